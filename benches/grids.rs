@@ -1,0 +1,3 @@
+//! Grid benchmarks.
+
+fn main() {}

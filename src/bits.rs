@@ -1,0 +1,160 @@
+//! Sets of nodes as rows of 64-bit words.
+
+/// The words that hold `bits` bits.
+pub(crate) const fn words_for(bits: usize) -> usize {
+    bits.div_ceil(64)
+}
+
+#[inline]
+pub(crate) fn contains(words: &[u64], bit: usize) -> bool {
+    words[bit / 64] >> (bit % 64) & 1 == 1
+}
+
+#[inline]
+pub(crate) fn insert(words: &mut [u64], bit: usize) {
+    words[bit / 64] |= 1 << (bit % 64);
+}
+
+#[inline]
+pub(crate) fn remove(words: &mut [u64], bit: usize) {
+    words[bit / 64] &= !(1 << (bit % 64));
+}
+
+/// Adds every member of `other` to `words`.
+#[inline]
+pub(crate) fn unite(words: &mut [u64], other: &[u64]) {
+    for (word, other) in words.iter_mut().zip(other) {
+        *word |= other;
+    }
+}
+
+#[inline]
+pub(crate) fn count(words: &[u64]) -> usize {
+    words.iter().map(|word| word.count_ones() as usize).sum()
+}
+
+/// The members of a set, in increasing order.
+#[inline]
+pub(crate) fn members(words: &[u64]) -> impl Iterator<Item = usize> {
+    ones(words.iter().copied())
+}
+
+/// The members of `words` that `excluded` lacks, in increasing order.
+#[inline]
+pub(crate) fn difference(words: &[u64], excluded: &[u64]) -> impl Iterator<Item = usize> {
+    ones(words.iter().zip(excluded).map(|(word, excluded)| word & !excluded))
+}
+
+#[inline]
+fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.enumerate().flat_map(|(index, word)| Ones { word, base: index * 64 })
+}
+
+struct Ones {
+    word: u64,
+    base: usize,
+}
+
+impl Iterator for Ones {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        (self.word != 0).then(|| {
+            let bit = self.word.trailing_zeros() as usize;
+            self.word &= self.word - 1;
+            self.base + bit
+        })
+    }
+}
+
+/// Folds over the `values` at the members of `words`. Full words take a plain loop that vectorises.
+#[inline]
+pub(crate) fn fold_present<'a, T, A>(
+    words: &[u64],
+    values: &'a [T],
+    mut state: A,
+    mut step: impl FnMut(A, usize, &'a T) -> A,
+) -> A {
+    for (index, (&word, run)) in words.iter().zip(values.chunks(64)).enumerate() {
+        let base = index * 64;
+        if word == u64::MAX {
+            for (offset, value) in run.iter().enumerate() {
+                state = step(state, base + offset, value);
+            }
+        } else {
+            for offset in (Ones { word, base: 0 }) {
+                state = step(state, base + offset, &run[offset]);
+            }
+        }
+    }
+    state
+}
+
+/// One bit for each ordered pair of nodes.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct BitMatrix {
+    size: usize,
+    words: Vec<u64>,
+}
+
+impl BitMatrix {
+    pub(crate) fn new(size: usize) -> Self {
+        Self { size, words: vec![0; size * words_for(size)] }
+    }
+
+    pub(crate) fn bytes(size: usize) -> u128 {
+        size as u128 * words_for(size) as u128 * 8
+    }
+
+    #[inline]
+    pub(crate) fn size(&self) -> usize {
+        self.size
+    }
+
+    #[inline]
+    pub(crate) fn row(&self, row: usize) -> &[u64] {
+        &self.words[row * words_for(self.size)..][..words_for(self.size)]
+    }
+
+    #[inline]
+    pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u64] {
+        &mut self.words[row * words_for(self.size)..][..words_for(self.size)]
+    }
+
+    pub(crate) fn rows_mut(&mut self) -> std::slice::ChunksMut<'_, u64> {
+        self.words.chunks_mut(words_for(self.size).max(1))
+    }
+
+    pub(crate) fn transposed(&self) -> Self {
+        let mut result = Self::new(self.size);
+        for top in (0..self.size).step_by(64) {
+            for left in (0..self.size).step_by(64) {
+                let mut square = [0; 64];
+                for (word, row) in square.iter_mut().zip(top..self.size) {
+                    *word = self.row(row)[left / 64];
+                }
+                if square != [0; 64] {
+                    transpose_square(&mut square);
+                    for (word, row) in square.into_iter().zip(left..self.size) {
+                        result.row_mut(row)[top / 64] = word;
+                    }
+                }
+            }
+        }
+        result
+    }
+}
+
+/// Swaps the off-diagonal quarters of the square, then of each quarter, down to single bits.
+fn transpose_square(square: &mut [u64; 64]) {
+    let mut low_halves = u64::MAX;
+    for half in [32, 16, 8, 4, 2, 1] {
+        low_halves ^= low_halves << half;
+        for row in (0..64).filter(|row| row & half == 0) {
+            let differing = (square[row] >> half ^ square[row + half]) & low_halves;
+            square[row] ^= differing << half;
+            square[row + half] ^= differing;
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The one error type of the crate.
+
+use std::fmt;
+
+/// Why a graph or grid could not be built, read or solved.
+///
+/// ```
+/// use gridpaths::{Error, Graph};
+///
+/// let graph = Graph::from_edges(3, [(0, 1, 2), (1, 0, -3), (1, 2, 5)])?;
+/// match graph.floyd_warshall() {
+///     Err(Error::NegativeCycle { cycle, .. }) => assert_eq!(cycle, [0, 1]),
+///     other => panic!("expected a cycle, got {other:?}"),
+/// }
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A cycle has a negative total, so paths through it have no least weight.
+    #[error("negative cycle: {}", Lap(cycle))]
+    #[non_exhaustive]
+    NegativeCycle {
+        /// Each node once, in edge order, starting at the lowest.
+        cycle: Vec<usize>,
+    },
+
+    /// An answer does not fit the number type.
+    #[error("the result for {at} overflows its number type; use a wider one")]
+    #[non_exhaustive]
+    Overflow {
+        /// The pair or cell whose answer does not fit.
+        at: Place,
+    },
+
+    /// A weight is NaN, negative infinity or otherwise not comparable.
+    #[error("the weight of {at} is NaN or negative infinity")]
+    #[non_exhaustive]
+    InvalidWeight {
+        /// The edge or cell that holds it.
+        at: Place,
+    },
+
+    /// The input is past a stated limit, or its memory could not be allocated.
+    #[error("{what} is too large: it needs {bytes} bytes")]
+    #[non_exhaustive]
+    TooLarge {
+        /// What was asked for, with its size.
+        what: String,
+        /// The memory that it needs.
+        bytes: u128,
+    },
+
+    /// An edge or a list of sources names a node that the graph does not have.
+    #[error("node {node} is out of range for a graph of {node_count} nodes")]
+    #[non_exhaustive]
+    NodeOutOfRange {
+        /// The node that was named.
+        node: usize,
+        /// The number of nodes in the graph.
+        node_count: usize,
+    },
+
+    /// A row has another length than the matrix or grid needs.
+    #[error("row {row} has {found} cells, but {expected} are needed")]
+    #[non_exhaustive]
+    RaggedRows {
+        /// The row, counted from 0.
+        row: usize,
+        /// The length that it should have.
+        expected: usize,
+        /// The length that it has.
+        found: usize,
+    },
+
+    /// No node has this label.
+    #[error("no node is labelled {label}")]
+    #[non_exhaustive]
+    UnknownLabel {
+        /// The label, as `Debug` prints it.
+        label: String,
+    },
+
+    /// Text is malformed or ambiguous.
+    #[error("line {line}{}: {reason}", column.map(|at| format!(", column {at}")).unwrap_or_default())]
+    #[non_exhaustive]
+    Parse {
+        /// The line, counted from 1.
+        line: usize,
+        /// The field within the line, counted from 1, if one field is at fault.
+        column: Option<usize>,
+        /// What is wrong there.
+        reason: String,
+    },
+
+    /// A file could not be read or written.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Io {
+        /// The operating system's category for the failure.
+        kind: std::io::ErrorKind,
+        /// What failed, and why.
+        message: String,
+    },
+
+    /// Arguments contradict each other or break a documented rule.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidArgument {
+        /// Which argument, and which rule.
+        reason: String,
+    },
+
+    /// The progress callback stopped the run.
+    #[error("cancelled by the progress callback")]
+    Cancelled,
+}
+
+impl Error {
+    pub(crate) fn negative_cycle(mut cycle: Vec<usize>) -> Self {
+        let lowest = (0..cycle.len()).min_by_key(|&step| cycle[step]);
+        cycle.rotate_left(lowest.unwrap_or(0));
+        Self::NegativeCycle { cycle }
+    }
+
+    pub(crate) fn overflow(from: usize, to: usize) -> Self {
+        Self::Overflow { at: Place::Pair { from, to } }
+    }
+}
+
+/// Where in a graph or grid an [`Error`] arose.
+///
+/// ```
+/// use gridpaths::{Error, Graph, Place};
+///
+/// let graph = Graph::from_edges(3, [(0, 1, 200_u8), (1, 2, 100)])?;
+/// let Err(Error::Overflow { at, .. }) = graph.floyd_warshall() else { panic!() };
+/// assert_eq!(at, Place::Pair { from: 0, to: 2 });
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// One edge of a graph.
+    Edge {
+        /// Its tail.
+        from: usize,
+        /// Its head.
+        to: usize,
+    },
+    /// The shortest path between two nodes.
+    Pair {
+        /// Its first node.
+        from: usize,
+        /// Its last node.
+        to: usize,
+    },
+    /// One cell of a grid.
+    Cell {
+        /// Its row, counted from 0.
+        row: usize,
+        /// Its column, counted from 0.
+        col: usize,
+    },
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Edge { from, to } => write!(f, "edge {from} -> {to}"),
+            Self::Pair { from, to } => write!(f, "the pair {from} -> {to}"),
+            Self::Cell { row, col } => write!(f, "cell ({row}, {col})"),
+        }
+    }
+}
+
+/// Prints a cycle back to its first node.
+struct Lap<'a>(&'a [usize]);
+
+impl fmt::Display for Lap<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|node| write!(f, "{node} -> "))?;
+        self.0.first().map_or(Ok(()), |first| write!(f, "{first}"))
+    }
+}

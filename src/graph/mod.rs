@@ -1,0 +1,48 @@
+//! Graphs as users build them, and the one view through which the solvers read them.
+
+mod adjacency;
+mod matrix;
+mod sparse;
+
+pub(crate) use adjacency::{Adjacency, Lists};
+pub use matrix::Graph;
+pub use sparse::SparseGraph;
+
+use crate::weight::Validity;
+use crate::{Error, Place, Weight};
+
+pub(crate) fn check_node(node: usize, node_count: usize) -> Result<(), Error> {
+    if node < node_count { Ok(()) } else { Err(Error::NodeOutOfRange { node, node_count }) }
+}
+
+/// Checks an edge about to be added, and says whether it is one: positive infinity is not.
+pub(crate) fn check_edge<W: Weight>(
+    node_count: usize,
+    from: usize,
+    to: usize,
+    weight: &W,
+) -> Result<bool, Error> {
+    check_node(from, node_count)?;
+    check_node(to, node_count)?;
+    match W::validity(weight) {
+        Validity::Finite => Ok(true),
+        Validity::Absent => Ok(false),
+        Validity::Invalid => Err(Error::InvalidWeight { at: Place::Edge { from, to } }),
+    }
+}
+
+/// Panics, as a slice does, when a lookup names a node that is not there.
+#[inline]
+#[track_caller]
+pub(crate) fn assert_node(node: usize, node_count: usize) {
+    assert!(node < node_count, "{}", Error::NodeOutOfRange { node, node_count });
+}
+
+/// Refuses a graph past its type's node limit, or one whose `bytes` cannot be allocated.
+fn check_size(node_count: usize, limit: usize, bytes: u128) -> Result<(), Error> {
+    if node_count > limit {
+        let what = format!("a graph of {node_count} nodes, past the limit of {limit},");
+        return Err(Error::TooLarge { what, bytes });
+    }
+    crate::memory::ensure(bytes, || format!("a graph of {node_count} nodes"))
+}

@@ -1,0 +1,1 @@
+//! `Grid`: storage, parsing and display.

@@ -1,0 +1,1 @@
+//! Vector kernels for right/down sums on grids.

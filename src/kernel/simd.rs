@@ -1,0 +1,63 @@
+//! The instruction set that the kernels run on.
+
+use fearless_simd::Level;
+
+/// An instruction set that this machine has.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Simd(pub(super) Level);
+
+impl Simd {
+    /// The widest one.
+    pub(crate) fn detect() -> Self {
+        Self(Level::new())
+    }
+
+    /// The name of the instruction set that dispatch really selects, which compiler flags can raise
+    /// above the one asked for.
+    pub(crate) fn name(self) -> &'static str {
+        use fearless_simd::Simd as _;
+        name_of(fearless_simd::dispatch!(self.0, simd => simd.level()))
+    }
+
+    /// Every instruction set of this machine, each checked to be the one that runs.
+    #[cfg(test)]
+    pub(crate) fn all() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            best.as_sse2().map(Level::Sse2),
+            best.as_sse4_2().map(Level::Sse4_2),
+            best.as_avx2().map(Level::Avx2),
+            best.as_avx512().map(Level::Avx512),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [Some(best)];
+        let all: Vec<Self> = levels.into_iter().flatten().map(Self).collect();
+        for simd in &all {
+            assert_eq!(
+                simd.name(),
+                name_of(simd.0),
+                "a `target-cpu` flag hides this level from the tests"
+            );
+        }
+        all
+    }
+}
+
+fn name_of(level: Level) -> &'static str {
+    match level {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx512(_) => "AVX-512",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Avx2(_) => "AVX2",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse4_2(_) => "SSE4.2",
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        Level::Sse2(_) => "SSE2",
+        #[cfg(target_arch = "aarch64")]
+        Level::Neon(_) => "NEON",
+        #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+        Level::WasmSimd128(_) => "SIMD128",
+        _ => "scalar",
+    }
+}

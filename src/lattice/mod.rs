@@ -1,0 +1,1 @@
+//! The monotone sweep, and the path methods of `Grid`.

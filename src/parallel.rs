@@ -1,0 +1,75 @@
+//! Spreads jobs over rayon's current pool, or runs them in order without the `parallel` feature.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// The number of threads that work may be spread over.
+pub(crate) fn thread_count() -> usize {
+    #[cfg(feature = "parallel")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "parallel"))]
+    1
+}
+
+/// The threads worth waking for about `nanos` nanoseconds of work.
+pub(crate) fn workers_for(nanos: f64) -> usize {
+    /// Waking a sleeping thread and waiting for it costs a fraction of this.
+    const WORTH_SHARING_NANOS: f64 = 150_000.0;
+    if nanos < WORTH_SHARING_NANOS { 1 } else { thread_count() }
+}
+
+/// Runs `job` on every item, on up to `workers` threads that each own one `scratch()`.
+///
+/// Items start in order and none starts after a failure, so the error returned is that of the
+/// first failing item, whatever the thread count.
+pub(crate) fn try_for_each<I, S, E>(
+    workers: usize,
+    items: I,
+    scratch: impl Fn() -> S + Sync,
+    job: impl Fn(&mut S, I::Item) -> Result<(), E> + Sync,
+) -> Result<(), E>
+where
+    I: ExactSizeIterator + Send,
+    E: Send,
+{
+    let workers = workers.min(items.len());
+    let queue = Mutex::new((items.enumerate(), None::<(usize, E)>));
+    let next = || {
+        let (items, failure) = &mut *lock(&queue);
+        if failure.is_some() { None } else { items.next() }
+    };
+    run_copies(workers, &|| {
+        let mut own = None;
+        while let Some((index, item)) = next() {
+            if let Err(error) = job(own.get_or_insert_with(&scratch), item) {
+                let failure = &mut lock(&queue).1;
+                if failure.as_ref().is_none_or(|(first, _)| index < *first) {
+                    *failure = Some((index, error));
+                }
+            }
+        }
+    });
+    let failure = lock(&queue).1.take();
+    failure.map_or(Ok(()), |(_, error)| Err(error))
+}
+
+/// Runs `worker` on `copies` threads, the calling one included.
+///
+/// The pool may be busy and run the copies one after another, so they must not wait for each other
+/// to start.
+pub(crate) fn run_copies(copies: usize, worker: &(dyn Fn() + Sync)) {
+    #[cfg(feature = "parallel")]
+    if copies > 1 {
+        return rayon::in_place_scope(|scope| {
+            for _ in 1..copies {
+                scope.spawn(|_| worker());
+            }
+            worker();
+        });
+    }
+    (0..copies).for_each(|_| worker());
+}
+
+/// Locks `mutex`. Poison is ignored, because the panic behind it reaches the caller anyway.
+pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
