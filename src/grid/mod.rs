@@ -1,1 +1,7 @@
 //! `Grid`: storage, parsing and display.
+
+mod display;
+mod parse;
+mod storage;
+
+pub use storage::Grid;

@@ -1,0 +1,142 @@
+//! Reading a grid from text.
+
+use std::any::type_name;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use super::Grid;
+use crate::Error;
+
+/// Reads one row per line.
+///
+/// Cells are separated by semicolons, tabs, commas or spaces: by the first of these that the top
+/// row has, with tabs and spaces free to mix. A byte-order mark, any line ending, empty rows, quotes
+/// around a cell and separators at the end of a row change nothing. Nor does a title above the grid,
+/// unless it could be a damaged row, by being as wide as one or having a digit in it.
+///
+/// # Errors
+///
+/// [`Error::Parse`] names the line, and the column if one cell is at fault.
+///
+/// ```
+/// use gridpaths::Grid;
+///
+/// let grid: Grid<u8> = "1, 2, 3\r\n4, 5, 6\r\n".parse()?;
+/// assert_eq!(grid.row(1), [4, 5, 6]);
+///
+/// let error = "1 2\n3 x".parse::<Grid<u8>>().unwrap_err();
+/// assert!(error.to_string().starts_with("line 2, column 2: cannot read \"x\" as u8"));
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let Some(top) = lines(text).find(|line| !line.is_only_words::<T>()) else {
+            return Err(no_rows::<T>(text));
+        };
+        let separator = Separator::of(top.text);
+        let cols = top.fields(separator).count();
+        let is_title = |line: &Line| {
+            line.number < top.number && line.fields(Separator::of(line.text)).count() != cols
+        };
+
+        let (mut rows, mut cells) = (0, Vec::new());
+        for line in lines(text).filter(|line| !is_title(line)) {
+            for (index, field) in line.fields(separator).enumerate() {
+                let fault = |cause| line.bad_cell::<T>(index, field, &cause, rows == 0);
+                cells.push(field.parse().map_err(fault)?);
+            }
+            let found = cells.len() - rows * cols;
+            if found != cols {
+                let reason = format!("{found} cells, but line {} has {cols}", top.number);
+                return Err(Error::Parse { line: line.number, column: None, reason });
+            }
+            rows += 1;
+        }
+        Self::from_vec(rows, cols, cells)
+    }
+}
+
+/// The lines that hold more than separators.
+fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
+    (1..).zip(lines).map(|(number, text)| Line { number, text }).filter(|line| {
+        !line.text.chars().all(|symbol| symbol.is_whitespace() || ",;\"".contains(symbol))
+    })
+}
+
+/// Explains a text in which nothing looks like a cell.
+fn no_rows<T: FromStr<Err: Display>>(text: &str) -> Error {
+    let first_fault = lines(text).next().and_then(|line| {
+        let field = line.fields(Separator::of(line.text)).next()?;
+        Some(line.bad_cell::<T>(0, field, &field.parse::<T>().err()?, false))
+    });
+    first_fault.unwrap_or(Error::Parse { line: 1, column: None, reason: "no rows".to_owned() })
+}
+
+#[derive(Clone, Copy)]
+enum Separator {
+    Mark(char),
+    Blanks,
+}
+
+impl Separator {
+    /// Commas come last because between semicolons or tabs they belong to the numbers.
+    fn of(row: &str) -> Self {
+        if row.contains(';') {
+            Self::Mark(';')
+        } else if row.contains(',') && (!row.trim().contains('\t') || row.contains(",\t")) {
+            Self::Mark(',')
+        } else {
+            Self::Blanks
+        }
+    }
+
+    fn matches(self, symbol: char) -> bool {
+        match self {
+            Self::Mark(mark) => symbol == mark,
+            Self::Blanks => symbol.is_whitespace(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Line<'a> {
+    number: usize,
+    text: &'a str,
+}
+
+impl<'a> Line<'a> {
+    fn fields(self, separator: Separator) -> impl Iterator<Item = &'a str> {
+        self.text
+            .trim_end_matches(|symbol: char| symbol.is_whitespace() || separator.matches(symbol))
+            .split(move |symbol| separator.matches(symbol))
+            .filter(move |field| matches!(separator, Separator::Mark(_)) || !field.is_empty())
+            .map(str::trim)
+            .map(|field| field.strip_prefix('"').and_then(|f| f.strip_suffix('"')).unwrap_or(field))
+    }
+
+    /// Whether the line has letters, and no field or even character that reads as a cell.
+    fn is_only_words<T: FromStr>(self) -> bool {
+        let is_cell = |text: &str| text.parse::<T>().is_ok();
+        self.text.contains(char::is_alphabetic)
+            && !self.fields(Separator::of(self.text)).any(is_cell)
+            && !self.text.matches(|_| true).any(is_cell)
+    }
+
+    fn bad_cell<T>(self, index: usize, field: &str, cause: &dyn Display, is_top: bool) -> Error {
+        /// Enough to find the cell, however long the damage is.
+        const SHOWN_CHARS: usize = 40;
+        let shown: String = field.chars().take(SHOWN_CHARS).collect();
+        let hint = if is_top && self.text.contains(char::is_alphabetic) {
+            "; if this line is a title or header, remove it"
+        } else if field.contains(',') {
+            "; write numbers without commas, and use one separator throughout"
+        } else {
+            ""
+        };
+        let reason = format!("cannot read {shown:?} as {}: {cause}{hint}", type_name::<T>());
+        Error::Parse { line: self.number, column: Some(index + 1), reason }
+    }
+}

@@ -1,0 +1,226 @@
+//! Building a grid and reaching its cells.
+
+use std::ops::{Index, IndexMut};
+
+use crate::{Error, memory};
+
+/// A rectangle of cells, stored flat in row-major order and indexed by `(row, col)`.
+///
+/// ```
+/// use gridpaths::Grid;
+///
+/// let mut grid: Grid<i32> = "1 3 1\n1 5 1\n4 2 1".parse()?;
+/// grid[(2, 0)] = 9;
+/// assert_eq!(grid.row(2), [9, 2, 1]);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid<T> {
+    rows: usize,
+    cols: usize,
+    cells: Vec<T>,
+}
+
+impl<T> Grid<T> {
+    /// Builds a grid from its rows, top to bottom.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::RaggedRows`] names the first row that is not as long as the top one.
+    ///
+    /// ```
+    /// let grid = gridpaths::Grid::from_rows([[1, 2, 3], [4, 5, 6]])?;
+    /// assert_eq!(grid[(1, 0)], 4);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn from_rows(
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = T>>,
+    ) -> Result<Self, Error> {
+        let mut grid = Self { rows: 0, cols: 0, cells: Vec::new() };
+        for row in rows {
+            grid.cells.extend(row);
+            let found = grid.cells.len() - grid.rows * grid.cols;
+            if grid.rows > 0 && found != grid.cols {
+                return Err(Error::RaggedRows { row: grid.rows, expected: grid.cols, found });
+            }
+            (grid.rows, grid.cols) = (grid.rows + 1, found);
+        }
+        Ok(grid)
+    }
+
+    /// Wraps `cells`, which hold one row after another, without copying them.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidArgument`] unless there are exactly `rows * cols` cells, and
+    /// [`Error::TooLarge`] if that product overflows.
+    ///
+    /// ```
+    /// let grid = gridpaths::Grid::from_vec(2, 3, vec![1, 2, 3, 4, 5, 6])?;
+    /// assert_eq!(grid[(1, 0)], 4);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn from_vec(rows: usize, cols: usize, cells: Vec<T>) -> Result<Self, Error> {
+        let (needed, given) = (Self::cell_count(rows, cols)?, cells.len());
+        if given != needed {
+            let reason = format!("{} needs {needed} cells, not {given}", describe(rows, cols));
+            return Err(Error::InvalidArgument { reason });
+        }
+        Ok(Self { rows, cols, cells })
+    }
+
+    /// Builds a grid by calling `cell(row, col)` for each cell, in row-major order.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`], before any call, if the memory is not available.
+    ///
+    /// ```
+    /// let grid = gridpaths::Grid::from_fn(2, 3, |row, col| 10 * row + col)?;
+    /// assert_eq!(grid.row(1), [10, 11, 12]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn from_fn(
+        rows: usize,
+        cols: usize,
+        mut cell: impl FnMut(usize, usize) -> T,
+    ) -> Result<Self, Error> {
+        let count = Self::cell_count(rows, cols)?;
+        memory::ensure(memory::bytes_of::<T>(rows, cols), || describe(rows, cols))?;
+        let mut cells = Vec::with_capacity(count);
+        for row in 0..rows.min(count) {
+            cells.extend((0..cols).map(|col| cell(row, col)));
+        }
+        Ok(Self { rows, cols, cells })
+    }
+
+    fn cell_count(rows: usize, cols: usize) -> Result<usize, Error> {
+        rows.checked_mul(cols).ok_or_else(|| Error::TooLarge {
+            what: describe(rows, cols),
+            bytes: memory::bytes_of::<T>(rows, cols),
+        })
+    }
+
+    /// The number of rows.
+    ///
+    /// ```
+    /// assert_eq!(gridpaths::Grid::from_rows([[1, 2, 3], [4, 5, 6]])?.rows(), 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    ///
+    /// ```
+    /// assert_eq!(gridpaths::Grid::from_rows([[1, 2, 3], [4, 5, 6]])?.cols(), 3);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn cols(&self) -> usize {
+        self.cols
+    }
+
+    /// The cells of one row.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such row.
+    ///
+    /// ```
+    /// assert_eq!(gridpaths::Grid::from_rows([[1, 2], [3, 4]])?.row(1), [3, 4]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    #[inline]
+    #[track_caller]
+    pub fn row(&self, row: usize) -> &[T] {
+        &self.cells[self.row_start(row)..][..self.cols]
+    }
+
+    /// The cell at `(row, col)`, or `None` outside the grid.
+    ///
+    /// ```
+    /// let grid = gridpaths::Grid::from_rows([[1, 2], [3, 4]])?;
+    /// assert_eq!((grid.get((1, 0)), grid.get((0, 2))), (Some(&3), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    #[inline]
+    pub fn get(&self, (row, col): (usize, usize)) -> Option<&T> {
+        if row < self.rows { self.row(row).get(col) } else { None }
+    }
+
+    /// All cells, one row after another.
+    ///
+    /// ```
+    /// assert_eq!(gridpaths::Grid::from_rows([[1, 2], [3, 4]])?.as_slice(), [1, 2, 3, 4]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn as_slice(&self) -> &[T] {
+        &self.cells
+    }
+
+    /// A grid of the same shape with `convert` applied to each cell.
+    ///
+    /// ```
+    /// let heights = gridpaths::Grid::from_rows([[3, -1], [0, 2]])?;
+    /// assert_eq!(heights.map(|&height| height > 0).row(0), [true, false]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Grid<U> {
+        Grid { rows: self.rows, cols: self.cols, cells: self.cells.iter().map(convert).collect() }
+    }
+
+    #[inline]
+    #[track_caller]
+    fn row_start(&self, row: usize) -> usize {
+        if row >= self.rows {
+            out_of_range("row", row, self.rows);
+        }
+        row * self.cols
+    }
+
+    #[inline]
+    #[track_caller]
+    fn position(&self, (row, col): (usize, usize)) -> usize {
+        if col >= self.cols {
+            out_of_range("column", col, self.cols);
+        }
+        self.row_start(row) + col
+    }
+}
+
+/// Looks up `(row, col)`, and panics outside the grid as slices do.
+impl<T> Index<(usize, usize)> for Grid<T> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, cell: (usize, usize)) -> &T {
+        &self.cells[self.position(cell)]
+    }
+}
+
+impl<T> IndexMut<(usize, usize)> for Grid<T> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, cell: (usize, usize)) -> &mut T {
+        let position = self.position(cell);
+        &mut self.cells[position]
+    }
+}
+
+fn describe(rows: usize, cols: usize) -> String {
+    format!("a {rows} x {cols} grid")
+}
+
+#[cold]
+#[track_caller]
+fn out_of_range(axis: &str, index: usize, len: usize) -> ! {
+    panic!("{axis} {index} is out of range for a grid of {len} {axis}s")
+}
