@@ -91,6 +91,42 @@ pub(crate) fn fold_present<'a, T, A>(
     state
 }
 
+/// The words of one set. Up to 64 members it allocates nothing, which tiny graphs would notice.
+#[derive(Clone, Debug)]
+pub(crate) enum Set {
+    Small([u64; 1]),
+    Large(Vec<u64>),
+}
+
+impl Set {
+    #[inline]
+    pub(crate) fn new(bits: usize) -> Self {
+        if bits <= 64 { Self::Small([0]) } else { Self::Large(vec![0; words_for(bits)]) }
+    }
+}
+
+impl std::ops::Deref for Set {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        match self {
+            Self::Small(word) => word,
+            Self::Large(words) => words,
+        }
+    }
+}
+
+impl std::ops::DerefMut for Set {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        match self {
+            Self::Small(word) => word,
+            Self::Large(words) => words,
+        }
+    }
+}
+
 /// One bit for each ordered pair of nodes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct BitMatrix {
@@ -120,10 +156,6 @@ impl BitMatrix {
     #[inline]
     pub(crate) fn row_mut(&mut self, row: usize) -> &mut [u64] {
         &mut self.words[row * words_for(self.size)..][..words_for(self.size)]
-    }
-
-    pub(crate) fn rows_mut(&mut self) -> std::slice::ChunksMut<'_, u64> {
-        self.words.chunks_mut(words_for(self.size).max(1))
     }
 
     pub(crate) fn transposed(&self) -> Self {

@@ -69,6 +69,17 @@ pub(crate) fn run_copies(copies: usize, worker: &(dyn Fn() + Sync)) {
     (0..copies).for_each(|_| worker());
 }
 
+/// Sorts in place, with equal items in any order.
+pub(crate) fn sort_by<T: Send>(
+    items: &mut [T],
+    compare: impl Fn(&T, &T) -> std::cmp::Ordering + Sync,
+) {
+    #[cfg(feature = "parallel")]
+    rayon::slice::ParallelSliceMut::par_sort_unstable_by(items, compare);
+    #[cfg(not(feature = "parallel"))]
+    items.sort_unstable_by(compare);
+}
+
 /// Locks `mutex`. Poison is ignored, because the panic behind it reaches the caller anyway.
 pub(crate) fn lock<T: ?Sized>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)

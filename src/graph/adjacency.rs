@@ -1,66 +1,9 @@
 //! Read access to the edges of either kind of graph.
 
 use super::Graph;
-use crate::bits;
-
-/// Lists of `(node, value)`, packed end to end.
-#[derive(Clone, Debug)]
-pub(crate) struct Lists<T> {
-    /// List `i` is `entries[starts[i]..starts[i + 1]]`.
-    starts: Vec<usize>,
-    entries: Vec<(u32, T)>,
-}
-
-impl<T> Lists<T> {
-    pub(crate) fn new() -> Self {
-        Self { starts: vec![0], entries: Vec::new() }
-    }
-
-    /// Groups `edges` by their first node, keeping their order.
-    pub(crate) fn from_edges(node_count: usize, edges: Vec<(u32, u32, T)>, filler: &T) -> Self
-    where
-        T: Clone,
-    {
-        let mut starts = vec![0; node_count + 1];
-        for &(from, ..) in &edges {
-            starts[from as usize] += 1;
-        }
-        for node in 0..node_count {
-            starts[node + 1] += starts[node];
-        }
-        let mut entries = vec![(0, filler.clone()); edges.len()];
-        for (from, to, value) in edges.into_iter().rev() {
-            starts[from as usize] -= 1;
-            entries[starts[from as usize]] = (to, value);
-        }
-        Self { starts, entries }
-    }
-
-    /// A node as it is stored.
-    #[inline]
-    #[allow(clippy::cast_possible_truncation, reason = "both node limits are below 2^32")]
-    pub(crate) fn id(node: usize) -> u32 {
-        node as u32
-    }
-
-    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = (u32, T)>) {
-        self.entries.extend(list);
-        self.starts.push(self.entries.len());
-    }
-
-    #[inline]
-    pub(crate) fn get(&self, index: usize) -> &[(u32, T)] {
-        &self.entries[self.starts[index]..self.starts[index + 1]]
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.starts.len() - 1
-    }
-
-    pub(crate) fn entry_count(&self) -> usize {
-        self.entries.len()
-    }
-}
+use crate::lists::Lists;
+use crate::progress::Progress;
+use crate::{Error, bits, parallel};
 
 /// A borrowed graph. Self-loops may occur in both forms, and parallel edges in the second.
 pub(crate) enum Adjacency<'a, W> {
@@ -121,5 +64,60 @@ impl<'a, W> Adjacency<'a, W> {
     #[inline]
     pub(crate) fn for_each_edge(self, from: usize, mut visit: impl FnMut(usize, &'a W)) {
         self.fold_edges(from, (), |(), to, weight| visit(to, weight));
+    }
+
+    /// A successor of `from` that is not in `set`.
+    pub(crate) fn successor_outside(self, from: usize, set: &[u64]) -> Option<usize> {
+        match self {
+            Self::Matrix(graph) => bits::difference(graph.row(from).0, set).next(),
+            Self::Lists(lists) => lists
+                .get(from)
+                .iter()
+                .map(|&(to, _)| to as usize)
+                .find(|&to| !bits::contains(set, to)),
+        }
+    }
+
+    /// Whether each node is known to have an edge to every other.
+    pub(crate) fn is_complete(self) -> bool {
+        let Self::Matrix(graph) = self else { return false };
+        let size = graph.node_count();
+        let loops = (0..size).filter(|&node| bits::contains(graph.row(node).0, node)).count();
+        graph.edge_count() - loops == size * size - size
+    }
+
+    /// Folds over every `(from, to, weight)`, in parallel. The order of merging must not matter.
+    pub(crate) fn summarise<A: Clone + Send + Sync>(
+        self,
+        progress: &Progress<'_>,
+        empty: A,
+        step: impl Fn(A, usize, usize, &'a W) -> A + Sync,
+        merge: impl Fn(A, A) -> A,
+    ) -> Result<A, Error>
+    where
+        W: Sync,
+    {
+        const ROWS_PER_JOB: usize = 64;
+        let node_count = self.node_count();
+        let mut parts = vec![empty.clone(); node_count.div_ceil(ROWS_PER_JOB)];
+        #[allow(clippy::cast_precision_loss, reason = "an estimate, at a nanosecond an edge")]
+        let workers = parallel::workers_for(self.edge_count() as f64);
+        parallel::try_for_each(
+            workers,
+            parts.iter_mut().enumerate(),
+            || (),
+            |(), (index, part)| {
+                *part = (index * ROWS_PER_JOB..node_count).take(ROWS_PER_JOB).fold(
+                    empty.clone(),
+                    |state, from| {
+                        self.fold_edges(from, state, |state, to, weight| {
+                            step(state, from, to, weight)
+                        })
+                    },
+                );
+                progress.advance(0.0)
+            },
+        )?;
+        Ok(parts.into_iter().fold(empty, merge))
     }
 }

@@ -288,6 +288,11 @@ impl<W> Graph<W> {
         self.edge_count
     }
 
+    /// The same edges with other weights, which are row-major and zero where there is no edge.
+    pub(crate) fn with_weights<V>(&self, weights: Vec<V>) -> Graph<V> {
+        Graph { weights, present: self.present.clone(), edge_count: self.edge_count }
+    }
+
     /// Which edges exist.
     pub(crate) fn presence(&self) -> &BitMatrix {
         &self.present

@@ -4,7 +4,7 @@ mod adjacency;
 mod matrix;
 mod sparse;
 
-pub(crate) use adjacency::{Adjacency, Lists};
+pub(crate) use adjacency::Adjacency;
 pub use matrix::Graph;
 pub use sparse::SparseGraph;
 

@@ -1,6 +1,7 @@
 //! [`SparseGraph`], the adjacency lists of a graph too big for a matrix.
 
-use super::{Lists, check_edge, check_size};
+use super::{check_edge, check_size};
+use crate::lists::{Lists, id};
 use crate::{Error, Weight, memory};
 
 /// A directed graph in O(nodes + edges) memory, for when n² distances would not fit.
@@ -41,7 +42,7 @@ impl<W: Weight> SparseGraph<W> {
         let mut checked = Vec::new();
         for (from, to, weight) in edges {
             if check_edge(node_count, from, to, &weight)? {
-                checked.push((Lists::<W>::id(from), Lists::<W>::id(to), weight));
+                checked.push((id(from), id(to), weight));
             }
         }
         Ok(Self { lists: Lists::from_edges(node_count, checked, &W::zero()) })

@@ -1,6 +1,21 @@
 //! Arithmetic on plain slices. This is the only module that names the SIMD crate.
+//!
+//! A [`Lane`] is a number type with its two operations and the few loops that the solvers spend
+//! their time in. The loops are written twice: plainly in `lane`, and with vectors in `vector`.
 
+mod aligned;
+mod lane;
+mod scalar;
 pub(crate) mod scan;
+mod semiring;
 mod simd;
+mod vector;
 
+pub(crate) use aligned::Aligned;
+pub(crate) use lane::{Lane, TILE_ROWS};
+pub(crate) use scalar::Scalar;
+pub(crate) use semiring::{
+    BottleneckU8, BottleneckU16, BottleneckU32, SumF32, SumF64, SumU8, SumU16, SumU32, SumU64,
+    UpwardF32, UpwardF64,
+};
 pub(crate) use simd::Simd;

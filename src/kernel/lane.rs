@@ -1,0 +1,133 @@
+//! What the solvers need from a number type, with plain loops as the definition.
+
+use crate::bits;
+use crate::lists::Lists;
+
+/// [`Lane::product`] takes a multiple of this many lines: the tallest register tile.
+pub(crate) const TILE_ROWS: usize = 8;
+
+/// Values that are combined along a path, and of which the least is chosen between paths.
+///
+/// The loops work on *lines* of [`WIDTH`](Self::WIDTH) values, stored end to end.
+pub(crate) trait Lane: Copy + Send + Sync {
+    type Value: Clone + Send + Sync;
+
+    /// The name that a plan reports.
+    const NAME: &'static str;
+    /// The values in a line. At least 16, and a power of two.
+    const WIDTH: usize;
+    /// The pivots in a block of the dense driver.
+    const DEPTH: usize;
+    /// The nominal time of one combine-and-choose in [`product`](Self::product).
+    const RELAX_NANOS: f64;
+
+    /// No path. Nothing is worse, and combining keeps it.
+    fn none(self) -> Self::Value;
+
+    /// The empty path.
+    fn unit(self) -> Self::Value;
+
+    fn combine(self, a: &Self::Value, b: &Self::Value) -> Self::Value;
+
+    fn is_better(a: &Self::Value, b: &Self::Value) -> bool;
+
+    /// The instruction set that the loops run on.
+    fn simd_name(self) -> &'static str;
+
+    #[inline]
+    fn keep_better(held: &mut Self::Value, offer: Self::Value) {
+        if Self::is_better(&offer, held) {
+            *held = offer;
+        }
+    }
+
+    /// Relaxes line `i` of `out` by `left[i][k]` combined with line `k` of `right`, for every `k`.
+    fn product(self, out: &mut [Self::Value], left: &[Self::Value], right: &[Self::Value]) {
+        let depth = right.len() / Self::WIDTH;
+        for (out, factors) in out.chunks_exact_mut(Self::WIDTH).zip(left.chunks_exact(depth)) {
+            for (factor, line) in factors.iter().zip(right.chunks_exact(Self::WIDTH)) {
+                relax_line(self, out, factor, line);
+            }
+        }
+    }
+
+    /// Sets line `i` of `out` to the best over list `i` of a term's value combined with its line.
+    fn gather(self, out: &mut [Self::Value], terms: &Lists<Self::Value>, lines: &[Self::Value]) {
+        for (index, out) in out.chunks_exact_mut(Self::WIDTH).enumerate().take(terms.len()) {
+            out.fill(self.none());
+            for (line, factor) in terms.get(index) {
+                relax_line(self, out, factor, &lines[*line as usize * Self::WIDTH..]);
+            }
+        }
+    }
+
+    /// Relaxes line `targets[i]` by list `first + i`, in place, from the last `i` to the first.
+    fn pull(
+        self,
+        lines: &mut [Self::Value],
+        targets: &[u32],
+        terms: &Lists<Self::Value>,
+        first: usize,
+    ) {
+        for (index, &target) in targets.iter().enumerate().rev() {
+            for (source, factor) in terms.get(first + index) {
+                relax_in_place(self, lines, target, factor, *source);
+            }
+        }
+    }
+
+    /// Relaxes each term's line by its value combined with line `source`, in place.
+    fn push(self, lines: &mut [Self::Value], source: u32, terms: &[(u32, Self::Value)]) {
+        for (target, factor) in terms {
+            relax_in_place(self, lines, *target, factor, source);
+        }
+    }
+
+    /// Transposes a square of `WIDTH` rows, which start `stride` values apart on each side.
+    fn transpose(
+        self,
+        out: &mut [Self::Value],
+        out_stride: usize,
+        square: &[Self::Value],
+        stride: usize,
+    ) {
+        for row in 0..Self::WIDTH {
+            for col in 0..Self::WIDTH {
+                out[col * out_stride + row].clone_from(&square[row * stride + col]);
+            }
+        }
+    }
+
+    /// Sets `marks` to the positions in `lines` that are better than `bound`.
+    fn mark_better(self, marks: &mut [u64], lines: &[Self::Value], bound: &Self::Value) {
+        marks.fill(0);
+        for (position, value) in lines.iter().enumerate() {
+            if Self::is_better(value, bound) {
+                bits::insert(marks, position);
+            }
+        }
+    }
+}
+
+#[inline]
+fn relax_line<L: Lane>(lane: L, out: &mut [L::Value], factor: &L::Value, line: &[L::Value]) {
+    if L::is_better(factor, &lane.none()) {
+        for (held, value) in out.iter_mut().zip(line) {
+            L::keep_better(held, lane.combine(factor, value));
+        }
+    }
+}
+
+#[inline]
+fn relax_in_place<L: Lane>(
+    lane: L,
+    lines: &mut [L::Value],
+    target: u32,
+    factor: &L::Value,
+    source: u32,
+) {
+    let spans =
+        [target, source].map(|line| line as usize * L::WIDTH..(line as usize + 1) * L::WIDTH);
+    let [out, line] = lines.get_disjoint_mut(spans).expect("terms have no self-loops");
+    relax_line(lane, out, factor, line);
+}

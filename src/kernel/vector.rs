@@ -1,0 +1,299 @@
+//! The loops of [`Lane`](super::Lane), written once for every vector lane and instruction set.
+//!
+//! They use index loops, not closures: code that is not inlined loses the instruction set.
+#![allow(clippy::needless_range_loop, reason = "see above")]
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+
+use super::semiring::Semiring;
+use crate::lists::Lists;
+
+/// Two cache lines: a block of 128 lines then fills half of a 32 KiB L1 cache.
+pub(super) const LINE_BYTES: usize = 128;
+
+/// The most vectors in a line, which is with 16-byte ones.
+const LINE_VECTORS: usize = LINE_BYTES / 16;
+
+/// Implements `Lane` with functions that are not generic, so they compile once, in this crate.
+macro_rules! vector_lane {
+    ($name:ident, $element:ident) => {
+        impl super::Lane for $name {
+            type Value = $element;
+
+            const NAME: &'static str = stringify!($element);
+            const WIDTH: usize = super::vector::LINE_BYTES / size_of::<$element>();
+            /// Deep enough to hide loading and storing a tile, and the traffic to main memory.
+            const DEPTH: usize = 128;
+            #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
+            const RELAX_NANOS: f64 = 0.006 * size_of::<$element>() as f64;
+
+            #[inline]
+            fn none(self) -> $element {
+                Self::NONE
+            }
+
+            #[inline]
+            fn unit(self) -> $element {
+                num_traits::zero()
+            }
+
+            #[inline]
+            fn combine(self, a: &$element, b: &$element) -> $element {
+                Self::combine_one(*a, *b)
+            }
+
+            #[inline]
+            fn is_better(a: &$element, b: &$element) -> bool {
+                a < b
+            }
+
+            fn simd_name(self) -> &'static str {
+                self.0.name()
+            }
+
+            fn product(self, out: &mut [$element], left: &[$element], right: &[$element]) {
+                fearless_simd::dispatch!(self.0.0, simd => super::vector::product::<_, Self>(simd, out, left, right));
+            }
+
+            fn gather(self, out: &mut [$element], terms: &crate::lists::Lists<$element>, lines: &[$element]) {
+                fearless_simd::dispatch!(self.0.0, simd => super::vector::gather::<_, Self>(simd, out, terms, lines));
+            }
+
+            fn pull(self, lines: &mut [$element], targets: &[u32], terms: &crate::lists::Lists<$element>, first: usize) {
+                fearless_simd::dispatch!(self.0.0, simd => super::vector::pull::<_, Self>(simd, lines, targets, terms, first));
+            }
+
+            fn push(self, lines: &mut [$element], source: u32, terms: &[(u32, $element)]) {
+                fearless_simd::dispatch!(self.0.0, simd => super::vector::push::<_, Self>(simd, lines, source, terms));
+            }
+
+            fn transpose(self, out: &mut [$element], out_stride: usize, square: &[$element], stride: usize) {
+                fearless_simd::dispatch!(self.0.0, simd => {
+                    super::vector::transpose::<_, Self>(simd, out, out_stride, square, stride)
+                });
+            }
+
+            fn mark_better(self, marks: &mut [u64], lines: &[$element], bound: &$element) {
+                fearless_simd::dispatch!(self.0.0, simd => super::vector::mark_better::<_, Self>(simd, marks, lines, *bound));
+            }
+        }
+    };
+}
+
+pub(super) use vector_lane;
+
+const fn width<R: Semiring>() -> usize {
+    LINE_BYTES / size_of::<R::Element>()
+}
+
+#[inline(always)]
+fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], at: usize) -> V {
+    V::from_slice(simd, &values[at..at + V::LEN])
+}
+
+#[inline(always)]
+fn store<S: Simd, V: SimdBase<S>>(vector: V, values: &mut [V::Element], at: usize) {
+    vector.store_slice(&mut values[at..at + V::LEN]);
+}
+
+/// Picks a tile whose accumulators take half of the registers.
+#[inline(always)]
+pub(super) fn product<S: Simd, R: Semiring>(
+    simd: S,
+    out: &mut [R::Element],
+    left: &[R::Element],
+    right: &[R::Element],
+) {
+    if const { S::u8s::LEN == 64 } {
+        tiled_product::<S, R, 8, 2>(simd, out, left, right);
+    } else if cfg!(target_arch = "aarch64") {
+        tiled_product::<S, R, 4, 4>(simd, out, left, right);
+    } else {
+        tiled_product::<S, R, 2, 4>(simd, out, left, right);
+    }
+}
+
+/// Holds `ROWS` by `VECTORS` of `out` in registers while all of `right` goes by.
+#[inline(always)]
+pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTORS: usize>(
+    simd: S,
+    out: &mut [R::Element],
+    left: &[R::Element],
+    right: &[R::Element],
+) {
+    let (width, lanes) = (width::<R>(), R::Vector::<S>::LEN);
+    let depth = right.len() / width;
+    for (out, left) in out.chunks_exact_mut(ROWS * width).zip(left.chunks_exact(ROWS * depth)) {
+        let mut factors = [left; ROWS];
+        for row in 0..ROWS {
+            factors[row] = &left[row * depth..][..depth];
+        }
+        for tile_index in 0..width / (VECTORS * lanes) {
+            let first = tile_index * VECTORS * lanes;
+            let mut tile = [[R::Vector::<S>::splat(simd, R::NONE); VECTORS]; ROWS];
+            for row in 0..ROWS {
+                for col in 0..VECTORS {
+                    tile[row][col] = load(simd, out, row * width + first + col * lanes);
+                }
+            }
+            for (step, line) in (0..depth).zip(right.chunks_exact(width)) {
+                for row in 0..ROWS {
+                    let factor = R::Vector::<S>::splat(simd, factors[row][step]);
+                    for col in 0..VECTORS {
+                        let offer =
+                            R::combine_roughly::<S>(factor, load(simd, line, first + col * lanes));
+                        tile[row][col] = R::choose::<S>(tile[row][col], offer);
+                    }
+                }
+            }
+            for row in 0..ROWS {
+                for col in 0..VECTORS {
+                    let at = row * width + first + col * lanes;
+                    store(R::correct::<S>(load(simd, out, at), tile[row][col]), out, at);
+                }
+            }
+        }
+    }
+}
+
+/// One line, held in registers.
+struct Line<S: Simd, R: Semiring>([R::Vector<S>; LINE_VECTORS]);
+
+impl<S: Simd, R: Semiring> Line<S, R> {
+    const LANES: usize = R::Vector::<S>::LEN;
+    const VECTORS: usize = width::<R>() / Self::LANES;
+
+    #[inline(always)]
+    fn none(simd: S) -> Self {
+        Self([R::Vector::<S>::splat(simd, R::NONE); LINE_VECTORS])
+    }
+
+    #[inline(always)]
+    fn load(simd: S, lines: &[R::Element], index: usize) -> Self {
+        let values = &lines[index * width::<R>()..][..width::<R>()];
+        let mut line = Self::none(simd);
+        for vector in 0..Self::VECTORS {
+            line.0[vector] = load(simd, values, vector * Self::LANES);
+        }
+        line
+    }
+
+    #[inline(always)]
+    fn store(&self, lines: &mut [R::Element], index: usize) {
+        let values = &mut lines[index * width::<R>()..][..width::<R>()];
+        for vector in 0..Self::VECTORS {
+            store(self.0[vector], values, vector * Self::LANES);
+        }
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, simd: S, factor: R::Element, other: &Self) {
+        let factor = R::Vector::<S>::splat(simd, factor);
+        for vector in 0..Self::VECTORS {
+            self.0[vector] =
+                R::choose::<S>(self.0[vector], R::combine::<S>(factor, other.0[vector]));
+        }
+    }
+
+    #[inline(always)]
+    fn relax_by_all(&mut self, simd: S, terms: &[(u32, R::Element)], lines: &[R::Element]) {
+        for &(index, factor) in terms {
+            self.relax(simd, factor, &Self::load(simd, lines, index as usize));
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn gather<S: Simd, R: Semiring>(
+    simd: S,
+    out: &mut [R::Element],
+    terms: &Lists<R::Element>,
+    lines: &[R::Element],
+) {
+    for index in 0..terms.len() {
+        let mut line = Line::<S, R>::none(simd);
+        line.relax_by_all(simd, terms.get(index), lines);
+        line.store(out, index);
+    }
+}
+
+#[inline(always)]
+pub(super) fn pull<S: Simd, R: Semiring>(
+    simd: S,
+    lines: &mut [R::Element],
+    targets: &[u32],
+    terms: &Lists<R::Element>,
+    first: usize,
+) {
+    for (index, &target) in targets.iter().enumerate().rev() {
+        let mut line = Line::<S, R>::load(simd, lines, target as usize);
+        line.relax_by_all(simd, terms.get(first + index), lines);
+        line.store(lines, target as usize);
+    }
+}
+
+#[inline(always)]
+pub(super) fn push<S: Simd, R: Semiring>(
+    simd: S,
+    lines: &mut [R::Element],
+    source: u32,
+    terms: &[(u32, R::Element)],
+) {
+    let source = Line::<S, R>::load(simd, lines, source as usize);
+    for &(target, factor) in terms {
+        let mut line = Line::<S, R>::load(simd, lines, target as usize);
+        line.relax(simd, factor, &source);
+        line.store(lines, target as usize);
+    }
+}
+
+/// Transposes by squares of 16-byte rows. Interleaving a square's two halves log₂(side) times
+/// transposes it.
+#[inline(always)]
+pub(super) fn transpose<S: Simd, R: Semiring>(
+    simd: S,
+    out: &mut [R::Element],
+    out_stride: usize,
+    square: &[R::Element],
+    stride: usize,
+) {
+    type Block<S, R> = <<R as Semiring>::Vector<S> as SimdBase<S>>::Block;
+    let side = Block::<S, R>::LEN;
+    for left in (0..width::<R>()).step_by(side) {
+        for top in (0..width::<R>()).step_by(side) {
+            let mut rows = [Block::<S, R>::splat(simd, R::NONE); 16];
+            for row in 0..side {
+                rows[row] = load(simd, square, (top + row) * stride + left);
+            }
+            for _ in 0..side.ilog2() {
+                let before = rows;
+                for row in 0..side / 2 {
+                    (rows[2 * row], rows[2 * row + 1]) =
+                        before[row].interleave(before[row + side / 2]);
+                }
+            }
+            for row in 0..side {
+                store(rows[row], out, (left + row) * out_stride + top);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn mark_better<S: Simd, R: Semiring>(
+    simd: S,
+    marks: &mut [u64],
+    lines: &[R::Element],
+    bound: R::Element,
+) {
+    let lanes = R::Vector::<S>::LEN;
+    for (word, run) in marks.iter_mut().zip(lines.chunks(64)) {
+        let mut marked = 0;
+        for (index, values) in run.chunks_exact(lanes).enumerate() {
+            marked |= R::Vector::<S>::from_slice(simd, values).simd_lt(bound).to_bitmask()
+                << (index * lanes);
+        }
+        *word = marked;
+    }
+}
