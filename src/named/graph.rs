@@ -1,0 +1,192 @@
+//! [`NamedGraph`], a graph together with the labels of its nodes.
+
+use std::fmt;
+use std::hash::Hash;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+use super::{Labels, NamedPaths};
+use crate::{Error, Graph, Weight, floyd_warshall, floyd_warshall_with_progress};
+
+/// A [`Graph`] whose nodes are known by labels of any hashable type.
+///
+/// ```
+/// use gridpaths::NamedGraph;
+///
+/// let flights = [("ICN", "DXB", 6728), ("DXB", "GRU", 12217), ("ICN", "LAX", 9627)];
+/// let routes = NamedGraph::from_edges(flights)?.floyd_warshall()?;
+/// assert_eq!(routes.distance("ICN", "GRU")?, Some(18945));
+/// assert_eq!(routes.path("ICN", "GRU")?, Some(vec!["ICN", "DXB", "GRU"]));
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+///
+/// An [`Error`] holds node numbers, which count the labels in order of first appearance.
+/// [`Labels::resolve`] turns them, and so a negative cycle, back into labels.
+#[derive(Clone)]
+pub struct NamedGraph<L, W> {
+    labels: Arc<Labels<L>>,
+    graph: Graph<W>,
+}
+
+impl<L: Hash + Eq + Clone, W: Weight> NamedGraph<L, W> {
+    /// Builds a graph from directed edges `(from, to, weight)`, in O(n² + m) time.
+    ///
+    /// The lighter of parallel edges stays.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let graph = NamedGraph::from_edges([('a', 'b', 1.5), ('b', 'c', 2.0)])?;
+    /// assert_eq!(graph.labels()[..], ['a', 'b', 'c']);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidWeight`] and [`Error::TooLarge`], as for [`Graph::from_edges`].
+    pub fn from_edges(edges: impl IntoIterator<Item = (L, L, W)>) -> Result<Self, Error> {
+        Self::from_nodes_and_edges([], edges)
+    }
+
+    /// Like [`from_edges`](Self::from_edges), with each edge leading both ways.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let tube = NamedGraph::from_undirected_edges([("Bank", "Waterloo", 4)])?;
+    /// assert_eq!(tube.floyd_warshall()?.distance("Waterloo", "Bank")?, Some(4));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidWeight`] and [`Error::TooLarge`], as for [`Graph::from_edges`].
+    pub fn from_undirected_edges(
+        edges: impl IntoIterator<Item = (L, L, W)>,
+    ) -> Result<Self, Error> {
+        Self::from_edges(edges.into_iter().flat_map(both_ways))
+    }
+
+    /// Like [`from_edges`](Self::from_edges), with `nodes` numbered first.
+    ///
+    /// Use it to fix the order of the nodes, or to include some that have no edge.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let graph = NamedGraph::from_nodes_and_edges(["island"], [("port", "town", 3)])?;
+    /// assert_eq!(graph.floyd_warshall()?.distance("port", "island")?, None);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidWeight`] and [`Error::TooLarge`], as for [`Graph::from_edges`].
+    pub fn from_nodes_and_edges(
+        nodes: impl IntoIterator<Item = L>,
+        edges: impl IntoIterator<Item = (L, L, W)>,
+    ) -> Result<Self, Error> {
+        let mut labels: Labels<L> = nodes.into_iter().collect();
+        let numbered: Vec<(usize, usize, W)> = edges
+            .into_iter()
+            .map(|(from, to, weight)| (labels.intern(from), labels.intern(to), weight))
+            .collect();
+        let graph = Graph::from_edges(labels.len(), numbered)?;
+        Ok(Self::from_parts(labels, graph))
+    }
+}
+
+impl<L, W: Weight> NamedGraph<L, W> {
+    /// Finds the shortest paths between all pairs, at the cost of [`floyd_warshall`].
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 5), ("b", "c", -2)])?.floyd_warshall()?;
+    /// assert_eq!(paths.distance("a", "c")?, Some(3));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`floyd_warshall`].
+    pub fn floyd_warshall(&self) -> Result<NamedPaths<L, W>, Error> {
+        Ok(NamedPaths::new(Arc::clone(&self.labels), floyd_warshall(&self.graph)?))
+    }
+
+    /// Like [`floyd_warshall`](Self::floyd_warshall), reporting the share of the work that is done
+    /// to a callback that may stop it.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// use std::ops::ControlFlow;
+    ///
+    /// let graph = NamedGraph::from_edges([("a", "b", 5)])?;
+    /// let paths = graph.floyd_warshall_with_progress(|done| {
+    ///     eprintln!("{:.0}%", 100.0 * done);
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(paths.distance("a", "b")?, Some(5));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`floyd_warshall_with_progress`].
+    pub fn floyd_warshall_with_progress(
+        &self,
+        progress: impl FnMut(f64) -> ControlFlow<()> + Send,
+    ) -> Result<NamedPaths<L, W>, Error> {
+        let paths = floyd_warshall_with_progress(&self.graph, progress)?;
+        Ok(NamedPaths::new(Arc::clone(&self.labels), paths))
+    }
+}
+
+impl<L, W> NamedGraph<L, W> {
+    pub(crate) fn from_parts(labels: Labels<L>, graph: Graph<W>) -> Self {
+        debug_assert_eq!(labels.len(), graph.node_count());
+        Self { labels: Arc::new(labels), graph }
+    }
+
+    /// The labels, by node number.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let graph = NamedGraph::from_edges([("b", "a", 1)])?;
+    /// assert_eq!(graph.labels().node("a")?, 1);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn labels(&self) -> &Labels<L> {
+        &self.labels
+    }
+
+    /// The same graph by node number, for the calls that take a [`Graph`].
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let graph = NamedGraph::from_edges([("b", "a", 7)])?;
+    /// assert_eq!(graph.numbered().edge(0, 1), Some(7));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn numbered(&self) -> &Graph<W> {
+        &self.graph
+    }
+}
+
+impl<L: PartialEq, W: Weight> PartialEq for NamedGraph<L, W> {
+    fn eq(&self, other: &Self) -> bool {
+        self.labels == other.labels && self.graph == other.graph
+    }
+}
+
+impl<L: fmt::Debug, W: Weight + fmt::Debug> fmt::Debug for NamedGraph<L, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NamedGraph")
+            .field("labels", &self.labels)
+            .field("graph", &self.graph)
+            .finish()
+    }
+}
+
+/// An undirected edge as two directed ones.
+pub(super) fn both_ways<L: Clone, W: Clone>((a, b, weight): (L, L, W)) -> [(L, L, W); 2] {
+    [(a.clone(), b.clone(), weight.clone()), (b, a, weight)]
+}

@@ -1,0 +1,127 @@
+//! [`Labels`], the two-way map between labels and node numbers.
+
+use std::borrow::Borrow;
+use std::collections::HashMap;
+use std::fmt;
+use std::hash::Hash;
+use std::ops::Deref;
+
+use crate::Error;
+
+/// The distinct labels of a graph's nodes, numbered in order of first appearance.
+///
+/// It dereferences to a slice, so `labels[node]` is the label of a node. Use it to translate to and
+/// from the calls and errors that speak in node numbers.
+///
+/// ```
+/// use gridpaths::Labels;
+///
+/// let labels: Labels<&str> = ["Oslo", "Bergen", "Oslo"].into_iter().collect();
+/// assert_eq!(labels.len(), 2);
+/// assert_eq!(labels[1], "Bergen");
+/// ```
+#[derive(Clone)]
+pub struct Labels<L> {
+    in_order: Vec<L>,
+    nodes: HashMap<L, usize>,
+}
+
+impl<L: Hash + Eq> Labels<L> {
+    /// The number of the node with this label, in expected O(1) time.
+    ///
+    /// ```
+    /// # use gridpaths::Labels;
+    /// let labels = Labels::from_iter(["Oslo", "Bergen"]);
+    /// assert_eq!(labels.node("Bergen"), Ok(1));
+    /// assert_eq!(labels.node("Bodø").unwrap_err().to_string(), "no node is labelled \"Bodø\"");
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has it.
+    pub fn node<Q>(&self, label: &Q) -> Result<usize, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        self.find(label).ok_or_else(|| Error::UnknownLabel { label: format!("{label:?}") })
+    }
+
+    pub(crate) fn find<Q>(&self, label: &Q) -> Option<usize>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + ?Sized,
+    {
+        self.nodes.get(label).copied()
+    }
+
+    /// The number of the node with this label, which is added if it is new.
+    pub(crate) fn intern(&mut self, label: L) -> usize
+    where
+        L: Clone,
+    {
+        *self.nodes.entry(label).or_insert_with_key(|label| {
+            self.in_order.push(label.clone());
+            self.in_order.len() - 1
+        })
+    }
+}
+
+impl<L: Clone> Labels<L> {
+    /// The labels of a sequence of nodes, such as a cycle.
+    ///
+    /// ```
+    /// use gridpaths::{Error, NamedGraph};
+    ///
+    /// let trades = NamedGraph::from_edges([("oil", "gas", 2), ("gas", "oil", -3)])?;
+    /// let Err(Error::NegativeCycle { cycle, .. }) = trades.floyd_warshall() else { panic!() };
+    /// assert_eq!(trades.labels().resolve(&cycle), ["oil", "gas"]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// If a node is out of range.
+    #[must_use]
+    pub fn resolve(&self, nodes: &[usize]) -> Vec<L> {
+        nodes.iter().map(|&node| self.in_order[node].clone()).collect()
+    }
+}
+
+impl<L> Default for Labels<L> {
+    fn default() -> Self {
+        Self { in_order: Vec::new(), nodes: HashMap::new() }
+    }
+}
+
+impl<L: Hash + Eq + Clone> FromIterator<L> for Labels<L> {
+    fn from_iter<I: IntoIterator<Item = L>>(labels: I) -> Self {
+        let mut distinct = Self::default();
+        for label in labels {
+            distinct.intern(label);
+        }
+        distinct
+    }
+}
+
+impl<L> Deref for Labels<L> {
+    type Target = [L];
+
+    fn deref(&self) -> &[L] {
+        &self.in_order
+    }
+}
+
+impl<L: PartialEq> PartialEq for Labels<L> {
+    fn eq(&self, other: &Self) -> bool {
+        self.in_order == other.in_order
+    }
+}
+
+impl<L: Eq> Eq for Labels<L> {}
+
+impl<L: fmt::Debug> fmt::Debug for Labels<L> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.in_order.fmt(f)
+    }
+}

@@ -1,0 +1,114 @@
+//! [`NamedPaths`], shortest paths that are asked for by label.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use super::Labels;
+use crate::{Error, ShortestPaths, Weight};
+
+/// The shortest paths of a [`NamedGraph`](super::NamedGraph).
+///
+/// ```
+/// use gridpaths::NamedGraph;
+///
+/// let paths = NamedGraph::from_edges([("mine", "mill", 4)])?.floyd_warshall()?;
+/// assert_eq!(paths.distance("mine", "mill")?, Some(4));
+/// assert_eq!(paths.distance("mill", "mine")?, None);
+/// assert!(paths.distance("mine", "market").is_err());
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct NamedPaths<L, W> {
+    labels: Arc<Labels<L>>,
+    paths: ShortestPaths<W>,
+}
+
+impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
+    /// The least total weight from one node to another, or `None` if there is no path, in expected
+    /// O(1) time.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([(10, 20, 0.5), (20, 30, 0.25)])?.floyd_warshall()?;
+    /// assert_eq!(paths.distance(&10, &30)?, Some(0.75));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has one of the labels.
+    pub fn distance<Q>(&self, from: &Q, to: &Q) -> Result<Option<W>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        Ok(self.paths.distance(self.labels.node(from)?, self.labels.node(to)?))
+    }
+
+    /// The labels along a shortest path, both ends included, or `None` if there is no path.
+    ///
+    /// It costs as much as [`ShortestPaths::path`].
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// assert_eq!(paths.path("a", "c")?, Some(vec!["a", "b", "c"]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has one of the labels.
+    pub fn path<Q>(&self, from: &Q, to: &Q) -> Result<Option<Vec<L>>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        let nodes = self.paths.path(self.labels.node(from)?, self.labels.node(to)?);
+        Ok(nodes.map(|nodes| self.labels.resolve(&nodes)))
+    }
+}
+
+impl<L, W> NamedPaths<L, W> {
+    pub(super) fn new(labels: Arc<Labels<L>>, paths: ShortestPaths<W>) -> Self {
+        Self { labels, paths }
+    }
+
+    /// The labels, by node number.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("b", "a", 1)])?.floyd_warshall()?;
+    /// assert_eq!(paths.labels()[..], ["b", "a"]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn labels(&self) -> &Labels<L> {
+        &self.labels
+    }
+
+    /// The same paths by node number, for whole rows and the other calls of [`ShortestPaths`].
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// let from_b = paths.numbered().row(paths.labels().node("b")?);
+    /// assert_eq!(from_b.iter().collect::<Vec<_>>(), [None, Some(0), Some(1)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn numbered(&self) -> &ShortestPaths<W> {
+        &self.paths
+    }
+}
+
+impl<L: fmt::Debug, W: Weight + fmt::Debug> fmt::Debug for NamedPaths<L, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NamedPaths")
+            .field("labels", &self.labels)
+            .field("paths", &self.paths)
+            .finish()
+    }
+}
