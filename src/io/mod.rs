@@ -1,1 +1,35 @@
-//! Graph files.
+//! Reads graphs from files and writes distance tables.
+//!
+//! ```
+//! use gridpaths::io;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let file = folder.path().join("flights.csv");
+//! # std::fs::write(&file, "source,target,km\nICN,DXB,6728\nDXB,GRU,12217\n")?;
+//! let flights = io::read(file)?.to_graph::<u32>()?;
+//! let routes = flights.floyd_warshall()?;
+//! assert_eq!(routes.distance("ICN", "GRU")?, Some(18945));
+//! assert_eq!(routes.path("ICN", "GRU")?.unwrap(), ["ICN", "DXB", "GRU"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! [`read`] recognises each [`Format`] by its content. Where a file can be read in two ways, it
+//! returns an error that names the line and the setting of [`ReadOptions`] that decides. The page
+//! `docs/file-formats.md` has the full rules.
+
+mod collector;
+mod dimacs;
+mod edge_list;
+mod matrix_market;
+mod network;
+mod number;
+mod options;
+mod read;
+mod sheet;
+mod table;
+mod text;
+
+pub use network::Network;
+pub use options::{DecimalMark, Format, ReadOptions, Zeros};
+pub use read::read;
+pub use table::write_table;

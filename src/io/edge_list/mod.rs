@@ -1,0 +1,83 @@
+//! Edge lists: one edge a row, with or without a header.
+
+mod columns;
+mod header;
+
+use columns::Columns;
+use header::Header;
+
+use super::collector::{Collector, Entry};
+use super::network::Nodes;
+use super::number::Number;
+use super::sheet::{Row, Sheet};
+use super::text::{self, quoted};
+use super::{DecimalMark, Network, ReadOptions};
+use crate::{Error, Labels};
+
+pub(super) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Network, Error> {
+    let chosen = options.columns.as_deref();
+    let header = Header::find(sheet, chosen.unwrap_or_default());
+    let columns = match chosen {
+        Some(chosen) => Columns::choose(sheet, &header, chosen)?,
+        None => Columns::infer(sheet, &header)?,
+    };
+    header.check_titles(sheet, &columns)?;
+
+    let rows = sheet.rows_from(header.body);
+    let mark = match (options.decimal, columns.weight) {
+        (Some(mark), _) => mark,
+        (None, Some(column)) => sheet.decimal_mark(rows.clone().map(|row| (row, column)))?,
+        (None, None) => DecimalMark::Point,
+    };
+    let mut names = Labels::default();
+    let mut collector = Collector::new(options);
+    for row in rows {
+        header.check_width(sheet, row, chosen.is_some())?;
+        let entry = Entry {
+            from: node(&mut names, row, columns.from)?,
+            to: node(&mut names, row, columns.to)?,
+            line: row.line(),
+            undirected: columns.is_undirected(row)?,
+        };
+        collector.add_edge(entry, weight(row, columns.weight, mark)?.as_ref());
+    }
+    if chosen.is_none() {
+        header.check_is_no_edge(&columns, &names)?;
+    }
+    check_comments(sheet, &names)?;
+    collector.finish(Nodes::Named(names))
+}
+
+fn node(names: &mut Labels<String>, row: Row<'_>, column: usize) -> Result<usize, Error> {
+    match row.cell(column) {
+        "" => Err(row.cell_error(column, "the name of a node is missing; if the line is a title, a total or a note, start it with #")),
+        name => Ok(names.find(name).unwrap_or_else(|| names.intern(name.to_owned()))),
+    }
+}
+
+fn weight(
+    row: Row<'_>,
+    column: Option<usize>,
+    mark: DecimalMark,
+) -> Result<Option<Number<'_>>, Error> {
+    let Some(column) = column else { return Ok(Some(Number::ONE)) };
+    match row.cell(column) {
+        "" => Err(row.cell_error(column, "the weight is missing")),
+        cell => Number::parse_with(cell, mark).map_err(|reason| row.cell_error(column, reason)),
+    }
+}
+
+/// Refuses to skip a line as a comment if it may be an edge from a node such as `#rust`.
+fn check_comments(sheet: &Sheet, names: &Labels<String>) -> Result<(), Error> {
+    for (line, mut cells) in sheet.comments() {
+        if let Some(name) = cells.next().filter(|&name| names.find(name).is_some()) {
+            let reason = format!(
+                "this is either a comment or an edge from the node {}; put the name in quotes, or \
+                 remove the line",
+                quoted(name)
+            );
+            return Err(text::error(line, reason));
+        }
+    }
+    Ok(())
+}

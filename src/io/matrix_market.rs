@@ -1,0 +1,197 @@
+//! Matrix Market files: coordinate and array, of any real field and symmetry.
+
+use super::collector::{Collector, Entry, check_length, check_node_count, parse_count, parse_node};
+use super::network::Nodes;
+use super::number::Number;
+use super::text::{self, HEADER_REACH, quoted, words};
+use super::{Network, ReadOptions};
+use crate::Error;
+
+const BANNER: &str = "\"%%MatrixMarket matrix FORMAT FIELD SYMMETRY\"";
+
+/// What the first line says.
+#[derive(Clone, Copy)]
+struct Banner {
+    layout: Layout,
+    field: Field,
+    symmetry: Symmetry,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Layout {
+    Coordinate,
+    Array,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Field {
+    Real,
+    Integer,
+    Pattern,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Symmetry {
+    General,
+    Symmetric,
+    Skew,
+}
+
+pub(super) fn recognise(text: &str) -> bool {
+    find_banner(text).is_some()
+}
+
+pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> {
+    let last_line = text::last_line(text);
+    let (number, line) =
+        find_banner(text).or_else(|| text::lines(text).next()).unwrap_or((last_line, ""));
+    let banner = Banner::parse(number, line)?;
+
+    let mut lines = text::lines(text).filter(|(_, line)| !text::is_comment(line));
+    let (number, line) = lines.next().unwrap_or((last_line, ""));
+    let (size, promised) = banner.parse_size(number, line)?;
+
+    let mut collector = Collector::new(options);
+    let mut found = 0;
+    match banner.layout {
+        Layout::Coordinate => {
+            for (number, line) in lines {
+                let [row, col, value] = banner.split_entry(number, line)?;
+                let place = (parse_node(number, row, size)?, parse_node(number, col, size)?);
+                banner.add(&mut collector, number, place, value)?;
+                found += 1;
+            }
+        }
+        Layout::Array => {
+            let mut places = banner.symmetry.stored_places(size);
+            for (number, value) in lines {
+                if let Some(place) = places.next() {
+                    banner.add(&mut collector, number, place, value)?;
+                }
+                found += 1;
+            }
+        }
+    }
+    check_length(last_line, "entries", promised, found)?;
+    collector.finish(Nodes::Numbered(size))
+}
+
+fn find_banner(text: &str) -> Option<(usize, &str)> {
+    text::lines(text).take(HEADER_REACH).find(|(_, line)| {
+        let first = line.trim_start_matches('%').split_whitespace().next().unwrap_or_default();
+        line.starts_with('%') && first.eq_ignore_ascii_case("MatrixMarket")
+    })
+}
+
+impl Banner {
+    fn parse(number: usize, line: &str) -> Result<Self, Error> {
+        let lower = line.trim_start_matches('%').to_ascii_lowercase();
+        let Some(["matrixmarket", "matrix", layout, field, symmetry]) = words(&lower) else {
+            return Err(text::unexpected(number, BANNER, line));
+        };
+        let layout = match layout {
+            "coordinate" => Layout::Coordinate,
+            "array" => Layout::Array,
+            _ => return Err(text::unexpected(number, "coordinate or array", layout)),
+        };
+        let field = match field {
+            "real" | "double" => Field::Real,
+            "integer" | "unsigned-integer" => Field::Integer,
+            "pattern" => Field::Pattern,
+            _ => return Err(text::unexpected(number, "real, integer or pattern", field)),
+        };
+        let symmetry = match symmetry {
+            "general" => Symmetry::General,
+            "symmetric" | "hermitian" => Symmetry::Symmetric,
+            "skew-symmetric" => Symmetry::Skew,
+            _ => {
+                let expected = "general, symmetric or skew-symmetric";
+                return Err(text::unexpected(number, expected, symmetry));
+            }
+        };
+        if field == Field::Pattern && (layout == Layout::Array || symmetry == Symmetry::Skew) {
+            let reason = "a pattern has no values, so it cannot be an array or skew-symmetric";
+            return Err(text::error(number, reason));
+        }
+        Ok(Self { layout, field, symmetry })
+    }
+
+    /// The number of nodes, and of entries that follow.
+    fn parse_size(self, number: usize, line: &str) -> Result<(usize, u128), Error> {
+        let (rows, cols, entries) = match (self.layout, words(line), words(line)) {
+            (Layout::Coordinate, Some([rows, cols, entries]), _) => (rows, cols, Some(entries)),
+            (Layout::Array, _, Some([rows, cols])) => (rows, cols, None),
+            (Layout::Coordinate, ..) => {
+                return Err(text::unexpected(number, "the size \"ROWS COLUMNS ENTRIES\"", line));
+            }
+            (Layout::Array, ..) => {
+                return Err(text::unexpected(number, "the size \"ROWS COLUMNS\"", line));
+            }
+        };
+        let (rows, cols) = (parse_count(number, rows)?, parse_count(number, cols)?);
+        if rows != cols {
+            let reason = format!("a {rows} x {cols} matrix is not square, so it is not a graph");
+            return Err(text::error(number, reason));
+        }
+        let size = check_node_count(rows)?;
+        let promised = match (entries, self.symmetry) {
+            (Some(entries), _) => parse_count(number, entries)?,
+            (None, Symmetry::General) => rows * rows,
+            (None, Symmetry::Symmetric) => rows * (rows + 1) / 2,
+            (None, Symmetry::Skew) => rows * rows.saturating_sub(1) / 2,
+        };
+        Ok((size, promised))
+    }
+
+    fn split_entry(self, number: usize, line: &str) -> Result<[&str; 3], Error> {
+        let (fields, form) = match self.field {
+            Field::Pattern => (words(line).map(|[row, col]| [row, col, "1"]), "\"ROW COLUMN\""),
+            Field::Real | Field::Integer => (words(line), "\"ROW COLUMN VALUE\""),
+        };
+        fields.ok_or_else(|| text::unexpected(number, form, line))
+    }
+
+    /// Adds a stored entry, and the mirror image that the symmetry implies.
+    fn add(
+        self,
+        collector: &mut Collector<'_>,
+        line: usize,
+        (from, to): (usize, usize),
+        value: &str,
+    ) -> Result<(), Error> {
+        let weight = Number::parse(value).map_err(|reason| text::error(line, reason))?;
+        if self.field == Field::Integer && weight.as_ref().is_some_and(|weight| !weight.whole) {
+            let reason = format!("the header promises integers, but {} is not one", quoted(value));
+            return Err(text::error(line, reason));
+        }
+        let add = match self.layout {
+            Layout::Coordinate => Collector::add_edge,
+            Layout::Array => Collector::add_cell,
+        };
+        let entry = Entry { from, to, line, undirected: self.symmetry == Symmetry::Symmetric };
+        add(collector, entry, weight.as_ref());
+
+        if self.symmetry == Symmetry::Skew {
+            let Some(weight) = weight.filter(|weight| from != to || weight.is_zero()) else {
+                let reason = "a skew-symmetric matrix must be finite, and zero on its diagonal";
+                return Err(text::error(line, reason));
+            };
+            add(collector, Entry { from: to, to: from, ..entry }, Some(&weight.negated()));
+        }
+        Ok(())
+    }
+}
+
+impl Symmetry {
+    /// The `(row, column)` of each value of an array: down the columns, omitting mirror images.
+    fn stored_places(self, size: usize) -> impl Iterator<Item = (usize, usize)> {
+        (0..size).flat_map(move |col| {
+            let top = match self {
+                Self::General => 0,
+                Self::Symmetric => col,
+                Self::Skew => col + 1,
+            };
+            (top..size).map(move |row| (row, col))
+        })
+    }
+}

@@ -1,0 +1,134 @@
+//! What a caller can say about a file that does not say it itself.
+
+/// Settings for reading a graph, for files that [`read`](super::read) cannot decide on its own.
+///
+/// ```
+/// use gridpaths::io::ReadOptions;
+///
+/// let file = "station1,station2,line,time\nBank,Waterloo,12,4\n";
+/// let options = ReadOptions::new().undirected(true).columns(["station1", "station2", "time"]);
+/// let tube = options.parse(file)?.to_graph::<u32>()?;
+/// assert_eq!(tube.floyd_warshall()?.distance("Waterloo", "Bank")?, Some(4));
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct ReadOptions {
+    pub(super) format: Option<Format>,
+    pub(super) undirected: bool,
+    pub(super) columns: Option<Vec<String>>,
+    pub(super) zeros: Option<Zeros>,
+    pub(super) decimal: Option<DecimalMark>,
+}
+
+impl ReadOptions {
+    /// Settings that leave everything to the file.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// assert_eq!(ReadOptions::new().parse("a b\nb c\n")?.node_count(), 3);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Names the format, instead of recognising it.
+    ///
+    /// ```
+    /// # use gridpaths::io::{Format, ReadOptions};
+    /// let options = ReadOptions::new().format(Format::Table);
+    /// assert_eq!(options.parse("0,1,2\n1,,5\n2,6,\n")?.node_count(), 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn format(self, format: Format) -> Self {
+        Self { format: Some(format), ..self }
+    }
+
+    /// If `true`, every edge leads both ways, whatever the file says.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// let network = ReadOptions::new().undirected(true).parse("a b 7")?;
+    /// assert_eq!(network.edges::<u8>()?, [(0, 1, 7), (1, 0, 7)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn undirected(self, undirected: bool) -> Self {
+        Self { undirected, ..self }
+    }
+
+    /// Chooses the columns of an edge list: from, to and, unless every edge weighs 1, the weight.
+    ///
+    /// Each is a number counted from 1, or a name in the header in any letter case. Reading fails
+    /// unless there are two or three, all different.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// let network = ReadOptions::new().columns([1, 2, 4]).parse("a,b,2019,7")?;
+    /// assert_eq!(network.edges::<u8>()?, [(0, 1, 7)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn columns(self, columns: impl IntoIterator<Item = impl ToString>) -> Self {
+        let columns = columns.into_iter().map(|column| column.to_string().trim().to_owned());
+        Self { columns: Some(columns.collect()), ..self }
+    }
+
+    /// Says what a weight of zero means.
+    ///
+    /// Without it zero is an edge, except that a full table or array which has zeros off its
+    /// diagonal and no other mark for "no edge" is refused as ambiguous.
+    ///
+    /// ```
+    /// # use gridpaths::io::{ReadOptions, Zeros};
+    /// let network = ReadOptions::new().zeros(Zeros::NoEdge).parse(",a,b\na,0,4\nb,0,0\n")?;
+    /// assert_eq!(network.edges::<u8>()?, [(0, 1, 4)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn zeros(self, zeros: Zeros) -> Self {
+        Self { zeros: Some(zeros), ..self }
+    }
+
+    /// Names the decimal mark of an edge list or table. The other mark may then group thousands.
+    ///
+    /// ```
+    /// # use gridpaths::io::{DecimalMark, ReadOptions};
+    /// let network = ReadOptions::new().decimal(DecimalMark::Comma).parse("a;b;1.250")?;
+    /// assert_eq!(network.edges::<u32>()?, [(0, 1, 1250)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn decimal(self, decimal: DecimalMark) -> Self {
+        Self { decimal: Some(decimal), ..self }
+    }
+}
+
+/// A kind of graph file. See [`ReadOptions::format`] for an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// One edge a line, in columns set apart by commas, semicolons, tabs or spaces.
+    EdgeList,
+    /// A square table of weights, with the nodes' names above it and to its left.
+    Table,
+    /// The DIMACS challenge formats `p sp` and `p edge`.
+    Dimacs,
+    /// A square Matrix Market matrix, whose entry (i, j) is the edge from i to j.
+    MatrixMarket,
+}
+
+/// What a weight of zero means. See [`ReadOptions::zeros`] for an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Zeros {
+    /// An edge that costs nothing.
+    Edge,
+    /// There is no edge.
+    NoEdge,
+}
+
+/// The mark before a number's fraction. See [`ReadOptions::decimal`] for an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum DecimalMark {
+    /// As in `1,234.5`.
+    Point,
+    /// As in `1.234,5`.
+    Comma,
+}

@@ -1,0 +1,77 @@
+//! Writes distances as a table.
+
+use std::borrow::Cow;
+use std::fmt::{Display, Write as _};
+use std::io::{self, Write};
+
+use super::guard::protect;
+use crate::{Error, NamedPaths, Weight};
+
+/// Writes all distances as a square CSV table in UTF-8, in O(n²) time.
+///
+/// The cell in row A and column B is the distance from A to B, and is empty if there is no path.
+/// A name that a spreadsheet would run or change, such as `=SUM(A1)` or `007`, gets a leading
+/// apostrophe, which [`read`](crate::io::read) removes again. The output is buffered and flushed.
+///
+/// ```
+/// use gridpaths::{NamedGraph, io};
+///
+/// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "=c", 2)])?.floyd_warshall()?;
+/// let mut table = Vec::new();
+/// io::write_table(&mut table, &paths)?;
+/// assert_eq!(table, b",a,b,'=c\na,0,1,3\nb,,0,2\n'=c,,,0\n");
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::Io`] if the writer fails.
+pub fn write_table<L: Display, W: Weight + Display>(
+    writer: impl Write,
+    paths: &NamedPaths<L, W>,
+) -> Result<(), Error> {
+    write_rows(writer, paths).map_err(|cause| Error::Io {
+        kind: cause.kind(),
+        message: format!("cannot write the table: {cause}"),
+    })
+}
+
+fn write_rows<L: Display, W: Weight + Display>(
+    writer: impl Write,
+    paths: &NamedPaths<L, W>,
+) -> io::Result<()> {
+    let names: Vec<String> = paths
+        .labels()
+        .iter()
+        .map(|label| quote(&protect(&label.to_string())).into_owned())
+        .collect();
+    let mut writer = io::BufWriter::new(writer);
+    for name in &names {
+        write!(writer, ",{name}")?;
+    }
+    writeln!(writer)?;
+    let mut cell = String::new();
+    for (from, name) in names.iter().enumerate() {
+        write!(writer, "{name}")?;
+        for distance in paths.numbered().row(from).iter() {
+            writer.write_all(b",")?;
+            if let Some(distance) = distance {
+                cell.clear();
+                write!(cell, "{distance}").map_err(io::Error::other)?;
+                writer.write_all(quote(&cell).as_bytes())?;
+            }
+        }
+        writeln!(writer)?;
+    }
+    writer.flush()
+}
+
+/// Quotes more than the `csv` crate would: a spreadsheet set to semicolons or tabs splits a bare
+/// `a;=b` and runs the second half.
+fn quote(cell: &str) -> Cow<'_, str> {
+    if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
+        format!("\"{}\"", cell.replace('"', "\"\"")).into()
+    } else {
+        cell.into()
+    }
+}
