@@ -1,0 +1,92 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, ValueEnum};
+use gridpaths::io::{self, ReadOptions};
+
+/// Finds the shortest paths between all nodes of a graph, and prints a summary.
+#[derive(Parser)]
+#[command(name = "apsp")]
+pub struct Arguments {
+    /// An edge list, a table, or a DIMACS or Matrix Market file [default: a built-in rail network]
+    pub file: Option<PathBuf>,
+
+    /// Also print the shortest route between two nodes
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
+    pub path: Option<Vec<String>>,
+
+    /// Also write all distances to a CSV table
+    #[arg(long, value_name = "FILE")]
+    pub out: Option<PathBuf>,
+
+    /// Let every edge lead both ways
+    #[arg(long)]
+    undirected: bool,
+
+    /// The columns of an edge list, by name or by number from 1
+    #[arg(long, value_name = "FROM,TO[,WEIGHT]", value_delimiter = ',')]
+    columns: Option<Vec<String>>,
+
+    /// The format, if the file does not tell
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+
+    /// What a weight of 0 means, if the file does not tell
+    #[arg(long, ignore_case = true)]
+    zeros: Option<Zeros>,
+
+    /// The decimal mark, if the file does not tell
+    #[arg(long, ignore_case = true)]
+    decimal: Option<Decimal>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    EdgeList,
+    Table,
+    Dimacs,
+    MatrixMarket,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Zeros {
+    Edge,
+    NoEdge,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Decimal {
+    Point,
+    Comma,
+}
+
+impl Arguments {
+    pub fn read_options(&self) -> ReadOptions {
+        let mut options = ReadOptions::new().undirected(self.undirected);
+        if let Some(columns) = &self.columns {
+            options = options.columns(columns);
+        }
+        if let Some(format) = self.format {
+            options = options.format(match format {
+                Format::EdgeList => io::Format::EdgeList,
+                Format::Table => io::Format::Table,
+                Format::Dimacs => io::Format::Dimacs,
+                Format::MatrixMarket => io::Format::MatrixMarket,
+            });
+        }
+        if let Some(zeros) = self.zeros {
+            options = options.zeros(match zeros {
+                Zeros::Edge => io::Zeros::Edge,
+                Zeros::NoEdge => io::Zeros::NoEdge,
+            });
+        }
+        if let Some(decimal) = self.decimal {
+            options = options.decimal(match decimal {
+                Decimal::Point => io::DecimalMark::Point,
+                Decimal::Comma => io::DecimalMark::Comma,
+            });
+        }
+        options
+    }
+}
