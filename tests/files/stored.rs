@@ -1,0 +1,138 @@
+//! Saving and loading with serde.
+
+use gridpaths::{Checked, Error, Graph, Grid, ShortestPaths, Weight};
+use proptest::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+const GRAPH: &str = include_str!("fixtures/graph_v1.json");
+const GRID: &str = include_str!("fixtures/grid_v1.json");
+const PATHS: &str = include_str!("fixtures/shortest_paths_v1.json");
+
+fn save(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap()
+}
+
+fn round_trip<T: Serialize + DeserializeOwned>(value: &T) -> T {
+    serde_json::from_str(&save(value)).unwrap()
+}
+
+type Answers<W> = Vec<(Option<W>, Option<Vec<usize>>)>;
+
+fn answers<W: Weight>(paths: &ShortestPaths<W>) -> Answers<W> {
+    let nodes = 0..paths.node_count();
+    let pairs = nodes.clone().flat_map(|from| nodes.clone().map(move |to| (from, to)));
+    pairs.map(|(from, to)| (paths.distance(from, to), paths.path(from, to))).collect()
+}
+
+#[test]
+fn the_stored_forms_are_those_of_the_fixtures() -> Result<(), Error> {
+    let graph = Graph::from_edges(4, [(0, 1, 5), (0, 2, 9), (1, 2, -2)])?;
+    let grid = Grid::from_vec(2, 2, vec![1.5, f64::INFINITY, 0.0, -2.0])?;
+    let paths = graph.floyd_warshall()?;
+    assert_eq!([save(&graph), save(&grid), save(&paths)], [GRAPH, GRID, PATHS].map(str::trim_end));
+
+    assert_eq!(serde_json::from_str::<Graph<i32>>(GRAPH).unwrap(), graph);
+    assert_eq!(serde_json::from_str::<Grid<f64>>(GRID).unwrap(), grid);
+    assert_eq!(answers(&serde_json::from_str(PATHS).unwrap()), answers(&paths));
+    Ok(())
+}
+
+#[test]
+fn any_weight_and_any_cell_round_trips() -> Result<(), Error> {
+    let extremes = Graph::from_edges(3, [(0, 1, u128::MAX), (1, 2, 0)])?;
+    assert_eq!(round_trip(&extremes.floyd_warshall()?).distance(0, 2), Some(u128::MAX));
+    let pairs = Graph::from_edges(2, [(0, 1, (Checked(1_i8), 0.5))])?;
+    assert_eq!(round_trip(&pairs), pairs);
+    assert_eq!(round_trip(&Graph::<u8>::new(0)?.floyd_warshall()?).node_count(), 0);
+
+    let words = Grid::from_vec(1, 2, vec![Some("inf".to_owned()), None])?;
+    assert_eq!(round_trip(&words), words);
+    let singles = Grid::from_vec(1, 3, vec![7.038_531e-26, f32::NEG_INFINITY, f32::MAX])?;
+    assert_eq!(round_trip(&singles), singles);
+    assert!(round_trip(&Grid::from_vec(1, 1, vec![f64::NAN])?)[(0, 0)].is_nan());
+    Ok(())
+}
+
+#[track_caller]
+fn assert_refused<T: DeserializeOwned>(stored: &str, damages: &[(&str, &str, &str)]) {
+    for &(good, bad, cause) in damages {
+        assert!(stored.contains(good), "the fixture has no {good}");
+        let Err(error) = serde_json::from_str::<T>(&stored.replacen(good, bad, 1)) else {
+            panic!("{bad} in place of {good} was loaded");
+        };
+        assert!(error.to_string().contains(cause), "{bad} gave: {error}");
+    }
+}
+
+#[test]
+fn damaged_data_is_refused() {
+    let newer = ("\"version\":1", "\"version\":2", "format version 2");
+    assert_refused::<Graph<i32>>(
+        GRAPH,
+        &[
+            newer,
+            ("[1,2,-2]", "[1,4,-2]", "node 4 is out of range"),
+            (":4", ":4000000000", "too large"),
+            ("\"version\":1,", "", "missing field `version`"),
+        ],
+    );
+    assert_refused::<Grid<f32>>(
+        GRID,
+        &[
+            newer,
+            ("\"rows\":2", "\"rows\":3", "3"),
+            ("\"inf\"", "null", "expected a number"),
+            ("1.5", "1e39", "expected an f32"),
+        ],
+    );
+    assert_refused::<ShortestPaths<i32>>(
+        PATHS,
+        &[
+            newer,
+            ("[0,5,3,null]", "[0,5,3]", "row 0"),
+            ("[1,2]]", "[1,9]]", "9"),
+            (",[1,2]]", "]", "route"),
+            ("[0,5,3,null]", "[0,5,4,null]", "route"),
+            ("[0,5,3,null]", "[0,5,3,1]", "route"),
+        ],
+    );
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(200))]
+
+    #[test]
+    fn loaded_paths_give_the_same_answers(
+        edges in prop::collection::vec((0..7_usize, 0..7_usize, 0..4_i32), 0..20),
+        heights in prop::collection::vec(0..30_i32, 7),
+    ) {
+        // Heights make edges negative without making a cycle so, and zeros make ties.
+        let tilted = edges.iter().map(|&(from, to, weight)| (from, to, weight + heights[to] - heights[from]));
+        let graph = Graph::from_edges(7, tilted.clone())?;
+        prop_assert_eq!(&round_trip(&graph), &graph);
+        let paths = graph.floyd_warshall()?;
+        prop_assert_eq!(answers(&round_trip(&paths)), answers(&paths));
+
+        let tenths = tilted.map(|(from, to, weight)| (from, to, f64::from(weight) / 10.0));
+        let paths = Graph::from_edges(7, tenths)?.floyd_warshall()?;
+        prop_assert_eq!(answers(&round_trip(&paths)), answers(&paths));
+    }
+
+    #[test]
+    fn whatever_loads_has_routes_that_sum_to_its_distances(
+        edits in prop::collection::vec((any::<prop::sample::Index>(), b'0'..=b'5'), 1..3),
+    ) {
+        let mut bytes = PATHS.as_bytes().to_vec();
+        let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
+        for (place, digit) in edits {
+            bytes[*place.get(&digits)] = digit;
+        }
+        if let Ok(paths) = serde_json::from_slice::<ShortestPaths<i32>>(&bytes) {
+            for (distance, route) in answers(&paths) {
+                let sum = |route: Vec<usize>| route.windows(2).map(|leg| paths.distance(leg[0], leg[1])).sum();
+                prop_assert_eq!(route.and_then(sum), distance);
+            }
+        }
+    }
+}
