@@ -49,9 +49,11 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
             }
             let found = cells.len() - rows * cols;
             if found != cols {
-                let reason = format!("{found} cells, but line {} has {cols}", top.number);
+                let reason =
+                    format!("its width is {found}, but that of line {} is {cols}", top.number);
                 return Err(Error::Parse { line: line.number, column: None, reason });
             }
+            line.check_tabs(top)?;
             rows += 1;
         }
         Self::from_vec(rows, cols, cells)
@@ -123,6 +125,20 @@ impl<'a> Line<'a> {
         self.text.contains(char::is_alphabetic)
             && !self.fields(Separator::of(self.text)).any(is_cell)
             && !self.text.matches(|_| true).any(is_cell)
+    }
+
+    /// Refuses a spreadsheet's empty cells where closing the gaps would shift columns unnoticed.
+    fn check_tabs(self, top: Self) -> Result<(), Error> {
+        let gaps = |line: Self| line.text.split('\t').map(|field| field.trim().is_empty());
+        let shifted = gaps(self).zip(gaps(top)).position(|(is_gap, above)| is_gap && !above);
+        match shifted.filter(|_| gaps(self).count() == gaps(top).count()) {
+            None => Ok(()),
+            Some(index) => Err(Error::Parse {
+                line: self.number,
+                column: Some(index + 1),
+                reason: "the cell between two tabs is empty".to_owned(),
+            }),
+        }
     }
 
     fn bad_cell<T>(self, index: usize, field: &str, cause: &dyn Display, is_top: bool) -> Error {

@@ -137,7 +137,8 @@ impl<T> Grid<T> {
     #[inline]
     #[track_caller]
     pub fn row(&self, row: usize) -> &[T] {
-        &self.cells[self.row_start(row)..][..self.cols]
+        assert!(row < self.rows, "row {row} is out of range for a grid of {} rows", self.rows);
+        &self.cells[row * self.cols..][..self.cols]
     }
 
     /// The cell at `(row, col)`, or `None` outside the grid.
@@ -149,8 +150,8 @@ impl<T> Grid<T> {
     /// ```
     #[must_use]
     #[inline]
-    pub fn get(&self, (row, col): (usize, usize)) -> Option<&T> {
-        if row < self.rows { self.row(row).get(col) } else { None }
+    pub fn get(&self, cell: (usize, usize)) -> Option<&T> {
+        self.cells.get(self.position(cell)?)
     }
 
     /// All cells, one row after another.
@@ -177,21 +178,16 @@ impl<T> Grid<T> {
     }
 
     #[inline]
-    #[track_caller]
-    fn row_start(&self, row: usize) -> usize {
-        if row >= self.rows {
-            out_of_range("row", row, self.rows);
-        }
-        row * self.cols
+    fn position(&self, (row, col): (usize, usize)) -> Option<usize> {
+        (row < self.rows && col < self.cols).then(|| row * self.cols + col)
     }
 
-    #[inline]
+    /// The one way for a look-up to fail, which keeps callers small enough to inline.
+    #[cold]
+    #[inline(never)]
     #[track_caller]
-    fn position(&self, (row, col): (usize, usize)) -> usize {
-        if col >= self.cols {
-            out_of_range("column", col, self.cols);
-        }
-        self.row_start(row) + col
+    fn out_of_range(&self, cell: (usize, usize)) -> ! {
+        panic!("cell {cell:?} is out of range for {}", describe(self.rows, self.cols))
     }
 }
 
@@ -202,7 +198,8 @@ impl<T> Index<(usize, usize)> for Grid<T> {
     #[inline]
     #[track_caller]
     fn index(&self, cell: (usize, usize)) -> &T {
-        &self.cells[self.position(cell)]
+        let Some(found) = self.get(cell) else { self.out_of_range(cell) };
+        found
     }
 }
 
@@ -210,17 +207,11 @@ impl<T> IndexMut<(usize, usize)> for Grid<T> {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, cell: (usize, usize)) -> &mut T {
-        let position = self.position(cell);
+        let Some(position) = self.position(cell) else { self.out_of_range(cell) };
         &mut self.cells[position]
     }
 }
 
 fn describe(rows: usize, cols: usize) -> String {
     format!("a {rows} x {cols} grid")
-}
-
-#[cold]
-#[track_caller]
-fn out_of_range(axis: &str, index: usize, len: usize) -> ! {
-    panic!("{axis} {index} is out of range for a grid of {len} {axis}s")
 }

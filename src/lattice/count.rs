@@ -1,0 +1,131 @@
+//! Counting paths, as a sweep whose values are counts.
+
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
+use num_traits::{CheckedAdd, One, Zero};
+
+use super::merge::{Held, Merge};
+use super::sweep::Sweep;
+use super::{Lattice, Move};
+use crate::{Error, Place};
+
+pub(super) fn exactly<C, const STATES: usize>(
+    paths: &impl Lattice<STATES, Value = ()>,
+) -> Result<C, Error>
+where
+    C: Zero + One + CheckedAdd + Clone + PartialEq + Send + Sync,
+{
+    let add = |a: Exact<C>, b: Exact<C>| Exact(a.0.zip(b.0).and_then(|(a, b)| a.checked_add(&b)));
+    let Exact(count) = count(paths, Exact(Some(C::one())), add)?;
+    count.ok_or_else(|| overflow_at_corner(paths.size()))
+}
+
+pub(super) fn modulo<const STATES: usize>(
+    paths: &impl Lattice<STATES, Value = ()>,
+    modulus: u64,
+) -> Result<u64, Error> {
+    if modulus == 0 {
+        return Err(Error::InvalidArgument { reason: "the modulus is zero".to_owned() });
+    }
+    let add = move |a: u64, b: u64| {
+        let (reduced, is_below) = a.overflowing_sub(modulus - b);
+        select_unpredictable(is_below, a.wrapping_add(b), reduced)
+    };
+    count(paths, 1 % modulus, add)
+}
+
+/// The error for an answer about a whole lattice, which has at least one cell.
+pub(super) fn overflow_at_corner((rows, cols): (usize, usize)) -> Error {
+    Error::Overflow { at: Place::Cell { row: rows - 1, col: cols - 1 } }
+}
+
+/// The default of a count is zero.
+fn count<C: Clone + Default + PartialEq + Send + Sync, const STATES: usize>(
+    paths: &impl Lattice<STATES, Value = ()>,
+    one: C,
+    add: impl Fn(C, C) -> C + Sync,
+) -> Result<C, Error> {
+    Ok(Sweep::new(&Counting { paths, one }, Add(add))?.value()?.unwrap_or_default())
+}
+
+/// A count, or `None` once it has overflowed. Counts only grow, so that matters only at an end.
+#[derive(Clone, PartialEq)]
+struct Exact<C>(Option<C>);
+
+impl<C: Zero> Default for Exact<C> {
+    fn default() -> Self {
+        Self(Some(C::zero()))
+    }
+}
+
+/// Zero already means that no path arrives, so a count is stored without an `Option`.
+#[derive(Clone)]
+struct Bare<C>(C);
+
+impl<C: Clone + Default + Send> Held<C> for Bare<C> {
+    #[inline(always)]
+    fn new(count: Option<C>) -> Self {
+        Self(count.unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn get(&self) -> Option<&C> {
+        Some(&self.0)
+    }
+}
+
+struct Add<F>(F);
+
+impl<C: Clone + Default + Send, F: Fn(C, C) -> C + Sync> Merge<C> for Add<F> {
+    type Held = Bare<C>;
+
+    #[inline(always)]
+    fn merge(&self, kept: C, new: C) -> (C, bool) {
+        (self.0(kept, new), false)
+    }
+}
+
+/// Carries a count along `paths`. A refused move passes on zero, so walls do not end the fast loop.
+struct Counting<'a, L, C> {
+    paths: &'a L,
+    one: C,
+}
+
+impl<L, C, const STATES: usize> Lattice<STATES> for Counting<'_, L, C>
+where
+    L: Lattice<STATES, Value = ()>,
+    C: Clone + Default + PartialEq + Send + Sync,
+{
+    type Value = C;
+
+    #[inline(always)]
+    fn size(&self) -> (usize, usize) {
+        self.paths.size()
+    }
+
+    #[inline(always)]
+    fn moves(&self) -> &[Move] {
+        self.paths.moves()
+    }
+
+    #[inline(always)]
+    fn start(&self, cell: (usize, usize)) -> Option<C> {
+        self.paths.start(cell).map(|()| self.one.clone())
+    }
+
+    #[inline(always)]
+    fn step(&self, count: &C, step: Move, cell: (usize, usize)) -> Option<C> {
+        Some(self.paths.step(&(), step, cell).map_or_else(C::default, |()| count.clone()))
+    }
+
+    #[inline(always)]
+    fn is_end(&self, cell: (usize, usize), state: usize) -> bool {
+        self.paths.is_end(cell, state)
+    }
+
+    #[inline(always)]
+    fn band(&self, row: usize) -> Range<usize> {
+        self.paths.band(row)
+    }
+}

@@ -1,0 +1,210 @@
+//! The path methods of `Grid`: right and down, from corner to corner.
+
+use num_traits::{CheckedAdd, One, Zero};
+
+use super::{GridPath, Lattice, Move, sum};
+use crate::{Error, Grid, Weight};
+
+impl<T: Weight> Grid<T> {
+    /// The least sum of the cells on a path that goes right and down from the top left corner to the
+    /// bottom right one, or `None` if there is no path.
+    ///
+    /// Negative cells are allowed. Floats are added in path order, and a cell of positive infinity is
+    /// a wall. O(rows × cols) time and O(cols) memory.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidWeight`] names the first cell that is NaN or negative infinity.
+    ///
+    /// [`Error::Overflow`] if the sum does not fit `T`. For built-in integers that is the only cause.
+    /// For other types it also comes when an overflowed sum cannot be shown to lose.
+    ///
+    /// ```
+    /// use gridpaths::Grid;
+    ///
+    /// let tolls = Grid::from_rows([[1, 3, 1], [1, 5, 1], [4, 2, 1]])?;
+    /// assert_eq!(tolls.min_path_sum()?, Some(7));
+    ///
+    /// let walled = Grid::from_rows([[1.0, f64::INFINITY], [f64::INFINITY, 1.0]])?;
+    /// assert_eq!(walled.min_path_sum()?, None);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn min_path_sum(&self) -> Result<Option<T>, Error> {
+        Ok(sum::best::<T, false, false>(self)?.map(|path| path.total))
+    }
+
+    /// Like [`min_path_sum`](Self::min_path_sum), but the greatest sum. Positive infinity is still a
+    /// wall.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`min_path_sum`](Self::min_path_sum).
+    ///
+    /// ```
+    /// let coins = gridpaths::Grid::from_rows([[1, 3, 1], [1, 5, 1], [4, 2, 1]])?;
+    /// assert_eq!(coins.max_path_sum()?, Some(12));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn max_path_sum(&self) -> Result<Option<T>, Error> {
+        Ok(sum::best::<T, true, false>(self)?.map(|path| path.total))
+    }
+
+    /// The path that has the [`min_path_sum`](Self::min_path_sum). Of equal paths it is the one that
+    /// goes right first. It needs at most one byte for each cell.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`min_path_sum`](Self::min_path_sum), and [`Error::TooLarge`] if the memory is not
+    /// available.
+    ///
+    /// ```
+    /// let tolls = gridpaths::Grid::from_rows([[1, 3, 1], [1, 5, 1]])?;
+    /// let path = tolls.min_path()?.unwrap();
+    /// assert_eq!((path.total, path.cells), (6, vec![(0, 0), (0, 1), (0, 2), (1, 2)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn min_path(&self) -> Result<Option<GridPath<T>>, Error> {
+        sum::best::<T, false, true>(self)
+    }
+
+    /// Like [`min_path`](Self::min_path), but the path with the greatest sum.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`min_path`](Self::min_path).
+    ///
+    /// ```
+    /// let coins = gridpaths::Grid::from_rows([[1, 3, 1], [1, 5, 1]])?;
+    /// let path = coins.max_path()?.unwrap();
+    /// assert_eq!((path.total, path.cells), (10, vec![(0, 0), (0, 1), (1, 1), (1, 2)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn max_path(&self) -> Result<Option<GridPath<T>>, Error> {
+        sum::best::<T, true, true>(self)
+    }
+}
+
+impl<T: Sync> Grid<T> {
+    /// The number of paths that go right and down from corner to corner on open cells only, as a
+    /// `u64`, `u128`, `BigUint` or the like. O(rows × cols) additions, and O(cols) counts in memory.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Overflow`] if the number does not fit `C`. A larger count in a dead end is harmless.
+    ///
+    /// ```
+    /// let maze: gridpaths::Grid<char> = ". . .\n. # .\n. . .".parse()?;
+    /// assert_eq!(maze.count_paths::<u64>(|&cell| cell == '.')?, 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn count_paths<C>(&self, is_open: impl Fn(&T) -> bool + Sync) -> Result<C, Error>
+    where
+        C: Zero + One + CheckedAdd + Clone + PartialEq + Send + Sync,
+    {
+        self.open_paths(&is_open).count_paths()
+    }
+
+    /// Like [`count_paths`](Self::count_paths), but modulo `modulus`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidArgument`] if `modulus` is zero.
+    ///
+    /// ```
+    /// let field = gridpaths::Grid::from_fn(100, 100, |_, _| true)?;
+    /// assert_eq!(field.count_paths_mod(1_000_000_007, |&open| open)?, 690_285_631);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn count_paths_mod(
+        &self,
+        modulus: u64,
+        is_open: impl Fn(&T) -> bool + Sync,
+    ) -> Result<u64, Error> {
+        self.open_paths(&is_open).count_paths_mod(modulus)
+    }
+
+    /// Solves any other problem about paths that go right and down from corner to corner.
+    ///
+    /// `start` gives a path's value on the top left cell, and `step` its value after a move into a
+    /// cell; either may refuse with `None`. `merge` combines the values of two paths that meet, the
+    /// one from above first. The result is `None` if no path gets through. O(rows × cols) calls, and
+    /// O(cols) values in memory.
+    ///
+    /// [`Lattice`] says what makes a merge right, and offers other moves, states and ends.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidWeight`] names the first cell where `start` or `step` gives a NaN.
+    ///
+    /// ```
+    /// // The least and the greatest product: a negative factor swaps them.
+    /// let factors = gridpaths::Grid::from_rows([[1, -2, 1], [1, -2, 1], [3, -4, 1]])?;
+    /// let range = factors.fold_paths(
+    ///     |&first| Some((first, first)),
+    ///     |&(low, high), _, &by| Some(if by < 0 { (high * by, low * by) } else { (low * by, high * by) }),
+    ///     |a, b| (a.0.min(b.0), a.1.max(b.1)),
+    /// )?;
+    /// assert_eq!(range, Some((-16, 8)));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn fold_paths<V: Clone + PartialEq + Send + Sync>(
+        &self,
+        start: impl Fn(&T) -> Option<V> + Sync,
+        step: impl Fn(&V, Move, &T) -> Option<V> + Sync,
+        merge: impl Fn(V, V) -> V + Sync,
+    ) -> Result<Option<V>, Error> {
+        self.right_down(start, step).fold_paths(merge)
+    }
+
+    fn open_paths(&self, is_open: &(impl Fn(&T) -> bool + Sync)) -> impl Lattice<Value = ()> {
+        self.right_down(
+            |cell| is_open(cell).then_some(()),
+            |(), _, cell| is_open(cell).then_some(()),
+        )
+    }
+
+    pub(super) fn right_down<V: Clone + PartialEq + Send + Sync>(
+        &self,
+        start: impl Fn(&T) -> Option<V> + Sync,
+        step: impl Fn(&V, Move, &T) -> Option<V> + Sync,
+    ) -> impl Lattice<Value = V> {
+        RightDown { grid: self, start, step }
+    }
+}
+
+struct RightDown<'a, T, Start, Step> {
+    grid: &'a Grid<T>,
+    start: Start,
+    step: Step,
+}
+
+impl<T, V, Start, Step> Lattice for RightDown<'_, T, Start, Step>
+where
+    T: Sync,
+    V: Clone + PartialEq + Send + Sync,
+    Start: Fn(&T) -> Option<V> + Sync,
+    Step: Fn(&V, Move, &T) -> Option<V> + Sync,
+{
+    type Value = V;
+
+    #[inline(always)]
+    fn size(&self) -> (usize, usize) {
+        (self.grid.rows(), self.grid.cols())
+    }
+
+    /// Arriving from above wins a tie, which leaves the path that went right first.
+    #[inline(always)]
+    fn moves(&self) -> &[Move] {
+        &[Move::DOWN, Move::RIGHT]
+    }
+
+    #[inline(always)]
+    fn start(&self, cell: (usize, usize)) -> Option<V> {
+        if cell == (0, 0) { (self.start)(&self.grid[cell]) } else { None }
+    }
+
+    #[inline(always)]
+    fn step(&self, value: &V, step: Move, cell: (usize, usize)) -> Option<V> {
+        (self.step)(value, step, &self.grid[cell])
+    }
+}

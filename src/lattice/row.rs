@@ -1,0 +1,258 @@
+//! The inner loops of the sweep: the cells of one row, from the rows above.
+
+use std::collections::VecDeque;
+
+use std::{array, mem};
+
+use super::Lattice;
+use super::merge::{Held, Merge};
+use super::moves::Reach;
+use crate::{Error, Place};
+
+/// A loop over moves with its first turns written out, so that a constant list folds away even where
+/// the optimiser finds the loop too large to unroll.
+macro_rules! for_each_move {
+    (($index:ident, $step:ident) in $moves:expr => $body:block) => {
+        for_each_move!($index, $step, $moves, $body, [0 1 2 3 4 5 6 7 8], 9)
+    };
+    ($index:ident, $step:ident, $moves:expr, $body:block, [$($turn:literal)*], $turns:literal) => {{
+        let moves = $moves;
+        $(if let ($index, Some(&$step)) = ($turn, moves.get($turn)) $body)*
+        for ($index, &$step) in ($turns..).zip(moves.get($turns..).unwrap_or_default()) $body
+    }};
+}
+
+/// The value of one cell in each state, or `None` where no path arrives.
+pub(super) type Slot<V, const STATES: usize> = [Option<V>; STATES];
+
+/// How the best path arrived: one of the constants below, or `FIRST_MOVE` plus a move's index.
+pub(super) type Arrival = u8;
+pub(super) const UNREACHED: Arrival = 0;
+pub(super) const STARTED: Arrival = 1;
+pub(super) const FIRST_MOVE: Arrival = 2;
+
+/// What is kept of each cell after the sweep has passed it.
+pub(super) trait Note<V, const STATES: usize>: Send {
+    fn of(slot: &Slot<V, STATES>, arrivals: [Arrival; STATES]) -> Self;
+}
+
+impl<V, const STATES: usize> Note<V, STATES> for () {
+    #[inline(always)]
+    fn of(_: &Slot<V, STATES>, _: [Arrival; STATES]) {}
+}
+
+impl<V, const STATES: usize> Note<V, STATES> for [Arrival; STATES] {
+    #[inline(always)]
+    fn of(_: &Slot<V, STATES>, arrivals: Self) -> Self {
+        arrivals
+    }
+}
+
+impl<V: Clone + Send, const STATES: usize> Note<V, STATES> for Slot<V, STATES> {
+    #[inline(always)]
+    fn of(slot: &Self, _: [Arrival; STATES]) -> Self {
+        slot.clone()
+    }
+}
+
+/// Consecutive cells of one row. No path reaches the cells on either side.
+pub(super) struct Span<H, const STATES: usize> {
+    pub(super) first_col: usize,
+    pub(super) slots: Vec<[H; STATES]>,
+}
+
+impl<H, const STATES: usize> Default for Span<H, STATES> {
+    fn default() -> Self {
+        Self { first_col: 0, slots: Vec::new() }
+    }
+}
+
+impl<H, const STATES: usize> Span<H, STATES> {
+    /// The cell from which a move `right` columns along reaches column `col`.
+    #[inline(always)]
+    fn source(&self, col: usize, right: isize) -> Option<&[H; STATES]> {
+        self.slots.get(col.checked_add_signed(right.checked_neg()?)?.wrapping_sub(self.first_col))
+    }
+}
+
+/// Computes the cells of one row.
+pub(super) struct RowSweep<'a, L, M> {
+    pub(super) lattice: &'a L,
+    pub(super) merge: &'a M,
+    pub(super) row: usize,
+}
+
+impl<L, M> RowSweep<'_, L, M> {
+    /// Computes `current` from index `given` on, and writes a note on each of those cells if `notes`
+    /// has room. `above` starts with the nearest row.
+    pub(super) fn fill<N: Note<L::Value, STATES>, const STATES: usize>(
+        &self,
+        above: &VecDeque<Span<M::Held, STATES>>,
+        current: &mut Span<M::Held, STATES>,
+        given: usize,
+        notes: &mut [N],
+    ) -> Result<(), Error>
+    where
+        L: Lattice<STATES>,
+        M: Merge<L::Value>,
+    {
+        let moves = self.lattice.moves();
+        let reach = Reach::of(moves);
+        // A run clones each value, which is free only for plain data.
+        let has_runs = !mem::needs_drop::<L::Value>()
+            && moves.iter().all(|step| step.down == 1 || (step.down, step.right) == (0, 1));
+
+        let mut index = given;
+        while index < current.slots.len() {
+            let col = current.first_col + index;
+            let Some(found) = self.visit(col, above, current) else {
+                return Err(Error::InvalidWeight { at: Place::Cell { row: self.row, col } });
+            };
+            current.slots[index] = found.finish(notes.get_mut(index - given));
+            let is_full = current.slots[index].iter().all(|held| held.get().is_some());
+            index += 1;
+
+            if has_runs
+                && is_full
+                && let Some(nearest) = above.front()
+                && let Some(start) =
+                    (col + 1).checked_sub(nearest.first_col.saturating_add(reach.right))
+                && let Some(sources) = nearest.slots.get(start..)
+            {
+                let notes = notes.get_mut(index - given..).unwrap_or_default();
+                index += run(self, col + 1, sources, &mut current.slots[index - 1..], notes);
+            }
+        }
+        Ok(())
+    }
+
+    /// Computes one cell, whatever its surroundings. `None` means that a value was NaN.
+    #[inline(always)]
+    fn visit<const STATES: usize>(
+        &self,
+        col: usize,
+        above: &VecDeque<Span<M::Held, STATES>>,
+        current: &Span<M::Held, STATES>,
+    ) -> Option<Found<L::Value, STATES>>
+    where
+        L: Lattice<STATES>,
+        M: Merge<L::Value>,
+    {
+        let cell = (self.row, col);
+        let mut found = Found::nothing();
+        if let Some(value) = self.lattice.start(cell) {
+            found.offer(self.merge, 0, value, STARTED);
+        }
+        for_each_move!((index, step) in self.lattice.moves() => {
+            let span = if step.down == 0 { Some(current) } else { above.get(step.down - 1) };
+            if let Some(source) = span.and_then(|span| span.source(col, step.right))
+                && let Some(value) = source[step.from].get()
+                && let Some(value) = self.lattice.step(value, step, cell)
+            {
+                found.offer(self.merge, step.to, value, arrival(index));
+            }
+        });
+        (!found.has_nan).then_some(found)
+    }
+
+    /// Computes a regular cell: one where nothing starts, every move is taken and no value is NaN.
+    ///
+    /// Giving up on any other tells the compiler that every `Option` is `Some`, so a loop of these
+    /// becomes the one that would be written by hand.
+    #[inline(always)]
+    fn visit_regular<const STATES: usize>(
+        &self,
+        col: usize,
+        left: &[M::Held; STATES],
+        window: &[[M::Held; STATES]],
+    ) -> Option<Found<L::Value, STATES>>
+    where
+        L: Lattice<STATES>,
+        M: Merge<L::Value>,
+    {
+        let (cell, moves) = ((self.row, col), self.lattice.moves());
+        if self.lattice.start(cell).is_some() {
+            return None;
+        }
+        let straight_above = Reach::of(moves).right;
+        let mut found = Found::nothing();
+        for_each_move!((index, step) in moves => {
+            let above = || &window[straight_above.wrapping_sub(step.right.cast_unsigned())];
+            let source = if step.down == 0 { left } else { above() };
+            let value = self.lattice.step(source[step.from].get()?, step, cell)?;
+            found.offer(self.merge, step.to, value, arrival(index));
+        });
+        (!found.has_nan).then_some(found)
+    }
+}
+
+/// Computes regular cells up to the first that is not, and returns how many.
+///
+/// `slots` begins with the finished cell to the left of `first_col`, and `above` with the leftmost
+/// source of that column.
+#[inline(never)] // As arguments, the slices are known not to overlap the lattice's own data.
+fn run<L: Lattice<STATES>, M: Merge<L::Value>, N: Note<L::Value, STATES>, const STATES: usize>(
+    sweep: &RowSweep<L, M>,
+    first_col: usize,
+    above: &[[M::Held; STATES]],
+    slots: &mut [[M::Held; STATES]],
+    notes: &mut [N],
+) -> usize {
+    let reach = Reach::of(sweep.lattice.moves());
+    let Some((left, slots)) = slots.split_first_mut() else { return 0 };
+    let mut cells = above.windows((reach.right + 1).saturating_add(reach.left)).zip(slots);
+
+    // With the first cell outside the loop, what `step` loads and checks for the whole row is too.
+    let Some((window, slot)) = cells.next() else { return 0 };
+    let Some(first) = sweep.visit_regular(first_col, left, window) else { return 0 };
+    let mut left: [M::Held; STATES] = first.finish(notes.first_mut());
+    slot.clone_from(&left);
+    let mut done = 1;
+    for (window, slot) in cells {
+        let Some(found) = sweep.visit_regular(first_col + done, &left, window) else { break };
+        left = found.finish(notes.get_mut(done));
+        slot.clone_from(&left);
+        done += 1;
+    }
+    done
+}
+
+#[inline(always)]
+#[allow(clippy::cast_possible_truncation, reason = "a traceback refuses more moves than fit")]
+fn arrival(move_index: usize) -> Arrival {
+    FIRST_MOVE.wrapping_add(move_index as Arrival)
+}
+
+/// The paths found so far into one cell.
+struct Found<V, const STATES: usize> {
+    slot: Slot<V, STATES>,
+    arrivals: [Arrival; STATES],
+    has_nan: bool,
+}
+
+impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
+    #[inline(always)]
+    fn finish<H: Held<V>, N: Note<V, STATES>>(mut self, note: Option<&mut N>) -> [H; STATES] {
+        if let Some(note) = note {
+            *note = N::of(&self.slot, self.arrivals);
+        }
+        array::from_fn(|state| H::new(self.slot[state].take()))
+    }
+
+    #[inline(always)]
+    fn nothing() -> Self {
+        Self { slot: [const { None }; STATES], arrivals: [UNREACHED; STATES], has_nan: false }
+    }
+
+    #[inline(always)]
+    #[allow(clippy::eq_op, reason = "only NaN differs from itself")]
+    fn offer(&mut self, merge: &impl Merge<V>, state: usize, value: V, arrival: Arrival) {
+        self.has_nan |= value != value;
+        let (value, displaced) = match self.slot[state].take() {
+            Some(kept) => merge.merge(kept, value),
+            None => (value, true),
+        };
+        self.slot[state] = Some(value);
+        self.arrivals[state] = if displaced { arrival } else { self.arrivals[state] };
+    }
+}

@@ -1,0 +1,155 @@
+//! Least and greatest sums on a grid, exact up to the ends of the cell type's range.
+
+use std::cmp::Ordering;
+
+use super::count::overflow_at_corner;
+use super::merge::{Best, Merge};
+use super::sweep::Sweep;
+use super::wavefront::Tiling;
+use super::{GridPath, Traceback, scan};
+use crate::weight::{Kind, Validity};
+use crate::{Error, Grid, Place, Weight};
+
+/// The best sum, and its path if `TRACE`.
+pub(super) fn best<T: Weight, const MAX: bool, const TRACE: bool>(
+    grid: &Grid<T>,
+) -> Result<Option<GridPath<T>>, Error> {
+    if grid.as_slice().is_empty() {
+        return Ok(None);
+    }
+    let size = (grid.rows(), grid.cols());
+    match scan::best::<T, MAX, TRACE>(grid, Tiling::new(size, grid.cols()))? {
+        scan::Outcome::Solved(path) => Ok(path),
+        scan::Outcome::Declined => best_with_checks::<T, MAX, TRACE>(grid),
+    }
+}
+
+/// Solves any grid with the general sweep.
+pub(super) fn best_with_checks<T: Weight, const MAX: bool, const TRACE: bool>(
+    grid: &Grid<T>,
+) -> Result<Option<GridPath<T>>, Error> {
+    let cells = grid.as_slice();
+    if let Some(index) = cells.iter().position(|cell| T::validity(cell) == Validity::Invalid) {
+        let (row, col) = (index / grid.cols(), index % grid.cols());
+        return Err(Error::InvalidWeight { at: Place::Cell { row, col } });
+    }
+    let found = if let Kind::Integer { .. } = T::KIND {
+        let add = |sum: &Wide, cell: &T| Some(sum.plus(Wide::of(cell)));
+        let path = sweep::<T, Wide, TRACE>(grid, |cell| Some(Wide::of(cell)), add, Best::<MAX>)?;
+        path.map(GridPath::split).map(|(sum, path)| (sum.narrowed(), path))
+    } else {
+        let is_open = |cell: &T| T::validity(cell) == Validity::Finite;
+        let start = |cell: &T| is_open(cell).then(|| Sum::Exact(cell.clone()));
+        let add = |sum: &Sum<T, MAX>, cell: &T| is_open(cell).then(|| sum.plus(cell));
+        let path = sweep::<T, _, TRACE>(grid, start, add, BestSum)?;
+        path.map(GridPath::split).map(|(sum, path)| (sum.exact(), path))
+    };
+    let Some((total, path)) = found else { return Ok(None) };
+    let total = total.ok_or_else(|| overflow_at_corner((grid.rows(), grid.cols())))?;
+    Ok(Some(path.with_total(total)))
+}
+
+fn sweep<T: Sync, V: Clone + PartialEq + Send + Sync, const TRACE: bool>(
+    grid: &Grid<T>,
+    start: impl Fn(&T) -> Option<V> + Sync,
+    add: impl Fn(&V, &T) -> Option<V> + Sync,
+    merge: impl Merge<V>,
+) -> Result<Option<GridPath<V>>, Error> {
+    let lattice = grid.right_down(start, |sum, _, cell| add(sum, cell));
+    if TRACE {
+        return Ok(Traceback::new(&lattice, merge)?.best_path());
+    }
+    Ok(Sweep::new(&lattice, merge)?.value()?.map(GridPath::untraced))
+}
+
+/// A 192-bit integer, which holds the sum of any path of built-in integers.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Wide {
+    high: i64,
+    low: u128,
+}
+
+impl Wide {
+    #[inline]
+    fn of<T: Weight>(cell: &T) -> Self {
+        let part = T::exact_part(cell, 0);
+        let low = if part.negative { part.magnitude.wrapping_neg() } else { part.magnitude };
+        Self { high: -i64::from(part.negative), low }
+    }
+
+    #[inline]
+    fn plus(self, other: Self) -> Self {
+        let (low, carry) = self.low.overflowing_add(other.low);
+        Self { high: self.high + other.high + i64::from(carry), low }
+    }
+
+    /// Shifts the bits into a `T` from the sign down, so that an addition fails only if the whole
+    /// does not fit.
+    fn narrowed<T: Weight>(self) -> Option<T> {
+        let sign = matches!(self.high, -1 | 0).then(|| T::of_i64(self.high))?;
+        (0..u128::BITS).rev().try_fold(sign, |value, bit| {
+            value.checked_add(&value)?.checked_add(&T::of_i64(i64::from(self.low >> bit & 1 == 1)))
+        })
+    }
+}
+
+/// What is known of a path's sum in a type that cannot be widened.
+#[derive(Clone, PartialEq)]
+enum Sum<T, const MAX: bool> {
+    Exact(T),
+    /// It overflowed, and is known to be worse than this.
+    WorseThan(T),
+    /// It overflowed, and may be the best.
+    Unknown,
+}
+
+impl<T: Weight, const MAX: bool> Sum<T, MAX> {
+    const WORSE: Ordering = if MAX { Ordering::Less } else { Ordering::Greater };
+
+    fn plus(&self, cell: &T) -> Self {
+        let (Self::Exact(sum) | Self::WorseThan(sum)) = self else { return Self::Unknown };
+        match (sum.checked_add(cell), self) {
+            (Some(sum), Self::Exact(_)) => Self::Exact(sum),
+            (Some(bound), _) => Self::WorseThan(bound),
+            (None, _) => Self::overflowed(sum, cell),
+        }
+    }
+
+    /// Bounds `a + b`, which does not fit, by the worst value that it is known to be past.
+    #[cold]
+    fn overflowed(a: &T, b: &T) -> Self {
+        let end_of_range = match T::KIND {
+            Kind::Float { digits: f32::MANTISSA_DIGITS } => Some(f32::MAX.into()),
+            Kind::Float { .. } => Some(f64::MAX),
+            _ => None,
+        };
+        let end_of_range = end_of_range.map(|end: f64| T::of_f64(if MAX { -end } else { end }));
+        let terms = if Best::<MAX>::beats(a, b) { [b, a] } else { [a, b] };
+        let is_past = |bound: &&T| a.cmp_overflowed_sum(b, bound) == Some(Self::WORSE);
+        let bound = end_of_range.iter().chain(terms).find(is_past);
+        bound.cloned().map_or(Self::Unknown, Self::WorseThan)
+    }
+
+    fn exact(self) -> Option<T> {
+        if let Self::Exact(sum) = self { Some(sum) } else { None }
+    }
+}
+
+/// Keeps the sum that may be the best, so an exact sum survives only if it is the best.
+struct BestSum;
+
+impl<T: Weight, const MAX: bool> Merge<Sum<T, MAX>> for BestSum {
+    type Held = Option<Sum<T, MAX>>;
+
+    fn merge(&self, kept: Sum<T, MAX>, new: Sum<T, MAX>) -> (Sum<T, MAX>, bool) {
+        let displaced = match (&kept, &new) {
+            (Sum::Unknown, _) => false,
+            (_, Sum::Unknown) => true,
+            (Sum::WorseThan(bound), Sum::Exact(sum)) => !Best::<MAX>::beats(bound, sum),
+            (Sum::Exact(kept) | Sum::WorseThan(kept), Sum::Exact(new) | Sum::WorseThan(new)) => {
+                Best::<MAX>::beats(new, kept)
+            }
+        };
+        (if displaced { new } else { kept }, displaced)
+    }
+}

@@ -1,0 +1,122 @@
+//! Tiles and the fast path change no answer. Tiny tiles take small inputs through every handover.
+
+use std::ops::Range;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::banded::Banded;
+use super::merge::Combine;
+use super::sweep::Sweep;
+use super::wavefront::Tiling;
+use super::{Lattice, Move, scan, sum};
+use crate::{Grid, Weight};
+
+/// Its values depend on every step and on the order of every merge.
+#[derive(Debug)]
+struct Scrambled {
+    cols: usize,
+    bands: Vec<Range<usize>>,
+    moves: Vec<Move>,
+    nan_cells: Vec<(usize, usize)>,
+}
+
+impl Lattice<2> for Scrambled {
+    type Value = (usize, f32);
+
+    fn size(&self) -> (usize, usize) {
+        (self.bands.len(), self.cols)
+    }
+
+    fn moves(&self) -> &[Move] {
+        &self.moves
+    }
+
+    fn start(&self, (row, col): (usize, usize)) -> Option<Self::Value> {
+        (row == 0 || col == 0).then_some((row + col, 0.0))
+    }
+
+    fn step(&self, value: &Self::Value, step: Move, cell: (usize, usize)) -> Option<Self::Value> {
+        let hash = value.0.wrapping_mul(31) ^ (cell.1 + step.down);
+        let taint = if self.nan_cells.contains(&cell) { f32::NAN } else { 0.0 };
+        (!hash.is_multiple_of(29)).then_some((hash, taint))
+    }
+
+    fn is_end(&self, (row, col): (usize, usize), state: usize) -> bool {
+        (row + col + state).is_multiple_of(3)
+    }
+
+    fn band(&self, row: usize) -> Range<usize> {
+        self.bands[row].clone()
+    }
+}
+
+fn lattices() -> impl Strategy<Value = Scrambled> {
+    let reach =
+        prop_oneof![3 => Just((0, 1)), 3 => (Just(1), 0..2_isize), 1 => (0..4_usize, 1..5_isize)];
+    let step = (reach, 0..2_usize, 0..2_usize);
+    let step = step.prop_map(|((down, right), from, to)| Move::new(down, right).between(from, to));
+    let band = prop_oneof![Just(0..20), (0..12_usize, 0..20_usize).prop_map(|(from, to)| from..to)];
+    (1..14_usize, vec(band, 1..40), vec(step, 1..6), vec((0..60_usize, 0..14_usize), 0..3))
+        .prop_map(|(cols, bands, moves, nan_cells)| Scrambled { cols, bands, moves, nan_cells })
+}
+
+fn tilings(max_cols: usize) -> impl Strategy<Value = Tiling> {
+    (1..10_usize, 1..max_cols)
+        .prop_map(|(block_rows, strip_cols)| Tiling { block_rows, strip_cols })
+}
+
+fn check_scan<T: Weight + std::fmt::Debug, const MAX: bool>(grid: &Grid<T>, tiling: Tiling) {
+    let expected = sum::best_with_checks::<T, MAX, true>(grid).unwrap();
+    let Ok(scan::Outcome::Solved(path)) = scan::best::<T, MAX, true>(grid, tiling) else {
+        panic!()
+    };
+    assert_eq!(path, expected);
+    let Ok(scan::Outcome::Solved(sum)) = scan::best::<T, MAX, false>(grid, tiling) else {
+        panic!()
+    };
+    assert_eq!(sum.map(|path| path.total), expected.map(|path| path.total));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::with_cases(200)
+    })]
+
+    #[test]
+    fn any_tiles_give_the_table_end_and_error_of_one(lattice in lattices(), tiling in tilings(7)) {
+        let [whole, tiled] = [Tiling { block_rows: 99, strip_cols: 99 }, tiling].map(|tiling| {
+            let merge = |a: (usize, f32), b: (usize, f32)| (a.0.rotate_left(7) ^ b.0, 0.0);
+            let sweep = Sweep { tiling, ..Sweep::new(&lattice, Combine(merge)).unwrap() };
+            let mut table = Banded::new(&lattice, [None; 2]).unwrap();
+            sweep.run(table.rows_mut()).map(|end| (end, table))
+        });
+        assert_eq!(whole, tiled);
+    }
+
+    #[test]
+    fn the_fast_path_equals_the_sweep(
+        (cols, cells) in (1..90_usize, vec(-9..9_i16, 90..900)),
+        tiling in tilings(80),
+    ) {
+        let grid = Grid::from_rows(cells.chunks_exact(cols).map(<[i16]>::to_vec)).unwrap();
+        let walled = grid.map(|&cell| if cell == 8 { f32::INFINITY } else { cell.into() });
+        check_scan::<_, false>(&grid, tiling);
+        check_scan::<_, true>(&grid.map(|&cell| i64::from(cell) << 40), tiling);
+        check_scan::<_, false>(&walled, tiling);
+        check_scan::<_, true>(&walled.map(|&cell| f64::from(cell)), tiling);
+    }
+
+    #[test]
+    fn the_fast_path_declines_a_wild_cell_in_any_tile(
+        cell in (0..11_usize, 0..70_usize),
+        tiling in tilings(80),
+    ) {
+        let grid = Grid::from_fn(11, 70, |row, col| if (row, col) == cell { i64::MIN / 64 } else { 0 });
+        let outcome = scan::best::<_, false, false>(&grid.unwrap(), tiling);
+        assert!(matches!(outcome, Ok(scan::Outcome::Declined)));
+    }
+}
