@@ -1,0 +1,112 @@
+//! Problems that must be expressible without changing the library.
+
+use gridpaths::{Grid, Lattice, Move};
+
+const PAIRED: usize = 0;
+const DELETING: usize = 1;
+const INSERTING: usize = 2;
+
+/// Global alignment in which a gap's first letter costs more than the others.
+struct Affine<'a>(&'a [u8], &'a [u8]);
+
+impl Lattice<3> for Affine<'_> {
+    type Value = i32;
+
+    fn size(&self) -> (usize, usize) {
+        (self.0.len() + 1, self.1.len() + 1)
+    }
+
+    fn moves(&self) -> &[Move] {
+        const MOVES: [Move; 9] = [
+            Move::DIAGONAL.between(PAIRED, PAIRED),
+            Move::DIAGONAL.between(DELETING, PAIRED),
+            Move::DIAGONAL.between(INSERTING, PAIRED),
+            Move::DOWN.between(PAIRED, DELETING),
+            Move::DOWN.between(DELETING, DELETING),
+            Move::DOWN.between(INSERTING, DELETING),
+            Move::RIGHT.between(PAIRED, INSERTING),
+            Move::RIGHT.between(DELETING, INSERTING),
+            Move::RIGHT.between(INSERTING, INSERTING),
+        ];
+        &MOVES
+    }
+
+    fn start(&self, cell: (usize, usize)) -> Option<i32> {
+        (cell == (0, 0)).then_some(0)
+    }
+
+    fn step(&self, score: &i32, step: Move, (i, j): (usize, usize)) -> Option<i32> {
+        Some(match step.to {
+            PAIRED if self.0[i - 1] == self.1[j - 1] => score + 3,
+            PAIRED => score - 2,
+            gap if gap == step.from => score - 1,
+            _ => score - 5,
+        })
+    }
+}
+
+#[test]
+fn affine_gaps_need_three_states() {
+    let path = Affine(b"GCA", b"CAACCG").trace_max().unwrap().best_path().unwrap();
+    let operations: String = path.moves.iter().map(|step| ['M', 'D', 'I'][step.to]).collect();
+    assert_eq!((path.total, operations.as_str()), (-7, "DMMIIII"));
+}
+
+/// A path from the top edge of an image to the bottom one.
+pub struct Seam(pub Grid<u32>);
+
+impl Lattice for Seam {
+    type Value = u32;
+
+    fn size(&self) -> (usize, usize) {
+        (self.0.rows(), self.0.cols())
+    }
+
+    fn moves(&self) -> &[Move] {
+        const { &[Move::new(1, -1), Move::DOWN, Move::DIAGONAL] }
+    }
+
+    fn start(&self, cell: (usize, usize)) -> Option<u32> {
+        (cell.0 == 0).then(|| self.0[cell])
+    }
+
+    fn step(&self, energy: &u32, _: Move, cell: (usize, usize)) -> Option<u32> {
+        Some(energy + self.0[cell])
+    }
+
+    fn is_end(&self, (row, _): (usize, usize), _: usize) -> bool {
+        row + 1 == self.0.rows()
+    }
+}
+
+#[test]
+fn a_seam_may_lean_either_way() {
+    let seam = Seam("9 9 1\n9 1 9\n1 9 9\n9 1 9".parse().unwrap());
+    let path = seam.trace_min().unwrap().best_path().unwrap();
+    assert_eq!((path.total, path.cells), (4, vec![(0, 2), (1, 1), (2, 0), (3, 1)]));
+}
+
+#[test]
+fn a_pair_of_extremes_survives_negative_factors() {
+    let factors = Grid::from_rows([[1, 4, 4, 0], [-2, 0, 0, 1], [1, -1, 1, 1]]).unwrap();
+    let range = factors.fold_paths(
+        |&first| Some((first, first)),
+        |&(low, high), _, &by| Some((i32::min(low * by, high * by), i32::max(low * by, high * by))),
+        |a, b| (a.0.min(b.0), a.1.max(b.1)),
+    );
+    assert_eq!(range, Ok(Some((0, 2))));
+}
+
+#[test]
+fn a_fold_sees_the_moves_and_may_refuse_them() {
+    let letters: Grid<char> = "a b c\nd # e\nf g h".parse().unwrap();
+    let spelled = letters.fold_paths(
+        |first| Some(first.to_string()),
+        |word, step, &letter| {
+            (letter != '#')
+                .then(|| format!("{word}{}{letter}", if step == Move::DOWN { 'v' } else { '>' }))
+        },
+        |above, left| format!("{above} {left}"),
+    );
+    assert_eq!(spelled.unwrap().unwrap(), "a>b>cvevh avdvf>g>h");
+}
