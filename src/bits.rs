@@ -76,19 +76,40 @@ pub(crate) fn fold_present<'a, T, A>(
     mut state: A,
     mut step: impl FnMut(A, usize, &'a T) -> A,
 ) -> A {
-    for (index, (&word, run)) in words.iter().zip(values.chunks(64)).enumerate() {
+    for (index, &word) in words.iter().enumerate().filter(|&(_, &word)| word != 0) {
         let base = index * 64;
         if word == u64::MAX {
-            for (offset, value) in run.iter().enumerate() {
+            for (offset, value) in values[base..base + 64].iter().enumerate() {
                 state = step(state, base + offset, value);
             }
         } else {
-            for offset in (Ones { word, base: 0 }) {
-                state = step(state, base + offset, &run[offset]);
+            for bit in (Ones { word, base }) {
+                state = step(state, bit, &values[bit]);
             }
         }
     }
     state
+}
+
+/// The members of `word` at which two runs of up to 64 values are equal.
+#[inline]
+pub(crate) fn where_equal<T: PartialEq>(word: u64, a: &[T], b: &[T]) -> u64 {
+    /// Multiplying by it gathers the lowest bit of each byte in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    if word.count_ones() < 16 {
+        return Ones { word, base: 0 }
+            .fold(0, |equal, bit| equal | u64::from(a[bit] == b[bit]) << bit);
+    }
+    let mut flags = [0; 64];
+    for (flag, (a, b)) in flags.iter_mut().zip(a.iter().zip(b)) {
+        *flag = u8::from(a == b);
+    }
+    let bytes = flags
+        .as_chunks()
+        .0
+        .iter()
+        .map(|&flags| u64::from_le_bytes(flags).wrapping_mul(GATHER) >> 56);
+    word & bytes.rev().fold(0, |equal, byte| equal << 8 | byte)
 }
 
 /// The words of one set. Up to 64 members it allocates nothing, which tiny graphs would notice.

@@ -10,6 +10,12 @@ pub(crate) fn thread_count() -> usize {
     1
 }
 
+/// A count as a term of an estimate.
+#[allow(clippy::cast_precision_loss, reason = "estimates need no precision")]
+pub(crate) fn real(count: usize) -> f64 {
+    count as f64
+}
+
 /// The threads worth waking for about `nanos` nanoseconds of work.
 pub(crate) fn workers_for(nanos: f64) -> usize {
     /// Waking a sleeping thread and waiting for it costs a fraction of this.

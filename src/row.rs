@@ -79,6 +79,24 @@ impl<W> Row<W> {
     }
 }
 
+impl<W: PartialEq> Row<W> {
+    /// Marks the edges that are themselves best paths, given the graph's row for the same node.
+    pub(crate) fn mark_direct_edges(&mut self, from: usize, (present, weights): (&[u64], &[W])) {
+        self.direct = Set::new(weights.len());
+        for (index, (direct, &present)) in self
+            .direct
+            .iter_mut()
+            .zip(present)
+            .enumerate()
+            .filter(|(_, (_, present))| **present != 0)
+        {
+            let run = index * 64..weights.len().min(index * 64 + 64);
+            *direct = bits::where_equal(present, &weights[run.clone()], &self.values[run]);
+        }
+        bits::remove(&mut self.direct, from);
+    }
+}
+
 impl<W: Clone + PartialEq> PartialEq for Row<W> {
     fn eq(&self, other: &Self) -> bool {
         self.iter().eq(other.iter())

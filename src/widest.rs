@@ -7,9 +7,9 @@ use std::fmt;
 
 use num_traits::AsPrimitive;
 
-use crate::engine::Stop;
+use crate::engine::{Engine, Stop};
 use crate::graph::{Adjacency, assert_node};
-use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, Lane};
+use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32};
 use crate::lists::id;
 use crate::progress::Progress;
 use crate::solve::{Codec, Extremes, FloatSurvey, Job, Tuning};
@@ -222,7 +222,7 @@ struct Keys<To, From> {
 
 impl<W, L, To, From> Codec<W> for (L, Keys<To, From>)
 where
-    L: Lane<Value: AsPrimitive<i64>>,
+    L: Engine<Value: AsPrimitive<i64>>,
     i64: AsPrimitive<L::Value>,
     To: Fn(&W) -> i64 + Sync,
     From: Fn(i64) -> W + Sync,

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::plan::closure_nanos;
 use super::strips::{Band, Strips};
-use super::{Edges, Request, Stop, Writers, real};
+use super::{Edges, Output, Stop};
+use crate::Error;
 use crate::kernel::{Aligned, Lane, TILE_ROWS};
+use crate::parallel::{self, real};
 use crate::progress::Progress;
-use crate::{Error, parallel};
 
 /// Blocks this small are closed by squaring: four products, which is less than a scalar loop costs.
 const BASE_DEPTH: usize = 16;
@@ -20,27 +21,26 @@ const ROWS_PER_TURN: usize = 2048;
 /// The matrix is held transposed, so that a strip is all the rows of some sources and can be freed
 /// as soon as they are written.
 pub(super) fn solve<L: Lane>(
-    lane: L,
-    edges: &dyn Edges<L::Value>,
-    request: Request<'_, '_>,
-    writers: &Writers<'_, L::Value>,
+    output: &Output<'_, '_, L>,
+    progress: &Progress<'_>,
 ) -> Result<(), Stop> {
+    let Output { lane, edges, .. } = *output;
     let size = edges.node_count();
     let workers = parallel::workers_for(closure_nanos::<L>(size));
-    request.progress.expect(closure_nanos::<L>(size));
-    let mut matrix = load_transposed(lane, edges, workers, request.progress)?;
-    close(lane, &mut matrix, workers, request.progress)?;
+    progress.expect(closure_nanos::<L>(size));
+    let mut matrix = load_transposed(lane, edges, workers, progress)?;
+    close(lane, &mut matrix, workers, progress)?;
     parallel::try_for_each(
         workers,
         matrix.strips.into_iter().enumerate(),
-        || (Band::new(lane, size), writers()),
+        || (Band::new(lane, size), output.open()),
         |(band, write), (index, strip)| {
             band.load(&strip);
             drop(strip);
             (index * L::WIDTH..size)
                 .take(L::WIDTH)
                 .try_for_each(|from| write(from, band.row(from % L::WIDTH)))?;
-            Ok(request.progress.advance(0.0)?)
+            Ok(progress.advance(0.0)?)
         },
     )
 }

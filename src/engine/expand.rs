@@ -5,34 +5,34 @@ use std::mem::take;
 use super::eliminate::Reduced;
 use super::plan::{closure_nanos, expansion_nanos};
 use super::strips::{Band, Strips};
-use super::{Request, Stop, Writers, dense, real};
+use super::{Output, Stop, dense};
+use crate::Error;
 use crate::kernel::{Aligned, Lane};
 use crate::lists::{Lists, id};
+use crate::parallel::{self, real};
 use crate::progress::{Progress, Ticker};
-use crate::{Error, parallel};
 
 /// The nodes of the downward pass between two turns of the progress callback.
 const NODES_PER_TURN: usize = 1024;
 
 pub(super) fn solve<L: Lane>(
-    lane: L,
     mut reduced: Reduced<L::Value>,
-    request: Request<'_, '_>,
-    writers: &Writers<'_, L::Value>,
+    output: &Output<'_, '_, L>,
+    progress: &Progress<'_>,
 ) -> Result<(), Stop> {
-    let progress = request.progress;
+    let lane = output.lane;
     let node_count = reduced.order.len() + reduced.core.len();
     let (core_nanos, row_nanos) =
         (closure_nanos::<L>(reduced.core.len()), expansion_nanos::<L>(&reduced));
-    let rows_nanos = row_nanos * real(request.sources.len());
+    let rows_nanos = row_nanos * real(output.sources.len());
     progress.expect(core_nanos + rows_nanos);
 
     let mut core = load_core(lane, &mut reduced, progress)?;
     dense::close(lane, &mut core, parallel::workers_for(core_nanos), progress)?;
     parallel::try_for_each(
         parallel::workers_for(rows_nanos),
-        request.sources.chunks(L::WIDTH).enumerate(),
-        || (Panel::new(lane, node_count), Band::new(lane, node_count), writers()),
+        output.sources.chunks(L::WIDTH).enumerate(),
+        || (Panel::new(lane, node_count), Band::new(lane, node_count), output.open()),
         |(panel, band, write), (index, sources)| {
             let mut ticker = progress.ticker();
             panel.start(sources);

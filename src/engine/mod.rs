@@ -7,18 +7,22 @@
 mod dense;
 mod eliminate;
 mod expand;
+mod output;
 mod plan;
 mod search;
 mod strips;
 
+pub(crate) use output::{RowWriter, Writers};
 pub(crate) use plan::Forced;
 pub use plan::{Method, Plan};
 pub(crate) use search::Search;
 
 use crate::Error;
-use crate::kernel::Lane;
+use crate::Weight;
+use crate::kernel::{self, Lane};
 use crate::lists::Lists;
 use crate::progress::Progress;
+use output::Output;
 use plan::Choice;
 
 /// A graph whose weights are values of a lane.
@@ -32,11 +36,17 @@ pub(crate) trait Edges<V>: Sync {
 
     /// Appends the edges that leave `from`.
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, V)>);
+
+    /// A successor of `from` that is not in `set`.
+    fn successor_outside(&self, from: usize, set: &[u64]) -> Option<usize>;
+
+    /// A value such that no edge saturates a better one, or `None` if no path can saturate.
+    fn safe_below(&self) -> Option<V>;
 }
 
 /// Why a run ended early.
 pub(crate) enum Stop {
-    /// A writer found a path that the lane cannot hold. A wider lane may.
+    /// There is a path that the lane cannot hold. A wider lane may.
     Saturated {
         from: usize,
         to: usize,
@@ -50,13 +60,6 @@ impl From<Error> for Stop {
     }
 }
 
-/// Takes the finished rows of one thread, by position in [`Request::sources`]. A row is padded with
-/// "no path" to whole lines.
-pub(crate) type RowWriter<'a, V> = Box<dyn FnMut(usize, &[V]) -> Result<(), Stop> + 'a>;
-
-/// Makes a [`RowWriter`] for each thread.
-pub(crate) type Writers<'a, V> = dyn Fn() -> RowWriter<'a, V> + Sync + 'a;
-
 /// Which rows to find, and within what means.
 #[derive(Clone, Copy)]
 pub(crate) struct Request<'a, 'p> {
@@ -69,27 +72,65 @@ pub(crate) struct Request<'a, 'p> {
     pub(crate) progress: &'a Progress<'p>,
 }
 
-/// Hands each source's row to a writer, and says how they were found.
-///
-/// No cycle may be better than the empty path.
-pub(crate) fn run<L: Lane>(
-    lane: L,
-    edges: &dyn Edges<L::Value>,
-    request: Request<'_, '_>,
-    writers: &Writers<'_, L::Value>,
-) -> Result<Plan, Stop> {
+/// A lane with its copy of the engine.
+pub(crate) trait Engine: Lane {
+    /// Hands each source's row to a writer, and says how they were found.
+    ///
+    /// No cycle may be better than the empty path.
+    fn run(
+        self,
+        edges: &dyn Edges<Self::Value>,
+        request: Request<'_, '_>,
+        writers: &Writers<'_, Self::Value>,
+    ) -> Result<Plan, Stop>;
+}
+
+/// These are not generic, so a vector lane's engine compiles once, here, and not in each user's crate.
+macro_rules! engines {
+    ($(impl$(<$weight:ident>)? for $lane:ty;)*) => {$(
+        impl$(<$weight: Weight>)? Engine for $lane {
+            #[inline(never)]
+            fn run(
+                self,
+                edges: &dyn Edges<Self::Value>,
+                request: Request<'_, '_>,
+                writers: &Writers<'_, Self::Value>,
+            ) -> Result<Plan, Stop> {
+                run(&Output { lane: self, edges, sources: request.sources, writers }, request)
+            }
+        }
+    )*};
+}
+
+engines! {
+    impl for kernel::SumU8;
+    impl for kernel::SumU16;
+    impl for kernel::SumU32;
+    impl for kernel::SumU64;
+    impl for kernel::SumF32;
+    impl for kernel::SumF64;
+    impl for kernel::UpwardF32;
+    impl for kernel::UpwardF64;
+    impl for kernel::BottleneckU8;
+    impl for kernel::BottleneckU16;
+    impl for kernel::BottleneckU32;
+    impl<W> for kernel::Scalar<'_, W>;
+}
+
+fn run<L: Lane>(output: &Output<'_, '_, L>, request: Request<'_, '_>) -> Result<Plan, Stop> {
+    let Output { lane, edges, .. } = *output;
     let (method, core_size) = match plan::choose(lane, edges, request)? {
         Choice::Dense => {
-            dense::solve(lane, edges, request, writers)?;
+            dense::solve(output, request.progress)?;
             (Method::Dense, edges.node_count())
         }
         Choice::Expand(reduced) => {
             let core_size = reduced.core.len();
-            expand::solve(lane, reduced, request, writers)?;
+            expand::solve(reduced, output, request.progress)?;
             (Method::Elimination, core_size)
         }
         Choice::Search => {
-            search::solve(lane, &collect(edges, request.progress)?, request, writers)?;
+            search::solve(&collect(edges, request.progress)?, output, request.progress)?;
             (Method::Search, 0)
         }
     };
@@ -105,10 +146,4 @@ fn collect<V>(edges: &dyn Edges<V>, progress: &Progress<'_>) -> Result<Lists<V>,
         ticker.tick(1 + lists.get(from).len())?;
     }
     Ok(lists)
-}
-
-/// A count as a term of a cost estimate.
-#[allow(clippy::cast_precision_loss, reason = "estimates need no precision")]
-fn real(count: usize) -> f64 {
-    count as f64
 }

@@ -6,8 +6,10 @@
 use std::fmt;
 
 use super::eliminate::{Reduced, Step, eliminate};
-use super::{Edges, Request, real};
+use super::{Edges, Request};
+use crate::bits::{self, Set};
 use crate::kernel::Lane;
+use crate::parallel::real;
 use crate::{Error, memory};
 
 /// Adding one shortcut to two lists and tidying it away.
@@ -24,6 +26,12 @@ const PANEL_PASSES: f64 = 8.0;
 const HEAP_STEP_NANOS: f64 = 6.0;
 /// Looking at one edge in a search.
 const SCAN_NANOS: f64 = 2.0;
+/// The sources that are tried, to see how far a search gets.
+const SAMPLED_SOURCES: usize = 16;
+/// In a short search, settling a node costs as much as looking at this many edges.
+const STEPS_PER_SETTLED_NODE: usize = 8;
+/// Looking at an edge costs as much as this many nodes of a panel's row.
+const NODES_PER_SHORT_SEARCH_STEP: usize = 4;
 
 /// How a result was found. It is there to explain a timing; the contract is the same for every plan.
 ///
@@ -126,6 +134,10 @@ pub(super) fn choose<L: Lane>(
         (Choice::Search, by_search)
     };
 
+    if request.sources.len() > SAMPLED_SOURCES && searches_end_early(edges, request.sources) {
+        return Ok(Choice::Search);
+    }
+
     // At best, every node that is cheap now goes, and the graph gets no denser.
     let listing = real(node_count + edge_count) * LISTING_NANOS * SERIAL_PENALTY;
     let is_costly =
@@ -155,6 +167,34 @@ pub(super) fn choose<L: Lane>(
         Choice::Expand(reduced)
     } else {
         plain
+    })
+}
+
+/// Whether sources reach so little that a search takes less time than clearing a panel's row.
+fn searches_end_early<V>(edges: &dyn Edges<V>, sources: &[usize]) -> bool {
+    let node_count = edges.node_count();
+    let mut steps_left = SAMPLED_SOURCES * node_count / NODES_PER_SHORT_SEARCH_STEP;
+    let (mut seen, mut list) = (Set::new(node_count), Vec::new());
+    sources.iter().step_by(sources.len().div_ceil(SAMPLED_SOURCES)).all(|&source| {
+        seen.fill(0);
+        bits::insert(&mut seen, source);
+        let mut stack = vec![source];
+        while let Some(node) = stack.pop() {
+            let Some(rest) =
+                steps_left.checked_sub(STEPS_PER_SETTLED_NODE + edges.out_degree(node))
+            else {
+                return false;
+            };
+            steps_left = rest;
+            edges.append_edges(node, &mut list);
+            for (to, _) in list.drain(..) {
+                if !bits::contains(&seen, to as usize) {
+                    bits::insert(&mut seen, to as usize);
+                    stack.push(to as usize);
+                }
+            }
+        }
+        true
     })
 }
 

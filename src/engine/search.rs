@@ -4,25 +4,26 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use super::plan::search_nanos;
-use super::{Request, Stop, Writers, real};
+use super::{Output, Stop};
 use crate::kernel::Lane;
 use crate::lists::{Lists, id};
-use crate::parallel;
+use crate::parallel::{self, real};
+use crate::progress::Progress;
 
 pub(super) fn solve<L: Lane>(
-    lane: L,
     edges: &Lists<L::Value>,
-    request: Request<'_, '_>,
-    writers: &Writers<'_, L::Value>,
+    output: &Output<'_, '_, L>,
+    progress: &Progress<'_>,
 ) -> Result<(), Stop> {
-    let source_count = real(request.sources.len());
-    request.progress.expect(source_count);
+    let lane = output.lane;
+    let source_count = real(output.sources.len());
+    progress.expect(source_count);
     parallel::try_for_each(
         parallel::workers_for(source_count * search_nanos::<L>(edges.len(), edges.entry_count())),
-        request.sources.iter().enumerate(),
-        || (Search::new(lane, edges.len()), writers()),
+        output.sources.iter().enumerate(),
+        || (Search::new(lane, edges.len()), output.open()),
         |(search, write), (index, &source)| {
-            let mut ticker = request.progress.ticker();
+            let mut ticker = progress.ticker();
             search.start(source);
             while let Some((node, distance)) = search.settle() {
                 for (to, value) in edges.get(node) {
@@ -31,7 +32,7 @@ pub(super) fn solve<L: Lane>(
                 ticker.tick(1 + edges.get(node).len())?;
             }
             write(index, search.distances())?;
-            Ok(request.progress.advance(1.0)?)
+            Ok(progress.advance(1.0)?)
         },
     )
 }

@@ -36,7 +36,7 @@ impl<'a, W> Adjacency<'a, W> {
 
     pub(crate) fn out_degree(self, from: usize) -> usize {
         match self {
-            Self::Matrix(graph) => bits::count(graph.row(from).0),
+            Self::Matrix(graph) => graph.out_degree(from),
             Self::Lists(lists) => lists.get(from).len(),
         }
     }
@@ -100,8 +100,7 @@ impl<'a, W> Adjacency<'a, W> {
         const ROWS_PER_JOB: usize = 64;
         let node_count = self.node_count();
         let mut parts = vec![empty.clone(); node_count.div_ceil(ROWS_PER_JOB)];
-        #[allow(clippy::cast_precision_loss, reason = "an estimate, at a nanosecond an edge")]
-        let workers = parallel::workers_for(self.edge_count() as f64);
+        let workers = parallel::workers_for(parallel::real(self.edge_count()));
         parallel::try_for_each(
             workers,
             parts.iter_mut().enumerate(),

@@ -25,6 +25,7 @@ pub struct Graph<W> {
     /// Row-major, and zero where there is no edge, so a sparse graph leaves most pages untouched.
     weights: Vec<W>,
     present: BitMatrix,
+    out_degrees: Vec<u32>,
     edge_count: usize,
 }
 
@@ -51,6 +52,7 @@ impl<W: Weight> Graph<W> {
         Ok(Self {
             weights: vec![W::zero(); node_count * node_count],
             present: BitMatrix::new(node_count),
+            out_degrees: vec![0; node_count],
             edge_count: 0,
         })
     }
@@ -201,6 +203,7 @@ impl<W: Weight> Graph<W> {
         let weight = self.edge(from, to)?;
         bits::remove(self.present.row_mut(from), to);
         self.weights[from * self.present.size() + to] = W::zero();
+        self.out_degrees[from] -= 1;
         self.edge_count -= 1;
         Some(weight)
     }
@@ -253,6 +256,7 @@ impl<W: Weight> Graph<W> {
             if is_new || wins(&weight, held) {
                 *held = weight;
                 bits::insert(self.present.row_mut(from), to);
+                self.out_degrees[from] += u32::from(is_new);
                 self.edge_count += usize::from(is_new);
             }
         }
@@ -290,7 +294,16 @@ impl<W> Graph<W> {
 
     /// The same edges with other weights, which are row-major and zero where there is no edge.
     pub(crate) fn with_weights<V>(&self, weights: Vec<V>) -> Graph<V> {
-        Graph { weights, present: self.present.clone(), edge_count: self.edge_count }
+        Graph {
+            weights,
+            present: self.present.clone(),
+            out_degrees: self.out_degrees.clone(),
+            edge_count: self.edge_count,
+        }
+    }
+
+    pub(crate) fn out_degree(&self, from: usize) -> usize {
+        self.out_degrees[from] as usize
     }
 
     /// Which edges exist.
@@ -309,7 +322,12 @@ impl<W> Graph<W> {
 /// The graph with no nodes.
 impl<W> Default for Graph<W> {
     fn default() -> Self {
-        Self { weights: Vec::new(), present: BitMatrix::default(), edge_count: 0 }
+        Self {
+            weights: Vec::new(),
+            present: BitMatrix::default(),
+            out_degrees: Vec::new(),
+            edge_count: 0,
+        }
     }
 }
 

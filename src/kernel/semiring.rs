@@ -135,7 +135,7 @@ macro_rules! upward_lane {
             {
                 let sum = a + b;
                 let fell_short = (sum - a).simd_lt(b) | (sum - b).simd_lt(a);
-                fell_short.select(step_up::<S, _>(sum), sum)
+                fell_short.select(step_up::<S, _>(sum, $element::MIN_POSITIVE), sum)
             };
 
             #[inline(always)]
@@ -145,7 +145,7 @@ macro_rules! upward_lane {
 
             #[inline(always)]
             fn correct<S: Simd>(held: S::$vector, best: S::$vector) -> S::$vector {
-                best.simd_lt(held).select(step_up::<S, _>(best), held)
+                best.simd_lt(held).select(step_up::<S, _>(best, $element::MIN_POSITIVE), held)
             }
         }
     };
@@ -154,14 +154,14 @@ macro_rules! upward_lane {
 upward_lane!(UpwardF32, f32, f32s);
 upward_lane!(UpwardF64, f64, f64s);
 
-/// The next float above each finite one. Zero stays, since a sum that rounds to zero is exact.
+/// The next float above each finite one. Zero and subnormal ones stay, since such sums are exact.
 #[inline(always)]
-fn step_up<S: Simd, V: SimdFloat<S>>(value: V) -> V {
-    let zero = V::splat(value.token(), false.into());
+fn step_up<S: Simd, V: SimdFloat<S>>(value: V, least_normal: V::Element) -> V {
+    let normal = V::splat(value.token(), least_normal);
     let one = V::Bits::splat(value.token(), true.into());
     let (outward, inward) =
         (V::from_bits(value.to_bits() + one), V::from_bits(value.to_bits() - one));
-    value.simd_gt(zero).select(outward, value.simd_lt(zero).select(inward, value))
+    value.simd_gt(normal).select(outward, value.simd_lt(-normal).select(inward, value))
 }
 
 macro_rules! bottleneck_lane {

@@ -4,9 +4,9 @@ use num_traits::AsPrimitive;
 
 use super::{Codec, Extremes, Job, Solved};
 use crate::cycles::Rounding;
-use crate::engine::Stop;
+use crate::engine::{Engine, Stop};
 use crate::graph::Adjacency;
-use crate::kernel::{Lane, SumF32, SumF64, UpwardF32, UpwardF64};
+use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
 use crate::weight::Kind;
 use crate::{Error, Row, Weight};
 
@@ -18,11 +18,16 @@ pub(super) fn solve<W: Weight>(
 ) -> Result<Solved, Error> {
     let simd = job.tuning.simd;
     let setting = Setting { graph: job.graph, rounding, may_overflow: may_overflow(job, weights) };
-    let plan = match (const { digits::<W>() == f32::MANTISSA_DIGITS }, rounding) {
-        (true, Rounding::Nearest) => job.last_lane(&Float(SumF32(simd), setting)),
-        (true, _) => job.last_lane(&Float(UpwardF32(simd), setting)),
-        (false, Rounding::Nearest) => job.last_lane(&Float(SumF64(simd), setting)),
-        (false, _) => job.last_lane(&Float(UpwardF64(simd), setting)),
+    let plan = if const { digits::<W>() == f32::MANTISSA_DIGITS } {
+        match rounding {
+            Rounding::Nearest => job.last_lane(&Float(SumF32(simd), setting)),
+            _ => job.last_lane(&Float(UpwardF32(simd), setting)),
+        }
+    } else {
+        match rounding {
+            Rounding::Nearest => job.last_lane(&Float(SumF64(simd), setting)),
+            _ => job.last_lane(&Float(UpwardF64(simd), setting)),
+        }
     }?;
     Ok(Solved { plan, rounding })
 }
@@ -58,7 +63,7 @@ struct Setting<'a, W> {
 
 struct Float<'a, W, L>(L, Setting<'a, W>);
 
-impl<W: Weight, L: Lane<Value: AsPrimitive<f64>>> Codec<W> for Float<'_, W, L>
+impl<W: Weight, L: Engine<Value: AsPrimitive<f64>>> Codec<W> for Float<'_, W, L>
 where
     f64: AsPrimitive<L::Value>,
 {

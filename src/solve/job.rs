@@ -4,8 +4,8 @@ use std::mem::replace;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::bits::{self, BitMatrix, Set};
-use crate::engine::{self, Edges, Forced, Plan, Request, RowWriter, Stop};
+use crate::bits::{self, BitMatrix};
+use crate::engine::{Edges, Engine, Forced, Plan, Request, RowWriter, Stop};
 use crate::graph::Adjacency;
 use crate::kernel::{Lane, Simd};
 use crate::lists::id;
@@ -18,13 +18,13 @@ const STREAMED_CORE_BYTES: u128 = 512 << 20;
 
 /// Translates between the user's weights and the values of a lane.
 pub(crate) trait Codec<W>: Sync {
-    type Lane: Lane;
+    type Lane: Engine;
 
     fn lane(&self) -> Self::Lane;
 
     fn encode(&self, from: usize, to: usize, weight: &W) -> Value<W, Self>;
 
-    /// A value such that no edge saturates a better one, or `None` if no path can saturate.
+    /// See [`Edges::safe_below`].
     fn safe_below(&self) -> Option<Value<W, Self>> {
         None
     }
@@ -51,7 +51,7 @@ impl Default for Tuning {
 }
 
 enum Output<'a, W> {
-    Table(Vec<Mutex<Option<Row<W>>>>),
+    Table(&'a Graph<W>, Vec<Mutex<Option<Row<W>>>>),
     Stream(&'a (dyn Fn(usize, &Row<W>) + Sync)),
 }
 
@@ -74,7 +74,7 @@ impl<'a, 'p, W: Weight> Job<'a, 'p, W> {
         let size = graph.node_count();
         let bytes = memory::bytes_of::<W>(size, size) + 2 * BitMatrix::bytes(size);
         memory::ensure(bytes, || format!("the result for {size} nodes"))?;
-        let output = Output::Table((0..size).map(|_| Mutex::new(None)).collect());
+        let output = Output::Table(graph, (0..size).map(|_| Mutex::new(None)).collect());
         Ok(Self {
             graph: Adjacency::Matrix(graph),
             sources: (0..size).collect(),
@@ -98,7 +98,7 @@ impl<'a, 'p, W: Weight> Job<'a, 'p, W> {
     /// The rows that a finished job has kept.
     pub(crate) fn into_rows(self) -> Vec<Row<W>> {
         match self.output {
-            Output::Table(slots) => slots
+            Output::Table(_, slots) => slots
                 .into_iter()
                 .map(|slot| lock(&slot).take().expect("the job is finished"))
                 .collect(),
@@ -109,7 +109,7 @@ impl<'a, 'p, W: Weight> Job<'a, 'p, W> {
     /// Solves in the codec's lane. If that saturates, the job is left ready for another attempt.
     pub(crate) fn attempt<C: Codec<W>>(&mut self, codec: &C) -> Result<Plan, Stop> {
         let size = self.graph.node_count();
-        let keeps_rows = matches!(self.output, Output::Table(_));
+        let keeps_rows = matches!(self.output, Output::Table(..));
         if keeps_rows {
             let bytes = memory::bytes_of::<Value<W, C>>(size, size);
             memory::ensure(bytes, || format!("the working matrix for {size} nodes"))?;
@@ -129,7 +129,7 @@ impl<'a, 'p, W: Weight> Job<'a, 'p, W> {
         let written: Vec<AtomicBool> =
             self.sources.iter().map(|_| AtomicBool::new(false)).collect();
         let edges = Encoded { graph: self.graph, codec };
-        let outcome = engine::run(codec.lane(), &edges, request, &|| self.writer(codec, &written));
+        let outcome = codec.lane().run(&edges, request, &|| self.writer(codec, &written));
         if outcome.is_err() {
             self.prepare_retry(written);
         }
@@ -156,7 +156,7 @@ impl<'a, 'p, W: Weight> Job<'a, 'p, W> {
     fn prepare_retry(&mut self, written: Vec<AtomicBool>) {
         match &self.output {
             // The wider matrix needs the room.
-            Output::Table(slots) => slots.iter().for_each(|slot| *lock(slot) = None),
+            Output::Table(_, slots) => slots.iter().for_each(|slot| *lock(slot) = None),
             Output::Stream(_) => {
                 let mut written = written.into_iter().map(AtomicBool::into_inner);
                 self.sources.retain(|_| written.next() == Some(false));
@@ -169,63 +169,36 @@ impl<'a, 'p, W: Weight> Job<'a, 'p, W> {
         codec: &'w C,
         written: &'w [AtomicBool],
     ) -> RowWriter<'w, Value<W, C>> {
-        let (size, lane) = (self.graph.node_count(), codec.lane());
+        let size = self.graph.node_count();
         let mut row = Row::unfilled(size);
-        Box::new(move |index, values| {
-            let from = self.sources[index];
-            lane.mark_better(&mut row.reached, values, &lane.none());
-            if let Some(to) = self.find_saturated(codec, values, &row.reached) {
-                return Err(Stop::Saturated { from, to });
-            }
+        Box::new(move |index, values, reached| {
+            row.reached.copy_from_slice(reached);
             row.values.clear();
             row.values.reserve_exact(size);
-            codec.decode(from, &values[..size], &mut row)?;
-            match &self.output {
-                Output::Table(slots) => {
-                    mark_direct_edges(self.graph, from, &mut row);
-                    *lock(&slots[from]) = Some(replace(&mut row, Row::unfilled(size)));
-                }
-                Output::Stream(visit) => visit(from, &row),
-            }
+            codec.decode(self.sources[index], values, &mut row)?;
+            self.deliver(self.sources[index], &mut row);
             written[index].store(true, Ordering::Relaxed);
             Ok(())
         })
     }
 
-    /// A saturated distance reads as "no path", so it shows as an edge out of the reached nodes.
-    fn find_saturated<C: Codec<W>>(
-        &self,
-        codec: &C,
-        values: &[Value<W, C>],
-        reached: &[u64],
-    ) -> Option<usize> {
-        let size = self.graph.node_count();
-        let safe_below = codec.safe_below().filter(|_| bits::count(reached) < size)?;
-        let mut safe = Set::new(size);
-        codec.lane().mark_better(&mut safe, values, &safe_below);
-        bits::difference(reached, &safe)
-            .find_map(|node| self.graph.successor_outside(node, reached))
+    #[inline(never)]
+    fn deliver(&self, from: usize, row: &mut Row<W>) {
+        match &self.output {
+            Output::Table(graph, slots) => {
+                let mut row = replace(row, Row::unfilled(graph.node_count()));
+                row.mark_direct_edges(from, graph.row(from));
+                *lock(&slots[from]) = Some(row);
+            }
+            Output::Stream(visit) => visit(from, row),
+        }
     }
-}
-
-/// Marks the edges that are themselves best paths.
-pub(super) fn mark_direct_edges<W: Weight>(graph: Adjacency<'_, W>, from: usize, row: &mut Row<W>) {
-    let Adjacency::Matrix(graph) = graph else { unreachable!("only a matrix gives a table") };
-    let (present, weights) = graph.row(from);
-    row.direct = Set::new(weights.len());
-    let runs = weights.chunks(64).zip(row.values.chunks(64));
-    for ((direct, present), (weights, values)) in row.direct.iter_mut().zip(present).zip(runs) {
-        let mark =
-            |marks: u64, to: usize, weight: &W| marks | u64::from(*weight == values[to]) << to;
-        *direct = bits::fold_present(&[*present], weights, 0, mark);
-    }
-    bits::remove(&mut row.direct, from);
 }
 
 /// A graph as the engine sees it.
-struct Encoded<'a, W, C> {
-    graph: Adjacency<'a, W>,
-    codec: &'a C,
+pub(super) struct Encoded<'a, W, C> {
+    pub(super) graph: Adjacency<'a, W>,
+    pub(super) codec: &'a C,
 }
 
 impl<W: Weight, C: Codec<W>> Edges<Value<W, C>> for Encoded<'_, W, C> {
@@ -238,9 +211,34 @@ impl<W: Weight, C: Codec<W>> Edges<Value<W, C>> for Encoded<'_, W, C> {
     }
 
     fn write_row(&self, from: usize, row: &mut [Value<W, C>]) {
-        self.graph.for_each_edge(from, |to, weight| {
-            C::Lane::keep_better(&mut row[to], self.codec.encode(from, to, weight));
-        });
+        let Adjacency::Matrix(graph) = self.graph else {
+            let mut list = Vec::new();
+            self.append_edges(from, &mut list);
+            return list
+                .into_iter()
+                .for_each(|(to, value)| C::Lane::keep_better(&mut row[to as usize], value));
+        };
+        let (present, weights) = graph.row(from);
+        let runs = weights.chunks(64).zip(row.chunks_mut(64));
+        for ((first, &present), (weights, row)) in (0..).step_by(64).zip(present).zip(runs) {
+            if present != 0 {
+                // Encoding the zeros of absent edges too gives a loop that vectorises.
+                for (offset, (value, weight)) in row.iter_mut().zip(weights).enumerate() {
+                    *value = self.codec.encode(from, first + offset, weight);
+                }
+                bits::members(&[!present])
+                    .take_while(|&to| to < weights.len())
+                    .for_each(|to| row[to] = self.codec.lane().none());
+            }
+        }
+    }
+
+    fn successor_outside(&self, from: usize, set: &[u64]) -> Option<usize> {
+        self.graph.successor_outside(from, set)
+    }
+
+    fn safe_below(&self) -> Option<Value<W, C>> {
+        self.codec.safe_below()
     }
 
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, Value<W, C>)>) {

@@ -7,6 +7,7 @@
 //! | Other floats | [`float`] |
 //! | Anything else | [`generic`] |
 
+mod diameter;
 mod float;
 mod generic;
 mod job;
@@ -57,10 +58,13 @@ fn integers<W: Weight>(job: &mut Job<'_, '_, W>) -> Result<Solved, Error> {
     } else if whole::can_reweight(extremes, job.graph.node_count()) {
         whole::solve_reweighted(job, 1.0)?
     } else {
-        cycles::rule_out(job.graph, job.progress)?;
         None
     };
-    plan.map_or_else(|| generic::solve(job, Rounding::Upward), |plan| Ok(Solved::exactly(plan)))
+    match plan {
+        Some(plan) => Ok(Solved::exactly(plan)),
+        None if const { size_of::<W>() > size_of::<u32>() } => others(job),
+        None => unreachable!("any path of 32-bit weights fits the u64 lane"),
+    }
 }
 
 fn floats<W: Weight>(job: &mut Job<'_, '_, W>) -> Result<Solved, Error> {

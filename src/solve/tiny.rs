@@ -1,15 +1,15 @@
 //! The textbook loop, for graphs so small that planning would take longer than solving.
 
 use super::Solved;
-use super::job::mark_direct_edges;
+
 use crate::bits::Set;
 use crate::cycles::Rounding;
 use crate::engine::{Method, Plan};
-use crate::graph::Adjacency;
+
 use crate::{Graph, Row, Weight, bits};
 
 /// Past this, the vector lanes win despite their set-up.
-const MAX_NODES: usize = 20;
+const MAX_NODES: usize = 16;
 
 /// The rows, or `None` for anything that needs care: overflow, a negative cycle, signed floats.
 pub(crate) fn solve<W: Weight>(graph: &Graph<W>) -> Option<(Vec<Row<W>>, Solved)> {
@@ -43,7 +43,7 @@ pub(crate) fn solve<W: Weight>(graph: &Graph<W>) -> Option<(Vec<Row<W>>, Solved)
         }
     }
     for (from, row) in rows.iter_mut().enumerate() {
-        mark_direct_edges(Adjacency::Matrix(graph), from, row);
+        row.mark_direct_edges(from, graph.row(from));
     }
     let plan = Plan { method: Method::Dense, lane: "generic", simd: "scalar", core_size: size };
     Some((rows, Solved { plan, rounding: Rounding::Nearest }))
@@ -53,6 +53,13 @@ pub(crate) fn solve<W: Weight>(graph: &Graph<W>) -> Option<(Vec<Row<W>>, Solved)
 fn relax<W: Weight>(row: &mut Row<W>, pivot: usize, through: &Row<W>) -> Option<()> {
     let Some(start) = row.at(pivot).cloned() else { return Some(()) };
     let (known, offered) = (row.reached[0], through.reached[0]);
+    if (known & offered).trailing_ones() as usize == row.values.len() {
+        for (held, rest) in row.values.iter_mut().zip(&through.values) {
+            let sum = start.checked_add(rest)?;
+            *held = if sum < *held { sum } else { held.clone() };
+        }
+        return Some(());
+    }
     for (to, (held, rest)) in row.values.iter_mut().zip(&through.values).enumerate() {
         if bits::contains(&[offered], to) {
             let sum = start.checked_add(rest)?;

@@ -2,9 +2,10 @@
 
 use num_traits::AsPrimitive;
 
-use super::{Codec, Extremes, Job};
+use super::job::Encoded;
+use super::{Codec, Extremes, Job, diameter};
 use crate::cycles::potentials;
-use crate::engine::{Plan, Search, Stop};
+use crate::engine::{Engine, Plan, Stop};
 use crate::kernel::{Lane, SumU8, SumU16, SumU32, SumU64};
 use crate::weight::Kind;
 use crate::{Error, Row, Weight, bits};
@@ -24,7 +25,7 @@ pub(super) fn solve<W: Weight>(
 /// Whether potentials, and distances shifted by them, stay well inside `i64`.
 pub(super) fn can_reweight(weights: Extremes<i64>, node_count: usize) -> bool {
     let largest = weights.least.unsigned_abs().max(weights.greatest.unsigned_abs());
-    u128::from(largest) * (node_count as u128) < 1 << 60
+    u128::from(largest) * (node_count as u128) <= 1 << 60
 }
 
 /// Solves with signed multiples of `quantum`, by making every edge non-negative as Johnson does.
@@ -64,7 +65,12 @@ fn climb_lanes<W: Weight>(
         {
             safest
         }
-        None => lane_for(estimate_diameter(job, units)?).clamp(narrowest, safest),
+        None => {
+            let codec = &Whole::new::<W>(SumU64(simd), units, bounds);
+            let guess =
+                diameter::estimate(codec.lane, &Encoded { graph: job.graph, codec }, job.progress)?;
+            lane_for(guess.cast_signed()).clamp(narrowest, safest)
+        }
     };
     for bytes in [1, 2, 4, 8].into_iter().filter(|bytes| (first..=widest).contains(bytes)) {
         let plan = match bytes {
@@ -78,42 +84,6 @@ fn climb_lanes<W: Weight>(
         }
     }
     Ok(None)
-}
-
-/// Guesses the largest distance from a few searches, each from where the last one did worst. A low
-/// guess costs an attempt that saturates, never a wrong result.
-fn estimate_diameter<W: Weight>(job: &Job<'_, '_, W>, units: Units<'_>) -> Result<i64, Error> {
-    let (graph, lane) = (job.graph, SumU64(job.tuning.simd));
-    let node_count = graph.node_count();
-    // A search of a dense graph is costly, and one is enough: no two nodes of a symmetric graph are
-    // farther apart than twice the distance from a third.
-    let (searches, margin_percent) =
-        if graph.edge_count() / node_count > node_count / 32 { (1, 200) } else { (4, 125) };
-    let mut search = Search::new(lane, node_count);
-    let mut ticker = job.progress.ticker();
-    let mut is_seen = vec![false; node_count];
-    let mut source = (0..node_count).max_by_key(|&node| graph.out_degree(node)).unwrap_or(0);
-    let mut longest = 0;
-    for _ in 0..searches {
-        search.start(source);
-        let mut seen_count = 0;
-        while let Some((from, distance)) = search.settle() {
-            let scanned = graph.fold_edges(from, 1, |scanned, to, weight| {
-                search.offer(to, distance + units.measure(from, to, weight).cast_unsigned());
-                scanned + 1
-            });
-            (source, longest) = (from, longest.max(distance));
-            seen_count += 1;
-            is_seen[from] = true;
-            ticker.tick(scanned)?;
-        }
-        if seen_count < node_count / 2 || graph.out_degree(source) == 0 {
-            source = (0..node_count)
-                .find(|&node| !is_seen[node] && graph.out_degree(node) > 0)
-                .unwrap_or(source);
-        }
-    }
-    Ok(longest.cast_signed().saturating_mul(margin_percent) / 100)
 }
 
 /// How a weight becomes a non-negative whole number.
@@ -175,7 +145,7 @@ impl<'a, L: Lane<Value: AsPrimitive<i64>>> Whole<'a, L> {
     }
 }
 
-impl<W: Weight, L: Lane<Value: AsPrimitive<i64>>> Codec<W> for Whole<'_, L>
+impl<W: Weight, L: Engine<Value: AsPrimitive<i64>>> Codec<W> for Whole<'_, L>
 where
     i64: AsPrimitive<L::Value>,
 {

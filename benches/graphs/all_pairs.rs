@@ -1,0 +1,233 @@
+//! `floyd_warshall` on every shape of graph.
+
+use std::path::Path;
+
+use gridpaths::{Graph, Weight};
+use rayon::ThreadPoolBuilder;
+
+use crate::inputs::{Input, Random, all_pairs, complete, real, streets, undirected, weighted};
+use crate::race::Race;
+use crate::rivals::{
+    Dijkstra, petgraph_floyd_warshall, petgraph_johnson, relax_in_registers, textbook,
+};
+
+pub const DENSE: usize = 2048;
+pub const LARGE: std::ops::Range<i32> = 100_000..1_000_000;
+
+pub fn time_solve<W: Weight>(race: &mut Race, case: &str, graph: &Graph<W>) -> f64 {
+    race.time(case, "gridpaths", || graph.floyd_warshall().map(|paths| paths.plan()))
+}
+
+pub fn with_fractions(input: &Input<i32>) -> Input<f64> {
+    input.map(|_, _, &weight| f64::from(weight) / 7.0)
+}
+
+pub fn dense(race: &mut Race) {
+    for (case, weights) in
+        [("complete 2048, i32 from 100000", LARGE), ("complete 2048, i32 below 100", 1..100)]
+    {
+        if race.wants(case) {
+            let input = complete(DENSE, weights);
+            let ours = time_solve(race, case, &input.graph());
+            race.against(case, ours, "petgraph", petgraph_floyd_warshall(&input));
+            race.against(case, ours, "textbook loop", textbook(&input, i32::MAX / 2));
+        }
+    }
+    let case = "complete 2048, f64";
+    if race.wants(case) {
+        let input = with_fractions(&complete(DENSE, LARGE));
+        let ours = time_solve(race, case, &input.graph());
+        race.against(case, ours, "petgraph", petgraph_floyd_warshall(&input));
+        race.against(case, ours, "textbook loop", textbook(&input, f64::INFINITY));
+    }
+}
+
+pub fn small(race: &mut Race) {
+    for size in [4, 8, 16, 32, 64, 256] {
+        let case = &format!("small {size}, i32");
+        if race.wants(case) {
+            let input = complete(size, LARGE);
+            let ours = time_solve(race, case, &input.graph());
+            race.against(case, ours, "petgraph", petgraph_floyd_warshall(&input));
+            if size >= 64 {
+                race.against(case, ours, "textbook loop", textbook(&input, i32::MAX / 2));
+            }
+        }
+    }
+    for size in [4, 64] {
+        let case = &format!("small {size}, f64");
+        if race.wants(case) {
+            let input = with_fractions(&complete(size, LARGE));
+            let ours = time_solve(race, case, &input.graph());
+            race.against(case, ours, "petgraph", petgraph_floyd_warshall(&input));
+            race.against(case, ours, "textbook loop", textbook(&input, f64::INFINITY));
+        }
+    }
+}
+
+pub fn threads(race: &mut Race) {
+    let (case, size) = ("threads 4096, i32", 4096);
+    if race.wants(case) {
+        let graph = complete(size, LARGE).graph();
+        let [one, two] = [1, 2].map(|count| {
+            let pool = ThreadPoolBuilder::new().num_threads(count).build().unwrap();
+            race.time(case, &format!("{count} threads"), || pool.install(|| graph.floyd_warshall()))
+        });
+        race.record("threads 4096, i32, two", two, "one thread", one);
+        race.against("threads 4096, i32, one", one, "registers only", || {
+            relax_in_registers(size.pow(3))
+        });
+    }
+}
+
+pub fn networks(race: &mut Race, data: Option<&Path>) {
+    let mut run = |case: &str, input: &dyn Fn() -> Input<i32>| {
+        if race.wants(case) {
+            let input = input();
+            let ours = against_dijkstra(race, case, &input).0;
+            race.against(case, ours, "petgraph Johnson", petgraph_johnson(&input));
+        }
+    };
+    run("network, 64 x 64 streets", &|| streets(64, 1..1000));
+    run("network, random 4096, degree 8", &|| {
+        let mut random = Random(2);
+        weighted(4096, (0..4096 * 8).map(|edge| (edge / 8, random.below(4096))), 1..1000)
+    });
+    if let Some(data) = data {
+        run("network, Rome", &|| real(data, "rome99.gr", 15));
+        run("network, power grid", &|| undirected(&real(data, "USpowerGrid_4941.mtx", 2)));
+        run("network, flights", &|| real(data, "flights.csv", 1));
+        run("network, facebook", &|| undirected(&real(data, "facebook_combined.txt", 0)));
+    }
+}
+
+/// Returns our time, and the lane that it ran on.
+fn against_dijkstra(race: &mut Race, case: &str, input: &Input<i32>) -> (f64, &'static str) {
+    let (graph, dijkstra) = (input.graph(), Dijkstra::new(input));
+    let paths = graph.floyd_warshall().unwrap();
+    let plan = paths.plan();
+    println!("{case}: {plan}");
+    let row = paths.row(input.nodes / 2);
+    dijkstra.for_each_row(&[input.nodes / 2], |found| {
+        assert!(row.iter().map(|ours| ours.unwrap_or(-1) as u32).eq(found.iter().copied()))
+    });
+    drop(paths);
+    let ours = time_solve(race, case, &graph);
+    race.against(case, ours, "Dijkstra", || dijkstra.all_pairs());
+    (ours, plan.lane)
+}
+
+pub fn shapes(race: &mut Race) {
+    // A complete graph takes the plain dense kernel, whose time does not depend on the weights.
+    let mut kernel_seconds = std::collections::HashMap::new();
+    let mut run = |shape: &str, pairs: &mut dyn Iterator<Item = (usize, usize)>| {
+        let case = &format!("shape 2048, {shape}");
+        if race.wants(case) {
+            let (ours, lane) = against_dijkstra(race, case, &weighted(DENSE, pairs, 1..1000));
+            let dense = *kernel_seconds.entry(lane).or_insert_with(|| {
+                let weights = match lane {
+                    "u8" => 1..100,
+                    "u16" => 1000..60_000,
+                    _ => LARGE,
+                };
+                time_solve(race, &format!("dense kernel {lane}"), &complete(DENSE, weights).graph())
+            });
+            race.record(case, ours, &format!("dense kernel, {lane}"), dense);
+        }
+    };
+    let mut random = Random(3);
+    let place = random.shuffled(DENSE);
+    for (label, one_in) in
+        [("0.01%", 10_000), ("0.1%", 1000), ("1%", 100), ("10%", 10), ("100%", 1)]
+    {
+        run(
+            &format!("density {label}"),
+            &mut all_pairs(DENSE).filter(|_| random.below(one_in) == 0),
+        );
+    }
+    run("star", &mut (1..DENSE).flat_map(|leaf| [(0, leaf), (leaf, 0)]));
+    run("chain", &mut place.windows(2).map(|pair| (pair[0], pair[1])));
+    for (label, one_in) in [("sparse DAG", 250), ("dense DAG", 2)] {
+        run(
+            label,
+            &mut all_pairs(DENSE)
+                .filter(|&(from, to)| place[from] < place[to] && random.below(one_in) == 0),
+        );
+    }
+    run(
+        "components of 8",
+        &mut all_pairs(DENSE).filter(|&(from, to)| place[from] / 8 == place[to] / 8),
+    );
+}
+
+pub fn growth(race: &mut Race) {
+    let case = "growth, streets, 10^6 pairs of 20164";
+    if race.wants(case) {
+        let [small, large] = [45, 142].map(|side: usize| {
+            time_solve(race, &format!("streets {side}"), &streets(side, 1..1000).graph()) * 1e6
+                / side.pow(4) as f64
+        });
+        race.record(case, large, "the same of 2025", small);
+    }
+}
+
+pub fn negative_edges(race: &mut Race) {
+    /// Shifting by random heights makes about half of the edges negative, and no cycle.
+    fn tilted(input: &Input<i32>, height: i32) -> Input<i32> {
+        let mut random = Random(4);
+        let heights: Vec<i32> = (0..input.nodes).map(|_| random.weight(&(0..height))).collect();
+        input.map(|from, to, weight| weight + heights[to] - heights[from])
+    }
+    fn run<W: Weight>(
+        race: &mut Race,
+        case: &str,
+        plain: &Input<W>,
+        signed: &Input<W>,
+        closing: impl Fn(W) -> W,
+    ) {
+        let rival = race.time(case, "no negative edges", {
+            let graph = plain.graph();
+            move || graph.floyd_warshall()
+        });
+        let mut graph = signed.graph();
+        let ours = time_solve(race, case, &graph);
+        race.record(case, ours, "no negative edges", rival);
+
+        let paths = graph.floyd_warshall().unwrap();
+        let (from, to) = all_pairs(DENSE)
+            .take(8 * DENSE)
+            .max_by_key(|&(from, to)| paths.path(from, to).map(|path| path.len()))
+            .unwrap();
+        graph.set_edge(to, from, closing(paths.distance(from, to).unwrap())).unwrap();
+        assert!(graph.floyd_warshall().is_err());
+        let case = &format!("{case}, with a cycle");
+        let ours = time_solve(race, case, &graph);
+        race.record(case, ours, "no negative edges", rival);
+    }
+    for (case, weights) in
+        [("negative 2048, i32 from 100000", LARGE), ("negative 2048, i32 below 100", 1..100)]
+    {
+        if race.wants(case) {
+            let plain = complete(DENSE, weights.clone());
+            run(race, case, &plain, &tilted(&plain, 10 * weights.end), |distance| -distance - 1);
+        }
+    }
+    let case = "negative 2048, f64";
+    if race.wants(case) {
+        let plain = complete(DENSE, LARGE);
+        run(
+            race,
+            case,
+            &with_fractions(&plain),
+            &with_fractions(&tilted(&plain, 10 * LARGE.end)),
+            |distance| -distance - 1e-3,
+        );
+    }
+    let case = "negative 2048, dense DAG";
+    if race.wants(case) {
+        let place = Random(5).shuffled(DENSE);
+        let plain =
+            weighted(DENSE, all_pairs(DENSE).filter(|&(from, to)| place[from] < place[to]), LARGE);
+        run(race, case, &plain, &plain.map(|_, _, weight| -weight), |distance| -distance - 1);
+    }
+}

@@ -1,0 +1,97 @@
+//! The graphs that are timed.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::Path;
+
+use gridpaths::{Graph, Weight};
+
+pub struct Input<W> {
+    pub nodes: usize,
+    pub edges: Vec<(usize, usize, W)>,
+}
+
+impl<W: Weight> Input<W> {
+    pub fn graph(&self) -> Graph<W> {
+        Graph::from_edges(self.nodes, self.edges.iter().cloned()).unwrap()
+    }
+
+    pub fn map<V>(&self, weigh: impl Fn(usize, usize, &W) -> V) -> Input<V> {
+        let edges =
+            self.edges.iter().map(|(from, to, weight)| (*from, *to, weigh(*from, *to, weight)));
+        Input { nodes: self.nodes, edges: edges.collect() }
+    }
+}
+
+/// A fixed stream of pseudo-random numbers.
+pub struct Random(pub u64);
+
+impl Random {
+    pub fn below(&mut self, bound: usize) -> usize {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ self.0 >> 31).wrapping_mul(0xD6E8_FEB8_6659_FD93);
+        ((mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as usize % bound
+    }
+
+    pub fn weight(&mut self, range: &Range<i32>) -> i32 {
+        range.start + self.below(range.len()) as i32
+    }
+
+    pub fn shuffled(&mut self, count: usize) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..count).collect();
+        (1..count).for_each(|last| order.swap(last, self.below(last + 1)));
+        order
+    }
+}
+
+/// An edge for each of `pairs`, with a random weight.
+pub fn weighted(
+    nodes: usize,
+    pairs: impl Iterator<Item = (usize, usize)>,
+    weights: Range<i32>,
+) -> Input<i32> {
+    let mut random = Random(1);
+    Input { nodes, edges: pairs.map(|(from, to)| (from, to, random.weight(&weights))).collect() }
+}
+
+pub fn all_pairs(nodes: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..nodes)
+        .flat_map(move |from| (0..nodes).filter(move |&to| to != from).map(move |to| (from, to)))
+}
+
+pub fn complete(nodes: usize, weights: Range<i32>) -> Input<i32> {
+    weighted(nodes, all_pairs(nodes), weights)
+}
+
+pub fn undirected(input: &Input<i32>) -> Input<i32> {
+    let edges = input.edges.iter().flat_map(|&(a, b, weight)| [(a, b, weight), (b, a, weight)]);
+    Input { nodes: input.nodes, edges: edges.collect() }
+}
+
+/// A square of two-way streets.
+pub fn streets(side: usize, weights: Range<i32>) -> Input<i32> {
+    let east = (0..side * side).filter(|node| node % side > 0).map(|node| (node - 1, node));
+    let south = (side..side * side).map(|node| (node - side, node));
+    undirected(&weighted(side * side, east.chain(south), weights))
+}
+
+/// A file of the data folder, each of which is a few header lines and then an edge a line.
+pub fn real(folder: &Path, file: &str, header_lines: usize) -> Input<i32> {
+    let text = std::fs::read_to_string(folder.join("graphs").join(file))
+        .expect("the data folder has this graph");
+    let mut numbers = HashMap::new();
+    let mut edges = Vec::new();
+    for line in text.lines().skip(header_lines) {
+        let fields: Vec<&str> = line.trim_start_matches("a ").split([' ', ',']).collect();
+        let [from, to] = [fields[0], fields[1]].map(|name| {
+            let next = numbers.len();
+            *numbers.entry(name).or_insert(next)
+        });
+        edges.push((
+            from,
+            to,
+            fields.get(2).map_or(1, |weight| weight.parse().expect("a whole weight")),
+        ));
+    }
+    Input { nodes: numbers.len(), edges }
+}

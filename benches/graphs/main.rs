@@ -1,0 +1,56 @@
+//! The graph benchmarks. Each times a whole public call beside its rivals.
+//!
+//! `cargo bench --bench graphs -- WORD...` runs the cases whose names hold one of the words. The real
+//! networks join if `GRIDPATHS_DATA` names the data folder.
+#![allow(
+    clippy::cast_possible_truncation,
+    clippy::cast_possible_wrap,
+    clippy::cast_precision_loss,
+    clippy::cast_sign_loss,
+    reason = "the inputs are generated, and small"
+)]
+
+mod all_pairs;
+mod chart;
+mod inputs;
+mod other_calls;
+mod race;
+mod rivals;
+
+use std::path::{Path, PathBuf};
+
+use race::Race;
+
+fn main() -> std::io::Result<()> {
+    let (flags, filters): (Vec<String>, Vec<String>) =
+        std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    // `cargo test --all-targets` runs this too, unoptimised.
+    if !flags.iter().any(|flag| flag == "--bench") {
+        return Ok(());
+    }
+    let data = std::env::var_os("GRIDPATHS_DATA").map(PathBuf::from);
+    let simd = inputs::complete(64, 1..9).graph().floyd_warshall().unwrap().plan().simd;
+    let machine = format!("SIMD level: {simd}; threads: {}", rayon::current_num_threads());
+    println!("{machine}");
+
+    let race = &mut Race::new(filters);
+    all_pairs::dense(race);
+    all_pairs::small(race);
+    all_pairs::threads(race);
+    all_pairs::networks(race, data.as_deref());
+    all_pairs::shapes(race);
+    all_pairs::growth(race);
+    all_pairs::negative_edges(race);
+    other_calls::generic(race);
+    other_calls::cycles(race, data.as_deref());
+    other_calls::widest(race);
+    other_calls::closure(race);
+    other_calls::updates(race);
+    other_calls::rows(race);
+    other_calls::progress(race);
+
+    let chart = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed.svg");
+    std::fs::write(&chart, chart::svg(&race.outcomes))?;
+    println!("\n{machine}; chart: {}\n\n{}", chart.display(), race.table());
+    Ok(())
+}

@@ -1,0 +1,145 @@
+//! The calls beside `floyd_warshall`.
+
+use std::hint::black_box;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use gridpaths::{
+    Checked, Graph, SparseGraph, Weight, floyd_warshall_with_cycles, floyd_warshall_with_progress,
+    transitive_closure, widest_paths,
+};
+
+use crate::all_pairs::{DENSE, LARGE, time_solve, with_fractions};
+use crate::inputs::{Random, complete, real, streets};
+use crate::race::{Race, readable};
+use crate::rivals::{Dijkstra, textbook};
+
+pub fn generic(race: &mut Race) {
+    let case = "generic 512, Checked<i64>";
+    if race.wants(case) {
+        let input = complete(512, LARGE).map(|_, _, &weight| i64::from(weight));
+        let ours = time_solve(race, case, &input.map(|_, _, &weight| Checked(weight)).graph());
+        race.against(case, ours, "textbook loop", textbook(&input, i64::MAX / 2));
+    }
+}
+
+pub fn cycles(race: &mut Race, data: Option<&Path>) {
+    let mut inputs = vec![(
+        "cycles, 64 x 64 streets",
+        streets(64, 0..1000).map(|from, _, &weight| if from == 0 { -2000 } else { weight }),
+    )];
+    inputs.extend(data.map(|data| ("cycles, bitcoin", real(data, "soc-sign-bitcoinotc.csv", 0))));
+    for (case, input) in inputs {
+        if race.wants(case) {
+            let (graph, unsigned) = (input.graph(), input.map(|_, _, weight| weight.abs()).graph());
+            let ours = race.time(case, "gridpaths", || floyd_warshall_with_cycles(&graph).unwrap());
+            race.against(case, ours, "no negative edges", || unsigned.floyd_warshall());
+        }
+    }
+}
+
+pub fn widest(race: &mut Race) {
+    fn run<W: Weight>(race: &mut Race, lane: &str, graph: impl Fn() -> Graph<W>) {
+        let case = &format!("widest 2048, {lane}");
+        if race.wants(case) {
+            let graph = graph();
+            let ours = race.time(case, "gridpaths", || widest_paths(&graph));
+            race.against(case, ours, "distances", || graph.floyd_warshall());
+        }
+    }
+    run(race, "u8", || complete(DENSE, 1..100).graph());
+    run(race, "u16", || complete(DENSE, 1000..60_000).graph());
+    run(race, "u32", || complete(DENSE, LARGE).graph());
+    run(race, "f32", || complete(DENSE, LARGE).map(|_, _, &weight| weight as f32 / 7.0).graph());
+    run(race, "f64", || with_fractions(&complete(DENSE, LARGE)).graph());
+}
+
+pub fn closure(race: &mut Race) {
+    let case = "closure 4096, complete";
+    if race.wants(case) {
+        let graph = complete(4096, 1..100).graph();
+        let ours = race.time(case, "gridpaths", || transitive_closure(&graph));
+        race.against(case, ours, "distances, u8", || graph.floyd_warshall());
+    }
+}
+
+pub fn updates(race: &mut Race) {
+    let case = "add_edge 2048, complete";
+    if race.wants(case) {
+        let graph = complete(DENSE, LARGE).graph();
+        let solved = graph.floyd_warshall().unwrap();
+        let mut random = Random(6);
+        // A free edge changes the most pairs. Each batch starts from the solved graph.
+        let ours = race.time_custom(case, "gridpaths", |runs| {
+            let mut paths = solved.clone();
+            let start = Instant::now();
+            (0..runs)
+                .for_each(|_| paths.add_edge(random.below(DENSE), random.below(DENSE), 0).unwrap());
+            start.elapsed()
+        });
+        race.against(case, ours, "solving again", || graph.floyd_warshall());
+    }
+}
+
+pub fn rows(race: &mut Race) {
+    // The rival runs one source in `stride`, and its time is scaled up.
+    for (case, side, weights, source_count, stride) in [
+        ("rows, all of 265 x 265 streets", 265, 1..2, 265 * 265, 100),
+        ("rows, 4 of 1000 x 1000 streets", 1000, 1..1000, 4, 1),
+    ] {
+        if race.wants(case) {
+            let input = streets(side, weights);
+            let sources: Vec<usize> =
+                (0..source_count).map(|index| index * input.nodes / source_count).collect();
+            let graph = SparseGraph::from_edges(input.nodes, input.edges.iter().copied()).unwrap();
+            let ours = race.time(case, "gridpaths", || {
+                let total = |_, row: &gridpaths::Row<i32>| {
+                    _ = black_box(
+                        row.reachable().map(|(_, distance)| i64::from(distance)).sum::<i64>(),
+                    )
+                };
+                graph.for_each_row(sources.iter().copied(), total).unwrap();
+            });
+            let (dijkstra, sample) = (
+                Dijkstra::new(&input),
+                sources.iter().copied().step_by(stride).collect::<Vec<_>>(),
+            );
+            let sampled = race.time(case, "Dijkstra", || {
+                dijkstra.for_each_row(&sample, |row| {
+                    _ = black_box(row.iter().map(|&distance| i64::from(distance)).sum::<i64>())
+                });
+            });
+            race.record(
+                case,
+                ours,
+                "Dijkstra",
+                sampled * sources.len() as f64 / sample.len() as f64,
+            );
+        }
+    }
+}
+
+pub fn progress(race: &mut Race) {
+    for (case, input) in [
+        ("progress 4096, complete", complete as fn(_, _) -> _, 4096),
+        ("progress, 100 x 100 streets", streets, 100),
+    ]
+    .map(|(case, build, size)| (case, move || build(size, LARGE)))
+    {
+        if race.wants(case) {
+            let graph = input().graph();
+            let mut longest_wait = Duration::ZERO;
+            let ours = race.time(case, "gridpaths", || {
+                let mut last = Instant::now();
+                floyd_warshall_with_progress(&graph, |_| {
+                    longest_wait =
+                        longest_wait.max(std::mem::replace(&mut last, Instant::now()).elapsed());
+                    ControlFlow::Continue(())
+                })
+            });
+            println!("{case}: at most {} between callbacks", readable(longest_wait.as_secs_f64()));
+            race.against(case, ours, "no callback", || graph.floyd_warshall());
+        }
+    }
+}

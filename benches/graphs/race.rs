@@ -1,0 +1,123 @@
+//! Times contenders in one run, and reports each rival as a ratio.
+
+use std::fmt::Write;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use criterion::Criterion;
+
+/// Criterion needs ten samples, which for slower calls would take the run past ten minutes.
+const SAMPLED_BELOW: Duration = Duration::from_millis(100);
+/// Slower calls are timed this often, or just once if they are slower still.
+const SLOW_RUNS: usize = 5;
+const RUN_ONCE_FROM: Duration = Duration::from_secs(3);
+
+pub struct Outcome {
+    pub case: String,
+    pub rival: String,
+    pub our_seconds: f64,
+    pub rival_seconds: f64,
+}
+
+pub struct Race {
+    criterion: Criterion,
+    filters: Vec<String>,
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Race {
+    pub fn new(filters: Vec<String>) -> Self {
+        let criterion = Criterion::default()
+            .sample_size(10)
+            .nresamples(5_000)
+            .warm_up_time(Duration::from_millis(100))
+            .measurement_time(SAMPLED_BELOW * 10);
+        Self { criterion, filters, outcomes: Vec::new() }
+    }
+
+    /// Whether the command line selects a case.
+    pub fn wants(&self, case: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| case.contains(filter))
+    }
+
+    /// The median seconds of a call, dropping its result included.
+    pub fn time<T>(&mut self, case: &str, contender: &str, mut call: impl FnMut() -> T) -> f64 {
+        self.time_custom(case, contender, |runs| {
+            let start = Instant::now();
+            (0..runs).for_each(|_| drop(black_box(call())));
+            start.elapsed()
+        })
+    }
+
+    /// The median seconds of one run, given a function that times so many.
+    pub fn time_custom(
+        &mut self,
+        case: &str,
+        contender: &str,
+        mut time: impl FnMut(u32) -> Duration,
+    ) -> f64 {
+        let first = time(1);
+        let mut seconds = vec![first.as_secs_f64()];
+        if first < SAMPLED_BELOW {
+            self.criterion.benchmark_group(case).bench_function(contender, |bencher| {
+                bencher.iter_custom(|runs| {
+                    let runs = u32::try_from(runs).expect("a second holds fewer runs");
+                    let elapsed = time(runs);
+                    seconds.push(elapsed.as_secs_f64() / f64::from(runs));
+                    elapsed
+                });
+            });
+            // The earlier ones were warm-up.
+            seconds.drain(..seconds.len() - 10);
+        } else if first < RUN_ONCE_FROM {
+            seconds.extend((1..SLOW_RUNS).map(|_| time(1).as_secs_f64()));
+        }
+        seconds.sort_by(f64::total_cmp);
+        let median = seconds[seconds.len() / 2];
+        println!("{case}/{contender}: {}", readable(median));
+        median
+    }
+
+    pub fn record(&mut self, case: &str, our_seconds: f64, rival: &str, rival_seconds: f64) {
+        self.outcomes.push(Outcome {
+            case: case.to_owned(),
+            rival: rival.to_owned(),
+            our_seconds,
+            rival_seconds,
+        });
+    }
+
+    /// Times a rival and records it against our time.
+    pub fn against<T>(
+        &mut self,
+        case: &str,
+        our_seconds: f64,
+        rival: &str,
+        call: impl FnMut() -> T,
+    ) {
+        let rival_seconds = self.time(case, rival, call);
+        self.record(case, our_seconds, rival, rival_seconds);
+    }
+
+    pub fn table(&self) -> String {
+        let mut table =
+            "| Case | gridpaths | Rival | Its time | Ratio |\n|---|--:|---|--:|--:|\n".to_owned();
+        for Outcome { case, rival, our_seconds, rival_seconds } in &self.outcomes {
+            let (ours, theirs, ratio) =
+                (readable(*our_seconds), readable(*rival_seconds), rival_seconds / our_seconds);
+            writeln!(table, "| {case} | {ours} | {rival} | {theirs} | {} |", three_digits(ratio))
+                .unwrap();
+        }
+        table
+    }
+}
+
+pub fn readable(seconds: f64) -> String {
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    let (size, unit) = units.into_iter().find(|&(size, _)| seconds >= size).unwrap_or((1e-9, "ns"));
+    format!("{} {unit}", three_digits(seconds / size))
+}
+
+fn three_digits(value: f64) -> String {
+    format!("{value:.*}", usize::from(value < 100.0) + usize::from(value < 10.0))
+}

@@ -1,0 +1,40 @@
+//! Graphs through the public API. The tests that force each plan are in `src/shortest/tests`.
+
+mod building;
+mod cases;
+mod planning;
+mod progress;
+mod weights;
+
+use gridpaths::{Graph, Weight};
+
+/// A well-mixed number for each pair.
+fn scramble(from: usize, to: usize) -> u32 {
+    let mixed = ((from as u64) << 32 | to as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    ((mixed ^ mixed >> 29).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32).try_into().unwrap()
+}
+
+fn complete<W: Weight>(size: usize, weight: impl Fn(usize, usize) -> W) -> Graph<W> {
+    Graph::from_rows(
+        (0..size).map(|from| {
+            (0..size).map(|to| (from != to).then(|| weight(from, to))).collect::<Vec<_>>()
+        }),
+    )
+    .unwrap()
+}
+
+/// The edges of a square of two-way streets.
+fn street_edges<W>(
+    side: usize,
+    weight: impl Fn(usize, usize) -> W,
+) -> impl Iterator<Item = (usize, usize, W)> {
+    let east = (0..side * side).filter(move |node| node % side > 0).map(|node| (node - 1, node));
+    let south = (side..side * side).map(move |node| (node - side, node));
+    east.chain(south)
+        .flat_map(|(a, b)| [(a, b), (b, a)])
+        .map(move |(from, to)| (from, to, weight(from, to)))
+}
+
+fn streets<W: Weight>(side: usize, weight: impl Fn(usize, usize) -> W) -> Graph<W> {
+    Graph::from_edges(side * side, street_edges(side, weight)).unwrap()
+}

@@ -1,0 +1,39 @@
+//! Peak memory, counted by the allocator. It is one test in a binary of its own, so nothing else
+//! allocates meanwhile.
+
+use gridpaths::{Graph, Weight};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static ALLOCATOR: PeakAlloc = PeakAlloc;
+
+const SIZE: usize = 1536;
+
+/// Asserts the peak beyond a graph in which each node has `degree` pseudo-random edges.
+fn assert_peak<W: Weight>(degree: usize, weight: impl Fn(u32) -> W) {
+    let mut state = 1_u32;
+    let edges = (0..SIZE * degree).map(|edge| {
+        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (edge / degree, (state >> 8) as usize % SIZE, weight(state >> 12))
+    });
+    let graph = Graph::from_edges(SIZE, edges).unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    let before = ALLOCATOR.current_usage();
+    ALLOCATOR.reset_peak_usage();
+    let plan = pool.install(|| graph.floyd_warshall().unwrap().plan());
+    let percent = (ALLOCATOR.peak_usage() - before) * 100 / (SIZE * SIZE * size_of::<W>());
+    println!("{percent}% of a result matrix: {}, {plan}", std::any::type_name::<W>());
+    assert!(percent < 220);
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "slow without --release")]
+fn a_solve_needs_at_most_2_2_result_matrices() {
+    for degree in [3, 8, 20, SIZE] {
+        assert_peak(degree, |random| random + 100_000);
+        assert_peak(degree, |random| f64::from(random) / 7.0);
+    }
+    // These need a lane twice as wide as the result.
+    assert_peak(SIZE, |random| (1 << 30) + random);
+    assert_peak(SIZE, |random| (1 << 61) + u64::from(random));
+}
