@@ -12,7 +12,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let saved = serde_json::to_string(&grid).unwrap();
         let loaded: Grid<f32> = serde_json::from_str(&saved).unwrap();
         assert_eq!(serde_json::to_string(&loaded).unwrap(), saved);
-        let _ = grid.min_path();
+        if let Ok(Some(path)) = grid.min_path() {
+            assert_eq!(path.cells.len(), grid.rows() + grid.cols() - 1);
+        }
     }
     if let Ok(paths) = serde_json::from_slice(bytes) {
         check_paths::<i8>(paths, 1);

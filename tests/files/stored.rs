@@ -108,7 +108,7 @@ proptest! {
         heights in prop::collection::vec(0..30_i32, 7),
     ) {
         // Heights make edges negative without making a cycle so, and zeros make ties.
-        let tilted = edges.iter().map(|&(from, to, weight)| (from, to, weight + heights[to] - heights[from]));
+        let tilted = edges.iter().map(|&(a, b, weight)| (a, b, weight + heights[b] - heights[a]));
         let graph = Graph::from_edges(7, tilted.clone())?;
         prop_assert_eq!(&round_trip(&graph), &graph);
         let paths = graph.floyd_warshall()?;
@@ -124,13 +124,16 @@ proptest! {
         edits in prop::collection::vec((any::<prop::sample::Index>(), b'0'..=b'5'), 1..3),
     ) {
         let mut bytes = PATHS.as_bytes().to_vec();
-        let digits: Vec<usize> = (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
+        let digits: Vec<usize> =
+            (0..bytes.len()).filter(|&at| bytes[at].is_ascii_digit()).collect();
         for (place, digit) in edits {
             bytes[*place.get(&digits)] = digit;
         }
         if let Ok(paths) = serde_json::from_slice::<ShortestPaths<i32>>(&bytes) {
             for (distance, route) in answers(&paths) {
-                let sum = |route: Vec<usize>| route.windows(2).map(|leg| paths.distance(leg[0], leg[1])).sum();
+                let sum = |route: Vec<usize>| {
+                    route.windows(2).map(|leg| paths.distance(leg[0], leg[1])).sum()
+                };
                 prop_assert_eq!(route.and_then(sum), distance);
             }
         }

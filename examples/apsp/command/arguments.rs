@@ -13,7 +13,8 @@ pub struct Arguments {
     pub file: Option<PathBuf>,
 
     /// Also print the shortest route between two nodes
-    #[arg(long, num_args = 2, value_names = ["FROM", "TO"], allow_negative_numbers = true, action = clap::ArgAction::Set)]
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
+    #[arg(allow_negative_numbers = true, action = clap::ArgAction::Set)]
     pub path: Option<Vec<String>>,
 
     /// Also write all distances to a CSV table

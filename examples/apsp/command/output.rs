@@ -29,9 +29,11 @@ pub fn replace(
 ) -> Result<(), Failure> {
     let describe = |cause: io::Error| format!("cannot write {}: {cause}", out.display());
     let old = fs::metadata(out).ok();
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        // A pipe or a device has no content to lose, and must not be renamed over.
-        return Ok(write(&File::options().write(true).open(out).map_err(describe)?)?);
+    // Renaming would destroy a pipe, a device or the log that a stream is redirected to.
+    let is_stream =
+        ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|name| out.starts_with(name));
+    if is_stream || old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Ok(write(&File::options().append(true).open(out).map_err(describe)?)?);
     }
     let target = resolve(out)?;
     let folder = target.parent().unwrap_or(&target);

@@ -50,7 +50,10 @@ pub(super) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Network, Erro
 
 fn node(names: &mut Labels<String>, row: Row<'_>, column: usize) -> Result<usize, Error> {
     match row.cell(column) {
-        "" => Err(row.cell_error(column, "the name of a node is missing; if the line is a title, a total or a note, start it with #")),
+        "" => Err(row.cell_error(
+            column,
+            "the name of a node is missing; start a title, total or note with #",
+        )),
         name => Ok(names.find(name).unwrap_or_else(|| names.intern(name.to_owned()))),
     }
 }

@@ -10,8 +10,8 @@ use crate::io::text::quoted;
 impl Sheet {
     /// The decimal mark of the weights, each given as its row and column.
     ///
-    /// One value that can be read in only one way, such as `0,5` or `1,234.5`, decides for the file.
-    /// If all are like `1,234`, only the mark that goes with the separator is believed.
+    /// One value that can be read in only one way, such as `0,5` or `1,234.5`, decides for the
+    /// file. If all are like `1,234`, only the mark that goes with the separator is believed.
     pub(in crate::io) fn decimal_mark<'a>(
         &self,
         weights: impl Iterator<Item = (Row<'a>, usize)>,

@@ -70,7 +70,7 @@ impl<'a> Shape<'a> {
         })
     }
 
-    /// A header above a row of weights, with two of the three other signs of a table.
+    /// A header that, with the row below it, shows all but one of the signs of a table.
     fn damaged(sheet: &'a Sheet) -> Option<Self> {
         Self::candidates(sheet).filter(|shape| shape.body < sheet.len()).find(|shape| {
             let next = sheet.row(shape.body);
@@ -79,11 +79,10 @@ impl<'a> Shape<'a> {
                 shape.header.cell(0).is_empty(),
                 shape.names().any(|column| column == name),
                 !is_number(name) && !shape.names().any(is_number),
+                next.cells().skip(1).all(|cell| is_gap(cell) || is_number(cell)),
             ];
-            shape.names().count() > 1
-                && signs.into_iter().filter(|&sign| sign).count() > 1
-                && next.len() > shape.names().count()
-                && next.cells().skip(1).all(|cell| is_gap(cell) || is_number(cell))
+            (2..next.len()).contains(&shape.names().count())
+                && signs.into_iter().filter(|&sign| !sign).count() <= 1
         })
     }
 

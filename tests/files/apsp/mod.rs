@@ -131,3 +131,15 @@ fn the_output_file_is_replaced_only_on_success() {
     let message = apsp(&["--out", nowhere.to_str().unwrap()]).unwrap_err();
     assert!(message.ends_with("its folder does not exist"), "{message}");
 }
+
+#[test]
+#[cfg(unix)]
+fn a_redirected_stream_keeps_what_it_holds() {
+    use std::io::Write as _;
+    use std::os::fd::AsRawFd;
+
+    let mut log = tempfile::NamedTempFile::new().unwrap();
+    log.write_all(b"earlier\n").unwrap();
+    apsp_text("a a 1", &["--out", &format!("/dev/fd/{}", log.as_raw_fd())]).unwrap();
+    assert_eq!(fs::read_to_string(&log).unwrap(), "earlier\n,a\na,0\n");
+}

@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use super::saved_forms::{DIMACS, EDGE_LIST, MARKET, TABLE};
 
 const SAMPLES: [&str; 4] = [EDGE_LIST, TABLE, DIMACS, MARKET];
+const PUNCTUATION: &[u8] = b",,;\t  \n\n\r\"#%ab01.-e";
 
 fn assert_sound(bytes: &[u8]) {
     let formats = [Format::EdgeList, Format::Table, Format::Dimacs, Format::MatrixMarket];
@@ -55,7 +56,7 @@ proptest! {
 
     #[test]
     fn arbitrary_punctuation_is_handled(
-        bytes in prop::collection::vec(prop::sample::select(&b",,;\t  \n\n\r\"#%ab01.-e"[..]), 0..40),
+        bytes in prop::collection::vec(prop::sample::select(PUNCTUATION), 0..40),
     ) {
         assert_sound(&bytes);
     }

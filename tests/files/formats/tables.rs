@@ -48,6 +48,7 @@ fn a_damaged_table_is_not_taken_for_an_edge_list() {
             (",a,b\na,0,3\nb,4", "line 3: the header promises 2 cells after a row's name, but"),
             (",a,b\na,0,3\nb,4,0,5", "this row has 3"),
             (",a,b\nx,0,3\nb,4,0", "line 2, column 1: the row \"x\" has no column"),
+            (",a,b,note\na,0,3,slow\nb,4,0,", "line 2, column 4: the weight \"slow\""),
             (",a,b\n", "the file ends before its rows"),
             (",a,b\na,0,3\na,4,0", "two rows called \"a\""),
             (",a,a\na,0,3\na,4,0", "line 1, column 3: the table has two columns called \"a\""),
@@ -114,7 +115,9 @@ proptest! {
         edges in prop::collection::vec((0..6_usize, 0..6_usize, 0..4000_u32), 0..12),
     ) {
         let name = |node: usize| names[node % names.len()].clone();
-        let edges = edges.into_iter().map(|(from, to, weight)| (name(from), name(to), f64::from(weight) / 8.0));
+        let edges = edges.into_iter().map(|(a, b, eighths)| {
+            (name(a), name(b), f64::from(eighths) / 8.0)
+        });
         let paths = NamedGraph::from_nodes_and_edges(names.clone(), edges)?.floyd_warshall()?;
         let mut table = Vec::new();
         write_table(&mut table, &paths)?;
