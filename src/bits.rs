@@ -68,27 +68,41 @@ impl Iterator for Ones {
     }
 }
 
-/// Folds over the `values` at the members of `words`. Full words take a plain loop that vectorises.
+/// The members of `words`, each with its entry in `values`.
 #[inline]
-pub(crate) fn fold_present<'a, T, A>(
-    words: &[u64],
+pub(crate) fn present<'a, T>(
+    words: &'a [u64],
     values: &'a [T],
-    mut state: A,
-    mut step: impl FnMut(A, usize, &'a T) -> A,
-) -> A {
-    for (index, &word) in words.iter().enumerate().filter(|&(_, &word)| word != 0) {
-        let base = index * 64;
+) -> impl Iterator<Item = (usize, &'a T)> {
+    let occupied = words.iter().enumerate().filter(|&(_, &word)| word != 0);
+    occupied.flat_map(move |(index, &word)| Run { ones: Ones { word, base: index * 64 }, values })
+}
+
+/// What [`present`] yields for one word.
+struct Run<'a, T> {
+    ones: Ones,
+    values: &'a [T],
+}
+
+impl<'a, T> Iterator for Run<'a, T> {
+    type Item = (usize, &'a T);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.ones.next().map(|bit| (bit, &self.values[bit]))
+    }
+
+    /// A full word takes a plain loop, which vectorises.
+    #[inline]
+    fn fold<A, F: FnMut(A, Self::Item) -> A>(self, start: A, mut step: F) -> A {
+        let Ones { word, base } = self.ones;
         if word == u64::MAX {
-            for (offset, value) in values[base..base + 64].iter().enumerate() {
-                state = step(state, base + offset, value);
-            }
+            let run = self.values[base..base + 64].iter().enumerate();
+            run.fold(start, |state, (offset, value)| step(state, (base + offset, value)))
         } else {
-            for bit in (Ones { word, base }) {
-                state = step(state, bit, &values[bit]);
-            }
+            self.ones.fold(start, |state, bit| step(state, (bit, &self.values[bit])))
         }
     }
-    state
 }
 
 /// The members of `word` at which two runs of up to 64 values are equal.

@@ -45,6 +45,20 @@ impl<'a> Progress<'a> {
         self.report(|_| 1.0)
     }
 
+    /// Progress for a task that plans for itself, and stands for `units` of the expected work.
+    pub(crate) fn part(&self, units: f64) -> Progress<'_> {
+        if self.0.is_none() {
+            return Progress(None);
+        }
+        let mut reported = 0.0;
+        Progress::new(move |done| {
+            match self.advance(units * (done - std::mem::replace(&mut reported, done))) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        })
+    }
+
     /// For loops whose steps are too small to report one by one.
     pub(crate) fn ticker(&self) -> Ticker<'_, 'a> {
         Ticker { progress: self, steps: 0 }

@@ -102,7 +102,7 @@ impl<W: Weight> Router<'_, W> {
         let mut best: Option<(usize, W)> = None;
         for next in bits::members(&row.direct) {
             let Some(total) = self.total_via(node, next) else { continue };
-            if total <= row.values[self.target] {
+            if total <= *row.value(self.target) {
                 return Some(next);
             }
             if best.as_ref().is_none_or(|(_, least)| total < *least) {
@@ -113,13 +113,13 @@ impl<W: Weight> Router<'_, W> {
     }
 
     fn total_via(&self, node: usize, next: usize) -> Option<W> {
-        self.rows[node].values[next].checked_add(self.rows[next].at(self.target)?)
+        self.rows[node].value(next).checked_add(self.rows[next].at(self.target)?)
     }
 
     /// What a step loses, as a binary order of magnitude with 0 for nothing. `None` for a dead end.
     fn regret(&self, node: usize, next: usize) -> Option<u64> {
         self.rows[next].at(self.target)?;
-        let distance = &self.rows[node].values[self.target];
+        let distance = self.rows[node].value(self.target);
         let loss = match self.total_via(node, next) {
             Some(total) if total <= *distance => return Some(0),
             Some(total) => W::rounding_gap(&total, distance),

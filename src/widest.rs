@@ -93,7 +93,7 @@ impl<W: Weight> WidestPaths<W> {
     #[track_caller]
     pub fn path(&self, from: usize, to: usize) -> Option<Vec<usize>> {
         let Some(width) = self.width(from, to) else { return (from == to).then(|| vec![from]) };
-        let is_wide_enough = |node: usize, next: usize| self.rows[node].values[next] >= width;
+        let is_wide_enough = |node: usize, next: usize| *self.rows[node].value(next) >= width;
         routes::breadth_first(&self.rows, from, is_wide_enough, |node| {
             (node == to).then(|| vec![to])
         })
@@ -206,12 +206,10 @@ fn solve_by_ranks<W: Weight>(graph: &Graph<W>, tuning: Tuning) -> Result<WidestP
     let ranked = solve_by_keys(&graph.with_weights(ranks), tuning, span, u32::as_i64, u32::of_i64)?;
 
     let width_of = |&rank: &u32| distinct.get(rank as usize).cloned().unwrap_or_else(W::zero);
-    let unrank = |row: Row<u32>| Row {
-        values: row.values.iter().map(width_of).collect(),
-        reached: row.reached,
-        direct: row.direct,
-    };
-    Ok(WidestPaths { rows: ranked.rows.into_iter().map(unrank).collect(), plan: ranked.plan })
+    Ok(WidestPaths {
+        rows: ranked.rows.into_iter().map(|row| row.map(width_of)).collect(),
+        plan: ranked.plan,
+    })
 }
 
 struct Keys<To, From> {
@@ -238,11 +236,17 @@ where
         (self.1.greatest - (self.1.to_whole)(width)).as_()
     }
 
-    fn decode(&self, _: usize, keys: &[L::Value], row: &mut Row<W>) -> Result<(), Stop> {
+    fn decode(
+        &self,
+        _: usize,
+        keys: &[L::Value],
+        reached: &[u64],
+        row: &mut Row<W>,
+    ) -> Result<(), Stop> {
         // "No path" may wrap, since what it decodes to is never read.
-        row.values.extend(
-            keys.iter().map(|key| (self.1.from_whole)(self.1.greatest.wrapping_sub(key.as_()))),
-        );
+        row.fill(reached, keys, |_, key| {
+            (self.1.from_whole)(self.1.greatest.wrapping_sub(key.as_()))
+        });
         Ok(())
     }
 }

@@ -154,10 +154,12 @@ pub fn shapes(race: &mut Race) {
                 .filter(|&(from, to)| place[from] < place[to] && random.below(one_in) == 0),
         );
     }
-    run(
-        "components of 8",
-        &mut all_pairs(DENSE).filter(|&(from, to)| place[from] / 8 == place[to] / 8),
-    );
+    for size in [8, 64] {
+        run(
+            &format!("components of {size}"),
+            &mut all_pairs(DENSE).filter(|&(from, to)| place[from] / size == place[to] / size),
+        );
+    }
 }
 
 pub fn growth(race: &mut Race) {

@@ -12,7 +12,7 @@ use crate::progress::Progress;
 use crate::{Error, Weight};
 
 /// Random graphs settle within this many passes over the edges. Deep acyclic ones need a better order.
-const PASSES_BEFORE_SORTING: usize = 8;
+const PASSES_BEFORE_SORTING: usize = 4;
 
 pub(crate) struct Potentials<P> {
     /// The least weight of any path into each node. Adding the tail's and subtracting the head's

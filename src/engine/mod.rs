@@ -1,20 +1,22 @@
 //! Finds the best path between all pairs, for any [`Lane`], knowing nothing of weight types.
 //!
-//! [`plan`] picks one of three methods: [`dense`] closes the whole matrix; [`eliminate`] removes
-//! the sparse nodes and [`expand`] fills the rows around the closed core; [`search`] works from one
-//! source at a time.
+//! [`plan`] picks the method: [`dense`] closes the whole matrix; [`eliminate`] removes the sparse
+//! nodes and [`expand`] fills the rows around the closed core; [`search`] works from one source at a
+//! time; [`pieces`] plans afresh for each unconnected part.
 
 mod dense;
 mod eliminate;
 mod expand;
 mod output;
+mod pieces;
 mod plan;
+mod report;
 mod search;
 mod strips;
 
-pub(crate) use output::{RowWriter, Writers};
+pub(crate) use output::{RowWriter, Saturation, Writers};
 pub(crate) use plan::Forced;
-pub use plan::{Method, Plan};
+pub use report::{Method, Plan};
 pub(crate) use search::Search;
 
 use crate::Error;
@@ -37,11 +39,21 @@ pub(crate) trait Edges<V>: Sync {
     /// Appends the edges that leave `from`.
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, V)>);
 
-    /// A successor of `from` that is not in `set`.
-    fn successor_outside(&self, from: usize, set: &[u64]) -> Option<usize>;
+    /// Appends the heads of those edges, which is faster than reading their weights too.
+    fn append_successors(&self, from: usize, list: &mut Vec<usize>);
+}
 
-    /// A value such that no edge saturates a better one, or `None` if no path can saturate.
-    fn safe_below(&self) -> Option<V>;
+/// [`Edges::write_row`] for a graph that has no faster way.
+pub(crate) fn write_row_from_list<L: Lane>(
+    edges: &dyn Edges<L::Value>,
+    from: usize,
+    row: &mut [L::Value],
+) {
+    let mut list = Vec::with_capacity(edges.out_degree(from));
+    edges.append_edges(from, &mut list);
+    for (to, value) in list {
+        L::keep_better(&mut row[to as usize], value);
+    }
 }
 
 /// Why a run ended early.
@@ -81,6 +93,7 @@ pub(crate) trait Engine: Lane {
         self,
         edges: &dyn Edges<Self::Value>,
         request: Request<'_, '_>,
+        saturation: Option<Saturation<'_, Self::Value>>,
         writers: &Writers<'_, Self::Value>,
     ) -> Result<Plan, Stop>;
 }
@@ -94,9 +107,10 @@ macro_rules! engines {
                 self,
                 edges: &dyn Edges<Self::Value>,
                 request: Request<'_, '_>,
-                writers: &Writers<'_, Self::Value>,
+saturation: Option<Saturation<'_, Self::Value>>,
+ writers: &Writers<'_, Self::Value>,
             ) -> Result<Plan, Stop> {
-                run(&Output { lane: self, edges, sources: request.sources, writers }, request)
+                run(&Output { lane: self, edges, sources: request.sources, saturation, writers }, request)
             }
         }
     )*};
@@ -129,6 +143,7 @@ fn run<L: Lane>(output: &Output<'_, '_, L>, request: Request<'_, '_>) -> Result<
             expand::solve(reduced, output, request.progress)?;
             (Method::Elimination, core_size)
         }
+        Choice::Pieces(groups) => (Method::Pieces, pieces::solve(&groups, output, request)?),
         Choice::Search => {
             search::solve(&collect(edges, request.progress)?, output, request.progress)?;
             (Method::Search, 0)

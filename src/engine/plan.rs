@@ -3,14 +3,12 @@
 //! The estimates are nominal nanoseconds on one core. They depend on neither the machine nor the
 //! thread count, because the method decides the order in which floats are added.
 
-use std::fmt;
-
 use super::eliminate::{Reduced, Step, eliminate};
-use super::{Edges, Request};
+use super::{Edges, Request, pieces};
+use crate::Error;
 use crate::bits::{self, Set};
 use crate::kernel::Lane;
 use crate::parallel::real;
-use crate::{Error, memory};
 
 /// Adding one shortcut to two lists and tidying it away.
 const SHORTCUT_NANOS: f64 = 8.0;
@@ -26,60 +24,14 @@ const PANEL_PASSES: f64 = 8.0;
 const HEAP_STEP_NANOS: f64 = 6.0;
 /// Looking at one edge in a search.
 const SCAN_NANOS: f64 = 2.0;
+/// Setting up a small piece, for each of its nodes.
+const PIECE_NANOS: f64 = 400.0;
 /// The sources that are tried, to see how far a search gets.
 const SAMPLED_SOURCES: usize = 16;
-/// In a short search, settling a node costs as much as looking at this many edges.
-const STEPS_PER_SETTLED_NODE: usize = 8;
-/// Looking at an edge costs as much as this many nodes of a panel's row.
-const NODES_PER_SHORT_SEARCH_STEP: usize = 4;
-
-/// How a result was found. It is there to explain a timing; the contract is the same for every plan.
-///
-/// ```
-/// use gridpaths::{Graph, Method};
-///
-/// let chain = Graph::from_edges(500, (1..500).map(|to| (to - 1, to, 1_i64)))?;
-/// let plan = chain.floyd_warshall()?.plan();
-/// assert_eq!((plan.method, plan.lane), (Method::Elimination, "u16"));
-/// println!("{plan}"); // elimination to a core of 19 nodes, u16 lanes, AVX2
-/// # Ok::<(), gridpaths::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Plan {
-    /// The algorithm.
-    pub method: Method,
-    /// The type that sums were made in: `u8`, `u16`, `u32`, `u64`, `f32`, `f64`, or `generic` for
-    /// checked sums of the weight type itself.
-    pub lane: &'static str,
-    /// The instruction set, such as `AVX2`, `NEON` or `scalar`.
-    pub simd: &'static str,
-    /// The number of nodes that were closed as a dense matrix.
-    pub core_size: usize,
-}
-
-/// The algorithm of a [`Plan`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// Floyd–Warshall on the whole matrix.
-    Dense,
-    /// The sparse nodes were eliminated, and only the remaining core was closed as a matrix.
-    Elimination,
-    /// One search from each source.
-    Search,
-}
-
-impl fmt::Display for Plan {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.method {
-            Method::Dense => write!(f, "dense matrix of {} nodes", self.core_size)?,
-            Method::Elimination => write!(f, "elimination to a core of {} nodes", self.core_size)?,
-            Method::Search => write!(f, "a search per source")?,
-        }
-        write!(f, ", {} lanes, {}", self.lane, self.simd)
-    }
-}
+/// Visiting a node in that sample costs as much as looking at this many edges.
+const STEPS_PER_SAMPLED_NODE: usize = 4;
+/// Sampling may take one part in this many of the time of the plainest plan.
+const SAMPLING_SHARE: f64 = 50.0;
 
 /// A method to use whatever it costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,6 +41,9 @@ pub(crate) enum Forced {
     Search,
     #[cfg(test)]
     Dense,
+    /// Where there are any.
+    #[cfg(test)]
+    Pieces,
     #[cfg(test)]
     Elimination {
         core_size: usize,
@@ -98,6 +53,7 @@ pub(crate) enum Forced {
 pub(super) enum Choice<V> {
     Dense,
     Expand(Reduced<V>),
+    Pieces(Vec<Vec<usize>>),
     Search,
 }
 
@@ -112,90 +68,149 @@ pub(super) fn choose<L: Lane>(
         #[cfg(test)]
         Forced::Dense => return Ok(Choice::Dense),
         #[cfg(test)]
+        Forced::Pieces => {
+            return Ok(
+                pieces::split(edges, edges.node_count() - 1).map_or(Choice::Dense, Choice::Pieces)
+            );
+        }
+        #[cfg(test)]
         Forced::Elimination { core_size } => {
             return eliminate(lane, edges, |step| step.nodes_left > core_size, request.progress)
                 .map(Choice::Expand);
         }
     }
-    let node_count = edges.node_count();
-    let degrees: Vec<usize> = (0..node_count).map(|node| edges.out_degree(node)).collect();
-    let edge_count: usize = degrees.iter().sum();
-    let source_count = real(request.sources.len());
-    let fits =
-        |core_size: usize| memory::bytes_of::<L::Value>(core_size, core_size) <= request.core_bytes;
-
-    let by_search = source_count * search_nanos::<L>(node_count, edge_count);
-    let wants_all_rows = request.sources.iter().copied().eq(0..node_count);
-    let may_be_dense = wants_all_rows && (request.keeps_rows || fits(node_count));
-    let by_matrix = if may_be_dense { closure_nanos::<L>(node_count) } else { f64::INFINITY };
-    let (plain, plain_nanos) = if by_matrix <= by_search {
-        (Choice::Dense, by_matrix)
-    } else {
-        (Choice::Search, by_search)
-    };
-
-    if request.sources.len() > SAMPLED_SOURCES && searches_end_early(edges, request.sources) {
-        return Ok(Choice::Search);
-    }
-
-    // At best, every node that is cheap now goes, and the graph gets no denser.
-    let listing = real(node_count + edge_count) * LISTING_NANOS * SERIAL_PENALTY;
-    let is_costly =
-        |&&degree: &&usize| !removal_pays::<L>(degree.saturating_mul(degree), node_count);
-    let least_core = degrees.iter().filter(is_costly).count();
-    let entry_limit =
-        usize::try_from(request.core_bytes).unwrap_or(usize::MAX) / size_of::<(u32, L::Value)>();
-    let panels_fit = request.keeps_rows
-        || memory::bytes_of::<L::Value>(node_count, 2 * L::WIDTH) <= request.core_bytes;
-    if listing + closure_nanos::<L>(least_core) >= plain_nanos
-        || 2 * edge_count > entry_limit
-        || !panels_fit
+    let survey = Survey::of::<L>(edges, request);
+    let (plain, plain_nanos) = survey.plain_choice();
+    if survey.may_gain_by_pieces()
+        && let Some(groups) = pieces::split(edges, edges.node_count() / 4 * 3)
     {
+        return Ok(Choice::Pieces(groups));
+    }
+    if !survey.may_gain_by_elimination::<L>() {
         return Ok(plain);
     }
-
-    // What is spent is lost if the core stays too large, so only a part of the alternative is staked.
-    let is_worthwhile = |step: &Step| {
-        (removal_pays::<L>(step.shortcuts, step.nodes_left) || !fits(step.nodes_left))
-            && shortcut_nanos::<L>(step.shortcuts_so_far + step.shortcuts) <= plain_nanos / 4.0
-            && step.entries + 2 * step.shortcuts <= entry_limit
-    };
-    let reduced = eliminate(lane, edges, is_worthwhile, request.progress)?;
-    let by_expansion =
-        closure_nanos::<L>(reduced.core.len()) + source_count * expansion_nanos::<L>(&reduced);
-    Ok(if fits(reduced.core.len()) && by_expansion < plain_nanos {
-        Choice::Expand(reduced)
-    } else {
-        plain
-    })
+    let reduced = eliminate(lane, edges, |step| survey.is_worthwhile::<L>(step), request.progress)?;
+    let by_expansion = closure_nanos::<L>(reduced.core.len())
+        + survey.source_count * expansion_nanos::<L>(&reduced);
+    let is_better = reduced.core.len() <= survey.core_limit && by_expansion < plain_nanos;
+    Ok(if is_better { Choice::Expand(reduced) } else { plain })
 }
 
-/// Whether sources reach so little that a search takes less time than clearing a panel's row.
-fn searches_end_early<V>(edges: &dyn Edges<V>, sources: &[usize]) -> bool {
-    let node_count = edges.node_count();
-    let mut steps_left = SAMPLED_SOURCES * node_count / NODES_PER_SHORT_SEARCH_STEP;
-    let (mut seen, mut list) = (Set::new(node_count), Vec::new());
-    sources.iter().step_by(sources.len().div_ceil(SAMPLED_SOURCES)).all(|&source| {
+/// What can be known about a request without doing any of it.
+struct Survey {
+    degrees: Vec<usize>,
+    edge_count: usize,
+    source_count: f64,
+    /// The most nodes of a core, and the most entries in the lists of an elimination.
+    core_limit: usize,
+    entry_limit: usize,
+    panels_fit: bool,
+    wants_all_rows: bool,
+    by_matrix: f64,
+    by_search: f64,
+}
+
+impl Survey {
+    fn of<L: Lane>(edges: &dyn Edges<L::Value>, request: Request<'_, '_>) -> Self {
+        let node_count = edges.node_count();
+        let degrees: Vec<usize> = (0..node_count).map(|node| edges.out_degree(node)).collect();
+        let edge_count = degrees.iter().sum();
+        let source_count = real(request.sources.len());
+        let bytes = usize::try_from(request.core_bytes).unwrap_or(usize::MAX);
+        let value_limit = bytes / size_of::<L::Value>();
+
+        let has_room = request.keeps_rows || node_count <= value_limit.isqrt();
+        let wants_all_rows = request.sources.iter().copied().eq(0..node_count);
+        let by_matrix =
+            if has_room && wants_all_rows { closure_nanos::<L>(node_count) } else { f64::INFINITY };
+        let by_full_searches = source_count * search_nanos::<L>(node_count, edge_count);
+        let sampling_nanos = (by_matrix.min(by_full_searches) / SAMPLING_SHARE)
+            .min(listing_nanos(node_count + edge_count) / 10.0);
+        let by_search = match sampled_reach(edges, request.sources, sampling_nanos / SCAN_NANOS) {
+            Some((nodes, edges)) => source_count * search_nanos::<L>(nodes, edges),
+            None => by_full_searches,
+        };
+        Self {
+            degrees,
+            edge_count,
+            source_count,
+            core_limit: value_limit.isqrt(),
+            entry_limit: bytes / size_of::<(u32, L::Value)>(),
+            panels_fit: request.keeps_rows || node_count <= value_limit / (2 * L::WIDTH),
+            wants_all_rows,
+            by_matrix,
+            by_search,
+        }
+    }
+
+    /// The better of the two methods that need no preparation, and its time.
+    fn plain_choice<V>(&self) -> (Choice<V>, f64) {
+        if self.by_matrix <= self.by_search {
+            (Choice::Dense, self.by_matrix)
+        } else {
+            (Choice::Search, self.by_search)
+        }
+    }
+
+    fn may_gain_by_pieces(&self) -> bool {
+        let overhead = real(self.degrees.len()) * PIECE_NANOS
+            + real(self.edge_count) * SCAN_NANOS * SERIAL_PENALTY;
+        self.wants_all_rows && overhead < self.by_search && 4.0 * overhead < self.by_matrix
+    }
+
+    /// At best, every node that is cheap now goes, and the graph gets no denser.
+    fn may_gain_by_elimination<L: Lane>(&self) -> bool {
+        let node_count = self.degrees.len();
+        let is_costly =
+            |&&degree: &&usize| !removal_pays::<L>(degree.saturating_mul(degree), node_count);
+        let least_core = self.degrees.iter().filter(is_costly).count();
+        let panels =
+            self.source_count * real(node_count) * PANEL_PASSES * L::RELAX_NANOS * UNTILED_PENALTY;
+        let at_best =
+            listing_nanos(node_count + self.edge_count) + closure_nanos::<L>(least_core) + panels;
+        self.panels_fit
+            && 2 * self.edge_count <= self.entry_limit
+            && at_best < self.by_matrix.min(self.by_search)
+    }
+
+    /// What is spent is lost if the core stays too large, so only a part of the alternative is staked.
+    fn is_worthwhile<L: Lane>(&self, step: &Step) -> bool {
+        (removal_pays::<L>(step.shortcuts, step.nodes_left) || step.nodes_left > self.core_limit)
+            && shortcut_nanos::<L>(step.shortcuts_so_far + step.shortcuts)
+                <= self.by_matrix.min(self.by_search) / 3.0
+            && step.entries + 2 * step.shortcuts <= self.entry_limit
+    }
+}
+
+/// The nodes and edges that a typical source reaches, unless it takes over `steps` to find out.
+fn sampled_reach<V>(edges: &dyn Edges<V>, sources: &[usize], steps: f64) -> Option<(usize, usize)> {
+    let stride = Some(sources.len() / SAMPLED_SOURCES).filter(|&stride| stride > 0)?;
+    let (mut node_total, mut edge_total) = (0, 0);
+    let (mut seen, mut list) = (Set::new(edges.node_count()), Vec::new());
+    for &source in sources.iter().skip(stride / 2).step_by(stride).take(SAMPLED_SOURCES) {
         seen.fill(0);
         bits::insert(&mut seen, source);
         let mut stack = vec![source];
         while let Some(node) = stack.pop() {
-            let Some(rest) =
-                steps_left.checked_sub(STEPS_PER_SETTLED_NODE + edges.out_degree(node))
-            else {
-                return false;
-            };
-            steps_left = rest;
-            edges.append_edges(node, &mut list);
-            for (to, _) in list.drain(..) {
-                if !bits::contains(&seen, to as usize) {
-                    bits::insert(&mut seen, to as usize);
-                    stack.push(to as usize);
+            node_total += 1;
+            edge_total += edges.out_degree(node);
+            if real(node_total * STEPS_PER_SAMPLED_NODE + edge_total) > steps {
+                return None;
+            }
+            edges.append_successors(node, &mut list);
+            for to in list.drain(..) {
+                if !bits::contains(&seen, to) {
+                    bits::insert(&mut seen, to);
+                    stack.push(to);
                 }
             }
         }
-        true
-    })
+    }
+    Some((node_total / SAMPLED_SOURCES, edge_total / SAMPLED_SOURCES))
+}
+
+fn listing_nanos(entries: usize) -> f64 {
+    real(entries) * LISTING_NANOS * SERIAL_PENALTY
 }
 
 /// Whether a node's shortcuts cost less than its row, column and pivot in the core.

@@ -52,7 +52,8 @@ impl<'a, W> Adjacency<'a, W> {
         match self {
             Self::Matrix(graph) => {
                 let (present, weights) = graph.row(from);
-                bits::fold_present(present, weights, start, step)
+                bits::present(present, weights)
+                    .fold(start, |state, (to, weight)| step(state, to, weight))
             }
             Self::Lists(lists) => lists
                 .get(from)

@@ -239,7 +239,7 @@ impl<W: Weight> Graph<W> {
     pub fn edges(&self) -> impl Iterator<Item = (usize, usize, W)> {
         (0..self.node_count()).flat_map(|from| {
             let (present, weights) = self.row(from);
-            bits::members(present).map(move |to| (from, to, weights[to].clone()))
+            bits::present(present, weights).map(move |(to, weight)| (from, to, weight.clone()))
         })
     }
 

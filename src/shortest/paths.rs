@@ -26,7 +26,7 @@ pub struct ShortestPaths<W> {
 }
 
 impl<W: Weight> ShortestPaths<W> {
-    /// The least total weight of a path, or `None` if there is no path, in O(1).
+    /// The least total weight of a path, or `None` if there is no path. It is a [`Row::get`].
     ///
     /// # Panics
     ///
@@ -108,7 +108,7 @@ impl<W: Weight> ShortestPaths<W> {
     pub(crate) fn route_edges(&self) -> impl Iterator<Item = (usize, usize, W)> {
         let rows = self.rows.iter().enumerate();
         rows.flat_map(|(from, row)| {
-            bits::members(&row.direct).map(move |to| (from, to, row.values[to].clone()))
+            bits::members(&row.direct).map(move |to| (from, to, row.value(to).clone()))
         })
     }
 }

@@ -33,7 +33,7 @@ impl<W: Weight> ShortestPaths<W> {
                     (Some(solved), Some(stored))
                         if *solved == stored || (from != to && agrees(solved, &stored)) =>
                     {
-                        row.values[to] = stored;
+                        row.set(to, stored);
                     }
                     _ => return Err(mismatch(from, to)),
                 }

@@ -81,9 +81,7 @@ pub fn floyd_warshall_with_cycles<W: Weight>(
     let mut finite =
         solve_except(&Graph::from_edges(size, graph.edges().filter(is_finite))?, &unbounded)?;
     for (from, row) in finite.rows.iter_mut().enumerate() {
-        for (reached, unbounded) in row.reached.iter_mut().zip(unbounded.row(from)) {
-            *reached &= !unbounded;
-        }
+        row.exclude(unbounded.row(from));
     }
     Ok(PathsWithCycles { finite, unbounded })
 }

@@ -66,8 +66,7 @@ impl<W: Weight> ShortestPaths<W> {
             for (target, rest) in &targets {
                 if let Ok(Some(distance)) = self.improvement(*source, *target, start, rest) {
                     let row = &mut self.rows[*source];
-                    row.values[*target] = distance;
-                    bits::insert(&mut row.reached, *target);
+                    row.set(*target, distance);
                     bits::remove(&mut row.direct, *target);
                 }
             }
@@ -134,10 +133,10 @@ impl<W: Weight> ShortestPaths<W> {
     fn is_surely_no_gain(&self, back: &[usize], weight: &W) -> bool {
         let (Kind::Float { digits }, [first, .., last]) = (W::KIND, back) else { return false };
         let size: f64 =
-            back.windows(2).map(|edge| W::as_f64(&self.rows[edge[0]].values[edge[1]]).abs()).sum();
+            back.windows(2).map(|edge| W::as_f64(self.rows[edge[0]].value(edge[1])).abs()).sum();
         let epsilon = 2_f64.powi(1 - digits.cast_signed());
         let error = 2.0 * f64::of_i64(usize::as_i64(&self.node_count())) * epsilon * size;
-        W::as_f64(weight) + W::as_f64(&self.rows[*first].values[*last]) >= error
+        W::as_f64(weight) + W::as_f64(self.rows[*first].value(*last)) >= error
     }
 }
 

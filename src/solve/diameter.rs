@@ -48,7 +48,26 @@ pub(super) fn estimate(
             Ok::<(), Error>(())
         },
     )?;
-    Ok(guesses[0].max(guesses[1]))
+    let remoteness = if is_dense { longest_first_step(lane, edges) } else { 0 };
+    Ok(guesses[0].max(guesses[1]).max(remoteness))
+}
+
+/// The largest distance from a node to its nearest neighbour, over a sample of nodes. Reweighting
+/// leaves many nodes at distance zero from all others, so two searches alone can be far off.
+fn longest_first_step(lane: SumU64, edges: &dyn Edges<u64>) -> u64 {
+    const SAMPLED_NODES: usize = 32;
+    let node_count = edges.node_count();
+    let first_step = |from: usize| {
+        let mut row = vec![lane.none(); node_count];
+        edges.write_row(from, &mut row);
+        row[from] = lane.none();
+        row.into_iter().min().filter(|&step| step < lane.none())
+    };
+    (0..node_count)
+        .step_by(node_count.div_ceil(SAMPLED_NODES))
+        .filter_map(first_step)
+        .max()
+        .unwrap_or(0)
 }
 
 /// The farthest node that leads on, and the largest distance.

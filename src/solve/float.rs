@@ -49,8 +49,8 @@ pub(super) fn may_overflow<W: Weight>(job: &Job<'_, '_, W>, weights: Extremes<f6
 /// Takes the padding off the distances that are a single edge.
 pub(super) fn unpad_edges<W: Weight>(graph: Adjacency<'_, W>, from: usize, row: &mut Row<W>) {
     graph.for_each_edge(from, |to, weight| {
-        if to != from && *weight < row.values[to] {
-            row.values[to].clone_from(weight);
+        if to != from && row.at(to).is_some_and(|padded| weight < padded) {
+            row.set(to, weight.clone());
         }
     });
 }
@@ -88,8 +88,14 @@ where
         self.1.may_overflow.then(|| self.0.unit())
     }
 
-    fn decode(&self, from: usize, values: &[L::Value], row: &mut Row<W>) -> Result<(), Stop> {
-        row.values.extend(values.iter().map(|value| W::of_f64(value.as_())));
+    fn decode(
+        &self,
+        from: usize,
+        values: &[L::Value],
+        reached: &[u64],
+        row: &mut Row<W>,
+    ) -> Result<(), Stop> {
+        row.fill(reached, values, |_, value| W::of_f64(value.as_()));
         if self.1.rounding == Rounding::Padded {
             unpad_edges(self.1.graph, from, row);
         }

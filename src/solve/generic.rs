@@ -152,7 +152,13 @@ impl<'a, W: Weight> Codec<W> for Generic<'a, W> {
         Some(self.weigh(weight))
     }
 
-    fn decode(&self, from: usize, values: &[Option<W>], row: &mut Row<W>) -> Result<(), Stop> {
+    fn decode(
+        &self,
+        from: usize,
+        values: &[Option<W>],
+        reached: &[u64],
+        row: &mut Row<W>,
+    ) -> Result<(), Stop> {
         let doubtful = match self.on_overflow {
             OnOverflow::GiveUp => self.lane.has_overflowed().then_some(from),
             OnOverflow::Check { .. } => self.find_lost_winner(from, values),
@@ -160,7 +166,7 @@ impl<'a, W: Weight> Codec<W> for Generic<'a, W> {
         if let Some(to) = doubtful {
             return Err(Stop::Saturated { from, to });
         }
-        row.values.extend(values.iter().map(|value| value.clone().unwrap_or_else(W::zero)));
+        row.fill(reached, values, |_, value| value.clone().unwrap_or_else(W::zero));
         if self.rounding == Rounding::Padded {
             unpad_edges(self.graph, from, row);
         }

@@ -5,7 +5,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::bits::{self, BitMatrix};
-use crate::engine::{Edges, Engine, Forced, Plan, Request, RowWriter, Stop};
+use crate::engine::{
+    Edges, Engine, Forced, Plan, Request, RowWriter, Saturation, Stop, write_row_from_list,
+};
 use crate::graph::Adjacency;
 use crate::kernel::{Lane, Simd};
 use crate::lists::id;
@@ -24,13 +26,19 @@ pub(crate) trait Codec<W>: Sync {
 
     fn encode(&self, from: usize, to: usize, weight: &W) -> Value<W, Self>;
 
-    /// See [`Edges::safe_below`].
+    /// A value such that no edge saturates a better one, or `None` if no path can saturate.
     fn safe_below(&self) -> Option<Value<W, Self>> {
         None
     }
 
-    /// Fills the empty `row.values`, given `row.reached`.
-    fn decode(&self, from: usize, values: &[Value<W, Self>], row: &mut Row<W>) -> Result<(), Stop>;
+    /// Overwrites `row` with the distances from a node.
+    fn decode(
+        &self,
+        from: usize,
+        values: &[Value<W, Self>],
+        reached: &[u64],
+        row: &mut Row<W>,
+    ) -> Result<(), Stop>;
 }
 
 type Value<W, C> = <<C as Codec<W>>::Lane as Lane>::Value;
@@ -129,7 +137,11 @@ impl<'a, 'p, W: Weight> Job<'a, 'p, W> {
         let written: Vec<AtomicBool> =
             self.sources.iter().map(|_| AtomicBool::new(false)).collect();
         let edges = Encoded { graph: self.graph, codec };
-        let outcome = codec.lane().run(&edges, request, &|| self.writer(codec, &written));
+        let successor_outside = &|from: usize, set: &[u64]| self.graph.successor_outside(from, set);
+        let saturation =
+            codec.safe_below().map(|safe_below| Saturation { safe_below, successor_outside });
+        let outcome =
+            codec.lane().run(&edges, request, saturation, &|| self.writer(codec, &written));
         if outcome.is_err() {
             self.prepare_retry(written);
         }
@@ -169,13 +181,9 @@ impl<'a, 'p, W: Weight> Job<'a, 'p, W> {
         codec: &'w C,
         written: &'w [AtomicBool],
     ) -> RowWriter<'w, Value<W, C>> {
-        let size = self.graph.node_count();
-        let mut row = Row::unfilled(size);
+        let mut row = Row::unfilled(self.graph.node_count());
         Box::new(move |index, values, reached| {
-            row.reached.copy_from_slice(reached);
-            row.values.clear();
-            row.values.reserve_exact(size);
-            codec.decode(self.sources[index], values, &mut row)?;
+            codec.decode(self.sources[index], values, reached, &mut row)?;
             self.deliver(self.sources[index], &mut row);
             written[index].store(true, Ordering::Relaxed);
             Ok(())
@@ -212,11 +220,7 @@ impl<W: Weight, C: Codec<W>> Edges<Value<W, C>> for Encoded<'_, W, C> {
 
     fn write_row(&self, from: usize, row: &mut [Value<W, C>]) {
         let Adjacency::Matrix(graph) = self.graph else {
-            let mut list = Vec::new();
-            self.append_edges(from, &mut list);
-            return list
-                .into_iter()
-                .for_each(|(to, value)| C::Lane::keep_better(&mut row[to as usize], value));
+            return write_row_from_list::<C::Lane>(self, from, row);
         };
         let (present, weights) = graph.row(from);
         let runs = weights.chunks(64).zip(row.chunks_mut(64));
@@ -233,12 +237,8 @@ impl<W: Weight, C: Codec<W>> Edges<Value<W, C>> for Encoded<'_, W, C> {
         }
     }
 
-    fn successor_outside(&self, from: usize, set: &[u64]) -> Option<usize> {
-        self.graph.successor_outside(from, set)
-    }
-
-    fn safe_below(&self) -> Option<Value<W, C>> {
-        self.codec.safe_below()
+    fn append_successors(&self, from: usize, list: &mut Vec<usize>) {
+        self.graph.for_each_edge(from, |to, _| list.push(to));
     }
 
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, Value<W, C>)>) {

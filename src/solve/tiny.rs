@@ -9,7 +9,7 @@ use crate::engine::{Method, Plan};
 use crate::{Graph, Row, Weight, bits};
 
 /// Past this, the vector lanes win despite their set-up.
-const MAX_NODES: usize = 16;
+const MAX_NODES: usize = 18;
 
 /// The rows, or `None` for anything that needs care: overflow, a negative cycle, signed floats.
 pub(crate) fn solve<W: Weight>(graph: &Graph<W>) -> Option<(Vec<Row<W>>, Solved)> {
@@ -25,48 +25,57 @@ pub(crate) fn solve<W: Weight>(graph: &Graph<W>) -> Option<(Vec<Row<W>>, Solved)
         if needs_care.iter().any(|weight| *weight < zero) {
             return None;
         }
-        let mut row = Row {
-            values: weights.to_vec(),
-            reached: Set::Small([present[0] | 1 << from]),
-            direct: Set::new(0),
-        };
-        row.values[from] = zero.clone();
-        rows.push(row);
+        let mut draft = Draft { values: weights.to_vec(), reached: present[0] | 1 << from };
+        draft.values[from] = zero.clone();
+        rows.push(draft);
     }
     for pivot in 0..size {
         for from in (0..size).filter(|&from| from != pivot) {
             let [row, through] = rows.get_disjoint_mut([from, pivot]).ok()?;
-            relax(row, pivot, through)?;
+            row.relax(pivot, through)?;
             if row.values[from] < zero {
                 return None;
             }
         }
     }
-    for (from, row) in rows.iter_mut().enumerate() {
+    let finish = |(from, draft): (usize, Draft<W>)| {
+        let mut row = Row::full(draft.values, Set::Small([draft.reached]));
         row.mark_direct_edges(from, graph.row(from));
-    }
+        row
+    };
     let plan = Plan { method: Method::Dense, lane: "generic", simd: "scalar", core_size: size };
-    Some((rows, Solved { plan, rounding: Rounding::Nearest }))
+    Some((
+        rows.into_iter().enumerate().map(finish).collect(),
+        Solved { plan, rounding: Rounding::Nearest },
+    ))
 }
 
-#[inline]
-fn relax<W: Weight>(row: &mut Row<W>, pivot: usize, through: &Row<W>) -> Option<()> {
-    let Some(start) = row.at(pivot).cloned() else { return Some(()) };
-    let (known, offered) = (row.reached[0], through.reached[0]);
-    if (known & offered).trailing_ones() as usize == row.values.len() {
-        for (held, rest) in row.values.iter_mut().zip(&through.values) {
-            let sum = start.checked_add(rest)?;
-            *held = if sum < *held { sum } else { held.clone() };
+struct Draft<W> {
+    values: Vec<W>,
+    reached: u64,
+}
+
+impl<W: Weight> Draft<W> {
+    #[inline]
+    fn relax(&mut self, pivot: usize, through: &Self) -> Option<()> {
+        if !bits::contains(&[self.reached], pivot) {
+            return Some(());
         }
-        return Some(());
-    }
-    for (to, (held, rest)) in row.values.iter_mut().zip(&through.values).enumerate() {
-        if bits::contains(&[offered], to) {
-            let sum = start.checked_add(rest)?;
-            let wins = !bits::contains(&[known], to) | (sum < *held);
-            *held = if wins { sum } else { held.clone() };
+        let start = self.values[pivot].clone();
+        if (self.reached & through.reached).trailing_ones() as usize == self.values.len() {
+            for (held, rest) in self.values.iter_mut().zip(&through.values) {
+                let sum = start.checked_add(rest)?;
+                *held = if sum < *held { sum } else { held.clone() };
+            }
+            return Some(());
         }
+        for to in bits::members(&[through.reached]) {
+            let sum = start.checked_add(&through.values[to])?;
+            if !bits::contains(&[self.reached], to) || sum < self.values[to] {
+                self.values[to] = sum;
+            }
+        }
+        self.reached |= through.reached;
+        Some(())
     }
-    row.reached[0] = known | offered;
-    Some(())
 }

@@ -165,27 +165,33 @@ where
         (self.bounds.longest >= ceiling).then(|| (ceiling - self.bounds.heaviest).max(0).as_())
     }
 
-    fn decode(&self, from: usize, values: &[L::Value], row: &mut Row<W>) -> Result<(), Stop> {
+    fn decode(
+        &self,
+        from: usize,
+        values: &[L::Value],
+        reached: &[u64],
+        row: &mut Row<W>,
+    ) -> Result<(), Stop> {
         if let Some((min, max)) = self.range {
             let shift =
                 |to: usize| self.units.heights.map_or(0, |heights| heights[to] - heights[from]);
             let is_outside = |&to: &usize| !(min..=max).contains(&(values[to].as_() + shift(to)));
-            if let Some(to) = bits::members(&row.reached).find(is_outside) {
+            if let Some(to) = bits::members(reached).find(is_outside) {
                 return Err(Error::overflow(from, to).into());
             }
         }
         let Some(heights) = self.units.heights else {
-            row.values.extend(values.iter().map(|value| W::of_i64(value.as_())));
+            row.fill(reached, values, |_, value| W::of_i64(value.as_()));
             return Ok(());
         };
         let (start, quantum) = (heights[from], self.units.quantum);
-        row.values.extend(values.iter().zip(heights).map(|(value, end)| {
-            let quanta = value.as_() + end - start;
+        row.fill(reached, values, |to, value| {
+            let quanta = value.as_() + heights[to] - start;
             match W::KIND {
                 Kind::Float { .. } => W::of_f64(f64::of_i64(quanta) * quantum),
                 _ => W::of_i64(quanta),
             }
-        }));
+        });
         Ok(())
     }
 }

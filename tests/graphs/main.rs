@@ -38,3 +38,10 @@ fn street_edges<W>(
 fn streets<W: Weight>(side: usize, weight: impl Fn(usize, usize) -> W) -> Graph<W> {
     Graph::from_edges(side * side, street_edges(side, weight)).unwrap()
 }
+
+/// Complete graphs that share no edge, with their nodes interleaved.
+fn islands(size: usize, count: usize) -> Graph<i32> {
+    let edges = (0..size)
+        .flat_map(|from| (from % count..size).step_by(count).map(move |to| (from, to, 1000)));
+    Graph::from_edges(size, edges).unwrap()
+}

@@ -2,9 +2,10 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use gridpaths::Distance::{Finite, Unbounded, Unreachable};
 use gridpaths::{Graph, Method, SparseGraph, Weight};
 
-use crate::{complete, scramble, street_edges, streets};
+use crate::{complete, islands, scramble, street_edges, streets};
 
 fn plan_of<W: Weight>(graph: &Graph<W>) -> (Method, &'static str) {
     let plan = graph.floyd_warshall().unwrap().plan();
@@ -46,6 +47,7 @@ fn the_method_comes_from_the_shape() {
     assert!(roads.method == Method::Elimination && roads.core_size < 450, "{roads}");
     let couples = Graph::from_edges(900, (0..900).map(|node| (node, node ^ 1, 1))).unwrap();
     assert_eq!(plan_of(&couples).0, Method::Search);
+    assert_eq!(plan_of(&islands(600, 20)).0, Method::Pieces);
 }
 
 #[test]
@@ -78,4 +80,32 @@ fn any_thread_count_gives_the_same_bits_and_paths() {
         assert!(one == five);
         assert!((0..graph.node_count()).all(|to| one.path(7, to) == five.path(7, to)));
     }
+}
+
+#[test]
+fn islands_can_be_bridged_later_and_flooded_by_a_cycle() {
+    let mut graph = islands(600, 20);
+    let mut paths = graph.floyd_warshall().unwrap();
+    assert!(
+        paths
+            .row(45)
+            .reachable()
+            .eq((5..600).step_by(20).map(|to| (to, if to == 45 { 0 } else { 1000 })))
+    );
+    paths.add_edge(25, 7, 3).unwrap();
+    graph.add_edge(25, 7, 3).unwrap();
+    assert!(paths == graph.floyd_warshall().unwrap());
+    assert_eq!(
+        (paths.distance(45, 587), paths.path(45, 587)),
+        (Some(2003), Some(vec![45, 25, 7, 587]))
+    );
+
+    // 1 leads to 2 both past a cycle at 0 and around it, and to 4 only around it.
+    let edges = [(0, 0, -1), (1, 0, 5), (0, 2, 5), (1, 3, 5), (3, 2, 5), (3, 4, 7)];
+    let paths =
+        gridpaths::floyd_warshall_with_cycles(&Graph::from_edges(100, edges).unwrap()).unwrap();
+    assert_eq!(
+        [2, 3, 4, 5].map(|to| paths.distance(1, to)),
+        [Unbounded, Finite(5), Finite(12), Unreachable]
+    );
 }

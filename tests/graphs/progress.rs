@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use gridpaths::{Error, Graph, floyd_warshall_with_progress};
 
-use crate::{complete, streets};
+use crate::{complete, islands, streets};
 
 /// One graph for each method.
-fn graphs() -> [Graph<i32>; 3] {
-    [complete(150, |_, _| 1000), streets(20, |_, _| 1), Graph::new(300).unwrap()]
+fn graphs() -> [Graph<i32>; 4] {
+    [complete(150, |_, _| 1000), streets(20, |_, _| 1), Graph::new(300).unwrap(), islands(400, 10)]
 }
 
 #[test]

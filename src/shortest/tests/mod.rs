@@ -24,6 +24,7 @@ fn tunings() -> impl Strategy<Value = Tuning> {
         Just(Forced::No),
         Just(Forced::Dense),
         Just(Forced::Search),
+        Just(Forced::Pieces),
         (0..6_usize).prop_map(|core_size| Forced::Elimination { core_size }),
     ];
     let first_lane = prop::sample::select(vec![None, Some(1), Some(1), Some(2), Some(4), Some(8)]);

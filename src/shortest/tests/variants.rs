@@ -8,6 +8,7 @@ use proptest::prelude::*;
 use super::floats::{assert_float_rules, awkward};
 use super::oracle::{assert_exact, distances, sum, weights_along};
 use super::{config, graphs, numbers, tunings, vector_tunings};
+use crate::engine::Forced;
 use crate::progress::Progress;
 use crate::solve::Tuning;
 use crate::{
@@ -70,7 +71,7 @@ fn assert_updates<W: Weight + Debug>(
     check: impl Fn(&Graph<W>, &Result<ShortestPaths<W>, Error>),
 ) {
     let mut so_far = Graph::new(graph.node_count()).unwrap();
-    let mut paths = so_far.floyd_warshall().unwrap();
+    let mut paths = super::solve(&so_far, Tuning::default()).unwrap();
     let (mut edges, mut random) = (graph.edges().collect::<Vec<_>>(), numbers(seed));
     while !edges.is_empty() {
         let (from, to, weight) = edges.swap_remove(random(edges.len()));
@@ -114,8 +115,8 @@ proptest! {
     #[test]
     fn streamed_rows(graph in graphs(9, small_or_extreme()), picks in prop::collection::vec(0..9_usize, 0..12), tuning in tunings()) {
         let size = graph.node_count();
-        let is_dense = tuning.forced == crate::engine::Forced::Dense;
-        let mut sources: Vec<usize> = if is_dense { (0..size).collect() } else { picks.iter().map(|pick| pick % size).collect() };
+        let needs_all = matches!(tuning.forced, Forced::Dense | Forced::Pieces);
+        let mut sources: Vec<usize> = if needs_all { (0..size).collect() } else { picks.iter().map(|pick| pick % size).collect() };
         let with_parallels = graph.edges().flat_map(|(from, to, weight)| [(from, to, weight.saturating_add(1)), (from, to, weight)]);
         let rows = Mutex::new(Vec::new());
         let keep = |from: usize, row: &crate::Row<i8>| rows.lock().unwrap().push((from, row.clone()));
