@@ -109,7 +109,7 @@ fn against_dijkstra(race: &mut Race, case: &str, input: &Input<i32>) -> (f64, &'
     println!("{case}: {plan}");
     let row = paths.row(input.nodes / 2);
     dijkstra.for_each_row(&[input.nodes / 2], |found| {
-        assert!(row.iter().map(|ours| ours.unwrap_or(-1) as u32).eq(found.iter().copied()))
+        assert!(row.iter().map(|ours| ours.unwrap_or(-1) as u32).eq(found.iter().copied()));
     });
     drop(paths);
     let ours = time_solve(race, case, &graph);

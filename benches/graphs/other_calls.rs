@@ -97,7 +97,7 @@ pub fn rows(race: &mut Race) {
                 let total = |_, row: &gridpaths::Row<i32>| {
                     _ = black_box(
                         row.reachable().map(|(_, distance)| i64::from(distance)).sum::<i64>(),
-                    )
+                    );
                 };
                 graph.for_each_row(sources.iter().copied(), total).unwrap();
             });
@@ -107,7 +107,7 @@ pub fn rows(race: &mut Race) {
             );
             let sampled = race.time(case, "Dijkstra", || {
                 dijkstra.for_each_row(&sample, |row| {
-                    _ = black_box(row.iter().map(|&distance| i64::from(distance)).sum::<i64>())
+                    _ = black_box(row.iter().map(|&distance| i64::from(distance)).sum::<i64>());
                 });
             });
             race.record(

@@ -33,7 +33,7 @@ pub fn petgraph_floyd_warshall<W: BoundedMeasure + Copy>(input: &Input<W>) -> im
 pub fn petgraph_johnson(input: &Input<i32>) -> impl Fn() {
     let graph = to_petgraph(input);
     move || {
-        drop(black_box(petgraph::algo::parallel_johnson(&graph, |edge| *edge.weight()).unwrap()))
+        drop(black_box(petgraph::algo::parallel_johnson(&graph, |edge| *edge.weight()).unwrap()));
     }
 }
 

@@ -53,7 +53,7 @@ pub(crate) fn potentials<W, P: Weight>(
             match height.checked_add(&cost) {
                 Some(sum) if sum < heights[to] => improved.push((to, Some(sum))),
                 None if height.cmp_overflowed_sum(&cost, &heights[to]) == Some(Ordering::Less) => {
-                    improved.push((to, None))
+                    improved.push((to, None));
                 }
                 _ => {}
             }

@@ -40,7 +40,7 @@ pub(super) fn split<V>(edges: &dyn Edges<V>, largest: usize) -> Option<Vec<Vec<u
         let nodes = piece.iter().map(|&(_, node)| node);
         match groups.last_mut() {
             Some(group) if group.len() + piece.len() <= BUNDLE_NODES.min(largest) => {
-                group.extend(nodes)
+                group.extend(nodes);
             }
             _ => groups.push(nodes.collect()),
         }

@@ -47,7 +47,7 @@ impl fmt::Display for Plan {
             Method::Dense => write!(f, "dense matrix of {} nodes", self.core_size)?,
             Method::Elimination => write!(f, "elimination to a core of {} nodes", self.core_size)?,
             Method::Pieces => {
-                write!(f, "separate pieces with cores of up to {} nodes", self.core_size)?
+                write!(f, "separate pieces with cores of up to {} nodes", self.core_size)?;
             }
             Method::Search => write!(f, "a search per source")?,
         }

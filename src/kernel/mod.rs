@@ -9,6 +9,8 @@ mod scalar;
 pub(crate) mod scan;
 mod semiring;
 mod simd;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub(crate) use aligned::Aligned;

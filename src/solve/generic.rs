@@ -113,7 +113,7 @@ impl<'a, W: Weight> Generic<'a, W> {
         search.start(from);
         while let Some((node, distance)) = search.settle() {
             self.graph.for_each_edge(node, |to, weight| {
-                search.offer(to, exact.combine(&distance, &cost(weight)))
+                search.offer(to, exact.combine(&distance, &cost(weight)));
             });
             ticker.tick(1 + self.graph.out_degree(node))?;
         }

@@ -243,7 +243,7 @@ impl<W: Weight, C: Codec<W>> Edges<Value<W, C>> for Encoded<'_, W, C> {
 
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, Value<W, C>)>) {
         self.graph.for_each_edge(from, |to, weight| {
-            list.push((id(to), self.codec.encode(from, to, weight)))
+            list.push((id(to), self.codec.encode(from, to, weight)));
         });
     }
 }

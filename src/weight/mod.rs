@@ -73,28 +73,33 @@ pub trait Weight: Clone + PartialOrd + Send + Sync + 'static {
 
     /// The value of an integer or a whole float, saturated.
     #[doc(hidden)]
+    #[must_use]
     fn as_i64(_: &Self) -> i64 {
         unreachable!("only integers and floats convert")
     }
 
     /// The integer or float nearest to a value in its range. Other values give an arbitrary one.
     #[doc(hidden)]
+    #[must_use]
     fn of_i64(_: i64) -> Self {
         unreachable!("only integers and floats convert")
     }
 
     #[doc(hidden)]
+    #[must_use]
     fn as_f64(_: &Self) -> f64 {
         unreachable!("only floats convert")
     }
 
     #[doc(hidden)]
+    #[must_use]
     fn of_f64(_: f64) -> Self {
         unreachable!("only floats convert")
     }
 
     /// The exact value of one of the [`Kind::parts`] numbers that make up the weight.
     #[doc(hidden)]
+    #[must_use]
     fn exact_part(_: &Self, _index: usize) -> Part {
         unreachable!("the type has no known parts")
     }

@@ -24,7 +24,7 @@ fn assert_distances<W: Weight + Copy + Into<f64>>(graph: &Graph<W>, table: &str)
         for found in [paths.distance(from, to).map(W::into), paths.path(from, to).map(weigh)] {
             match (found, cell.parse::<f64>()) {
                 (Some(found), Ok(expected)) => {
-                    assert!((found - expected).abs() < 1e-14, "{from} -> {to} is {found}")
+                    assert!((found - expected).abs() < 1e-14, "{from} -> {to} is {found}");
                 }
                 (found, _) => assert_eq!((found, cell), (None, "-")),
             }

@@ -180,9 +180,9 @@ fn assert_within_bound<F: Weight + FloatCore + Debug>(graph: &Graph<F>) {
                 continue;
             };
             let taken = weights_along(graph, &paths.path(from, to).unwrap(), false);
-            let tolerance = fixed(&F::epsilon())
+            let tolerance = (fixed(&F::epsilon())
                 * i128::try_from(size).unwrap()
-                * (sum(&taken, |weight| fixed(weight).abs()) >> 80)
+                * (sum(&taken, |weight| fixed(weight).abs()) >> 80))
                 >> 20;
             assert!((fixed(&paths.distance(from, to).unwrap()) - truth).abs() <= tolerance);
             assert!(sum(&taken, fixed) - truth <= tolerance);

@@ -89,7 +89,7 @@ pub(super) fn assert_exact<W: Weight + Debug, N: Exact>(
     let has_cycle = truth.iter().flatten().any(|distance| *distance == Distance::Unbounded);
     match result {
         Err(Error::NegativeCycle { cycle }) => {
-            assert!(sum(&weights_along(graph, cycle, true), &exact).is_negative())
+            assert!(sum(&weights_along(graph, cycle, true), &exact).is_negative());
         }
         Err(Error::Overflow { at: Place::Pair { from, to } }) => {
             assert!(!has_cycle, "a cycle takes priority");
@@ -108,7 +108,7 @@ pub(super) fn assert_exact<W: Weight + Debug, N: Exact>(
                 assert_eq!(found, truth[from][to], "{from} -> {to} by {}", paths.plan());
                 if found == Distance::Unreachable {
                     assert_eq!(paths.path(from, to), None);
-                } else if size < 32 || (from * size + to) % 97 == 0 {
+                } else if size < 32 || (from * size + to).is_multiple_of(97) {
                     assert_eq!(
                         Distance::Finite(sum(&route(graph, paths, from, to), &exact)),
                         found

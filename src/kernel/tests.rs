@@ -1,0 +1,179 @@
+//! Every vector loop against its plain definition, on every instruction set.
+
+use std::fmt::Debug;
+
+use fearless_simd::dispatch;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use super::semiring::Semiring;
+use super::vector::tiled_product;
+use super::*;
+use crate::lists::{Lists, id};
+
+/// A lane's operations with the loops that `Lane` provides.
+#[derive(Clone, Copy)]
+struct Plain<L>(L);
+
+impl<L: Lane> Lane for Plain<L> {
+    type Value = L::Value;
+
+    const NAME: &'static str = L::NAME;
+    const WIDTH: usize = L::WIDTH;
+    const DEPTH: usize = L::DEPTH;
+    const RELAX_NANOS: f64 = L::RELAX_NANOS;
+
+    fn none(self) -> L::Value {
+        self.0.none()
+    }
+
+    fn unit(self) -> L::Value {
+        self.0.unit()
+    }
+
+    fn combine(self, a: &L::Value, b: &L::Value) -> L::Value {
+        Lane::combine(self.0, a, b)
+    }
+
+    fn is_better(a: &L::Value, b: &L::Value) -> bool {
+        L::is_better(a, b)
+    }
+
+    fn simd_name(self) -> &'static str {
+        "scalar"
+    }
+}
+
+/// `slack` gives the most that a product may hold where the plain one holds its argument.
+fn check<L, V>(lane_at: fn(Simd) -> L, values: impl Strategy<Value = V>, slack: fn(V) -> V)
+where
+    L: Lane<Value = V> + Semiring<Element = V>,
+    V: Copy + PartialOrd + Debug,
+{
+    let config = Config {
+        cases: 6,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    };
+    let palette = prop::collection::vec(prop_oneof![3 => values, 1 => Just(L::NONE)], 61);
+    let result = TestRunner::new(config).run(&(palette, 1..20_usize), |(palette, depth)| {
+        let fill = |len: usize, seed: usize| {
+            (0..len).map(|at| palette[(at * seed + at / 61) % 61]).collect::<Vec<V>>()
+        };
+        for simd in Simd::all() {
+            check_product(lane_at(simd), simd, depth, &fill, slack);
+            check_lists(lane_at(simd), &fill);
+            check_layout(lane_at(simd), &fill);
+        }
+        Ok(())
+    });
+    result.unwrap();
+}
+
+fn check_product<L, V>(
+    lane: L,
+    simd: Simd,
+    depth: usize,
+    fill: &impl Fn(usize, usize) -> Vec<V>,
+    slack: fn(V) -> V,
+) where
+    L: Lane<Value = V> + Semiring<Element = V>,
+    V: Copy + PartialOrd + Debug,
+{
+    let rows = 2 * TILE_ROWS;
+    let (left, right) = (fill(rows * depth, 3), fill(depth * L::WIDTH, 5));
+    let [mut expected, mut native, mut tall] = [(); 3].map(|()| fill(rows * L::WIDTH, 7));
+    Plain(lane).product(&mut expected, &left, &right);
+    lane.product(&mut native, &left, &right);
+    // The tile of AVX-512, so that a machine without it still checks the shape.
+    dispatch!(simd.0, simd => tiled_product::<_, L, 8, 2>(simd, &mut tall, &left, &right));
+    assert_eq!(native, tall);
+    for (found, expected) in native.into_iter().zip(expected) {
+        assert!(
+            (expected..=slack(expected)).contains(&found),
+            "{found:?} is not {expected:?} on {}",
+            simd.name()
+        );
+    }
+}
+
+fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
+    lane: L,
+    fill: &impl Fn(usize, usize) -> Vec<L::Value>,
+) {
+    fn run<L: Lane<Value: Copy>>(
+        lane: L,
+        mut lines: Vec<L::Value>,
+        terms: &Lists<L::Value>,
+    ) -> [Vec<L::Value>; 2] {
+        let mut gathered = lines.clone();
+        lane.gather(&mut gathered, terms, &lines);
+        lane.push(&mut lines, 5, terms.get(4));
+        lane.pull(&mut lines, &[2, 3, 4], terms, 2);
+        [gathered, lines]
+    }
+    let mut terms = Lists::new();
+    for count in 0..5 {
+        terms.push((0..id(count)).zip(fill(count, 11 + count)));
+    }
+    let lines = fill(6 * L::WIDTH, 13);
+    assert_eq!(run(lane, lines.clone(), &terms), run(Plain(lane), lines, &terms));
+}
+
+fn check_layout<L: Lane<Value: Copy + PartialEq + Debug>>(
+    lane: L,
+    fill: &impl Fn(usize, usize) -> Vec<L::Value>,
+) {
+    fn run<L: Lane<Value: Copy>>(lane: L, square: &[L::Value]) -> (Vec<L::Value>, Vec<u64>) {
+        let mut out = square.to_vec();
+        lane.transpose(&mut out, L::WIDTH + 1, square, L::WIDTH + 3);
+        let mut marks = vec![u64::MAX; crate::bits::words_for(3 * L::WIDTH)];
+        lane.mark_better(&mut marks, &square[..3 * L::WIDTH], &square[1]);
+        (out, marks)
+    }
+    let square = fill(L::WIDTH * (L::WIDTH + 3), 17);
+    assert!(run(lane, &square) == run(Plain(lane), &square));
+}
+
+#[test]
+fn whole_sums() {
+    check(SumU8, any::<u8>(), |same| same);
+    check(SumU16, any::<u16>(), |same| same);
+    check(SumU32, 0..SumU32::NONE, |same| same);
+    check(SumU64, prop_oneof![0..9_u64, 0..SumU64::NONE], |same| same);
+}
+
+#[test]
+fn float_sums() {
+    use prop::num::{f32, f64};
+    check(
+        SumF32,
+        prop_oneof![0.0..1.0_f32, f32::POSITIVE | f32::NORMAL | f32::SUBNORMAL],
+        |same| same,
+    );
+    check(
+        SumF64,
+        prop_oneof![0.0..1.0_f64, f64::POSITIVE | f64::NORMAL | f64::SUBNORMAL],
+        |same| same,
+    );
+}
+
+#[test]
+fn upward_sums() {
+    check(UpwardF32, prop_oneof![-1.0..1.0_f32, -1e9..1e9_f32], f32::next_up);
+    check(UpwardF64, prop_oneof![-1.0..1.0_f64, -1e20..1e20_f64], f64::next_up);
+}
+
+#[test]
+fn bottlenecks() {
+    check(BottleneckU8, any::<u8>(), |same| same);
+    check(BottleneckU16, any::<u16>(), |same| same);
+    check(BottleneckU32, any::<u32>(), |same| same);
+}
+
+#[test]
+#[cfg(target_arch = "aarch64")]
+fn arm_runs_on_neon() {
+    assert_eq!(Simd::detect().name(), "NEON");
+}
