@@ -3,7 +3,7 @@
 //! Each group first checks that its contenders agree on the answer.
 
 use std::fmt::Debug;
-use std::hint::{black_box, select_unpredictable};
+use std::hint::black_box;
 use std::iter;
 use std::time::Duration;
 
@@ -80,12 +80,6 @@ fn integer_sums(criterion: &mut Criterion) {
     race.enter("gridpaths_min_path", || grid.min_path().unwrap().unwrap().total);
     race.enter("rolling_row", || {
         rolling_row(&grid, i32::MAX, |up, left, cell| up.min(left) + cell)
-    });
-    // Compilers turn the `min` above into a branch, which random costs mispredict.
-    race.enter("rolling_row_branchless", || {
-        rolling_row(&grid, i32::MAX, |up, left, cell| {
-            select_unpredictable(up < left, up, left) + cell
-        })
     });
     race.reference("read_once", || {
         black_box(&grid).as_slice().iter().fold(0, |all, cell| all ^ cell)

@@ -56,8 +56,9 @@ impl Lattice<3> for Pipe<'_> {
     #[inline]
     fn step(&self, (): &(), step: Move, (row, col): (usize, usize)) -> Option<()> {
         let is_free = |row, col| self.0[(row, col)] == 0;
-        let has_room = || step.to != SLANTED || is_free(row - 1, col) && is_free(row, col - 1);
-        (is_free(row, col) && has_room()).then_some(())
+        // `&` reads both cells without a branch, so the three diagonal moves can share the answer.
+        let has_room = step.to != SLANTED || is_free(row - 1, col) & is_free(row, col - 1);
+        (is_free(row, col) & has_room).then_some(())
     }
 }
 

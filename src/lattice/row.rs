@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use std::{array, mem};
+use std::mem;
 
 use super::Lattice;
 use super::merge::{Held, Merge};
@@ -76,26 +76,22 @@ impl<H, const STATES: usize> Span<H, STATES> {
 }
 
 /// Computes the cells of one row.
-pub(super) struct RowSweep<'a, L, M> {
+pub(super) struct RowSweep<'a, L, M, const STATES: usize> {
     pub(super) lattice: &'a L,
     pub(super) merge: &'a M,
     pub(super) row: usize,
 }
 
-impl<L, M> RowSweep<'_, L, M> {
+impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L, M, STATES> {
     /// Computes `current` from index `given` on, and writes a note on each of those cells if `notes`
     /// has room. `above` starts with the nearest row.
-    pub(super) fn fill<N: Note<L::Value, STATES>, const STATES: usize>(
+    pub(super) fn fill<N: Note<L::Value, STATES>>(
         &self,
         above: &VecDeque<Span<M::Held, STATES>>,
         current: &mut Span<M::Held, STATES>,
         given: usize,
         notes: &mut [N],
-    ) -> Result<(), Error>
-    where
-        L: Lattice<STATES>,
-        M: Merge<L::Value>,
-    {
+    ) -> Result<(), Error> {
         let moves = self.lattice.moves();
         let reach = Reach::of(moves);
         // A run clones each value, which is free only for plain data.
@@ -105,41 +101,39 @@ impl<L, M> RowSweep<'_, L, M> {
         let mut index = given;
         while index < current.slots.len() {
             let col = current.first_col + index;
-            let Some(found) = self.visit(col, above, current) else {
+            let mut found = Found::nothing();
+            self.visit(col, above, current, &mut found);
+            if found.has_nan {
                 return Err(Error::InvalidWeight { at: Place::Cell { row: self.row, col } });
-            };
-            current.slots[index] = found.finish(notes.get_mut(index - given));
-            let is_full = current.slots[index].iter().all(|held| held.get().is_some());
+            }
+            found.store(&mut current.slots[index], notes.get_mut(index - given));
             index += 1;
 
             if has_runs
-                && is_full
+                && index < current.slots.len()
+                && current.slots[index - 1].iter().all(|held| held.get().is_some())
                 && let Some(nearest) = above.front()
                 && let Some(start) =
                     (col + 1).checked_sub(nearest.first_col.saturating_add(reach.right))
                 && let Some(sources) = nearest.slots.get(start..)
             {
                 let notes = notes.get_mut(index - given..).unwrap_or_default();
-                index += run(self, col + 1, sources, &mut current.slots[index - 1..], notes);
+                index += self.run(col + 1, sources, &mut current.slots[index - 1..], notes);
             }
         }
         Ok(())
     }
 
-    /// Computes one cell, whatever its surroundings. `None` means that a value was NaN.
+    /// Finds the paths into one cell, whatever its surroundings.
     #[inline(always)]
-    fn visit<const STATES: usize>(
+    fn visit(
         &self,
         col: usize,
         above: &VecDeque<Span<M::Held, STATES>>,
         current: &Span<M::Held, STATES>,
-    ) -> Option<Found<L::Value, STATES>>
-    where
-        L: Lattice<STATES>,
-        M: Merge<L::Value>,
-    {
+        found: &mut Found<L::Value, STATES>,
+    ) {
         let cell = (self.row, col);
-        let mut found = Found::nothing();
         if let Some(value) = self.lattice.start(cell) {
             found.offer(self.merge, 0, value, STARTED);
         }
@@ -152,24 +146,55 @@ impl<L, M> RowSweep<'_, L, M> {
                 found.offer(self.merge, step.to, value, arrival(index));
             }
         });
-        (!found.has_nan).then_some(found)
+    }
+
+    /// Computes regular cells up to the first that is not, and returns how many.
+    ///
+    /// `slots` begins with the finished cell to the left of `first_col`, and `above` with the leftmost
+    /// source of that column.
+    #[inline(never)] // As arguments, the slices are known not to overlap the lattice's own data.
+    fn run<N: Note<L::Value, STATES>>(
+        &self,
+        first_col: usize,
+        above: &[[M::Held; STATES]],
+        slots: &mut [[M::Held; STATES]],
+        notes: &mut [N],
+    ) -> usize {
+        let reach = Reach::of(self.lattice.moves());
+        let Some((left, slots)) = slots.split_first_mut() else { return 0 };
+        let mut left = left.clone();
+        let mut cells = above.windows((reach.right + 1).saturating_add(reach.left)).zip(slots);
+
+        // With the first cell outside the loop, what `step` loads and checks for the whole row is too.
+        let Some((window, slot)) = cells.next() else { return 0 };
+        if self.fill_regular(first_col, &mut left, window, slot, notes.first_mut()).is_none() {
+            return 0;
+        }
+        let mut done = 1;
+        for (window, slot) in cells {
+            let note = notes.get_mut(done);
+            if self.fill_regular(first_col + done, &mut left, window, slot, note).is_none() {
+                break;
+            }
+            done += 1;
+        }
+        done
     }
 
     /// Computes a regular cell: one where nothing starts, every move is taken and no value is NaN.
+    /// It then becomes `left`, so that the next cell does not wait for memory.
     ///
-    /// Giving up on any other tells the compiler that every `Option` is `Some`, so a loop of these
-    /// becomes the one that would be written by hand.
+    /// Giving up on any other cell tells the compiler that every `Option` is `Some`, so a loop of
+    /// these becomes the one that would be written by hand.
     #[inline(always)]
-    fn visit_regular<const STATES: usize>(
+    fn fill_regular<N: Note<L::Value, STATES>>(
         &self,
         col: usize,
-        left: &[M::Held; STATES],
+        left: &mut [M::Held; STATES],
         window: &[[M::Held; STATES]],
-    ) -> Option<Found<L::Value, STATES>>
-    where
-        L: Lattice<STATES>,
-        M: Merge<L::Value>,
-    {
+        slot: &mut [M::Held; STATES],
+        note: Option<&mut N>,
+    ) -> Option<()> {
         let (cell, moves) = ((self.row, col), self.lattice.moves());
         if self.lattice.start(cell).is_some() {
             return None;
@@ -178,43 +203,19 @@ impl<L, M> RowSweep<'_, L, M> {
         let mut found = Found::nothing();
         for_each_move!((index, step) in moves => {
             let above = || &window[straight_above.wrapping_sub(step.right.cast_unsigned())];
-            let source = if step.down == 0 { left } else { above() };
+            let source = if step.down == 0 { &*left } else { above() };
             let value = self.lattice.step(source[step.from].get()?, step, cell)?;
             found.offer(self.merge, step.to, value, arrival(index));
         });
-        (!found.has_nan).then_some(found)
+        if found.has_nan {
+            return None;
+        }
+        found.store(left, note);
+        for (held, new) in slot.iter_mut().zip(left) {
+            *held = M::Held::new(new.get().cloned());
+        }
+        Some(())
     }
-}
-
-/// Computes regular cells up to the first that is not, and returns how many.
-///
-/// `slots` begins with the finished cell to the left of `first_col`, and `above` with the leftmost
-/// source of that column.
-#[inline(never)] // As arguments, the slices are known not to overlap the lattice's own data.
-fn run<L: Lattice<STATES>, M: Merge<L::Value>, N: Note<L::Value, STATES>, const STATES: usize>(
-    sweep: &RowSweep<L, M>,
-    first_col: usize,
-    above: &[[M::Held; STATES]],
-    slots: &mut [[M::Held; STATES]],
-    notes: &mut [N],
-) -> usize {
-    let reach = Reach::of(sweep.lattice.moves());
-    let Some((left, slots)) = slots.split_first_mut() else { return 0 };
-    let mut cells = above.windows((reach.right + 1).saturating_add(reach.left)).zip(slots);
-
-    // With the first cell outside the loop, what `step` loads and checks for the whole row is too.
-    let Some((window, slot)) = cells.next() else { return 0 };
-    let Some(first) = sweep.visit_regular(first_col, left, window) else { return 0 };
-    let mut left: [M::Held; STATES] = first.finish(notes.first_mut());
-    slot.clone_from(&left);
-    let mut done = 1;
-    for (window, slot) in cells {
-        let Some(found) = sweep.visit_regular(first_col + done, &left, window) else { break };
-        left = found.finish(notes.get_mut(done));
-        slot.clone_from(&left);
-        done += 1;
-    }
-    done
 }
 
 #[inline(always)]
@@ -224,6 +225,8 @@ fn arrival(move_index: usize) -> Arrival {
 }
 
 /// The paths found so far into one cell.
+///
+/// It is never moved as a whole: that would pack small values into one integer by way of the stack.
 struct Found<V, const STATES: usize> {
     slot: Slot<V, STATES>,
     arrivals: [Arrival; STATES],
@@ -231,14 +234,6 @@ struct Found<V, const STATES: usize> {
 }
 
 impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
-    #[inline(always)]
-    fn finish<H: Held<V>, N: Note<V, STATES>>(mut self, note: Option<&mut N>) -> [H; STATES] {
-        if let Some(note) = note {
-            *note = N::of(&self.slot, self.arrivals);
-        }
-        array::from_fn(|state| H::new(self.slot[state].take()))
-    }
-
     #[inline(always)]
     fn nothing() -> Self {
         Self { slot: [const { None }; STATES], arrivals: [UNREACHED; STATES], has_nan: false }
@@ -254,5 +249,19 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
         };
         self.slot[state] = Some(value);
         self.arrivals[state] = if displaced { arrival } else { self.arrivals[state] };
+    }
+
+    #[inline(always)]
+    fn store<H: Held<V>, N: Note<V, STATES>>(
+        &mut self,
+        slot: &mut [H; STATES],
+        note: Option<&mut N>,
+    ) {
+        if let Some(note) = note {
+            *note = N::of(&self.slot, self.arrivals);
+        }
+        for (held, value) in slot.iter_mut().zip(&mut self.slot) {
+            *held = H::new(value.take());
+        }
     }
 }

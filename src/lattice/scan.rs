@@ -85,9 +85,9 @@ fn scan<T: Weight, L: Lane, const MAX: bool, const TRACE: bool>(
         };
         block.is_tame &= tile.advance::<MAX, TRACE>(&lane, checked_terms::<T>(rows + cols));
     };
-    let mut finish = |block: Block<L>| block.is_tame.then_some(()).ok_or(());
+    let finish = |block: Block<L>| block.is_tame.then_some(()).ok_or(());
     let blocks = &mut tiling.blocks(rows).map(block);
-    if wavefront::run(&mut strips, blocks, &advance, &mut finish).is_err() {
+    if wavefront::run(&mut strips, blocks, &advance, finish).is_err() {
         return Ok(Outcome::Declined);
     }
 

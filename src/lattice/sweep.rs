@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::{array, iter, mem};
+use std::{array, iter};
 
 use super::Lattice;
 use super::banded::band_of;
@@ -29,9 +29,11 @@ pub(super) struct Sweep<'a, L, M, const STATES: usize> {
 }
 
 /// Some columns, and their latest rows with the nearest first.
-struct Strip<H, const STATES: usize> {
+struct Strip<V, H, const STATES: usize> {
     cols: Range<usize>,
     above: VecDeque<Span<H, STATES>>,
+    /// The ends of all finished rows. Only the last strip has any.
+    end: Option<End<V>>,
 }
 
 /// Some rows on their way through the strips. A failure removes its row and those below.
@@ -43,7 +45,6 @@ struct Block<'a, V, H, N, const STATES: usize> {
 /// What one row carries from strip to strip.
 struct PartialRow<'a, V, H, N, const STATES: usize> {
     row: usize,
-    band: Range<usize>,
     /// One per cell of the band, or none.
     notes: &'a mut [N],
     /// The finished cells from which a move reaches the next strip.
@@ -58,10 +59,13 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         lattice.moves().iter().try_for_each(|step| step.validate(STATES))?;
         let (rows, cols) = lattice.size();
         let reach = Reach::of(lattice.moves());
-        // A move to the left would need the next strip before this one.
-        let is_serial = reach.left > 0 || rows == 0;
-        let width = if is_serial { 1 } else { band_of(lattice, rows / 2).len() };
-        Ok(Self { lattice, merge, reach, tiling: Tiling::new((rows, cols), width) })
+        let width = if rows == 0 { 0 } else { band_of(lattice, rows / 2).len() };
+        let mut tiling = Tiling::new((rows, cols), width);
+        if reach.left > 0 {
+            // A move to the left would need the next strip before this one.
+            tiling.strip_cols = usize::MAX;
+        }
+        Ok(Self { lattice, merge, reach, tiling })
     }
 
     /// The merged value of all paths from a start to an end.
@@ -78,11 +82,13 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         if rows == 0 || cols == 0 {
             return Ok(None);
         }
-        let mut strips: Vec<_> =
-            self.tiling.strips(cols).map(|cols| Strip { cols, above: VecDeque::new() }).collect();
+        let mut strips: Vec<_> = self
+            .tiling
+            .strips(cols)
+            .map(|cols| Strip { cols, above: VecDeque::new(), end: None })
+            .collect();
         let mut begin = |row| PartialRow {
             row,
-            band: band_of(self.lattice, row),
             notes: notes.next().unwrap_or_default(),
             edge: Span::default(),
             end: None,
@@ -90,24 +96,18 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         let block =
             |rows: Range<usize>| Block { rows: rows.map(&mut begin).collect(), failure: None };
 
-        let mut end = None;
         wavefront::run(
             &mut strips,
             &mut self.tiling.blocks(rows).map(block),
             &|strip, block| self.advance(strip, block),
-            &mut |block| {
-                for row_end in block.rows.into_iter().filter_map(|row| row.end) {
-                    self.merge_end(&mut end, row_end);
-                }
-                block.failure.map_or(Ok(()), Err)
-            },
+            |block| block.failure.map_or(Ok(()), Err),
         )?;
-        Ok(end)
+        Ok(strips.pop().and_then(|strip| strip.end))
     }
 
     fn advance<N: Note<L::Value, STATES>>(
         &self,
-        strip: &mut Strip<M::Held, STATES>,
+        strip: &mut Strip<L::Value, M::Held, STATES>,
         block: &mut Block<L::Value, M::Held, N, STATES>,
     ) {
         for (index, row) in block.rows.iter_mut().enumerate() {
@@ -121,10 +121,10 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
 
     fn advance_row<N: Note<L::Value, STATES>>(
         &self,
-        strip: &mut Strip<M::Held, STATES>,
+        strip: &mut Strip<L::Value, M::Held, STATES>,
         partial: &mut PartialRow<L::Value, M::Held, N, STATES>,
     ) -> Result<(), Error> {
-        let (row, band) = (partial.row, partial.band.clone());
+        let (row, band) = (partial.row, band_of(self.lattice, partial.row));
         let cols = band.start.max(strip.cols.start)..band.end.min(strip.cols.end);
         let spare = if strip.above.len() > self.reach.down { strip.above.pop_back() } else { None };
         let mut current = spare.unwrap_or_default();
@@ -140,6 +140,8 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
             edge.first_col = strip.cols.end.saturating_sub(self.reach.right).max(current.first_col);
             edge.slots
                 .extend(current.slots.iter().skip(edge.first_col - current.first_col).cloned());
+        } else if let Some(end) = partial.end.take() {
+            self.merge_end(&mut strip.end, end);
         }
         strip.above.push_front(current);
         Ok(())
@@ -152,12 +154,11 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         (row, first_col): (usize, usize),
         slots: &[[M::Held; STATES]],
     ) {
-        // Asking first, without side effects, lets the compiler skip a whole row by its number.
-        let is_end = |col| (0..STATES).any(|state| self.lattice.is_end((row, col), state));
-        if !(first_col..first_col + slots.len()).any(is_end) {
+        let cols = first_col..first_col + slots.len();
+        if !has_end(self.lattice, row, cols.clone()) {
             return;
         }
-        for (slot, col) in slots.iter().zip(first_col..first_col + slots.len()) {
+        for (slot, col) in slots.iter().zip(cols) {
             for (state, value) in slot.iter().enumerate() {
                 if let Some(value) = value.get()
                     && self.lattice.is_end((row, col), state)
@@ -179,6 +180,23 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
     }
 }
 
+/// Alone and as plain loops, this is simple enough for the compiler to dismiss a whole row by its number.
+#[inline(never)]
+fn has_end<const STATES: usize>(
+    lattice: &impl Lattice<STATES>,
+    row: usize,
+    cols: Range<usize>,
+) -> bool {
+    for col in cols {
+        for state in 0..STATES {
+            if lattice.is_end((row, col), state) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
 /// Moves the cells of `edge` into `span`, makes room for `cols` after them, and returns their number.
 fn lay_out<V, H: Held<V>, const STATES: usize>(
     span: &mut Span<H, STATES>,
@@ -192,7 +210,8 @@ fn lay_out<V, H: Held<V>, const STATES: usize>(
         return Err(Error::TooLarge { what: format!("a row of {len} cells"), bytes });
     }
     span.slots.resize_with(len, || array::from_fn(|_| H::new(None)));
-    span.slots[..given].swap_with_slice(&mut mem::take(&mut edge.slots));
+    span.slots[..given].swap_with_slice(&mut edge.slots);
+    edge.slots.clear();
     span.first_col = if given == 0 { cols.start } else { edge.first_col };
     Ok(given)
 }

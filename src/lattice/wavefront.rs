@@ -11,8 +11,6 @@ use crate::parallel;
 const MIN_STRIP_COLS: usize = 256;
 /// Large enough to hide the cost of a handover, small enough to fill the pipeline early.
 const TILE_CELLS: usize = 1 << 16;
-/// Bounds the size of a block where rows are short.
-const MAX_BLOCK_ROWS: usize = 256;
 /// Every strip looks at every row, which is waste where a band is far narrower than the lattice.
 const MAX_STRIPS_PER_THREAD: usize = 16;
 
@@ -24,14 +22,14 @@ pub(super) struct Tiling {
 }
 
 impl Tiling {
-    /// Tiles for a lattice in whose rows about `width` cells can be worked on side by side.
+    /// Tiles for a lattice with about `width` cells to compute in each row.
     pub(super) fn new((rows, cols): (usize, usize), width: usize) -> Self {
         let is_small = width < 2 * MIN_STRIP_COLS || rows.saturating_mul(width) < 8 * TILE_CELLS;
         let threads = if is_small { 1 } else { parallel::thread_count() };
-        let shared_cols = width.div_ceil(threads).max(MIN_STRIP_COLS);
-        let is_shared = threads > 1 && cols / shared_cols <= MAX_STRIPS_PER_THREAD * threads;
-        let strip_cols = if is_shared { shared_cols } else { cols.max(1) };
-        Self { block_rows: (TILE_CELLS / strip_cols).clamp(1, MAX_BLOCK_ROWS), strip_cols }
+        let strip_cols = width.div_ceil(threads).max(MIN_STRIP_COLS);
+        let block_rows = (TILE_CELLS / strip_cols).max(1);
+        let is_shared = threads > 1 && cols / strip_cols <= MAX_STRIPS_PER_THREAD * threads;
+        Self { block_rows, strip_cols: if is_shared { strip_cols } else { usize::MAX } }
     }
 
     pub(super) fn strips(self, cols: usize) -> impl Iterator<Item = Range<usize>> {
@@ -54,7 +52,7 @@ pub(super) fn run<S: Send, B: Send, E: Send>(
     strips: &mut [S],
     blocks: &mut (dyn Iterator<Item = B> + Send),
     advance: &(dyn Fn(&mut S, &mut B) + Sync),
-    finish: &mut (dyn FnMut(B) -> Result<(), E> + Send),
+    finish: fn(B) -> Result<(), E>,
 ) -> Result<(), E> {
     #[cfg(feature = "parallel")]
     if strips.len() > 1 {
@@ -90,7 +88,7 @@ mod pipeline {
     struct Pipeline<'a, S, B, E> {
         stages: Vec<Stage<'a, S, B>>,
         blocks: &'a mut (dyn Iterator<Item = B> + Send),
-        finish: &'a mut (dyn FnMut(B) -> Result<(), E> + Send),
+        finish: fn(B) -> Result<(), E>,
         failure: Option<E>,
     }
 
@@ -124,7 +122,7 @@ mod pipeline {
         strips: &'a mut [S],
         blocks: &'a mut (dyn Iterator<Item = B> + Send),
         advance: &(dyn Fn(&mut S, &mut B) + Sync),
-        finish: &'a mut (dyn FnMut(B) -> Result<(), E> + Send),
+        finish: fn(B) -> Result<(), E>,
     ) -> Result<(), E> {
         let stage = |strip| Stage { strip: Some(strip), waiting: VecDeque::new() };
         let mut stages: Vec<_> = strips.iter_mut().map(stage).collect();

@@ -59,3 +59,12 @@ fn a_band_in_a_huge_row_needs_only_its_own_memory() {
     let path = Weighted { band: &band, ..paths }.stateless().trace_min().unwrap().best_path();
     assert_eq!(path.unwrap().cells[2], (2, first + 2));
 }
+
+#[test]
+#[should_panic = "from step"]
+fn a_panic_in_one_strip_reaches_the_caller() {
+    let cost = from_corner(|_, cell| if cell == (70, 900) { panic!("from step") } else { 1 });
+    let lattice = Weighted::new((1000, 1000), &[Move::DOWN, Move::RIGHT], &cost, &|_, _| false);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    let _ = pool.install(|| lattice.stateless().min_value());
+}
