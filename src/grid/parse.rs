@@ -9,10 +9,10 @@ use crate::Error;
 
 /// Reads one row per line.
 ///
-/// Cells are separated by semicolons, tabs, commas or spaces: by the first of these that the top
-/// row has, with tabs and spaces free to mix. A byte-order mark, any line ending, empty rows, quotes
-/// around a cell and separators at the end of a row change nothing. Nor does a title above the grid,
-/// unless it could be a damaged row, by being as wide as one or having a digit in it.
+/// Cells are separated by semicolons if the top row has any, or else by commas, or else by spaces
+/// and tabs. A byte-order mark, any line ending, empty rows, quotes
+/// around a cell and separators at the end of a row change nothing. A title or `# comment` above the
+/// grid is skipped, unless it could be a damaged row: one as wide as the grid, or a title with a digit.
 ///
 /// # Errors
 ///
@@ -32,7 +32,7 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let Some(top) = lines(text).find(|line| !line.is_only_words::<T>()) else {
+        let Some(top) = lines(text).find(|line| !line.is_prose::<T>()) else {
             return Err(no_rows::<T>(text));
         };
         let separator = Separator::of(top.text);
@@ -119,12 +119,13 @@ impl<'a> Line<'a> {
             .map(|field| field.strip_prefix('"').and_then(|f| f.strip_suffix('"')).unwrap_or(field))
     }
 
-    /// Whether the line has letters, and no field or even character that reads as a cell.
-    fn is_only_words<T: FromStr>(self) -> bool {
+    /// Whether the line has letters, and either is a `# comment` or has no field or even character
+    /// that reads as a cell.
+    fn is_prose<T: FromStr>(self) -> bool {
         let is_cell = |text: &str| text.parse::<T>().is_ok();
+        let mut parts = self.fields(Separator::of(self.text)).chain(self.text.matches(|_| true));
         self.text.contains(char::is_alphabetic)
-            && !self.fields(Separator::of(self.text)).any(is_cell)
-            && !self.text.matches(|_| true).any(is_cell)
+            && (self.text.starts_with("# ") && !is_cell("#") || !parts.any(is_cell))
     }
 
     /// Refuses a spreadsheet's empty cells where closing the gaps would shift columns unnoticed.
@@ -149,6 +150,8 @@ impl<'a> Line<'a> {
             "; if this line is a title or header, remove it"
         } else if field.contains(',') {
             "; write numbers without commas, and use one separator throughout"
+        } else if !field.is_ascii() {
+            "; it has a character that is not ASCII"
         } else {
             ""
         };

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use std::mem;
+use std::ops::Range;
 
 use super::Lattice;
 use super::merge::{Held, Merge};
@@ -68,6 +69,10 @@ impl<H, const STATES: usize> Default for Span<H, STATES> {
 }
 
 impl<H, const STATES: usize> Span<H, STATES> {
+    fn cols(&self) -> Range<usize> {
+        self.first_col..self.first_col + self.slots.len()
+    }
+
     /// The cell from which a move `right` columns along reaches column `col`.
     #[inline(always)]
     fn source(&self, col: usize, right: isize) -> Option<&[H; STATES]> {
@@ -97,6 +102,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         // A run clones each value, which is free only for plain data.
         let has_runs = !mem::needs_drop::<L::Value>()
             && moves.iter().all(|step| step.down == 1 || (step.down, step.right) == (0, 1));
+        let last_start = if has_runs { self.last_start(current.cols()) } else { None };
 
         let mut index = given;
         while index < current.slots.len() {
@@ -110,6 +116,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             index += 1;
 
             if has_runs
+                && last_start <= Some(col)
                 && index < current.slots.len()
                 && current.slots[index - 1].iter().all(|held| held.get().is_some())
                 && let Some(nearest) = above.front()
@@ -122,6 +129,18 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             }
         }
         Ok(())
+    }
+
+    /// Alone and as a plain loop, this is simple enough for the compiler to dismiss a whole row.
+    #[inline(never)]
+    fn last_start(&self, cols: Range<usize>) -> Option<usize> {
+        let mut last = None;
+        for col in cols {
+            if self.lattice.start((self.row, col)).is_some() {
+                last = Some(col);
+            }
+        }
+        last
     }
 
     /// Finds the paths into one cell, whatever its surroundings.
@@ -181,7 +200,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         done
     }
 
-    /// Computes a regular cell: one where nothing starts, every move is taken and no value is NaN.
+    /// Computes a regular cell: one past the last start, where every move is taken and none gives NaN.
     /// It then becomes `left`, so that the next cell does not wait for memory.
     ///
     /// Giving up on any other cell tells the compiler that every `Option` is `Some`, so a loop of
@@ -196,9 +215,6 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         note: Option<&mut N>,
     ) -> Option<()> {
         let (cell, moves) = ((self.row, col), self.lattice.moves());
-        if self.lattice.start(cell).is_some() {
-            return None;
-        }
         let straight_above = Reach::of(moves).right;
         let mut found = Found::nothing();
         for_each_move!((index, step) in moves => {

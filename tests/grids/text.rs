@@ -12,7 +12,7 @@ fn layout_changes_nothing() {
         "\u{feff}1;2;3\n;;\n4;5;-6",
         "\n\n\"1\",\"2\",\"3\"\n\n,,\n\"4\",\"5\",\"-6\"\n \n",
         "Tolls by district,,\n\n1,2,3\n4,5,-6",
-        "sep=;\n# tolls\n1;2;3\n4;5;-6",
+        "sep=;\n# tolls of 2024\n1;2;3\n4;5;-6",
     ] {
         assert_eq!(text.parse(), Grid::from_rows([[1, 2, 3], [4, 5, -6]]), "{text:?}");
     }
@@ -27,6 +27,7 @@ fn faults_and_ambiguities_are_placed_and_explained() {
         ("1,2\r3,x", "line 2, column 2: cannot read \"x\" as f64", ""),
         ("1,,3\n4,,6", "line 1, column 2: cannot read \"\"", ""),
         ("\t2\t3\n4\t\t6", "line 2, column 2: the cell between two tabs is empty", ""),
+        ("1 \u{2212}2", "line 1, column 2", "a character that is not ASCII"),
         ("just words", "line 1, column 1: cannot read \"just\"", ""),
         ("1 2\nsum total", "line 2, column 1: cannot read \"sum\"", ""),
         ("NA NA\n1 2", "line 1, column 1", "if this line is a title or header, remove it"),
@@ -50,6 +51,7 @@ fn faults_and_ambiguities_are_placed_and_explained() {
 #[test]
 fn a_damaged_top_row_is_never_taken_for_a_title() {
     assert!("1.5 2.5 3.5\n1 2".parse::<Grid<i32>>().is_err());
+    assert!("# 1 2\n3 4".parse::<Grid<i32>>().is_err());
     assert!("abc\nd e f".parse::<Grid<char>>().is_err());
     assert!("inf inf inf\n1 2".parse::<Grid<f64>>().is_err());
 }
