@@ -1,6 +1,6 @@
 //! Fills the rows of a reduced graph, as many sources at a time as a line has values.
 
-use std::mem::take;
+use std::mem::{replace, take};
 
 use super::eliminate::Reduced;
 use super::plan::{closure_nanos, expansion_nanos};
@@ -27,6 +27,7 @@ pub(super) fn solve<L: Lane>(
     let rows_nanos = row_nanos * real(output.sources.len());
     progress.expect(core_nanos + rows_nanos);
 
+    let descent = Descent::new(&mut reduced, progress)?;
     let mut core = load_core(lane, &mut reduced, progress)?;
     dense::close(lane, &mut core, parallel::workers_for(core_nanos), progress)?;
     parallel::try_for_each(
@@ -38,7 +39,7 @@ pub(super) fn solve<L: Lane>(
             panel.start(sources);
             panel.climb(&reduced, &mut ticker)?;
             panel.cross(&reduced.core, &core, sources.len(), &mut ticker)?;
-            panel.descend(&reduced, &mut ticker)?;
+            panel.descend(&descent, &mut ticker)?;
             band.load(&panel.lines);
             (0..sources.len()).try_for_each(|row| {
                 write(index * L::WIDTH + row, band.row(row))?;
@@ -78,11 +79,54 @@ fn load_core<L: Lane>(
     Ok(Strips { size, strips })
 }
 
+/// The removed nodes, each after those that it has edges from, with those edges.
+struct Descent<V> {
+    nodes: Vec<u32>,
+    edges: Lists<V>,
+}
+
+impl<V: Clone> Descent<V> {
+    /// The reverse order of removal would do, but it jumps all over the graph. Going depth first
+    /// finishes one region while the lines around it are in cache.
+    fn new(reduced: &mut Reduced<V>, progress: &Progress<'_>) -> Result<Self, Error> {
+        let downward = replace(&mut reduced.downward, Lists::new());
+        let (removed, mut ticker) = (reduced.order.len(), progress.ticker());
+        let mut ranks = vec![None; removed + reduced.core.len()];
+        for (rank, &node) in reduced.order.iter().enumerate() {
+            ranks[node as usize] = Some(id(rank));
+        }
+        let mut waiting = vec![0; removed];
+        let mut links = Vec::new();
+        for (rank, waiting) in waiting.iter_mut().enumerate() {
+            for tail in downward.get(rank).iter().filter_map(|&(tail, _)| ranks[tail as usize]) {
+                links.push((tail, id(rank), ()));
+                *waiting += 1;
+            }
+            ticker.tick(1 + *waiting)?;
+        }
+        let dependants = Lists::from_edges(removed, links, &());
+
+        let mut descent = Self { nodes: Vec::with_capacity(removed), edges: Lists::new() };
+        let mut ready: Vec<usize> = (0..removed).filter(|&rank| waiting[rank] == 0).collect();
+        while let Some(rank) = ready.pop() {
+            descent.nodes.push(reduced.order[rank]);
+            descent.edges.push(downward.get(rank).iter().cloned());
+            for &(dependant, ()) in dependants.get(rank) {
+                waiting[dependant as usize] -= 1;
+                ready.extend((waiting[dependant as usize] == 0).then_some(dependant as usize));
+            }
+            ticker.tick(1 + dependants.get(rank).len())?;
+        }
+        Ok(descent)
+    }
+}
+
 /// One line for each node, holding its distances from a batch of sources.
 struct Panel<L: Lane> {
     lane: L,
     lines: Aligned<L::Value>,
-    /// The nodes that the climb has reached from any source of the batch.
+    /// The nodes that the climb has reached from any source of the batch. The lines of the others
+    /// are stale until the crossing or the descent overwrites them, which saves clearing the panel.
     is_climbed: Vec<bool>,
     squares: [Aligned<L::Value>; 2],
 }
@@ -99,11 +143,17 @@ impl<L: Lane> Panel<L> {
     }
 
     fn start(&mut self, sources: &[usize]) {
-        self.lines.fill(self.lane.none());
         self.is_climbed.fill(false);
         for (slot, &source) in sources.iter().enumerate() {
+            self.reach(source);
             self.lines[source * L::WIDTH + slot] = self.lane.unit();
-            self.is_climbed[source] = true;
+        }
+    }
+
+    #[inline]
+    fn reach(&mut self, node: usize) {
+        if !replace(&mut self.is_climbed[node], true) {
+            self.lines[node * L::WIDTH..][..L::WIDTH].fill(self.lane.none());
         }
     }
 
@@ -115,10 +165,10 @@ impl<L: Lane> Panel<L> {
         for (index, &node) in reduced.order.iter().enumerate() {
             if self.is_climbed[node as usize] {
                 let edges = reduced.upward.get(index);
-                self.lane.push(&mut self.lines, node, edges);
                 for &(to, _) in edges {
-                    self.is_climbed[to as usize] = true;
+                    self.reach(to as usize);
                 }
+                self.lane.push(&mut self.lines, node, edges);
                 ticker.tick(edges.len())?;
             }
         }
@@ -137,7 +187,7 @@ impl<L: Lane> Panel<L> {
         let [by_source, by_target] = &mut self.squares;
         for (strip, nodes) in core.strips.iter().zip(nodes.chunks(L::WIDTH)) {
             self.lane.gather(by_source, &entrances, strip);
-            self.lane.transpose(by_target, L::WIDTH, by_source, L::WIDTH);
+            self.lane.transpose(by_target, L::WIDTH, by_source, L::WIDTH, L::WIDTH);
             for (&node, line) in nodes.iter().zip(by_target.chunks_exact(L::WIDTH)) {
                 self.lines[node as usize * L::WIDTH..][..L::WIDTH].clone_from_slice(line);
             }
@@ -165,11 +215,17 @@ impl<L: Lane> Panel<L> {
 
     fn descend(
         &mut self,
-        reduced: &Reduced<L::Value>,
+        descent: &Descent<L::Value>,
         ticker: &mut Ticker<'_, '_>,
     ) -> Result<(), Error> {
-        for (index, nodes) in reduced.order.chunks(NODES_PER_TURN).enumerate().rev() {
-            self.lane.pull(&mut self.lines, nodes, &reduced.downward, index * NODES_PER_TURN);
+        for (index, nodes) in descent.nodes.chunks(NODES_PER_TURN).enumerate() {
+            self.lane.pull(
+                &mut self.lines,
+                nodes,
+                &descent.edges,
+                index * NODES_PER_TURN,
+                &self.is_climbed,
+            );
             ticker.tick(nodes.len() * L::WIDTH)?;
         }
         Ok(())

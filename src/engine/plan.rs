@@ -14,11 +14,13 @@ use crate::parallel::real;
 const SHORTCUT_NANOS: f64 = 8.0;
 /// Putting one node or edge into those lists.
 const LISTING_NANOS: f64 = 40.0;
+/// Queueing and removing one node, with its first few shortcuts.
+const REMOVAL_NANOS: f64 = 600.0;
 /// Elimination is serial, while the work that it saves is spread over threads.
 const SERIAL_PENALTY: f64 = 2.0;
 /// Relaxing a line from the cache takes this many times longer than within a register tile.
 const UNTILED_PENALTY: f64 = 2.5;
-/// Clearing and transposing a panel cost about as much as this many edges per node.
+/// Writing and transposing a panel cost about as much as this many edges per node.
 const PANEL_PASSES: f64 = 8.0;
 /// One step of a heap, of which settling a node takes log₂ n.
 const HEAP_STEP_NANOS: f64 = 6.0;
@@ -106,6 +108,8 @@ struct Survey {
     entry_limit: usize,
     panels_fit: bool,
     wants_all_rows: bool,
+    /// Whether the whole matrix fits.
+    has_room: bool,
     by_matrix: f64,
     by_search: f64,
 }
@@ -138,6 +142,7 @@ impl Survey {
             entry_limit: bytes / size_of::<(u32, L::Value)>(),
             panels_fit: request.keeps_rows || node_count <= value_limit / (2 * L::WIDTH),
             wants_all_rows,
+            has_room,
             by_matrix,
             by_search,
         }
@@ -166,18 +171,25 @@ impl Survey {
         let least_core = self.degrees.iter().filter(is_costly).count();
         let panels =
             self.source_count * real(node_count) * PANEL_PASSES * L::RELAX_NANOS * UNTILED_PENALTY;
-        let at_best =
-            listing_nanos(node_count + self.edge_count) + closure_nanos::<L>(least_core) + panels;
+        let removals = real(node_count - least_core) * REMOVAL_NANOS * SERIAL_PENALTY;
+        let preparation = listing_nanos(node_count + self.edge_count) + removals;
+        let at_best = preparation + closure_nanos::<L>(least_core) + panels;
+        let can_lose_it = self.has_room || preparation <= self.stake();
         self.panels_fit
             && 2 * self.edge_count <= self.entry_limit
+            && can_lose_it
             && at_best < self.by_matrix.min(self.by_search)
     }
 
-    /// What is spent is lost if the core stays too large, so only a part of the alternative is staked.
+    /// What is spent on elimination is lost if the core stays too large, so it is only a part of the
+    /// alternative. A graph with no room for its matrix is also out of cache, and slower to shrink.
+    fn stake(&self) -> f64 {
+        self.by_matrix.min(self.by_search) / if self.has_room { 3.0 } else { 10.0 }
+    }
+
     fn is_worthwhile<L: Lane>(&self, step: &Step) -> bool {
         (removal_pays::<L>(step.shortcuts, step.nodes_left) || step.nodes_left > self.core_limit)
-            && shortcut_nanos::<L>(step.shortcuts_so_far + step.shortcuts)
-                <= self.by_matrix.min(self.by_search) / 3.0
+            && shortcut_nanos::<L>(step.shortcuts_so_far + step.shortcuts) <= self.stake()
             && step.entries + 2 * step.shortcuts <= self.entry_limit
     }
 }

@@ -70,13 +70,11 @@ impl<L: Lane> Band<L> {
     }
 
     pub(super) fn load(&mut self, strip: &[L::Value]) {
-        for first in (0..self.len).step_by(L::WIDTH) {
-            self.lane.transpose(
-                &mut self.values[first..],
-                self.stride,
-                &strip[first * L::WIDTH..],
-                L::WIDTH,
-            );
+        /// Enough that each row is written in long runs, and few enough to stay in the L2 cache.
+        const LINES_AT_ONCE: usize = 1024;
+        for (index, lines) in strip.chunks(LINES_AT_ONCE * L::WIDTH).enumerate() {
+            let out = &mut self.values[index * LINES_AT_ONCE..];
+            self.lane.transpose(out, self.stride, lines, L::WIDTH, lines.len() / L::WIDTH);
         }
     }
 
@@ -88,6 +86,7 @@ impl<L: Lane> Band<L> {
                 L::WIDTH,
                 &self.values[first..],
                 self.stride,
+                L::WIDTH,
             );
         }
         strip

@@ -61,15 +61,20 @@ pub(crate) trait Lane: Copy + Send + Sync {
         }
     }
 
-    /// Relaxes line `targets[i]` by list `first + i`, in place, from the last `i` to the first.
+    /// Relaxes line `targets[i]` by list `first + i`, in place and in order. A line that is not
+    /// `is_started` counts as "no path", and is not read.
     fn pull(
         self,
         lines: &mut [Self::Value],
         targets: &[u32],
         terms: &Lists<Self::Value>,
         first: usize,
+        is_started: &[bool],
     ) {
-        for (index, &target) in targets.iter().enumerate().rev() {
+        for (index, &target) in targets.iter().enumerate() {
+            if !is_started[target as usize] {
+                lines[target as usize * Self::WIDTH..][..Self::WIDTH].fill(self.none());
+            }
             for (source, factor) in terms.get(first + index) {
                 relax_in_place(self, lines, target, factor, *source);
             }
@@ -83,17 +88,18 @@ pub(crate) trait Lane: Copy + Send + Sync {
         }
     }
 
-    /// Transposes a square of `WIDTH` rows, which start `stride` values apart on each side.
+    /// Transposes `WIDTH` columns of a multiple of `WIDTH` rows. Rows start a stride apart.
     fn transpose(
         self,
         out: &mut [Self::Value],
         out_stride: usize,
-        square: &[Self::Value],
+        values: &[Self::Value],
         stride: usize,
+        rows: usize,
     ) {
-        for row in 0..Self::WIDTH {
+        for row in 0..rows {
             for col in 0..Self::WIDTH {
-                out[col * out_stride + row].clone_from(&square[row * stride + col]);
+                out[col * out_stride + row].clone_from(&values[row * stride + col]);
             }
         }
     }

@@ -110,7 +110,7 @@ fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
         let mut gathered = lines.clone();
         lane.gather(&mut gathered, terms, &lines);
         lane.push(&mut lines, 5, terms.get(4));
-        lane.pull(&mut lines, &[2, 3, 4], terms, 2);
+        lane.pull(&mut lines, &[2, 3, 4], terms, 2, &[true, true, true, false, true]);
         [gathered, lines]
     }
     let mut terms = Lists::new();
@@ -127,7 +127,7 @@ fn check_layout<L: Lane<Value: Copy + PartialEq + Debug>>(
 ) {
     fn run<L: Lane<Value: Copy>>(lane: L, square: &[L::Value]) -> (Vec<L::Value>, Vec<u64>) {
         let mut out = square.to_vec();
-        lane.transpose(&mut out, L::WIDTH + 1, square, L::WIDTH + 3);
+        lane.transpose(&mut out, L::WIDTH + 1, square, L::WIDTH + 3, L::WIDTH);
         let mut marks = vec![u64::MAX; crate::bits::words_for(3 * L::WIDTH)];
         lane.mark_better(&mut marks, &square[..3 * L::WIDTH], &square[1]);
         (out, marks)

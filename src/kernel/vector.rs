@@ -23,8 +23,9 @@ macro_rules! vector_lane {
 
             const NAME: &'static str = stringify!($element);
             const WIDTH: usize = super::vector::LINE_BYTES / size_of::<$element>();
-            /// Deep enough to hide loading and storing a tile, and the traffic to main memory.
-            const DEPTH: usize = 128;
+            /// Deep enough to hide loading and storing a tile, and the traffic to main memory. Wide
+            /// values take half, so that their packed columns need no more memory.
+            const DEPTH: usize = if size_of::<$element>() < 8 { 128 } else { 64 };
             #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
             const RELAX_NANOS: f64 = 0.006 * size_of::<$element>() as f64;
 
@@ -60,17 +61,17 @@ macro_rules! vector_lane {
                 fearless_simd::dispatch!(self.0.0, simd => super::vector::gather::<_, Self>(simd, out, terms, lines));
             }
 
-            fn pull(self, lines: &mut [$element], targets: &[u32], terms: &crate::lists::Lists<$element>, first: usize) {
-                fearless_simd::dispatch!(self.0.0, simd => super::vector::pull::<_, Self>(simd, lines, targets, terms, first));
+            fn pull(self, lines: &mut [$element], targets: &[u32], terms: &crate::lists::Lists<$element>, first: usize, is_started: &[bool]) {
+                fearless_simd::dispatch!(self.0.0, simd => super::vector::pull::<_, Self>(simd, lines, targets, terms, first, is_started));
             }
 
             fn push(self, lines: &mut [$element], source: u32, terms: &[(u32, $element)]) {
                 fearless_simd::dispatch!(self.0.0, simd => super::vector::push::<_, Self>(simd, lines, source, terms));
             }
 
-            fn transpose(self, out: &mut [$element], out_stride: usize, square: &[$element], stride: usize) {
+            fn transpose(self, out: &mut [$element], out_stride: usize, values: &[$element], stride: usize, rows: usize) {
                 fearless_simd::dispatch!(self.0.0, simd => {
-                    super::vector::transpose::<_, Self>(simd, out, out_stride, square, stride)
+                    super::vector::transpose::<_, Self>(simd, out, out_stride, values, stride, rows)
                 });
             }
 
@@ -225,9 +226,13 @@ pub(super) fn pull<S: Simd, R: Semiring>(
     targets: &[u32],
     terms: &Lists<R::Element>,
     first: usize,
+    is_started: &[bool],
 ) {
-    for (index, &target) in targets.iter().enumerate().rev() {
-        let mut line = Line::<S, R>::load(simd, lines, target as usize);
+    for (index, &target) in targets.iter().enumerate() {
+        let mut line = Line::<S, R>::none(simd);
+        if is_started[target as usize] {
+            line = Line::load(simd, lines, target as usize);
+        }
         line.relax_by_all(simd, terms.get(first + index), lines);
         line.store(lines, target as usize);
     }
@@ -255,16 +260,17 @@ pub(super) fn transpose<S: Simd, R: Semiring>(
     simd: S,
     out: &mut [R::Element],
     out_stride: usize,
-    square: &[R::Element],
+    values: &[R::Element],
     stride: usize,
+    row_count: usize,
 ) {
     type Block<S, R> = <<R as Semiring>::Vector<S> as SimdBase<S>>::Block;
     let side = Block::<S, R>::LEN;
     for left in (0..width::<R>()).step_by(side) {
-        for top in (0..width::<R>()).step_by(side) {
+        for top in (0..row_count).step_by(side) {
             let mut rows = [Block::<S, R>::splat(simd, R::NONE); 16];
             for row in 0..side {
-                rows[row] = load(simd, square, (top + row) * stride + left);
+                rows[row] = load(simd, values, (top + row) * stride + left);
             }
             for _ in 0..side.ilog2() {
                 let before = rows;
