@@ -18,27 +18,33 @@ use std::fmt;
 #[non_exhaustive]
 pub enum Error {
     /// A cycle has a negative total, so paths through it have no least weight.
-    #[error("negative cycle: {}", Lap(cycle))]
+    #[error("negative cycle: {}", lap(cycle, labels))]
     #[non_exhaustive]
     NegativeCycle {
         /// Each node once, in edge order, starting at the lowest.
         cycle: Vec<usize>,
+        /// In a [`NamedGraph`](crate::NamedGraph), their labels as `Debug` prints them.
+        labels: Vec<String>,
     },
 
     /// An answer does not fit the number type.
-    #[error("the result for {at} overflows its number type; use a wider one")]
+    #[error("the result for {} overflows its number type; use a wider one", at.describe(labels))]
     #[non_exhaustive]
     Overflow {
         /// The pair or cell whose answer does not fit.
         at: Place,
+        /// In a [`NamedGraph`](crate::NamedGraph), the labels of its two nodes as `Debug` prints them.
+        labels: Vec<String>,
     },
 
     /// A weight is NaN, negative infinity or otherwise not comparable.
-    #[error("the weight of {at} is NaN or negative infinity")]
+    #[error("the weight of {} is NaN or negative infinity", at.describe(labels))]
     #[non_exhaustive]
     InvalidWeight {
         /// The edge or cell that holds it.
         at: Place,
+        /// In a [`NamedGraph`](crate::NamedGraph), the labels of its two nodes as `Debug` prints them.
+        labels: Vec<String>,
     },
 
     /// The input is past a stated limit, or its memory could not be allocated.
@@ -62,7 +68,7 @@ pub enum Error {
     },
 
     /// A row has another length than the matrix or grid needs.
-    #[error("row {row} has {found} cells, but {expected} are needed")]
+    #[error("row {row} has length {found}, but should have length {expected}")]
     #[non_exhaustive]
     RaggedRows {
         /// The row, counted from 0.
@@ -120,11 +126,33 @@ impl Error {
     pub(crate) fn negative_cycle(mut cycle: Vec<usize>) -> Self {
         let lowest = (0..cycle.len()).min_by_key(|&step| cycle[step]);
         cycle.rotate_left(lowest.unwrap_or(0));
-        Self::NegativeCycle { cycle }
+        Self::NegativeCycle { cycle, labels: Vec::new() }
     }
 
     pub(crate) fn overflow(from: usize, to: usize) -> Self {
-        Self::Overflow { at: Place::Pair { from, to } }
+        Self::overflow_at(Place::Pair { from, to })
+    }
+
+    pub(crate) fn overflow_at(at: Place) -> Self {
+        Self::Overflow { at, labels: Vec::new() }
+    }
+
+    pub(crate) fn invalid_weight(at: Place) -> Self {
+        Self::InvalidWeight { at, labels: Vec::new() }
+    }
+
+    /// Makes the message call nodes by their labels.
+    pub(crate) fn with_labels<L: fmt::Debug>(mut self, all: &[L]) -> Self {
+        let label = |&node: &usize| format!("{:?}", all[node]);
+        match &mut self {
+            Self::NegativeCycle { cycle, labels } => *labels = cycle.iter().map(label).collect(),
+            Self::Overflow { at: Place::Pair { from, to }, labels }
+            | Self::InvalidWeight { at: Place::Edge { from, to }, labels } => {
+                *labels = vec![label(from), label(to)];
+            }
+            _ => {}
+        }
+        self
     }
 }
 
@@ -163,22 +191,25 @@ pub enum Place {
     },
 }
 
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Place {
+    fn describe(self, labels: &[String]) -> String {
         match self {
-            Self::Edge { from, to } => write!(f, "edge {from} -> {to}"),
-            Self::Pair { from, to } => write!(f, "the pair {from} -> {to}"),
-            Self::Cell { row, col } => write!(f, "cell ({row}, {col})"),
+            Self::Edge { from, to } => format!("edge {}", names(&[from, to], labels).join(" -> ")),
+            Self::Pair { from, to } => {
+                format!("the pair {}", names(&[from, to], labels).join(" -> "))
+            }
+            Self::Cell { row, col } => format!("cell ({row}, {col})"),
         }
     }
 }
 
-/// Prints a cycle back to its first node.
-struct Lap<'a>(&'a [usize]);
+/// A cycle, back to its first node.
+fn lap(cycle: &[usize], labels: &[String]) -> String {
+    let mut names = names(cycle, labels);
+    names.extend(names.first().cloned());
+    names.join(" -> ")
+}
 
-impl fmt::Display for Lap<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|node| write!(f, "{node} -> "))?;
-        self.0.first().map_or(Ok(()), |first| write!(f, "{first}"))
-    }
+fn names(nodes: &[usize], labels: &[String]) -> Vec<String> {
+    if labels.is_empty() { nodes.iter().map(usize::to_string).collect() } else { labels.to_vec() }
 }

@@ -1,8 +1,41 @@
-//! Exact, fast all-pairs shortest paths on graphs and monotone path DP on grids.
+//! Exact, fast all-pairs shortest paths on graphs, and monotone path problems on grids.
+//!
+//! ```
+//! use gridpaths::{Graph, Grid, floyd_warshall};
+//!
+//! let graph = Graph::from_edges(3, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?;
+//! let paths = floyd_warshall(&graph)?;
+//! assert_eq!((paths.distance(0, 2), paths.path(0, 2)), (Some(3), Some(vec![0, 1, 2])));
+//!
+//! let grid = Grid::from_rows([[1, 3, 1], [1, 5, 1], [4, 2, 1]])?;
+//! assert_eq!(grid.min_path_sum()?, Some(7));
+//! # Ok::<(), gridpaths::Error>(())
+//! ```
+//!
+//! | To find | Start at |
+//! |---|---|
+//! | Distances and routes between all pairs | [`floyd_warshall`] |
+//! | The same, by node name or petgraph id | [`NamedGraph`] |
+//! | The same, despite negative cycles | [`floyd_warshall_with_cycles`] |
+//! | Distances in a graph too big for a matrix | [`SparseGraph`] |
+//! | The effect of one more edge | [`ShortestPaths::add_edge`] |
+//! | Best bottlenecks | [`widest_paths`] |
+//! | Which nodes reach which | [`transitive_closure`] |
+//! | Sums and counts of right/down paths | [`Grid`] |
+//! | Alignments, seams and other monotone paths | [`Lattice`] |
+//!
+//! Any [`Weight`] will do for edges and cells. No value of it is reserved, and an answer that does
+//! not fit is an [`Error`], never a wrong number.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `parallel` (default) | Work on rayon's current thread pool |
+//! | `io` | The module `io`: edge lists, DIMACS, Matrix Market and tables |
+//! | `petgraph` | `NamedGraph::from_petgraph` |
+//! | `serde` | Storing `Graph`, `Grid` and `ShortestPaths` |
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
-mod bits;
-mod cycles;
-mod engine;
+mod all_pairs;
 mod error;
 mod graph;
 mod grid;
@@ -10,32 +43,24 @@ mod grid;
 pub mod io;
 mod kernel;
 mod lattice;
-mod lists;
-mod memory;
 mod named;
-mod parallel;
-mod progress;
-mod reach;
-mod routes;
-mod row;
-mod shortest;
-mod solve;
 #[cfg(feature = "serde")]
 mod stored;
+mod support;
 mod weight;
-mod widest;
 
-pub use engine::{Method, Plan};
+pub use all_pairs::{
+    Distance, Method, PathsWithCycles, Plan, Reachability, Row, ShortestPaths, WidestPaths,
+    floyd_warshall, floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure,
+    widest_paths,
+};
 pub use error::{Error, Place};
 pub use graph::{Graph, SparseGraph};
-pub use grid::*;
-pub use lattice::*;
-pub use named::*;
-pub use reach::{Reachability, transitive_closure};
-pub use row::Row;
-pub use shortest::{
-    Distance, PathsWithCycles, ShortestPaths, floyd_warshall, floyd_warshall_with_cycles,
-    floyd_warshall_with_progress,
-};
+pub use grid::Grid;
+pub use lattice::{GridPath, Lattice, Move, Table, Traceback};
+pub use named::{Labels, NamedGraph, NamedPaths};
 pub use weight::{Checked, Floating, Weight};
-pub use widest::{WidestPaths, widest_paths};
+
+#[cfg(all(doctest, feature = "io"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,9 +1,10 @@
 //! Read access to the edges of either kind of graph.
 
 use super::Graph;
-use crate::lists::Lists;
-use crate::progress::Progress;
-use crate::{Error, bits, parallel};
+use crate::Error;
+use crate::support::lists::Lists;
+use crate::support::progress::Progress;
+use crate::support::{bits, parallel};
 
 /// A borrowed graph. Self-loops may occur in both forms, and parallel edges in the second.
 pub(crate) enum Adjacency<'a, W> {

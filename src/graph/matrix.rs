@@ -3,8 +3,9 @@
 use std::fmt;
 
 use super::{assert_node, check_edge, check_size};
-use crate::bits::{self, BitMatrix};
-use crate::{Error, Weight, memory};
+use crate::support::bits::{self, BitMatrix};
+use crate::support::memory;
+use crate::{Error, Weight};
 
 /// A directed graph on the nodes `0..node_count`, stored as an adjacency matrix.
 ///

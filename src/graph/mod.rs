@@ -27,7 +27,7 @@ pub(crate) fn check_edge<W: Weight>(
     match W::validity(weight) {
         Validity::Finite => Ok(true),
         Validity::Absent => Ok(false),
-        Validity::Invalid => Err(Error::InvalidWeight { at: Place::Edge { from, to } }),
+        Validity::Invalid => Err(Error::invalid_weight(Place::Edge { from, to })),
     }
 }
 
@@ -44,5 +44,5 @@ fn check_size(node_count: usize, limit: usize, bytes: u128) -> Result<(), Error>
         let what = format!("a graph of {node_count} nodes, past the limit of {limit},");
         return Err(Error::TooLarge { what, bytes });
     }
-    crate::memory::ensure(bytes, || format!("a graph of {node_count} nodes"))
+    crate::support::memory::ensure(bytes, || format!("a graph of {node_count} nodes"))
 }

@@ -1,8 +1,9 @@
 //! [`SparseGraph`], the adjacency lists of a graph too big for a matrix.
 
 use super::{check_edge, check_size};
-use crate::lists::{Lists, id};
-use crate::{Error, Weight, memory};
+use crate::support::lists::{Lists, id};
+use crate::support::memory;
+use crate::{Error, Weight};
 
 /// A directed graph in O(nodes + edges) memory, for when n² distances would not fit.
 ///

@@ -2,7 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
-use crate::{Error, memory};
+use crate::Error;
+use crate::support::memory;
 
 /// A rectangle of cells, stored flat in row-major order and indexed by `(row, col)`.
 ///

@@ -4,7 +4,8 @@ use super::network::{Edge, Nodes};
 use super::number::{Number, is_digits};
 use super::text::{self, quoted};
 use super::{Network, ReadOptions, Zeros};
-use crate::{Error, SparseGraph, memory};
+use crate::support::memory;
+use crate::{Error, SparseGraph};
 
 pub(super) struct Collector<'a> {
     options: &'a ReadOptions,

@@ -1,7 +1,7 @@
 //! What the solvers need from a number type, with plain loops as the definition.
 
-use crate::bits;
-use crate::lists::Lists;
+use crate::support::bits;
+use crate::support::lists::Lists;
 
 /// [`Lane::product`] takes a multiple of this many lines: the tallest register tile.
 pub(crate) const TILE_ROWS: usize = 8;

@@ -9,7 +9,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use super::semiring::Semiring;
 use super::vector::tiled_product;
 use super::*;
-use crate::lists::{Lists, id};
+use crate::support::lists::{Lists, id};
 
 /// A lane's operations with the loops that `Lane` provides.
 #[derive(Clone, Copy)]
@@ -128,7 +128,7 @@ fn check_layout<L: Lane<Value: Copy + PartialEq + Debug>>(
     fn run<L: Lane<Value: Copy>>(lane: L, square: &[L::Value]) -> (Vec<L::Value>, Vec<u64>) {
         let mut out = square.to_vec();
         lane.transpose(&mut out, L::WIDTH + 1, square, L::WIDTH + 3, L::WIDTH);
-        let mut marks = vec![u64::MAX; crate::bits::words_for(3 * L::WIDTH)];
+        let mut marks = vec![u64::MAX; crate::support::bits::words_for(3 * L::WIDTH)];
         lane.mark_better(&mut marks, &square[..3 * L::WIDTH], &square[1]);
         (out, marks)
     }

@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 
 use super::semiring::Semiring;
-use crate::lists::Lists;
+use crate::support::lists::Lists;
 
 /// Two cache lines: a block of 128 lines then fills half of a 32 KiB L1 cache.
 pub(super) const LINE_BYTES: usize = 128;
@@ -57,11 +57,11 @@ macro_rules! vector_lane {
                 fearless_simd::dispatch!(self.0.0, simd => super::vector::product::<_, Self>(simd, out, left, right));
             }
 
-            fn gather(self, out: &mut [$element], terms: &crate::lists::Lists<$element>, lines: &[$element]) {
+            fn gather(self, out: &mut [$element], terms: &crate::support::lists::Lists<$element>, lines: &[$element]) {
                 fearless_simd::dispatch!(self.0.0, simd => super::vector::gather::<_, Self>(simd, out, terms, lines));
             }
 
-            fn pull(self, lines: &mut [$element], targets: &[u32], terms: &crate::lists::Lists<$element>, first: usize, is_started: &[bool]) {
+            fn pull(self, lines: &mut [$element], targets: &[u32], terms: &crate::support::lists::Lists<$element>, first: usize, is_started: &[bool]) {
                 fearless_simd::dispatch!(self.0.0, simd => super::vector::pull::<_, Self>(simd, lines, targets, terms, first, is_started));
             }
 

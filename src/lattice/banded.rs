@@ -4,7 +4,8 @@ use std::mem;
 use std::ops::Range;
 
 use super::Lattice;
-use crate::{Error, memory};
+use crate::Error;
+use crate::support::memory;
 
 /// The band of `row`, cut to the lattice.
 pub(super) fn band_of<const STATES: usize>(

@@ -37,7 +37,7 @@ pub(super) fn modulo<const STATES: usize>(
 
 /// The error for an answer about a whole lattice, which has at least one cell.
 pub(super) fn overflow_at_corner((rows, cols): (usize, usize)) -> Error {
-    Error::Overflow { at: Place::Cell { row: rows - 1, col: cols - 1 } }
+    Error::overflow_at(Place::Cell { row: rows - 1, col: cols - 1 })
 }
 
 /// The default of a count is zero.

@@ -110,7 +110,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             let mut found = Found::nothing();
             self.visit(col, above, current, &mut found);
             if found.has_nan {
-                return Err(Error::InvalidWeight { at: Place::Cell { row: self.row, col } });
+                return Err(Error::invalid_weight(Place::Cell { row: self.row, col }));
             }
             found.store(&mut current.slots[index], notes.get_mut(index - given));
             index += 1;

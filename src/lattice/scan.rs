@@ -6,8 +6,9 @@ use super::count::overflow_at_corner;
 use super::wavefront::{self, Tiling};
 use super::{GridPath, Move};
 use crate::kernel::scan::{GROUP_ROWS, Lane, Tile, came_from_left};
+use crate::support::memory;
 use crate::weight::Kind;
-use crate::{Error, Grid, Weight, memory};
+use crate::{Error, Grid, Weight};
 
 pub(super) enum Outcome<T> {
     Solved(Option<GridPath<T>>),

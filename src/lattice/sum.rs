@@ -31,7 +31,7 @@ pub(super) fn best_with_checks<T: Weight, const MAX: bool, const TRACE: bool>(
     let cells = grid.as_slice();
     if let Some(index) = cells.iter().position(|cell| T::validity(cell) == Validity::Invalid) {
         let (row, col) = (index / grid.cols(), index % grid.cols());
-        return Err(Error::InvalidWeight { at: Place::Cell { row, col } });
+        return Err(Error::invalid_weight(Place::Cell { row, col }));
     }
     let found = if let Kind::Integer { .. } = T::KIND {
         let add = |sum: &Wide, cell: &T| Some(sum.plus(Wide::of(cell)));

@@ -10,7 +10,8 @@ use super::merge::{Held, Merge};
 use super::moves::Reach;
 use super::row::{Note, RowSweep, Span};
 use super::wavefront::{self, Tiling};
-use crate::{Error, memory};
+use crate::Error;
+use crate::support::memory;
 
 /// The merged value of the paths that reach an end, and where the best of them ends.
 #[derive(Debug, PartialEq)]

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::parallel;
+use crate::support::parallel;
 
 /// A narrower strip spends too much of each row on starting it.
 const MIN_STRIP_COLS: usize = 256;
@@ -74,7 +74,7 @@ mod pipeline {
     use std::collections::VecDeque;
     use std::sync::Mutex;
 
-    use crate::parallel::lock;
+    use crate::support::parallel::lock;
 
     /// Lets a strip run ahead of a neighbour that is briefly slow, without holding every block.
     const BLOCKS_PER_STRIP: usize = 8;

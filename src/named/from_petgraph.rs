@@ -1,5 +1,6 @@
 //! Conversion from petgraph's graph types.
 
+use std::fmt::Debug;
 use std::hash::Hash;
 
 use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, IntoNodeIdentifiers};
@@ -8,7 +9,7 @@ use super::NamedGraph;
 use super::graph::both_ways;
 use crate::{Error, Weight};
 
-impl<L: Hash + Eq + Clone, W: Weight> NamedGraph<L, W> {
+impl<L: Hash + Eq + Clone + Debug, W: Weight> NamedGraph<L, W> {
     /// Converts any petgraph graph or graph adapter, labelling each node with its own id.
     ///
     /// `edge_weight` is called once for each edge that the graph lists. An undirected edge leads

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{Labels, NamedPaths};
-use crate::{Error, Graph, Weight, floyd_warshall, floyd_warshall_with_progress};
+use crate::{Error, Graph, ShortestPaths, Weight, floyd_warshall, floyd_warshall_with_progress};
 
 /// A [`Graph`] whose nodes are known by labels of any hashable type.
 ///
@@ -20,15 +20,15 @@ use crate::{Error, Graph, Weight, floyd_warshall, floyd_warshall_with_progress};
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 ///
-/// An [`Error`] holds node numbers, which count the labels in order of first appearance.
-/// [`Labels::resolve`] turns them, and so a negative cycle, back into labels.
+/// An [`Error`] prints labels. Its fields hold node numbers, which count the labels in order of first
+/// appearance, and [`Labels::resolve`] turns those back into labels.
 #[derive(Clone)]
 pub struct NamedGraph<L, W> {
     labels: Arc<Labels<L>>,
     graph: Graph<W>,
 }
 
-impl<L: Hash + Eq + Clone, W: Weight> NamedGraph<L, W> {
+impl<L: Hash + Eq + Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// Builds a graph from directed edges `(from, to, weight)`, in O(n² + m) time.
     ///
     /// The lighter of parallel edges stays.
@@ -88,12 +88,13 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedGraph<L, W> {
             .into_iter()
             .map(|(from, to, weight)| (labels.intern(from), labels.intern(to), weight))
             .collect();
-        let graph = Graph::from_edges(labels.len(), numbered)?;
+        let graph = Graph::from_edges(labels.len(), numbered)
+            .map_err(|error| error.with_labels(&labels))?;
         Ok(Self::from_parts(labels, graph))
     }
 }
 
-impl<L, W: Weight> NamedGraph<L, W> {
+impl<L: fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// Finds the shortest paths between all pairs, at the cost of [`floyd_warshall`].
     ///
     /// ```
@@ -107,7 +108,7 @@ impl<L, W: Weight> NamedGraph<L, W> {
     ///
     /// Those of [`floyd_warshall`].
     pub fn floyd_warshall(&self) -> Result<NamedPaths<L, W>, Error> {
-        Ok(NamedPaths::new(Arc::clone(&self.labels), floyd_warshall(&self.graph)?))
+        self.label(floyd_warshall(&self.graph))
     }
 
     /// Like [`floyd_warshall`](Self::floyd_warshall), reporting the share of the work that is done
@@ -133,7 +134,11 @@ impl<L, W: Weight> NamedGraph<L, W> {
         &self,
         progress: impl FnMut(f64) -> ControlFlow<()> + Send,
     ) -> Result<NamedPaths<L, W>, Error> {
-        let paths = floyd_warshall_with_progress(&self.graph, progress)?;
+        self.label(floyd_warshall_with_progress(&self.graph, progress))
+    }
+
+    fn label(&self, result: Result<ShortestPaths<W>, Error>) -> Result<NamedPaths<L, W>, Error> {
+        let paths = result.map_err(|error| error.with_labels(&self.labels))?;
         Ok(NamedPaths::new(Arc::clone(&self.labels), paths))
     }
 }

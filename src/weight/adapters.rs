@@ -3,6 +3,7 @@
 use std::any::TypeId;
 use std::cmp::Ordering;
 use std::fmt;
+use std::str::FromStr;
 
 use num_traits::{CheckedAdd, Zero};
 
@@ -70,14 +71,23 @@ fn is_primitive_integer<T: 'static>() -> bool {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Floating<T>(pub T);
 
-impl<T: fmt::Display> fmt::Display for Checked<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
+/// An adapter prints and parses as the number inside.
+macro_rules! transparent_text {
+    ($($adapter:ident),*) => {$(
+        impl<T: fmt::Display> fmt::Display for $adapter<T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+
+        impl<T: FromStr> FromStr for $adapter<T> {
+            type Err = T::Err;
+
+            fn from_str(text: &str) -> Result<Self, T::Err> {
+                text.parse().map(Self)
+            }
+        }
+    )*};
 }
 
-impl<T: fmt::Display> fmt::Display for Floating<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
+transparent_text!(Checked, Floating);

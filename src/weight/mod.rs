@@ -163,13 +163,29 @@ pub enum Validity {
 }
 
 /// The number `±magnitude · 2^exponent`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Part {
     pub(crate) negative: bool,
     pub(crate) magnitude: u128,
     pub(crate) exponent: i32,
     /// A float, whose `magnitude` is its full mantissa.
     pub(crate) rounds: bool,
+}
+
+#[cfg(feature = "serde")]
+impl Part {
+    /// What one unit of the magnitude is worth.
+    pub(crate) fn last_place(self) -> f64 {
+        Self { negative: false, magnitude: self.magnitude.min(1), ..self }.to_f64()
+    }
+
+    #[allow(clippy::cast_precision_loss, reason = "a float's mantissa fits")]
+    pub(crate) fn to_f64(self) -> f64 {
+        // In two steps, because the power alone can underflow where the number does not.
+        let half = self.exponent / 2;
+        let size = self.magnitude as f64 * 2_f64.powi(half) * 2_f64.powi(self.exponent - half);
+        if self.negative { -size } else { size }
+    }
 }
 
 /// How `a + b` compares with `bound`, whether or not the sum fits.

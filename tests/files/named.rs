@@ -71,3 +71,19 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn errors_call_nodes_by_their_labels() {
+    let message = |edges: [(&str, &str, f32); 2]| {
+        NamedGraph::from_edges(edges)
+            .and_then(|graph| graph.floyd_warshall())
+            .unwrap_err()
+            .to_string()
+    };
+    assert_eq!(
+        message([("a", "b", 1.0), ("b", "a", -2.0)]),
+        r#"negative cycle: "a" -> "b" -> "a""#
+    );
+    assert!(message([("a", "b", f32::MAX), ("b", "c", f32::MAX)]).contains(r#"pair "a" -> "c""#));
+    assert!(message([("a", "b", 1.0), ("c", "b", f32::NAN)]).contains(r#"edge "c" -> "b""#));
+}

@@ -139,3 +139,15 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn stored_pairs_may_differ_by_rounding_only() {
+    let load = |far: &str| {
+        let distances = format!("[[[0,0],[1,0.1],{far}],[null,[0,0],[1,0.2]],[null,null,[0,0]]]");
+        let json =
+            format!(r#"{{"version":1,"distances":{distances},"route_edges":[[0,1],[1,2]]}}"#);
+        serde_json::from_str::<ShortestPaths<(u8, f64)>>(&json).map(|paths| paths.distance(0, 2))
+    };
+    assert_eq!(load("[2,0.3]").unwrap(), Some((2, 0.3)));
+    assert!(load("[2,0.300001]").is_err() && load("[3,0.3]").is_err());
+}

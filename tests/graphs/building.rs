@@ -42,11 +42,11 @@ fn errors_name_their_cause() {
     );
     assert_eq!(
         message(Graph::from_rows([vec![None, Some(1)], vec![Some(1)]])),
-        "row 1 has 1 cells, but 2 are needed"
+        "row 1 has length 1, but should have length 2"
     );
     assert_eq!(
         message(Graph::from_rows([[Some(1), Some(2)]])),
-        "row 0 has 2 cells, but 1 are needed"
+        "row 0 has length 2, but should have length 1"
     );
     let solve = |edges: [(usize, usize, i32); 2]| {
         message(Graph::from_edges(3, edges).unwrap().floyd_warshall())

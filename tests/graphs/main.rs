@@ -1,4 +1,4 @@
-//! Graphs through the public API. The tests that force each plan are in `src/shortest/tests`.
+//! Graphs through the public API. The tests that force each plan are in `src/all_pairs/tests`.
 
 mod building;
 mod cases;

@@ -13,6 +13,7 @@ fn decimals_are_exact() {
     let graph =
         Graph::from_edges(3, [(0, 1, tenths(2)), (1, 2, tenths(7)), (2, 0, tenths(-9))]).unwrap();
     assert_eq!(graph.floyd_warshall().unwrap().distance(2, 1), Some(tenths(-7)));
+    assert_eq!((tenths(-7).to_string(), "-0.7".parse()), ("-0.7".to_owned(), Ok(tenths(-7))));
 }
 
 #[test]

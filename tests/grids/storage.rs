@@ -16,7 +16,7 @@ fn every_builder_gives_the_same_grid() {
 #[test]
 fn wrong_shapes_are_named() {
     let ragged = Grid::from_rows([0..2, 0..2, 0..3]).unwrap_err();
-    assert_eq!(ragged.to_string(), "row 2 has 3 cells, but 2 are needed");
+    assert_eq!(ragged.to_string(), "row 2 has length 3, but should have length 2");
     assert!(matches!(Grid::from_rows([0..0, 0..1]), Err(Error::RaggedRows { row: 1, .. })));
     let short = Grid::from_vec(2, 3, vec![0; 5]).unwrap_err();
     assert_eq!(short.to_string(), "a 2 x 3 grid needs 6 cells, not 5");

@@ -1,0 +1,136 @@
+//! Solves the unconnected pieces of a graph one by one, which costs the sum of their cubes.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{Edges, Forced, Output, Request, RowWriter, Stop, run, write_row_from_list};
+
+use crate::kernel::Lane;
+use crate::support::lists::id;
+use crate::support::parallel::{self, real};
+
+/// Smaller pieces are solved together, because setting up for one takes longer than solving it.
+const BUNDLE_NODES: usize = 32;
+
+/// The nodes in groups with no edge between them, unless one would have over `largest` nodes.
+pub(super) fn split<V>(edges: &dyn Edges<V>, largest: usize) -> Option<Vec<Vec<usize>>> {
+    let node_count = edges.node_count();
+    let mut parents: Vec<usize> = (0..node_count).collect();
+    let mut sizes = vec![1; node_count];
+    let mut successors = Vec::new();
+    for from in 0..node_count {
+        edges.append_successors(from, &mut successors);
+        let root = find_root(&mut parents, from);
+        for to in successors.drain(..) {
+            let other = find_root(&mut parents, to);
+            if other != root {
+                parents[other] = root;
+                sizes[root] += sizes[other];
+            }
+        }
+        if sizes[root] > largest {
+            return None;
+        }
+    }
+
+    let mut by_root: Vec<(usize, usize)> =
+        (0..node_count).map(|node| (find_root(&mut parents, node), node)).collect();
+    by_root.sort_unstable();
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for piece in by_root.chunk_by(|a, b| a.0 == b.0) {
+        let nodes = piece.iter().map(|&(_, node)| node);
+        match groups.last_mut() {
+            Some(group) if group.len() + piece.len() <= BUNDLE_NODES.min(largest) => {
+                group.extend(nodes);
+            }
+            _ => groups.push(nodes.collect()),
+        }
+    }
+    Some(groups)
+}
+
+fn find_root(parents: &mut [usize], mut node: usize) -> usize {
+    while parents[node] != node {
+        parents[node] = parents[parents[node]];
+        node = parents[node];
+    }
+    node
+}
+
+/// Writes the rows of all nodes, and returns the size of the largest core.
+pub(super) fn solve<L: Lane>(
+    groups: &[Vec<usize>],
+    output: &Output<'_, '_, L>,
+    request: Request<'_, '_>,
+) -> Result<usize, Stop> {
+    let Output { lane, edges, .. } = *output;
+    let node_count = edges.node_count();
+    let mut positions = vec![0; node_count];
+    for (position, &node) in groups.iter().flat_map(|group| group.iter().enumerate()) {
+        positions[node] = id(position);
+    }
+    request.progress.expect(real(node_count));
+    let largest_core = AtomicUsize::new(0);
+    parallel::try_for_each(
+        parallel::thread_count(),
+        groups.iter(),
+        || (),
+        |(), nodes| {
+            let writers = || -> RowWriter<'_, L::Value> {
+                let (mut write, mut row) =
+                    (output.open(), vec![lane.none(); node_count.next_multiple_of(L::WIDTH)]);
+                Box::new(move |index, values, _| {
+                    for (&node, value) in nodes.iter().zip(values) {
+                        row[node].clone_from(value);
+                    }
+                    write(nodes[index], &row)
+                })
+            };
+            let sources = &(0..nodes.len()).collect::<Vec<_>>();
+            let progress = &request.progress.part(real(nodes.len()));
+            // Pieces run side by side, so each gets its share of the memory.
+            let core_bytes = request.core_bytes * nodes.len() as u128 / node_count as u128;
+            let piece = Piece::<L> { whole: edges, nodes, positions: &positions };
+            let request = Request { sources, progress, core_bytes, forced: Forced::No, ..request };
+            let plan = run(
+                &Output { lane, edges: &piece, sources, writers: &writers, saturation: None },
+                request,
+            )?;
+            largest_core.fetch_max(plan.core_size, Ordering::Relaxed);
+            Ok::<(), Stop>(())
+        },
+    )?;
+    Ok(largest_core.into_inner())
+}
+
+/// Some nodes that no edge leaves, numbered from 0.
+struct Piece<'a, L: Lane> {
+    whole: &'a dyn Edges<L::Value>,
+    nodes: &'a [usize],
+    positions: &'a [u32],
+}
+
+impl<L: Lane> Edges<L::Value> for Piece<'_, L> {
+    fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn out_degree(&self, from: usize) -> usize {
+        self.whole.out_degree(self.nodes[from])
+    }
+
+    fn write_row(&self, from: usize, row: &mut [L::Value]) {
+        write_row_from_list::<L>(self, from, row);
+    }
+
+    fn append_edges(&self, from: usize, list: &mut Vec<(u32, L::Value)>) {
+        let start = list.len();
+        self.whole.append_edges(self.nodes[from], list);
+        list[start..].iter_mut().for_each(|(to, _)| *to = self.positions[*to as usize]);
+    }
+
+    fn append_successors(&self, from: usize, list: &mut Vec<usize>) {
+        let start = list.len();
+        self.whole.append_successors(self.nodes[from], list);
+        list[start..].iter_mut().for_each(|to| *to = self.positions[*to] as usize);
+    }
+}

@@ -1,0 +1,123 @@
+//! The shortest-path calls that users make, and their results.
+
+mod display;
+mod paths;
+#[cfg(feature = "serde")]
+mod restore;
+mod stream;
+
+mod unbounded;
+mod update;
+
+use std::ops::ControlFlow;
+
+pub use paths::ShortestPaths;
+pub use unbounded::{Distance, PathsWithCycles, floyd_warshall_with_cycles};
+
+use crate::all_pairs::solve::{self, Job, Tuning, tiny};
+use crate::support::progress::Progress;
+use crate::{Error, Graph, Weight};
+
+/// The shortest paths between all pairs of nodes.
+///
+/// Integer results are exact, negative edges are allowed, and the result has the same bits for any
+/// thread count. The call picks its own algorithm, number width and instruction set, and runs on
+/// rayon's current pool.
+///
+/// # Errors
+///
+/// - [`Error::NegativeCycle`], with the nodes of one. See [`floyd_warshall_with_cycles`] to go on
+///   regardless.
+/// - [`Error::Overflow`], naming a pair whose distance does not fit `W`.
+/// - [`Error::TooLarge`] if the result cannot be allocated.
+///
+/// # Complexity
+///
+/// O(n³) time for a dense graph, and close to O(n²) for a sparse one such as a road network. The
+/// result takes one `W` and two bits per pair.
+///
+/// # Example
+///
+/// ```
+/// use gridpaths::{Graph, floyd_warshall};
+///
+/// let graph = Graph::from_edges(4, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?;
+/// let paths = floyd_warshall(&graph)?;
+/// assert_eq!(paths.distance(0, 2), Some(3));
+/// assert_eq!(paths.path(0, 2), Some(vec![0, 1, 2]));
+/// assert_eq!(paths.distance(0, 3), None);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub fn floyd_warshall<W: Weight>(graph: &Graph<W>) -> Result<ShortestPaths<W>, Error> {
+    solve_table(graph, &Progress::default())
+}
+
+/// [`floyd_warshall`], with a callback that sees the fraction done and can stop the run.
+///
+/// The callback runs every few milliseconds or more often, on any of the working threads but never
+/// on two at once. The fraction never falls, and is 1 only in the last call.
+///
+/// # Errors
+///
+/// [`Error::Cancelled`] once the callback returns `Break`, and those of [`floyd_warshall`].
+///
+/// # Example
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use std::time::{Duration, Instant};
+///
+/// let graph = gridpaths::Graph::from_edges(100, (1..100).map(|to| (to - 1, to, 1)))?;
+/// let deadline = Instant::now() + Duration::from_secs(60);
+/// let paths = gridpaths::floyd_warshall_with_progress(&graph, |_done| {
+///     if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+/// })?;
+/// assert_eq!(paths.distance(0, 99), Some(99));
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub fn floyd_warshall_with_progress<W: Weight>(
+    graph: &Graph<W>,
+    on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
+) -> Result<ShortestPaths<W>, Error> {
+    let progress = Progress::new(on_progress);
+    let paths = solve_table(graph, &progress)?;
+    progress.finish()?;
+    Ok(paths)
+}
+
+impl<W: Weight> Graph<W> {
+    /// The shortest paths between all pairs of nodes: [`floyd_warshall`] as a method.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`floyd_warshall`].
+    ///
+    /// ```
+    /// let paths = gridpaths::Graph::from_edges(3, [(0, 1, 1.5), (1, 2, 2.0)])?.floyd_warshall()?;
+    /// assert_eq!(paths.distance(0, 2), Some(3.5));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn floyd_warshall(&self) -> Result<ShortestPaths<W>, Error> {
+        floyd_warshall(self)
+    }
+}
+
+fn solve_table<W: Weight>(
+    graph: &Graph<W>,
+    progress: &Progress<'_>,
+) -> Result<ShortestPaths<W>, Error> {
+    match tiny::solve(graph) {
+        Some((rows, solved)) => Ok(ShortestPaths { rows, solved }),
+        None => solve_tuned(graph, progress, Tuning::default()),
+    }
+}
+
+pub(super) fn solve_tuned<W: Weight>(
+    graph: &Graph<W>,
+    progress: &Progress<'_>,
+    tuning: Tuning,
+) -> Result<ShortestPaths<W>, Error> {
+    let mut job = Job::table(graph, progress, tuning)?;
+    let solved = solve::shortest(&mut job)?;
+    Ok(ShortestPaths { rows: job.into_rows(), solved })
+}

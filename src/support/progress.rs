@@ -1,0 +1,98 @@
+//! Tells the caller how far a solve has come, and lets the caller stop it.
+
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+
+use crate::Error;
+use crate::support::parallel::lock;
+
+type Callback<'a> = dyn FnMut(f64) -> ControlFlow<()> + Send + 'a;
+
+/// Shared by the threads of one solve. Without a callback, each method is one untaken branch.
+#[derive(Default)]
+pub(crate) struct Progress<'a>(Option<Mutex<State<'a>>>);
+
+struct State<'a> {
+    /// Gone once it has asked to stop.
+    callback: Option<Box<Callback<'a>>>,
+    done: f64,
+    per_unit: f64,
+}
+
+impl<'a> Progress<'a> {
+    pub(crate) fn new(callback: impl FnMut(f64) -> ControlFlow<()> + Send + 'a) -> Self {
+        Self(Some(Mutex::new(State {
+            callback: Some(Box::new(callback)),
+            done: 0.0,
+            per_unit: 0.0,
+        })))
+    }
+
+    /// Says that `units` of work are left, so the reported fraction never has to go back.
+    pub(crate) fn expect(&self, units: f64) {
+        if let Some(state) = &self.0 {
+            let state = &mut *lock(state);
+            state.per_unit = (1.0 - state.done) / units.max(f64::MIN_POSITIVE);
+        }
+    }
+
+    /// Reports that `units` of the expected work are done.
+    pub(crate) fn advance(&self, units: f64) -> Result<(), Error> {
+        self.report(|state| (state.done + units * state.per_unit).min(1_f64.next_down()))
+    }
+
+    pub(crate) fn finish(&self) -> Result<(), Error> {
+        self.report(|_| 1.0)
+    }
+
+    /// Progress for a task that plans for itself, and stands for `units` of the expected work.
+    pub(crate) fn part(&self, units: f64) -> Progress<'_> {
+        if self.0.is_none() {
+            return Progress(None);
+        }
+        let mut reported = 0.0;
+        Progress::new(move |done| {
+            match self.advance(units * (done - std::mem::replace(&mut reported, done))) {
+                Ok(()) => ControlFlow::Continue(()),
+                Err(_) => ControlFlow::Break(()),
+            }
+        })
+    }
+
+    /// For loops whose steps are too small to report one by one.
+    pub(crate) fn ticker(&self) -> Ticker<'_, 'a> {
+        Ticker { progress: self, steps: 0 }
+    }
+
+    fn report(&self, done: impl FnOnce(&State<'a>) -> f64) -> Result<(), Error> {
+        let Some(state) = &self.0 else { return Ok(()) };
+        let state = &mut *lock(state);
+        state.done = done(state);
+        if state.callback.as_mut().is_some_and(|callback| callback(state.done).is_continue()) {
+            return Ok(());
+        }
+        state.callback = None;
+        Err(Error::Cancelled)
+    }
+}
+
+/// Gives the callback a turn every so many steps.
+pub(crate) struct Ticker<'p, 'a> {
+    progress: &'p Progress<'a>,
+    steps: usize,
+}
+
+impl Ticker<'_, '_> {
+    /// A few milliseconds even if every step misses the cache or adds big integers.
+    const STEPS_PER_TURN: usize = 1 << 15;
+
+    #[inline]
+    pub(crate) fn tick(&mut self, steps: usize) -> Result<(), Error> {
+        self.steps += steps;
+        if self.steps < Self::STEPS_PER_TURN {
+            return Ok(());
+        }
+        self.steps = 0;
+        self.progress.advance(0.0)
+    }
+}
