@@ -24,12 +24,12 @@ mod matrix_market;
 mod network;
 mod number;
 mod options;
-mod read;
+mod reader;
 mod sheet;
 mod table;
 mod text;
 
 pub use network::Network;
 pub use options::{DecimalMark, Format, ReadOptions, Zeros};
-pub use read::read;
+pub use reader::read;
 pub use table::write_table;

@@ -4,21 +4,28 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::{Edges, Forced, Output, Request, RowWriter, Stop, run, write_row_from_list};
 
+use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::id;
 use crate::support::parallel::{self, real};
+use crate::support::progress::Progress;
 
 /// Smaller pieces are solved together, because setting up for one takes longer than solving it.
 const BUNDLE_NODES: usize = 32;
 
 /// The nodes in groups with no edge between them, unless one would have over `largest` nodes.
-pub(super) fn split<V>(edges: &dyn Edges<V>, largest: usize) -> Option<Vec<Vec<usize>>> {
+pub(super) fn split<V>(
+    edges: &dyn Edges<V>,
+    largest: usize,
+    progress: &Progress<'_>,
+) -> Result<Option<Vec<Vec<usize>>>, Error> {
     let node_count = edges.node_count();
     let mut parents: Vec<usize> = (0..node_count).collect();
     let mut sizes = vec![1; node_count];
-    let mut successors = Vec::new();
+    let (mut successors, mut ticker) = (Vec::new(), progress.ticker());
     for from in 0..node_count {
         edges.append_successors(from, &mut successors);
+        ticker.tick(1 + successors.len())?;
         let root = find_root(&mut parents, from);
         for to in successors.drain(..) {
             let other = find_root(&mut parents, to);
@@ -28,7 +35,7 @@ pub(super) fn split<V>(edges: &dyn Edges<V>, largest: usize) -> Option<Vec<Vec<u
             }
         }
         if sizes[root] > largest {
-            return None;
+            return Ok(None);
         }
     }
 
@@ -45,7 +52,7 @@ pub(super) fn split<V>(edges: &dyn Edges<V>, largest: usize) -> Option<Vec<Vec<u
             _ => groups.push(nodes.collect()),
         }
     }
-    Some(groups)
+    Ok(Some(groups))
 }
 
 fn find_root(parents: &mut [usize], mut node: usize) -> usize {

@@ -71,9 +71,8 @@ pub(super) fn choose<L: Lane>(
         Forced::Dense => return Ok(Choice::Dense),
         #[cfg(test)]
         Forced::Pieces => {
-            return Ok(
-                pieces::split(edges, edges.node_count() - 1).map_or(Choice::Dense, Choice::Pieces)
-            );
+            return Ok(pieces::split(edges, edges.node_count() - 1, request.progress)?
+                .map_or(Choice::Dense, Choice::Pieces));
         }
         #[cfg(test)]
         Forced::Elimination { core_size } => {
@@ -84,7 +83,7 @@ pub(super) fn choose<L: Lane>(
     let survey = Survey::of::<L>(edges, request);
     let (plain, plain_nanos) = survey.plain_choice();
     if survey.may_gain_by_pieces()
-        && let Some(groups) = pieces::split(edges, edges.node_count() / 4 * 3)
+        && let Some(groups) = pieces::split(edges, edges.node_count() / 4 * 3, request.progress)?
     {
         return Ok(Choice::Pieces(groups));
     }
