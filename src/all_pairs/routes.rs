@@ -99,34 +99,36 @@ impl<W: Weight> Router<'_, W> {
         if bits::contains(&row.direct, self.target) {
             return Some(self.target);
         }
-        let mut best: Option<(usize, W)> = None;
+        let mut best: Option<(usize, f64)> = None;
         for next in bits::members(&row.direct) {
-            let Some(total) = self.total_via(node, next) else { continue };
-            if total <= *row.value(self.target) {
-                return Some(next);
-            }
-            if best.as_ref().is_none_or(|(_, least)| total < *least) {
-                best = Some((next, total));
+            match self.loss(node, next) {
+                Some(0.0) => return Some(next),
+                Some(loss) if best.is_none_or(|(_, least)| loss < least) => {
+                    best = Some((next, loss));
+                }
+                _ => {}
             }
         }
         best.map(|(next, _)| next)
     }
 
-    fn total_via(&self, node: usize, next: usize) -> Option<W> {
-        self.rows[node].value(next).checked_add(self.rows[next].at(self.target)?)
-    }
-
-    /// What a step loses, as a binary order of magnitude with 0 for nothing. `None` for a dead end.
-    fn regret(&self, node: usize, next: usize) -> Option<u64> {
-        self.rows[next].at(self.target)?;
-        let distance = self.rows[node].value(self.target);
-        let loss = match self.total_via(node, next) {
-            Some(total) if total <= *distance => return Some(0),
+    /// How much longer a step makes the route, which is infinite unless rounding could explain it.
+    /// `None` for a dead end.
+    fn loss(&self, node: usize, next: usize) -> Option<f64> {
+        let (row, rest) = (&self.rows[node], self.rows[next].at(self.target)?);
+        let distance = row.value(self.target);
+        Some(match row.value(next).checked_add(rest) {
+            // A pair that looks less can have the wrong second part.
+            Some(total) if total <= *distance && !W::KIND.is_rounding_pair() => 0.0,
             Some(total) => W::rounding_gap(&total, distance),
             // A float sum at the very top of the range can overflow in one order and not in another.
             None if W::KIND.rounds() => f64::MAX,
             None => f64::INFINITY,
-        };
-        Some(1 + (loss.to_bits() >> (f64::MANTISSA_DIGITS - 1)))
+        })
+    }
+
+    /// The loss as a binary order of magnitude, with 0 for none.
+    fn regret(&self, node: usize, next: usize) -> Option<u64> {
+        self.loss(node, next).map(|loss| loss.to_bits().div_ceil(1 << (f64::MANTISSA_DIGITS - 1)))
     }
 }

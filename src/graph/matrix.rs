@@ -5,6 +5,7 @@ use std::fmt;
 use super::{assert_node, check_edge, check_size};
 use crate::support::bits::{self, BitMatrix};
 use crate::support::memory;
+use crate::weight::Validity;
 use crate::{Error, Weight};
 
 /// A directed graph on the nodes `0..node_count`, stored as an adjacency matrix.
@@ -156,7 +157,7 @@ impl<W: Weight> Graph<W> {
     ///
     /// # Errors
     ///
-    /// Those of [`add_edge`](Self::add_edge).
+    /// [`Error::InvalidArgument`] for positive infinity, and those of [`add_edge`](Self::add_edge).
     ///
     /// ```
     /// # let mut graph = gridpaths::Graph::new(2)?;
@@ -166,6 +167,12 @@ impl<W: Weight> Graph<W> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn widen_edge(&mut self, from: usize, to: usize, width: W) -> Result<(), Error> {
+        if W::validity(&width) == Validity::Absent {
+            let reason = format!(
+                "edge {from} -> {to} is infinitely wide, which would mean no edge; use the type's maximum"
+            );
+            return Err(Error::InvalidArgument { reason });
+        }
         self.offer_edge(from, to, width, W::gt)
     }
 

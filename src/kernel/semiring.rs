@@ -12,6 +12,8 @@ pub(super) trait Semiring {
     type Vector<S: Simd>: SimdBase<S, Element = Self::Element>;
 
     const NONE: Self::Element;
+    /// Whether `combine_roughly` differs from `combine`.
+    const HAS_ROUGH_SUMS: bool = false;
 
     fn combine_one(a: Self::Element, b: Self::Element) -> Self::Element;
 
@@ -137,6 +139,8 @@ macro_rules! upward_lane {
                 let fell_short = (sum - a).simd_lt(b) | (sum - b).simd_lt(a);
                 fell_short.select(step_up::<S, _>(sum, $element::MIN_POSITIVE), sum)
             };
+
+            const HAS_ROUGH_SUMS: bool = true;
 
             #[inline(always)]
             fn combine_roughly<S: Simd>(a: S::$vector, b: S::$vector) -> S::$vector {

@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::semiring::Semiring;
-use super::vector::tiled_product;
+use super::vector::{CAREFUL_DEPTH, tiled_product};
 use super::*;
 use crate::support::lists::{Lists, id};
 
@@ -57,7 +57,7 @@ where
         ..Config::default()
     };
     let palette = prop::collection::vec(prop_oneof![3 => values, 1 => Just(L::NONE)], 61);
-    let result = TestRunner::new(config).run(&(palette, 1..20_usize), |(palette, depth)| {
+    let result = TestRunner::new(config).run(&(palette, 1..40_usize), |(palette, depth)| {
         let fill = |len: usize, seed: usize| {
             (0..len).map(|at| palette[(at * seed + at / 61) % 61]).collect::<Vec<V>>()
         };
@@ -88,8 +88,8 @@ fn check_product<L, V>(
     lane.product(&mut native, &left, &right);
     // The tile of AVX-512, so that a machine without it still checks the shape.
     dispatch!(simd.0, simd => tiled_product::<_, L, 8, 2>(simd, &mut tall, &left, &right));
-    assert_eq!(native, tall);
-    for (found, expected) in native.into_iter().zip(expected) {
+    assert_eq!(&native, if depth <= CAREFUL_DEPTH { &expected } else { &tall });
+    for (found, expected) in tall.into_iter().zip(expected) {
         assert!(
             (expected..=slack(expected)).contains(&found),
             "{found:?} is not {expected:?} on {}",

@@ -15,6 +15,9 @@ pub(super) const LINE_BYTES: usize = 128;
 /// The most vectors in a line, which is with 16-byte ones.
 const LINE_VECTORS: usize = LINE_BYTES / 16;
 
+/// Products this shallow are all that a small graph needs, and little of a large one's time.
+pub(super) const CAREFUL_DEPTH: usize = 16;
+
 /// Implements `Lane` with functions that are not generic, so they compile once, in this crate.
 macro_rules! vector_lane {
     ($name:ident, $element:ident) => {
@@ -106,12 +109,32 @@ pub(super) fn product<S: Simd, R: Semiring>(
     left: &[R::Element],
     right: &[R::Element],
 ) {
-    if const { S::u8s::LEN == 64 } {
+    if R::HAS_ROUGH_SUMS && right.len() <= CAREFUL_DEPTH * width::<R>() {
+        careful_product::<S, R>(simd, out, left, right);
+    } else if const { S::u8s::LEN == 64 } {
         tiled_product::<S, R, 8, 2>(simd, out, left, right);
     } else if cfg!(target_arch = "aarch64") {
         tiled_product::<S, R, 4, 4>(simd, out, left, right);
     } else {
         tiled_product::<S, R, 2, 4>(simd, out, left, right);
+    }
+}
+
+/// Uses no rough sums, so that a sum which is exact stays so.
+#[inline(always)]
+fn careful_product<S: Simd, R: Semiring>(
+    simd: S,
+    out: &mut [R::Element],
+    left: &[R::Element],
+    right: &[R::Element],
+) {
+    let depth = right.len() / width::<R>();
+    for row in 0..out.len() / width::<R>() {
+        let mut line = Line::<S, R>::load(simd, out, row);
+        for step in 0..depth {
+            line.relax(simd, left[row * depth + step], &Line::load(simd, right, step));
+        }
+        line.store(out, row);
     }
 }
 

@@ -1,5 +1,6 @@
 //! [`NamedGraph`], a graph together with the labels of its nodes.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::hash::Hash;
 use std::ops::ControlFlow;
@@ -140,6 +141,74 @@ impl<L: fmt::Debug, W: Weight> NamedGraph<L, W> {
     fn label(&self, result: Result<ShortestPaths<W>, Error>) -> Result<NamedPaths<L, W>, Error> {
         let paths = result.map_err(|error| error.with_labels(&self.labels))?;
         Ok(NamedPaths::new(Arc::clone(&self.labels), paths))
+    }
+}
+
+impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
+    /// Adds or overwrites an edge between two known nodes, as [`Graph::set_edge`] does.
+    ///
+    /// ```
+    /// # let mut graph = gridpaths::NamedGraph::from_edges([("a", "b", 5)])?;
+    /// graph.set_edge("a", "b", 9)?;
+    /// assert_eq!(graph.floyd_warshall()?.distance("a", "b")?, Some(9));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] and [`Error::InvalidWeight`].
+    pub fn set_edge<Q>(&mut self, from: &Q, to: &Q, weight: W) -> Result<(), Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        self.labels.with_nodes(from, to, |from, to| self.graph.set_edge(from, to, weight))
+    }
+
+    /// Removes an edge and returns its weight, as [`Graph::remove_edge`] does.
+    ///
+    /// ```
+    /// # let mut graph = gridpaths::NamedGraph::from_edges([("a", "b", 5)])?;
+    /// assert_eq!(graph.remove_edge("a", "b")?, Some(5));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`].
+    pub fn remove_edge<Q>(&mut self, from: &Q, to: &Q) -> Result<Option<W>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        self.labels.with_nodes(from, to, |from, to| Ok(self.graph.remove_edge(from, to)))
+    }
+
+    /// Keeps the wider of this edge and the one that is there, as [`Graph::widen_edge`] does.
+    ///
+    /// The constructors keep the lighter of parallel edges, so offer each again for
+    /// [`widest_paths`](crate::widest_paths):
+    ///
+    /// ```
+    /// let links = [("hub", "rack", 10), ("hub", "rack", 100)];
+    /// let mut network = gridpaths::NamedGraph::from_edges(links)?;
+    /// for (from, to, gigabits) in links {
+    ///     network.widen_edge(from, to, gigabits)?;
+    /// }
+    /// let (hub, rack) = (network.labels().node("hub")?, network.labels().node("rack")?);
+    /// assert_eq!(gridpaths::widest_paths(network.numbered())?.width(hub, rack), Some(100));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`], and those of [`Graph::widen_edge`].
+    pub fn widen_edge<Q>(&mut self, from: &Q, to: &Q, width: W) -> Result<(), Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        self.labels.with_nodes(from, to, |from, to| self.graph.widen_edge(from, to, width))
     }
 }
 

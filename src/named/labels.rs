@@ -47,6 +47,20 @@ impl<L: Hash + Eq> Labels<L> {
         self.find(label).ok_or_else(|| Error::UnknownLabel { label: format!("{label:?}") })
     }
 
+    /// Runs a call that takes node numbers, and puts labels in its error.
+    pub(super) fn with_nodes<Q, T>(
+        &self,
+        from: &Q,
+        to: &Q,
+        call: impl FnOnce(usize, usize) -> Result<T, Error>,
+    ) -> Result<T, Error>
+    where
+        L: Borrow<Q> + fmt::Debug,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        call(self.node(from)?, self.node(to)?).map_err(|error| error.with_labels(self))
+    }
+
     pub(crate) fn find<Q>(&self, label: &Q) -> Option<usize>
     where
         L: Borrow<Q>,

@@ -69,6 +69,31 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
         let nodes = self.paths.path(self.labels.node(from)?, self.labels.node(to)?);
         Ok(nodes.map(|nodes| self.labels.resolve(&nodes)))
     }
+
+    /// Adds or lightens an edge between two known nodes, as [`ShortestPaths::add_edge`] does.
+    ///
+    /// In a schedule, an edge says that its head comes at most that long after its tail:
+    ///
+    /// ```
+    /// let limits = [("start", "pour", 3), ("pour", "finish", 4)];
+    /// let mut schedule = gridpaths::NamedGraph::from_edges(limits)?.floyd_warshall()?;
+    /// let conflict = schedule.add_edge("finish", "start", -8).unwrap_err();
+    /// assert_eq!(conflict.to_string(), r#"negative cycle: "start" -> "pour" -> "finish" -> "start""#);
+    /// schedule.add_edge("finish", "start", -6)?;
+    /// assert_eq!(schedule.distance("pour", "start")?, Some(-2));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`], and those of [`ShortestPaths::add_edge`].
+    pub fn add_edge<Q>(&mut self, from: &Q, to: &Q, weight: W) -> Result<(), Error>
+    where
+        L: Borrow<Q> + fmt::Debug,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        self.labels.with_nodes(from, to, |from, to| self.paths.add_edge(from, to, weight))
+    }
 }
 
 impl<L, W> NamedPaths<L, W> {

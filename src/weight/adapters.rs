@@ -11,6 +11,9 @@ use super::{Weight, cmp_by_terms};
 
 /// Makes a [`Weight`] of any exact num-traits number, such as `BigInt`, `Ratio` or `Decimal`.
 ///
+/// Its `checked_add` must be exact. That of `rust_decimal` rounds a sum of over 28 digits without
+/// saying so, so round quotients such as 2/3 to fewer places first.
+///
 /// ```
 /// use gridpaths::{Checked, Graph};
 /// use num_rational::Ratio;

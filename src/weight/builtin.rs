@@ -50,6 +50,15 @@ macro_rules! integer_weights {
                 let negative = *weight < Self::zero();
                 Part { negative, magnitude: weight.abs_diff(0) as u128, exponent: 0, rounds: false }
             }
+
+            fn of_parts(parts: &[Part]) -> Option<Self> {
+                let Part { negative, magnitude, exponent: 0, .. } = parts[0] else { return None };
+                if negative {
+                    0_i128.checked_sub_unsigned(magnitude)?.try_into().ok()
+                } else {
+                    magnitude.try_into().ok()
+                }
+            }
         }
     )*};
 }
@@ -86,6 +95,15 @@ impl Weight for Duration {
 
     fn exact_part(weight: &Self, index: usize) -> Part {
         u128::exact_part(&weight.as_nanos(), index)
+    }
+
+    fn of_parts(parts: &[Part]) -> Option<Self> {
+        const NANOS_PER_SECOND: u128 = 1_000_000_000;
+        let nanos = u128::of_parts(parts)?;
+        Some(Self::new(
+            (nanos / NANOS_PER_SECOND).try_into().ok()?,
+            (nanos % NANOS_PER_SECOND).try_into().ok()?,
+        ))
     }
 }
 
@@ -127,19 +145,12 @@ impl<A: Weight, B: Weight> Weight for (A, B) {
         }
     }
 
-    #[inline]
-    fn sum_upward(a: &Self, b: &Self) -> Option<Self> {
-        Some((A::sum_upward(&a.0, &b.0)?, B::sum_upward(&a.1, &b.1)?))
-    }
-
-    fn padded(weight: &Self) -> Self {
-        (A::padded(&weight.0), B::padded(&weight.1))
+    fn of_parts(parts: &[Part]) -> Option<Self> {
+        let (first, second) = parts.split_at(A::KIND.parts());
+        Some((A::of_parts(first)?, B::of_parts(second)?))
     }
 
     fn rounding_gap(a: &Self, b: &Self) -> f64 {
-        match A::rounding_gap(&a.0, &b.0) {
-            0.0 => B::rounding_gap(&a.1, &b.1),
-            gap => gap,
-        }
+        A::rounding_gap(&a.0, &b.0).max(B::rounding_gap(&a.1, &b.1))
     }
 }

@@ -63,6 +63,11 @@ macro_rules! float_weight {
                 exact_part(Self::as_f64(weight), digits::<$float>())
             }
 
+            fn of_parts(parts: &[Part]) -> Option<Self> {
+                let nearest = Self::of_f64(parts[0].to_f64());
+                Self::as_f64(&nearest).is_finite().then_some(nearest)
+            }
+
             #[inline]
             fn sum_upward(a: &Self, b: &Self) -> Option<Self> {
                 let sum = sum_upward((*a)$(.$field)?, (*b)$(.$field)?);

@@ -104,13 +104,20 @@ pub trait Weight: Clone + PartialOrd + Send + Sync + 'static {
         unreachable!("the type has no known parts")
     }
 
-    /// The sum, with floats rounded up instead of to nearest.
+    /// The weight nearest to these exact parts, or `None` if one is out of range.
+    #[doc(hidden)]
+    #[must_use]
+    fn of_parts(_: &[Part]) -> Option<Self> {
+        unreachable!("the type has no known parts")
+    }
+
+    /// The sum, which for a float is rounded up instead of to nearest.
     #[doc(hidden)]
     fn sum_upward(a: &Self, b: &Self) -> Option<Self> {
         a.checked_add(b)
     }
 
-    /// The weight with floats raised by [`PADDING_ULPS`] units in the last place.
+    /// The weight, which for a float is raised by [`PADDING_ULPS`] units in the last place.
     #[doc(hidden)]
     fn padded(weight: &Self) -> Self {
         weight.clone()
@@ -146,6 +153,11 @@ impl Kind {
         }
     }
 
+    /// Whether this is a pair with a float in it.
+    pub(crate) const fn is_rounding_pair(self) -> bool {
+        matches!(self, Self::Other { rounds: true, .. })
+    }
+
     /// Whether sums can be inexact.
     pub(crate) const fn rounds(self) -> bool {
         matches!(self, Self::Float { .. } | Self::Other { rounds: true, .. })
@@ -172,14 +184,14 @@ pub struct Part {
     pub(crate) rounds: bool,
 }
 
-#[cfg(feature = "serde")]
 impl Part {
     /// What one unit of the magnitude is worth.
+    #[cfg(feature = "serde")]
     pub(crate) fn last_place(self) -> f64 {
         Self { negative: false, magnitude: self.magnitude.min(1), ..self }.to_f64()
     }
 
-    #[allow(clippy::cast_precision_loss, reason = "a float's mantissa fits")]
+    #[allow(clippy::cast_precision_loss, reason = "rounding is what is asked for")]
     pub(crate) fn to_f64(self) -> f64 {
         // In two steps, because the power alone can underflow where the number does not.
         let half = self.exponent / 2;

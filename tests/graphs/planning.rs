@@ -37,6 +37,12 @@ fn the_lane_comes_from_the_data() {
 #[test]
 fn heavy_edges_that_no_path_uses_do_not_widen_the_lane() {
     assert_eq!(plan_of(&complete(256, below(500_000))), (Method::Dense, "u16"));
+    let signed = complete(256, |from, to| match (from, to) {
+        (0, 1) => -1,
+        (5, 9) => i64::MAX,
+        _ => 7,
+    });
+    assert_eq!(plan_of(&signed).1, "u8");
     assert_eq!(plan_of(&streets(30, |_, _| 1)).1, "u8");
     assert_eq!(plan_of(&streets(30, |_, _| 5)).1, "u16");
 }

@@ -81,3 +81,39 @@ fn a_float_distance_too_large_is_an_overflow() {
     ));
     assert_eq!(solve(1.5).unwrap().distance(0, 2), Some(1.5));
 }
+
+#[test]
+fn a_type_of_ones_own_overflows_only_where_the_sum_might_win() {
+    #[derive(Clone, Debug, PartialEq, PartialOrd)]
+    struct Cents(u8);
+
+    impl gridpaths::Weight for Cents {
+        fn zero() -> Self {
+            Self(0)
+        }
+
+        fn checked_add(&self, other: &Self) -> Option<Self> {
+            self.0.checked_add(other.0).map(Self)
+        }
+    }
+
+    let solve = |direct: u8| {
+        let edges = [(0, 1, Cents(200)), (1, 2, Cents(100)), (0, 2, Cents(direct))];
+        Graph::from_edges(3, edges).unwrap().floyd_warshall().ok()?.path(0, 2)
+    };
+    assert_eq!([solve(200), solve(201)], [Some(vec![0, 2]), None]);
+}
+
+#[test]
+fn floats_pair_with_built_in_numbers_only() {
+    let time = std::time::Duration::from_millis;
+    let legs = Graph::from_edges(3, [(0, 1, (time(700), 0.5)), (1, 2, (time(800), 0.25))]).unwrap();
+    assert_eq!(legs.floyd_warshall().unwrap().distance(0, 2), Some((time(1500), 0.75)));
+    let foreign = Graph::from_edges(2, [(0, 1, (0.5, Checked(Decimal::ONE)))]).unwrap();
+    assert!(matches!(foreign.floyd_warshall(), Err(Error::InvalidArgument { .. })));
+}
+
+#[test]
+fn an_infinite_width_is_refused_not_dropped() {
+    assert!(Graph::new(2).unwrap().widen_edge(0, 1, f64::INFINITY).is_err());
+}

@@ -7,13 +7,17 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 
-pub(crate) use exact::Scale;
+pub(crate) use exact::{FixedPoint, Scale};
 pub(crate) use potentials::potentials;
 
 use crate::graph::Adjacency;
+use crate::support::parallel::real;
 use crate::support::progress::Progress;
 use crate::weight::cmp_sum;
 use crate::{Error, Weight};
+
+/// Potentials of up to this many bits, and distances shifted by them, stay well inside `i64`.
+pub(crate) const REWEIGHTING_BITS: i32 = 60;
 
 /// How float sums were rounded, which later updates must respect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,15 +65,30 @@ pub(crate) fn rule_out_at_scale<W: Weight>(
     }
 }
 
+/// A quick proof that floats no lower than `least` make no negative cycle: they make none even when
+/// rounded down to whole multiples of a coarse unit.
+pub(crate) fn has_clearly_none<W: Weight>(
+    graph: Adjacency<'_, W>,
+    least: f64,
+    progress: &Progress<'_>,
+) -> Result<bool, Error> {
+    let most_units = 2_f64.powi(REWEIGHTING_BITS) / real(graph.node_count()) / -least;
+    // Clearing the mantissa leaves a power of two, by which multiplying is exact.
+    let per_unit = f64::from_bits(most_units.to_bits() & f64::INFINITY.to_bits());
+    let floor = |weight: &W| {
+        f64::as_i64(&(W::as_f64(weight) * per_unit)) - i64::from(W::as_f64(weight) < 0.0)
+    };
+    match per_unit.is_normal().then(|| potentials(graph, floor, progress)) {
+        None | Some(Err(Error::NegativeCycle { .. })) => Ok(false),
+        Some(result) => result.map(|_| true),
+    }
+}
+
 /// For weights that offer only their own addition. If that overflows, a cycle may have been missed.
 fn rule_out_by_checked_sums<W: Weight>(
     graph: Adjacency<'_, W>,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
-    if W::KIND.rounds() {
-        let reason = "negative edges need exact cycle sums, which a pair of a float and a foreign type cannot give";
-        return Err(Error::InvalidArgument { reason: reason.to_owned() });
-    }
     let found = potentials(graph, W::clone, progress)?;
     let mut ticker = progress.ticker();
     for (from, height) in found.heights.iter().enumerate() {

@@ -22,7 +22,7 @@ use crate::{Error, Graph, Weight};
 ///
 /// Integer results are exact, negative edges are allowed, and the result has the same bits for any
 /// thread count. The call picks its own algorithm, number width and instruction set, and runs on
-/// rayon's current pool.
+/// rayon's current pool. Like any rayon call, a large one waits if that pool is blocked.
 ///
 /// # Errors
 ///

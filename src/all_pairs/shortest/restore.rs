@@ -70,8 +70,7 @@ fn agreement<W: Weight>(graph: &Graph<W>) -> impl Fn(&W, &W) -> bool {
                 && (a.to_f64() - b.to_f64()).abs()
                     <= 4.0 * nodes * a.last_place().max(cancelled_ulps)
         };
-        // A float paired with a foreign type cannot be taken apart, so only its paths are checked.
-        W::validity(stored) == Validity::Finite && first_float.map_or(W::KIND.rounds(), is_close)
+        W::validity(stored) == Validity::Finite && first_float.is_some_and(is_close)
     }
 }
 

@@ -21,8 +21,10 @@ impl<W: Weight> SparseGraph<W> {
     ///
     /// # Complexity
     ///
-    /// Each source costs at most about one run of Dijkstra's algorithm, and on a road-like graph
-    /// with many sources close to O(n). Memory is O(edges), plus O(n) for each thread, plus at most
+    /// Each source costs O(n) for its row, and at most about one run of Dijkstra's algorithm. On a
+    /// road-like graph with many sources it is close to O(n) in all.
+    ///
+    /// Memory is O(edges), plus O(n) for each thread, plus at most
     /// 512 MiB each for a dense core and its shortcuts.
     ///
     /// # Example

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::solve_table;
-use crate::all_pairs::cycles::Rounding;
+
 use crate::all_pairs::reach::{closure, components};
 use crate::all_pairs::solve::{self, Job, Tuning};
 use crate::graph::Adjacency;
@@ -127,12 +127,7 @@ fn solve_except<W: Weight>(
     match solve_table(graph, &progress) {
         Err(Error::Overflow { .. }) => {
             let mut job = Job::table(graph, &progress, Tuning::default())?;
-            let rounding = if W::KIND.rounds() {
-                solve::rounding_for(job.graph, &progress)?
-            } else {
-                Rounding::Upward
-            };
-            let solved = solve::solve_by_search(&mut job, rounding, Some(unbounded))?;
+            let solved = solve::shortest_except(&mut job, unbounded)?;
             Ok(ShortestPaths { rows: job.into_rows(), solved })
         }
         result => result,

@@ -7,7 +7,7 @@ use crate::graph::check_edge;
 use crate::support::bits;
 use crate::support::parallel::real;
 use crate::weight::{Kind, cmp_sum};
-use crate::{Error, Graph, ShortestPaths, Weight};
+use crate::{Error, Graph, Row, ShortestPaths, Weight};
 
 impl<W: Weight> ShortestPaths<W> {
     /// Adds an edge, or lightens one, and updates every distance and route.
@@ -19,9 +19,9 @@ impl<W: Weight> ShortestPaths<W> {
     ///
     /// # Complexity
     ///
-    /// O(n²), and O(n) plus the pairs whose ends both get nearer to the edge. Floats are solved
+    /// At most O(n²), as only pairs whose ends both get nearer to the edge are visited. Floats are solved
     /// afresh where an update could not keep their accuracy: at the first negative edge among
-    /// fractions, and while a cycle through a negative edge is zero up to rounding.
+    /// fractions, while a cycle through a negative edge is zero up to rounding, and within pairs.
     ///
     /// # Example
     ///
@@ -122,23 +122,25 @@ impl<W: Weight> ShortestPaths<W> {
 
     /// Whether float distances can be updated as if they were exact.
     fn keeps_accuracy(&self, from: usize, to: usize, weight: &W) -> bool {
+        let Kind::Float { digits } = W::KIND else { return false };
         match self.solved.rounding {
             Rounding::Nearest => *weight >= W::zero(),
             Rounding::Padded => false,
-            Rounding::Upward => {
-                self.path(to, from).is_none_or(|back| self.is_surely_no_gain(&back, weight))
-            }
+            Rounding::Upward => self.rows[to].at(from).map(W::as_f64).is_none_or(|back| {
+                // The true way back may be any route, so its terms are bounded over all of them.
+                let size = back.abs() + 2.0 * self.greatest_descent();
+                let epsilon = 2_f64.powi(1 - digits.cast_signed());
+                W::as_f64(weight) + back >= 2.0 * real(self.node_count()) * epsilon * size
+            }),
         }
     }
 
-    /// Whether the cycle that an edge closes is at least zero, despite the error in the way `back`.
-    fn is_surely_no_gain(&self, back: &[usize], weight: &W) -> bool {
-        let (Kind::Float { digits }, [first, .., last]) = (W::KIND, back) else { return false };
-        let size: f64 =
-            back.windows(2).map(|edge| W::as_f64(self.rows[edge[0]].value(edge[1])).abs()).sum();
-        let epsilon = 2_f64.powi(1 - digits.cast_signed());
-        let error = 2.0 * real(self.node_count()) * epsilon * size;
-        W::as_f64(weight) + W::as_f64(self.rows[*first].value(*last)) >= error
+    /// At least the total size of the negative edges on any one route.
+    fn greatest_descent(&self) -> f64 {
+        let steepest = |row: &Row<W>| {
+            bits::members(&row.direct).map(|to| -W::as_f64(row.value(to))).fold(0.0, f64::max)
+        };
+        self.rows.iter().map(steepest).sum()
     }
 }
 

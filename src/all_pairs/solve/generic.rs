@@ -31,7 +31,7 @@ pub(super) fn solve<W: Weight>(
 }
 
 /// Solves a graph with no negative cycle. The `ignored` pairs may overflow, and hold anything.
-pub(crate) fn solve_by_search<W: Weight>(
+pub(super) fn solve_by_search<W: Weight>(
     job: &mut Job<'_, '_, W>,
     rounding: Rounding,
     ignored: Option<&BitMatrix>,

@@ -15,7 +15,7 @@ const MAX_NODES: usize = 18;
 /// The rows, or `None` for anything that needs care: overflow, a negative cycle, signed floats.
 pub(crate) fn solve<W: Weight>(graph: &Graph<W>) -> Option<(Vec<Row<W>>, Solved)> {
     let size = graph.node_count();
-    if size > MAX_NODES {
+    if size > MAX_NODES || W::KIND.is_rounding_pair() {
         return None;
     }
     let zero = W::zero();

@@ -4,7 +4,7 @@ use num_traits::AsPrimitive;
 
 use super::job::Encoded;
 use super::{Codec, Extremes, Job, diameter};
-use crate::all_pairs::cycles::potentials;
+use crate::all_pairs::cycles::{REWEIGHTING_BITS, potentials};
 use crate::all_pairs::engine::{Engine, Plan, Stop};
 use crate::kernel::{Lane, SumU8, SumU16, SumU32, SumU64};
 use crate::support::bits;
@@ -23,10 +23,9 @@ pub(super) fn solve<W: Weight>(
     climb_lanes(job, Units { quantum: 1.0, heights: None }, weights, widest)
 }
 
-/// Whether potentials, and distances shifted by them, stay well inside `i64`.
-pub(super) fn can_reweight(weights: Extremes<i64>, node_count: usize) -> bool {
-    let largest = weights.least.unsigned_abs().max(weights.greatest.unsigned_abs());
-    u128::from(largest) * (node_count as u128) <= 1 << 60
+/// Whether no path of edges as light as `least` is too negative to be a potential.
+pub(super) fn can_reweight(least: i64, node_count: usize) -> bool {
+    u128::from(least.unsigned_abs()) * (node_count as u128) <= 1 << REWEIGHTING_BITS
 }
 
 /// Solves with signed multiples of `quantum`, by making every edge non-negative as Johnson does.
@@ -101,7 +100,10 @@ impl Units<'_> {
         match self.heights {
             None => W::as_i64(weight),
             Some(heights) => {
-                count_quanta(weight, self.quantum.recip()) + heights[from] - heights[to]
+                // Far past every lane's ceiling, and far from overflow.
+                count_quanta(weight, self.quantum.recip()).min(4 << REWEIGHTING_BITS)
+                    + heights[from]
+                    - heights[to]
             }
         }
     }
@@ -113,6 +115,13 @@ fn count_quanta<W: Weight>(weight: &W, per_quantum: f64) -> i64 {
         Kind::Float { .. } => f64::as_i64(&(W::as_f64(weight) * per_quantum)),
         _ => W::as_i64(weight),
     }
+}
+
+/// The least number with at most `digits` significant bits that is no less than `value`.
+#[inline]
+fn round_up(value: i64, digits: u32) -> i64 {
+    let excess = (i64::BITS - value.unsigned_abs().leading_zeros()).saturating_sub(digits);
+    -(-value >> excess << excess)
 }
 
 /// Upper bounds, in [`Units`].
@@ -189,7 +198,9 @@ where
         row.fill(reached, values, |to, value| {
             let quanta = value.as_() + heights[to] - start;
             match W::KIND {
-                Kind::Float { .. } => W::of_f64(f64::of_i64(quanta) * quantum),
+                Kind::Float { digits } => {
+                    W::of_f64(f64::of_i64(round_up(quanta, digits)) * quantum)
+                }
                 _ => W::of_i64(quanta),
             }
         });

@@ -217,3 +217,83 @@ fn floats_in_pairs_follow_the_cycle_rule() {
         Err(Error::negative_cycle(vec![0, 1, 2]))
     );
 }
+
+proptest! {
+    #![proptest_config(config(300))]
+
+    #[test]
+    fn pairs_are_exact_in_their_whole_part(graph in graphs(7, (awkward::<f32>().prop_map(f32::abs), -2..100_i8)), tuning in tunings()) {
+        let key = |(fare, legs): &(f32, i8)| (exact(fare) << 16_u8) + BigInt::from(*legs);
+        let truth = distances(&graph, key);
+        let split = |from: usize, to: usize| match &truth[from][to] {
+            Distance::Finite(key) => {
+                let fare: BigInt = (key + 0x8000) >> 16;
+                Some((fare.clone(), i32::try_from(key - (fare << 16)).unwrap()))
+            }
+            _ => None,
+        };
+        match solve(&graph, tuning) {
+            Err(Error::NegativeCycle { cycle, .. }) => prop_assert!(sum(&weights_along(&graph, &cycle, true), key).is_negative()),
+            Err(Error::Overflow { at: Place::Pair { from, to }, .. }) => {
+                let (fare, legs) = split(from, to).unwrap();
+                prop_assert!(fare > exact(&f32::MAX) || legs > 127);
+            }
+            result => {
+                let (paths, size) = (result.unwrap(), graph.node_count());
+                for (from, to) in (0..size * size).map(|pair| (pair / size, pair % size)) {
+                    let found = paths.distance(from, to);
+                    prop_assert_eq!(found.map(|(_, legs)| legs.into()), split(from, to).map(|(_, legs)| legs));
+                    if let Some(((fare, legs), (true_fare, _))) = found.zip(split(from, to)) {
+                        let taken = route(&graph, &paths, from, to);
+                        prop_assert!((exact(&fare) - true_fare).abs() <= noise(&fare));
+                        prop_assert!((sum(&taken, |edge| exact(&edge.0)) - exact(&fare)).abs() <= noise(&fare) * size);
+                        prop_assert_eq!(sum(&taken, |edge| i32::from(edge.1)), legs.into());
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_swallowed_first_part_does_not_make_a_cycle_pay() {
+    let graph =
+        Graph::from_edges(30, [(0, 1, (1e9_f32, 0_i8)), (1, 2, (1.0, -1)), (2, 1, (1.0, -1))])
+            .unwrap();
+    let paths = graph.floyd_warshall().unwrap();
+    assert_eq!((paths.distance(0, 2), paths.path(0, 2)), (Some((1e9, -1)), Some(vec![0, 1, 2])));
+}
+
+#[test]
+fn exact_sums_stay_exact_beside_other_weights() {
+    for (size, other) in [(5, 0.1), (300, 1e15)] {
+        let graph = Graph::from_edges(size, [(0, 1, 3.0), (1, 2, -1.0), (3, 4, other)]).unwrap();
+        assert_eq!(graph.floyd_warshall().unwrap().distance(0, 2), Some(2.0));
+    }
+}
+
+#[test]
+fn whole_distances_past_the_mantissa_are_rounded_up() {
+    let edges = [(0, 1, 16_777_215_f32), (1, 2, 2.0), (3, 4, -16_777_215.0), (4, 5, -2.0)];
+    let paths = Graph::from_edges(6, edges).unwrap().floyd_warshall().unwrap();
+    assert_eq!(
+        (paths.distance(0, 2), paths.distance(3, 5)),
+        (Some(16_777_218.0), Some(-16_777_216.0))
+    );
+    let cycle = Graph::from_edges(2, [(0, 1, 16_777_214_f32), (1, 0, -16_777_215.0)]).unwrap();
+    assert_float_rules(&cycle, &cycle.floyd_warshall());
+}
+
+#[test]
+fn an_update_allows_for_a_hidden_way_back() {
+    let mut graph =
+        Graph::from_edges(4, [(1, 3, 12.200_000_000_000_001), (0, 3, 0.0), (2, 1, -100.4)])
+            .unwrap();
+    let mut paths = graph.floyd_warshall().unwrap();
+    for (from, to, weight) in [(0, 2, 88.2), (3, 0, 0.0)] {
+        graph.add_edge(from, to, weight).unwrap();
+        paths.add_edge(from, to, weight).unwrap();
+    }
+    assert_eq!(paths.distance(1, 1), Some(0.0));
+    assert_float_rules(&graph, &Ok(paths));
+}
