@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::str::FromStr;
 
+use super::number::is_digits;
 use super::text::{self, quoted};
-use crate::weight::Validity;
+use crate::weight::{Kind, Validity};
 use crate::{Error, Graph, Labels, NamedGraph, Weight, graph};
 
 /// The nodes and edges of a file, before a type is chosen for its weights.
@@ -152,11 +153,27 @@ impl Network {
 
     fn weight<W: Weight + FromStr>(&self, edge: &Edge) -> Result<W, Error> {
         let written = &self.weights[edge.weight.clone()];
-        // A float type reads a number past its range as infinity, which would drop the edge.
-        let weight = written.parse().ok().filter(|weight| W::validity(weight) == Validity::Finite);
+        let weight = written.parse().ok().filter(|weight| self.is_faithful(weight, written));
         weight.ok_or_else(|| {
             let (written, name) = (quoted(written), type_name::<W>());
             text::error(edge.line, format!("the weight {written} does not fit the type {name}"))
         })
+    }
+
+    /// A float type parses any number: as infinity, as zero or as a whole number nearby if it must.
+    fn is_faithful<W: Weight>(&self, weight: &W, written: &str) -> bool {
+        if W::validity(weight) != Validity::Finite || *weight == W::zero() && written != "0" {
+            return false;
+        }
+        let magnitude = written.trim_start_matches('-');
+        let Kind::Float { digits } = W::KIND else { return true };
+        let value = W::as_f64(weight).abs();
+        if !is_digits(magnitude) || value < f64::from(digits).exp2() {
+            return true;
+        }
+        // Among fractions, `1.5e25` is a measurement, and only the digits before its zeros count.
+        let kept = if self.whole_weights { magnitude } else { magnitude.trim_end_matches('0') };
+        let rounded = format!("{value:.*e}", kept.len() - 1).replace('.', "");
+        rounded == format!("{kept}e{}", magnitude.len() - 1)
     }
 }

@@ -32,11 +32,27 @@ fn a_type_that_cannot_hold_a_weight_is_refused() {
         (read("-1").edges::<u32>().unwrap_err(), "\"-1\" does not fit the type u32"),
         (read("0.5").edges::<i64>().unwrap_err(), "\"0.5\" does not fit the type i64"),
         (read("1e39").edges::<f32>().unwrap_err(), "\"1e39\" does not fit the type f32"),
+        (read("1e-60").edges::<f32>().unwrap_err(), "\"1e-60\" does not fit the type f32"),
+        (read("-1e-999").edges::<f64>().unwrap_err(), "\"-1e-999\" does not fit the type f64"),
+        (read("16777217").edges::<f32>().unwrap_err(), "\"16777217\" does not fit the type f32"),
         (read("1e999").edges::<f64>().unwrap_err(), "\"1e999\" does not fit the type f64"),
     ];
     for (error, cause) in errors {
         assert_eq!(error.to_string(), format!("line 2: the weight {cause}"));
     }
+}
+
+#[test]
+fn a_float_holds_a_whole_number_exactly_or_not_at_all() {
+    let read = |weights: [&str; 2]| {
+        ReadOptions::new().parse(format!("a,b,{}\nb,c,{}", weights[0], weights[1])).unwrap()
+    };
+    let exact = read(["-16777216", "16777218"]).edges::<f32>().unwrap();
+    assert_eq!(exact, [(0, 1, -16_777_216.0), (1, 2, 16_777_218.0)]);
+    assert_eq!(read(["0.1", "1.5e25"]).edges::<f64>().unwrap(), [(0, 1, 0.1), (1, 2, 1.5e25)]);
+    assert!(read(["1", "123456790"]).edges::<f32>().is_err());
+    assert!(read(["0.5", "-1.6777217e7"]).to_graph::<f32>().is_err());
+    assert!(read(["0.5", "9007199254740993"]).edges::<f64>().is_err());
 }
 
 #[test]
