@@ -17,6 +17,7 @@ pub struct ReadOptions {
     pub(super) format: Option<Format>,
     pub(super) undirected: bool,
     pub(super) columns: Option<Vec<String>>,
+    pub(super) header: Option<bool>,
     pub(super) zeros: Option<Zeros>,
     pub(super) decimal: Option<DecimalMark>,
 }
@@ -71,6 +72,21 @@ impl ReadOptions {
     pub fn columns(self, columns: impl IntoIterator<Item = impl ToString>) -> Self {
         let columns = columns.into_iter().map(|column| column.to_string().trim().to_owned());
         Self { columns: Some(columns.collect()), ..self }
+    }
+
+    /// Says whether an edge list has a header, where its first row could also be an edge.
+    ///
+    /// A first line with the counts of nodes and edges is a header too.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// let file = "3 2\n1 2\n2 3\n";
+    /// assert_eq!(ReadOptions::new().header(true).parse(file)?.edge_count(), 2);
+    /// assert_eq!(ReadOptions::new().header(false).parse(file)?.edge_count(), 3);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn header(self, header: bool) -> Self {
+        Self { header: Some(header), ..self }
     }
 
     /// Says what a weight of zero means.

@@ -7,6 +7,8 @@ use crate::Error;
 /// How many lines of content are searched for a header. Titles and export details take fewer.
 pub(super) const HEADER_REACH: usize = 32;
 
+pub(super) const COMMENT_MARKS: [char; 2] = ['#', '%'];
+
 /// Decodes UTF-8, or UTF-16 after a byte-order mark, and makes every line end `\n`.
 pub(super) fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, Error> {
     let (mut text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -34,7 +36,7 @@ pub(super) fn last_line(text: &str) -> usize {
 }
 
 pub(super) fn is_comment(line: &str) -> bool {
-    line.trim_start().starts_with(['#', '%'])
+    line.trim_start().starts_with(COMMENT_MARKS)
 }
 
 /// The words of a line, if there are exactly `N`.

@@ -29,6 +29,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FROM,TO[,WEIGHT]", value_delimiter = ',')]
     columns: Option<Vec<String>>,
 
+    /// Whether an edge list has a header, if the file does not tell
+    #[arg(long, ignore_case = true)]
+    header: Option<Answer>,
+
     /// The format, if the file does not tell
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
@@ -40,6 +44,12 @@ pub struct Arguments {
     /// The decimal mark, if the file does not tell
     #[arg(long, ignore_case = true)]
     decimal: Option<Decimal>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Answer {
+    Yes,
+    No,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -67,6 +77,9 @@ impl Arguments {
         let mut options = ReadOptions::new().undirected(self.undirected);
         if let Some(columns) = &self.columns {
             options = options.columns(columns);
+        }
+        if let Some(header) = self.header {
+            options = options.header(matches!(header, Answer::Yes));
         }
         if let Some(format) = self.format {
             options = options.format(match format {

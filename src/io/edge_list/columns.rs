@@ -2,11 +2,9 @@
 
 use super::header::{Header, same_name};
 use crate::Error;
-use crate::io::sheet::{Heading, Row, Sheet};
+use crate::io::number::is_number;
+use crate::io::sheet::{Heading, Row, Sheet, is_plain_end};
 use crate::io::text::{self, quoted};
-
-/// How many columns a message lists.
-const MAX_LISTED: usize = 20;
 
 pub(super) struct Columns {
     pub(super) from: usize,
@@ -58,7 +56,7 @@ impl Columns {
             let reason = format!(
                 "the columns are ambiguous: {}; choose FROM,TO[,WEIGHT] by name or number with \
                  the option `columns`",
-                list(sheet, header)
+                header.list(sheet)
             );
             text::error(header.line, reason)
         })?;
@@ -79,63 +77,29 @@ impl Columns {
 
 /// The columns `(from, to, weight)`, if the header's names allow only one reading.
 fn by_names(sheet: &Sheet, header: &Header<'_>) -> Option<(usize, usize, Option<usize>)> {
-    let headings: Vec<Heading> = header.names.iter().map(|name| Heading::of(name)).collect();
-    let all = |wanted: &[Heading]| -> Vec<usize> {
-        (0..header.width).filter(|&column| wanted.contains(&headings[column])).collect()
+    let headings = Heading::of_all(&header.names);
+    let all = |wanted: Heading| -> Vec<usize> {
+        (0..header.width).filter(|&column| headings[column] == wanted).collect()
     };
-    let named_weights = Some(all(&[Heading::Weight]))
-        .filter(|columns| !columns.is_empty())
-        .unwrap_or_else(|| all(&[Heading::Measure]));
-    let named_weight = at_most_one(&named_weights).ok()?;
-    let from = at_most_one(&all(&[Heading::From])).ok()?;
-    let to = at_most_one(&all(&[Heading::To])).ok()?;
-
-    if let (Some(from), Some(to)) = (from, to) {
-        let others = all(&[Heading::Unknown, Heading::Moment]);
-        if named_weight.is_some() {
-            return Some((from, to, named_weight));
-        }
-        let has_digits = columns_with_digits(sheet, header);
-        return match others.into_iter().filter(|&column| has_digits[column]).collect::<Vec<_>>()[..]
-        {
-            [] => Some((from, to, None)),
-            [weight] if headings[weight] == Heading::Unknown => Some((from, to, Some(weight))),
-            _ => None,
-        };
-    }
-
-    // Columns without a usual name fill the open roles in order. An id may or may not be an end.
-    let open = if header.width == 2 {
-        all(&[Heading::Unknown, Heading::Bookkeeping])
-    } else {
-        all(&[Heading::Unknown])
-    };
-    let taken =
-        [from, to, named_weight].into_iter().flatten().count() + all(&[Heading::Type]).len();
-    if open.len() + taken != header.width {
+    let (&[from], &[to]) = (&all(Heading::From)[..], &all(Heading::To)[..]) else { return None };
+    // In `caller,callee,start,end` the ends are the two columns with unknown names.
+    let are_plain = is_plain_end(header.names[from]) && is_plain_end(header.names[to]);
+    if !are_plain && all(Heading::Unknown).len() > 1 {
         return None;
     }
-    let mut open = open.into_iter();
-    let from = from.or_else(|| open.next())?;
-    let to = to.or_else(|| open.next())?;
-    let weight = named_weight.or_else(|| open.next());
-    open.next().is_none().then_some((from, to, weight))
-}
-
-/// Fails if there are several.
-fn at_most_one(columns: &[usize]) -> Result<Option<usize>, ()> {
-    if columns.len() > 1 { Err(()) } else { Ok(columns.first().copied()) }
-}
-
-/// Which columns could be meant as numbers, however badly these are typed.
-fn columns_with_digits(sheet: &Sheet, header: &Header<'_>) -> Vec<bool> {
-    let mut has_digits = vec![false; header.width];
-    for row in sheet.rows_from(header.body) {
-        for (has_digit, cell) in has_digits.iter_mut().zip(row.cells()) {
-            *has_digit |= cell.contains(char::is_numeric);
-        }
-    }
-    has_digits
+    let any_cell = |wanted: &[Heading], test: fn(&str) -> bool| {
+        let mut cells = sheet.rows_from(header.body).flat_map(|row| row.cells().zip(&headings));
+        cells.any(|(cell, heading)| wanted.contains(heading) && test(cell))
+    };
+    // A column with any digit could be meant as the weight, however badly that is typed.
+    let has_digit = |cell: &str| cell.contains(char::is_numeric);
+    let weight = match (&all(Heading::Weight)[..], &all(Heading::Measure)[..]) {
+        (&[weight], _) => Some(weight),
+        ([], &[measure]) if !any_cell(&[Heading::Unknown], is_number) => Some(measure),
+        ([], []) if !any_cell(&[Heading::Unknown, Heading::Moment], has_digit) => None,
+        _ => return None,
+    };
+    Some((from, to, weight))
 }
 
 /// A column named `Type`, unless it holds types of some other kind, such as road and rail.
@@ -166,25 +130,6 @@ fn locate(sheet: &Sheet, header: &Header<'_>, column: &str) -> Result<usize, Err
         [] => "there is no column",
         _ => "several columns are called",
     };
-    let reason = format!("{problem} {}; the columns are {}", quoted(column), list(sheet, header));
+    let reason = format!("{problem} {}; the columns are {}", quoted(column), header.list(sheet));
     Err(text::error(header.line, reason))
-}
-
-/// The columns' numbers, each with its name or else its first value.
-fn list(sheet: &Sheet, header: &Header<'_>) -> String {
-    let describe = |column: usize| {
-        let sample = || {
-            sheet
-                .top_rows()
-                .find(|(_, row)| row.line() == header.line)
-                .map(|(_, row)| row.cell(column))
-        };
-        let name = header.names.get(column).copied().or_else(sample).unwrap_or_default();
-        format!("{} {}", sheet.margin() + column + 1, quoted(name))
-    };
-    let mut listed: Vec<String> = (0..header.width.min(MAX_LISTED)).map(describe).collect();
-    if header.width > MAX_LISTED {
-        listed.push(format!("and {} more", header.width - MAX_LISTED));
-    }
-    listed.join(", ")
 }

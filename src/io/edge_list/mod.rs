@@ -1,6 +1,7 @@
 //! Edge lists: one edge a row, with or without a header.
 
 mod columns;
+mod doubts;
 mod header;
 
 use columns::Columns;
@@ -10,13 +11,13 @@ use super::collector::{Collector, Entry};
 use super::network::Nodes;
 use super::number::Number;
 use super::sheet::{Row, Sheet};
-use super::text::{self, quoted};
 use super::{DecimalMark, Network, ReadOptions};
 use crate::{Error, Labels};
 
 pub(super) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Network, Error> {
     let chosen = options.columns.as_deref();
-    let header = Header::find(sheet, chosen.unwrap_or_default());
+    let header = Header::find(sheet, options)?;
+    doubts::check_notation(sheet, &header, chosen.is_some())?;
     let columns = match chosen {
         Some(chosen) => Columns::choose(sheet, &header, chosen)?,
         None => Columns::infer(sheet, &header)?,
@@ -41,10 +42,10 @@ pub(super) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Network, Erro
         };
         collector.add_edge(entry, weight(row, columns.weight, mark)?.as_ref());
     }
-    if chosen.is_none() {
+    if chosen.is_none() && options.header.is_none() {
         header.check_is_no_edge(&columns, &names)?;
     }
-    check_comments(sheet, &names)?;
+    doubts::check_comments(sheet, &header, &columns, &names)?;
     collector.finish(Nodes::Named(names))
 }
 
@@ -68,19 +69,4 @@ fn weight(
         "" => Err(row.cell_error(column, "the weight is missing")),
         cell => Number::parse_with(cell, mark).map_err(|reason| row.cell_error(column, reason)),
     }
-}
-
-/// Refuses to skip a line as a comment if it may be an edge from a node such as `#rust`.
-fn check_comments(sheet: &Sheet, names: &Labels<String>) -> Result<(), Error> {
-    for (line, mut cells) in sheet.comments() {
-        if let Some(name) = cells.next().filter(|&name| names.find(name).is_some()) {
-            let reason = format!(
-                "this is either a comment or an edge from the node {}; put the name in quotes, or \
-                 remove the line",
-                quoted(name)
-            );
-            return Err(text::error(line, reason));
-        }
-    }
-    Ok(())
 }

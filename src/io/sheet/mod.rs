@@ -9,7 +9,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-pub(super) use heading::{Heading, names_both_ends};
+pub(super) use heading::{Heading, is_plain_end, is_word_for_node, names_both_ends, twin_stem};
 use separator::Separator;
 
 use super::text::{self, HEADER_REACH};
@@ -127,9 +127,14 @@ impl Sheet {
         self.separator == Separator::Spaces
     }
 
-    /// Each comment's line number and its text split into cells, the first with its comment mark.
-    pub(super) fn comments(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = &str>)> {
-        self.comments.iter().map(|(line, comment)| (*line, self.separator.split(comment)))
+    /// Each comment's line number and its text, which starts with its mark.
+    pub(super) fn comments(&self) -> impl DoubleEndedIterator<Item = (usize, &str)> {
+        self.comments.iter().map(|(line, comment)| (*line, comment.as_str()))
+    }
+
+    /// The cells that a comment would have as a row.
+    pub(super) fn split<'a>(&self, comment: &'a str) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.separator.split(comment)
     }
 }
 

@@ -79,9 +79,14 @@ impl Separator {
             || self == Self::Spaces && symbol == '\t'
     }
 
-    /// Splits a line without regard to quotes.
+    /// Splits a line outside its quotes, which need not be well formed.
     pub(super) fn split(self, line: &str) -> impl Iterator<Item = &str> + Clone {
-        let cells = line.split(move |symbol| self.ends_cell(symbol)).map(str::trim);
+        let mut in_quotes = false;
+        let cells = line.split(move |symbol| {
+            in_quotes ^= symbol == '"';
+            !in_quotes && self.ends_cell(symbol)
+        });
+        let cells = cells.map(|cell| cell.trim().trim_matches('"'));
         cells.filter(move |cell| self != Self::Spaces || !cell.is_empty())
     }
 }

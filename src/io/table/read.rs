@@ -11,7 +11,7 @@ use crate::io::{Network, ReadOptions};
 use crate::{Error, Labels};
 
 pub(in crate::io) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Network, Error> {
-    let shape = Shape::find(sheet);
+    let shape = Shape::find(sheet)?;
     let names = column_names(shape)?;
     check_titles(sheet, shape)?;
     let rows = sheet.rows_from(shape.body);

@@ -6,6 +6,9 @@ use crate::Error;
 use crate::io::number::is_number;
 use crate::io::sheet::{Row, Sheet, names_both_ends};
 
+const ADD_NAMES: &str =
+    "a table needs the nodes' names along the top and down the left, around an empty corner";
+
 /// The row of a sheet that names a table's columns.
 #[derive(Clone, Copy)]
 pub(super) struct Shape<'a> {
@@ -18,11 +21,11 @@ pub(super) struct Shape<'a> {
 
 /// Whether a sheet is a table, even a damaged one, and not an edge list.
 pub(in crate::io) fn recognise(sheet: &Sheet) -> Result<bool, Error> {
-    if is_bare_matrix(sheet) {
-        return Err(sheet.row(0).error(
-            "this is either three edges or a 3 x 3 matrix; for edges say so with the option \
-             `format`, and for a matrix add a row and a column of names",
-        ));
+    if let Some(size) = bare_matrix(sheet) {
+        return Err(sheet.row(0).error(format!(
+            "this is either a {size} x {size} matrix without names for its rows, or {size} edges; \
+             {ADD_NAMES}, and for edges say so with the option `format`"
+        )));
     }
     let top = sheet.row(0);
     if sheet.len() == 1 && sheet.margin() > 0 && !top.cells().any(is_number) {
@@ -51,13 +54,22 @@ pub(in crate::io) fn recognise(sheet: &Sheet) -> Result<bool, Error> {
 
 impl<'a> Shape<'a> {
     /// The likeliest header of a sheet that is known to be a table.
-    pub(super) fn find(sheet: &'a Sheet) -> Self {
-        Self::complete(sheet).or_else(|| Self::damaged(sheet)).unwrap_or_else(|| {
+    pub(super) fn find(sheet: &'a Sheet) -> Result<Self, Error> {
+        let complete = Self::complete(sheet);
+        // The first row and column of a symmetric matrix agree, just as names do.
+        let is_zero = |row: Row<'_>, column: usize| row.cell(column).parse() == Ok(0.0);
+        let has_zeros = sheet.rows_from(0).enumerate().all(|(index, row)| is_zero(row, index));
+        if let Some(size) = bare_matrix(sheet).filter(|_| complete.is_none() || has_zeros) {
+            let reason =
+                format!("this {size} x {size} matrix has no names for its rows; {ADD_NAMES}");
+            return Err(sheet.row(0).error(reason));
+        }
+        Ok(complete.or_else(|| Self::damaged(sheet)).unwrap_or_else(|| {
             let width = sheet.usual_width();
             let mut shapes = Self::candidates(sheet).filter(|shape| shape.has_corner);
             let first = Self { header: sheet.row(0), body: 1, has_corner: true };
             shapes.find(|shape| shape.header.width() >= width).unwrap_or(first)
-        })
+        }))
     }
 
     /// A header whose names are those of all the rows below it.
@@ -109,10 +121,24 @@ pub(super) fn is_gap(cell: &str) -> bool {
     matches!(cell, "" | "-" | "–" | "—")
 }
 
-/// Whether the sheet is three rows of three numbers, with zeros on the diagonal.
-fn is_bare_matrix(sheet: &Sheet) -> bool {
-    sheet.len() == 3
-        && sheet.top_rows().all(|(index, row)| {
-            row.width() == 3 && row.cell(index).parse() == Ok(0.0) && row.cells().all(is_number)
-        })
+/// The size of the square of weights that the sheet is, at most with a title or names above it.
+fn bare_matrix(sheet: &Sheet) -> Option<usize> {
+    let top = sheet.row(0);
+    let has_names = !top.cells().any(is_number);
+    let rows = sheet.rows_from(usize::from(has_names));
+    let size = sheet.len() - usize::from(has_names);
+    let is_square = rows.clone().map(Row::width).max() == Some(size)
+        && rows.clone().all(|row| {
+            row.len() >= size && row.cells().all(|cell| is_gap(cell) || is_number(cell))
+        });
+    let has_no_loops = rows
+        .enumerate()
+        .all(|(index, row)| is_gap(row.cell(index)) || row.cell(index).parse() == Ok(0.0));
+    // Up to three columns of numbers are an ordinary edge list, unless their diagonal stands out.
+    let is_likely = if has_names {
+        size > 1 && has_no_loops && !names_both_ends(top.cells())
+    } else {
+        size > 3 || size == 3 && has_no_loops
+    };
+    (is_square && is_likely && !top.cell(0).is_empty()).then_some(size)
 }

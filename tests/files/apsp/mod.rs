@@ -82,7 +82,9 @@ fn a_large_sparse_graph_is_summarised_without_its_matrix() {
 
 #[test]
 fn errors_use_the_files_names_and_the_commands_flags() {
-    let cases: [(&str, &[&str], &str); 6] = [
+    let cases: [(&str, &[&str], &str); 8] = [
+        ("0 1 2 3\n1 0 4 5\n1 4 0 6\n3 5 6 0", &[], "either a 4 x 4 matrix without names"),
+        ("0 1 2 3\n1 0 4 5\n1 4 0 6\n3 5 6 0", &["--format", "table"], "no names for its rows"),
         ("in x 1\nx y 2\ny x -3", &[], "negative cycle: x -> y -> x"),
         ("p sp 9000 2\na 70 8000 1\na 8000 70 -2", &[], "negative cycle: 70 -> 8000 -> 70"),
         ("a b 1e308\nb c 1e308", &[], "the distance a -> c overflows"),
@@ -98,7 +100,9 @@ fn errors_use_the_files_names_and_the_commands_flags() {
 
 #[test]
 fn each_flag_reaches_the_reader() {
-    let cases: [(&str, &[&str], &str); 6] = [
+    let cases: [(&str, &[&str], &str); 8] = [
+        ("3 2\n1 2\n2 3", &["--header", "yes"], "reachable pairs: 3"),
+        ("3 2\n1 2\n2 3", &["--header", "no"], "reachable pairs: 4"),
         ("a b 5", &["--path", "b", "a"], "no route: b -> a"),
         ("a b 5", &["--undirected", "--path", "b", "a"], "distance: 5"),
         ("1,2,3,4", &["--columns", "1,2,4"], "diameter: 4"),

@@ -12,9 +12,11 @@ const PUNCTUATION: &[u8] = b",,;\t  \n\n\r\"#%ab01.-e";
 fn assert_sound(bytes: &[u8]) {
     let formats = [Format::EdgeList, Format::Table, Format::Dimacs, Format::MatrixMarket];
     let forced = formats.map(|format| ReadOptions::new().format(format));
-    for options in
-        forced.into_iter().chain([ReadOptions::new(), ReadOptions::new().columns([3, 1])])
-    {
+    for options in forced.into_iter().chain([
+        ReadOptions::new(),
+        ReadOptions::new().columns([3, 1]),
+        ReadOptions::new().header(true),
+    ]) {
         let edges = options.parse(bytes).and_then(|network| Ok((network.edges::<f64>()?, network)));
         match edges {
             Ok((edges, network)) => {

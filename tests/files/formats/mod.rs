@@ -1,6 +1,7 @@
 //! The readers and the table writer.
 
 mod damaged;
+mod doubtful;
 mod edge_lists;
 mod numbered;
 mod saved_forms;
