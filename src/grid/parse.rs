@@ -10,9 +10,16 @@ use crate::Error;
 /// Reads one row per line.
 ///
 /// Cells are separated by semicolons if the top row has any, or else by commas, or else by spaces
-/// and tabs. A byte-order mark, any line ending, empty rows, quotes
-/// around a cell and separators at the end of a row change nothing. A title or `# comment` above the
-/// grid is skipped, unless it could be a damaged row: one as wide as the grid, or a title with a digit.
+/// and tabs. So `1,5` alone is two cells; between semicolons or tabs it is an error. So is a number
+/// that may have grouped digits: `1 234` beside a tab, or `1.234` between semicolons unless another
+/// cell, such as `0.5`, shows that the point is decimal.
+///
+/// A byte-order mark, any line ending, empty rows, quotes around a cell and separators at the end of
+/// a row change nothing. A line of just `""` is an empty cell, not an empty row. A `# comment` is
+/// skipped, unless `#` is a valid cell or only cells follow it. A title above the grid is skipped,
+/// unless it could be a damaged row: it has a digit, or is as wide as the grid.
+///
+/// For a maze, whose cells are characters with nothing between them, use [`Grid::from_rows`].
 ///
 /// # Errors
 ///
@@ -32,17 +39,22 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let Some(top) = lines(text).find(|line| !line.is_prose::<T>()) else {
+        let Some(top) = lines::<T>(text).find(|line| !line.is_prose::<T>()) else {
             return Err(no_rows::<T>(text));
         };
         let separator = Separator::of(top.text);
         let cols = top.fields(separator).count();
+        let top_gaps: Vec<_> = top.gaps().collect();
         let is_title = |line: &Line| {
             line.number < top.number && line.fields(Separator::of(line.text)).count() != cols
         };
+        let body = || lines::<T>(text).filter(|line| !is_title(line));
 
         let (mut rows, mut cells) = (0, Vec::new());
-        for line in lines(text).filter(|line| !is_title(line)) {
+        for line in body() {
+            if separator == Separator::Blanks {
+                line.check_spaces()?;
+            }
             for (index, field) in line.fields(separator).enumerate() {
                 let fault = |cause| line.bad_cell::<T>(index, field, &cause, rows == 0);
                 cells.push(field.parse().map_err(fault)?);
@@ -53,31 +65,77 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
                     format!("its width is {found}, but that of line {} is {cols}", top.number);
                 return Err(Error::Parse { line: line.number, column: None, reason });
             }
-            line.check_tabs(top)?;
+            line.check_tabs(&top_gaps)?;
             rows += 1;
+        }
+        // A type that takes any text keeps its points as they are.
+        if separator == Separator::Mark(';') && !is_cell::<T>("text") {
+            check_points(body())?;
         }
         Self::from_vec(rows, cols, cells)
     }
 }
 
-/// The lines that hold more than separators.
-fn lines(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn is_cell<T: FromStr>(text: &str) -> bool {
+    text.parse::<T>().is_ok()
+}
+
+/// The lines that are neither empty rows nor comments.
+fn lines<T: FromStr>(text: &str) -> impl Iterator<Item = Line<'_>> {
     let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-    (1..).zip(lines).map(|(number, text)| Line { number, text }).filter(|line| {
-        !line.text.chars().all(|symbol| symbol.is_whitespace() || ",;\"".contains(symbol))
-    })
+    (1..)
+        .zip(lines)
+        .map(|(number, text)| Line { number, text })
+        .filter(|line| !line.is_empty_row() && !line.is_comment::<T>())
+}
+
+/// Whether `head` and `tail` could be the first two groups of digits in one number.
+fn are_groups(head: &str, tail: &str) -> bool {
+    let head = head.trim_start_matches(['+', '-']);
+    matches!(head.as_bytes(), [b'1'..=b'9', ..])
+        && head.len() <= 3
+        && head.bytes().all(|byte| byte.is_ascii_digit())
+        && tail.bytes().take_while(u8::is_ascii_digit).count() == 3
+}
+
+/// Semicolons go with decimal commas, so there a point may group thousands, unless some cell shows
+/// that it does not.
+fn check_points<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<(), Error> {
+    let mut doubtful = None;
+    for line in rows {
+        for (index, field) in line.fields(Separator::Mark(';')).enumerate() {
+            let Some((head, tail)) = field.split_once('.') else { continue };
+            if tail.len() != 3 || !are_groups(head, tail) {
+                return Ok(());
+            }
+            doubtful.get_or_insert((line, index, field));
+        }
+    }
+    let Some((line, index, field)) = doubtful else { return Ok(()) };
+    let reason = format!(
+        "{} is ambiguous, as its '.' may group thousands; remove it if so, or else separate the \
+         cells with commas",
+        quoted(field)
+    );
+    Err(line.fault(index, reason))
+}
+
+fn quoted(field: &str) -> String {
+    /// Enough to find the cell, however long the damage is.
+    const SHOWN_CHARS: usize = 40;
+    format!("{:?}", field.chars().take(SHOWN_CHARS).collect::<String>())
 }
 
 /// Explains a text in which nothing looks like a cell.
 fn no_rows<T: FromStr<Err: Display>>(text: &str) -> Error {
-    let first_fault = lines(text).next().and_then(|line| {
+    let first_fault = lines::<T>(text).next().and_then(|line| {
         let field = line.fields(Separator::of(line.text)).next()?;
         Some(line.bad_cell::<T>(0, field, &field.parse::<T>().err()?, false))
     });
     first_fault.unwrap_or(Error::Parse { line: 1, column: None, reason: "no rows".to_owned() })
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Separator {
     Mark(char),
     Blanks,
@@ -98,7 +156,8 @@ impl Separator {
     fn matches(self, symbol: char) -> bool {
         match self {
             Self::Mark(mark) => symbol == mark,
-            Self::Blanks => symbol.is_whitespace(),
+            // No-break and thin spaces group the digits of one number.
+            Self::Blanks => symbol.is_ascii_whitespace(),
         }
     }
 }
@@ -114,39 +173,79 @@ impl<'a> Line<'a> {
         self.text
             .trim_end_matches(|symbol: char| symbol.is_whitespace() || separator.matches(symbol))
             .split(move |symbol| separator.matches(symbol))
-            .filter(move |field| matches!(separator, Separator::Mark(_)) || !field.is_empty())
             .map(str::trim)
+            .filter(move |field| separator != Separator::Blanks || !field.is_empty())
             .map(|field| field.strip_prefix('"').and_then(|f| f.strip_suffix('"')).unwrap_or(field))
     }
 
-    /// Whether the line has letters, and either is a `# comment` or has no field or even character
-    /// that reads as a cell.
+    /// Spreadsheets save an empty row as its separators. A lone `""` is how pandas keeps a missing
+    /// value from looking like one.
+    fn is_empty_row(self) -> bool {
+        let is_blank = |symbol: char| symbol.is_whitespace() || ",;\"".contains(symbol);
+        self.text.chars().all(is_blank) && self.text.trim() != "\"\""
+    }
+
+    /// `# 1 2` may be a row with a wall and `#N/A` a spreadsheet's failed cell, so neither is one.
+    fn is_comment<T: FromStr>(self) -> bool {
+        let Some(rest) = self.text.trim_start().strip_prefix('#') else { return false };
+        let words = Self { text: rest.trim_start_matches('#'), ..self };
+        let is_word = |field: &str| !matches!(field, "" | "#") && !is_cell::<T>(field);
+        let is_set_off = words.text.starts_with(char::is_whitespace)
+            || words
+                .text
+                .chars()
+                .take_while(|symbol| symbol.is_alphabetic())
+                .any(char::is_lowercase);
+        !is_cell::<T>("#")
+            && !rest.starts_with("n/a")
+            && (rest.trim().is_empty()
+                || is_set_off && words.fields(Separator::of(words.text)).any(is_word))
+    }
+
+    /// Whether the line has letters, and no field or even character that reads as a cell.
     fn is_prose<T: FromStr>(self) -> bool {
-        let is_cell = |text: &str| text.parse::<T>().is_ok();
         let mut parts = self.fields(Separator::of(self.text)).chain(self.text.matches(|_| true));
-        self.text.contains(char::is_alphabetic)
-            && (self.text.starts_with("# ") && !is_cell("#") || !parts.any(is_cell))
+        self.text.contains(char::is_alphabetic) && !parts.any(is_cell::<T>)
+    }
+
+    /// Refuses `1 234` among tabs, which is one cell to a spreadsheet and two to a typist.
+    fn check_spaces(self) -> Result<(), Error> {
+        let text = self.text.trim();
+        if !text.contains('\t') {
+            return Ok(());
+        }
+        for (index, field) in text.split('\t').map(str::trim).enumerate() {
+            if field.split_once(' ').is_some_and(|(head, tail)| are_groups(head, tail)) {
+                let reason = format!(
+                    "{} is ambiguous, as its space may group thousands; remove it if so, or else \
+                     use one separator throughout",
+                    quoted(field)
+                );
+                return Err(self.fault(index, reason));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether each stretch between tabs is empty.
+    fn gaps(self) -> impl Iterator<Item = bool> {
+        self.text.split('\t').map(|field| field.trim().is_empty())
     }
 
     /// Refuses a spreadsheet's empty cells where closing the gaps would shift columns unnoticed.
-    fn check_tabs(self, top: Self) -> Result<(), Error> {
-        let gaps = |line: Self| line.text.split('\t').map(|field| field.trim().is_empty());
-        let shifted = gaps(self).zip(gaps(top)).position(|(is_gap, above)| is_gap && !above);
-        match shifted.filter(|_| gaps(self).count() == gaps(top).count()) {
+    fn check_tabs(self, top_gaps: &[bool]) -> Result<(), Error> {
+        let shifted = self.gaps().zip(top_gaps).position(|(is_gap, above)| is_gap && !above);
+        match shifted.filter(|_| self.gaps().count() == top_gaps.len()) {
             None => Ok(()),
-            Some(index) => Err(Error::Parse {
-                line: self.number,
-                column: Some(index + 1),
-                reason: "the cell between two tabs is empty".to_owned(),
-            }),
+            Some(index) => Err(self.fault(index, "the cell between two tabs is empty".to_owned())),
         }
     }
 
     fn bad_cell<T>(self, index: usize, field: &str, cause: &dyn Display, is_top: bool) -> Error {
-        /// Enough to find the cell, however long the damage is.
-        const SHOWN_CHARS: usize = 40;
-        let shown: String = field.chars().take(SHOWN_CHARS).collect();
-        let hint = if is_top && self.text.contains(char::is_alphabetic) {
+        let name = type_name::<T>();
+        let hint = if is_top && name == type_name::<char>() && field == self.text.trim() {
+            "; put spaces between the cells, or call `Grid::from_rows(text.lines().map(str::chars))`"
+        } else if is_top && self.text.contains(char::is_alphabetic) {
             "; if this line is a title or header, remove it"
         } else if field.contains(',') {
             "; write numbers without commas, and use one separator throughout"
@@ -155,7 +254,10 @@ impl<'a> Line<'a> {
         } else {
             ""
         };
-        let reason = format!("cannot read {shown:?} as {}: {cause}{hint}", type_name::<T>());
+        self.fault(index, format!("cannot read {} as {name}: {cause}{hint}", quoted(field)))
+    }
+
+    fn fault(self, index: usize, reason: String) -> Error {
         Error::Parse { line: self.number, column: Some(index + 1), reason }
     }
 }

@@ -32,6 +32,9 @@ impl<T> Grid<T> {
     /// ```
     /// let grid = gridpaths::Grid::from_rows([[1, 2, 3], [4, 5, 6]])?;
     /// assert_eq!(grid[(1, 0)], 4);
+    ///
+    /// let maze = gridpaths::Grid::from_rows("..#\n.#.".lines().map(str::chars))?;
+    /// assert_eq!(maze[(0, 2)], '#');
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn from_rows(
