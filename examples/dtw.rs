@@ -15,7 +15,7 @@ use gridpaths::{Grid, Lattice, Move};
 /// Prints the warping distance of two series, with cost |x - y|, and the samples that it pairs.
 #[derive(Parser)]
 struct Arguments {
-    /// A file with one row or one column of numbers. Without files, a sample is solved.
+    /// A file with one row of numbers, or one column that may have a header. Without files, a sample is solved.
     #[arg(requires = "second")]
     first: Option<PathBuf>,
     /// The series to align with the first.
@@ -43,7 +43,7 @@ impl Lattice for Warp<'_> {
         &[Move::DIAGONAL, Move::DOWN, Move::RIGHT]
     }
 
-    fn start(&self, cell: (usize, usize)) -> Option<f64> {
+    fn start(&self, cell: (usize, usize), _: usize) -> Option<f64> {
         (cell == (0, 0)).then(|| (self.x[0] - self.y[0]).abs())
     }
 
@@ -59,9 +59,31 @@ impl Lattice for Warp<'_> {
     }
 }
 
+/// Whether `line` names a column, rather than standing for a missing sample.
+fn is_header(line: &str) -> bool {
+    const MISSING: [&str; 7] = ["na", "n/a", "nan", "null", "none", "nil", "missing"];
+    let name = line.trim_matches(|symbol: char| !symbol.is_alphanumeric() && symbol != '#');
+    name.starts_with(char::is_alphabetic) && !MISSING.contains(&name.to_lowercase().as_str())
+}
+
+/// `Grid` refuses a header, which could be a damaged row. Above a single column it is expected.
+fn parse_below_header(text: &str) -> Result<Grid<f64>, gridpaths::Error> {
+    let parsed = text.parse();
+    let Err(gridpaths::Error::Parse { line, .. }) = parsed else { return parsed };
+    let mut lines: Vec<_> = text.lines().flat_map(|line| line.split('\r')).collect();
+    let has_samples = |lines: &[&str]| lines.join("\n").parse::<Grid<f64>>().is_ok();
+    if !lines.get(line - 1).is_some_and(|line| is_header(line)) || has_samples(&lines[..line - 1]) {
+        return parsed;
+    }
+    // An empty line in its place keeps the line numbers of errors right.
+    lines[line - 1] = "";
+    let below: Grid<f64> = lines.join("\n").parse()?;
+    if below.rows() == 1 && below.cols() > 1 { parsed } else { Ok(below) }
+}
+
 fn read_series(path: &Path) -> Result<Vec<f64>, String> {
     let read = || -> Result<Vec<f64>, Box<dyn Error>> {
-        let grid: Grid<f64> = fs::read_to_string(path)?.parse()?;
+        let grid = parse_below_header(&fs::read_to_string(path)?)?;
         let (rows, cols) = (grid.rows(), grid.cols());
         if rows > 1 && cols > 1 {
             return Err(format!("expected one row or one column, found {rows} x {cols}").into());
@@ -85,7 +107,7 @@ fn run(arguments: Arguments) -> Result<(), Box<dyn Error>> {
     };
 
     let warp = Warp { x: &x, y: &y, radius: arguments.band.unwrap_or(usize::MAX) };
-    let path = warp.trace_min()?.best_path().filter(|path| path.total.is_finite());
+    let path = warp.min_path()?.filter(|path| path.total.is_finite());
     let path = path.ok_or("the distance is too large for an f64")?;
     writeln!(out, "distance: {}\nalignment:", path.total)?;
     for (i, j) in path.cells {

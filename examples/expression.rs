@@ -9,7 +9,7 @@ mod board;
 
 use std::process::ExitCode;
 
-use gridpaths::Grid;
+use gridpaths::{Grid, Lattice};
 use num_bigint::BigInt;
 
 const SAMPLE: &str = "5
@@ -53,12 +53,11 @@ impl Walks {
 fn solve(board: &Grid<char>) -> board::Result<String> {
     check(board)?;
     let zero_plus = Walks { greatest: BigInt::ZERO, least: BigInt::ZERO, operator: '+' };
-    let walks = board.fold_paths(
+    let walks = board.right_down(
         |&digit| Some(zero_plus.step(digit)),
         |walks, _, &square| Some(walks.step(square)),
-        Walks::merge,
-    )?;
-    let walks = walks.ok_or("the board is empty")?;
+    );
+    let walks = walks.fold_paths(Walks::merge)?.ok_or("the board is empty")?;
     Ok(format!("{} {}", walks.greatest, walks.least))
 }
 

@@ -49,8 +49,8 @@ impl Lattice<3> for Pipe<'_> {
         &MOVES
     }
 
-    fn start(&self, cell: (usize, usize)) -> Option<()> {
-        (cell == (0, 1)).then_some(())
+    fn start(&self, cell: (usize, usize), state: usize) -> Option<()> {
+        (cell == (0, 1) && state == FLAT).then_some(())
     }
 
     #[inline]

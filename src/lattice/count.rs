@@ -17,7 +17,7 @@ where
     C: Zero + One + CheckedAdd + Clone + PartialEq + Send + Sync,
 {
     let add = |a: Exact<C>, b: Exact<C>| Exact(a.0.zip(b.0).and_then(|(a, b)| a.checked_add(&b)));
-    let Exact(count) = count(paths, Exact(Some(C::one())), add)?;
+    let Exact(count) = count::<_, STATES, true>(paths, Exact(Some(C::one())), add)?;
     count.ok_or_else(|| overflow_at_corner(paths.size()))
 }
 
@@ -32,7 +32,8 @@ pub(super) fn modulo<const STATES: usize>(
         let (reduced, is_below) = a.overflowing_sub(modulus - b);
         select_unpredictable(is_below, a.wrapping_add(b), reduced)
     };
-    count(paths, 1 % modulus, add)
+    // With additions this cheap, testing each count for zero would double the time or worse.
+    count::<_, STATES, false>(paths, 1 % modulus, add)
 }
 
 /// The error for an answer about a whole lattice, which has at least one cell.
@@ -41,12 +42,17 @@ pub(super) fn overflow_at_corner((rows, cols): (usize, usize)) -> Error {
 }
 
 /// The default of a count is zero.
-fn count<C: Clone + Default + PartialEq + Send + Sync, const STATES: usize>(
+fn count<
+    C: Clone + Default + PartialEq + Send + Sync,
+    const STATES: usize,
+    const SKIPS_ZERO: bool,
+>(
     paths: &impl Lattice<STATES, Value = ()>,
     one: C,
     add: impl Fn(C, C) -> C + Sync,
 ) -> Result<C, Error> {
-    Ok(Sweep::new(&Counting { paths, one }, Add(add))?.value()?.unwrap_or_default())
+    let counting = Counting::<_, _, SKIPS_ZERO> { paths, one };
+    Ok(Sweep::new(&counting, Add(add))?.value()?.unwrap_or_default())
 }
 
 /// A count, or `None` once it has overflowed. Counts only grow, so that matters only at an end.
@@ -87,12 +93,15 @@ impl<C: Clone + Default + Send, F: Fn(C, C) -> C + Sync> Merge<C> for Add<F> {
 }
 
 /// Carries a count along `paths`. A refused move passes on zero, so walls do not end the fast loop.
-struct Counting<'a, L, C> {
+///
+/// `SKIPS_ZERO` keeps `step` from being asked about a state that no path reaches.
+struct Counting<'a, L, C, const SKIPS_ZERO: bool> {
     paths: &'a L,
     one: C,
 }
 
-impl<L, C, const STATES: usize> Lattice<STATES> for Counting<'_, L, C>
+impl<L, C, const STATES: usize, const SKIPS_ZERO: bool> Lattice<STATES>
+    for Counting<'_, L, C, SKIPS_ZERO>
 where
     L: Lattice<STATES, Value = ()>,
     C: Clone + Default + PartialEq + Send + Sync,
@@ -110,12 +119,15 @@ where
     }
 
     #[inline(always)]
-    fn start(&self, cell: (usize, usize)) -> Option<C> {
-        self.paths.start(cell).map(|()| self.one.clone())
+    fn start(&self, cell: (usize, usize), state: usize) -> Option<C> {
+        self.paths.start(cell, state).map(|()| self.one.clone())
     }
 
     #[inline(always)]
     fn step(&self, count: &C, step: Move, cell: (usize, usize)) -> Option<C> {
+        if SKIPS_ZERO && *count == C::default() {
+            return Some(C::default());
+        }
         Some(self.paths.step(&(), step, cell).map_or_else(C::default, |()| count.clone()))
     }
 

@@ -6,7 +6,7 @@ use num_traits::{CheckedAdd, One, Zero};
 
 use super::merge::{Best, Combine};
 use super::sweep::Sweep;
-use super::{Move, Table, Traceback, count};
+use super::{GridPath, Move, Table, Traceback, count};
 use crate::Error;
 
 /// A problem about paths that cross a rectangle of cells without turning back.
@@ -30,7 +30,7 @@ use crate::Error;
 ///     fn moves(&self) -> &[Move] {
 ///         &[Move::DIAGONAL, Move::DOWN, Move::RIGHT]
 ///     }
-///     fn start(&self, cell: (usize, usize)) -> Option<u32> {
+///     fn start(&self, cell: (usize, usize), _: usize) -> Option<u32> {
 ///         (cell == (0, 0)).then_some(0)
 ///     }
 ///     fn step(&self, edits: &u32, step: Move, (i, j): (usize, usize)) -> Option<u32> {
@@ -47,6 +47,7 @@ use crate::Error;
 ///
 /// If what a path may do next depends on how it arrived, implement `Lattice<3>`, say, for states 0,
 /// 1 and 2, and link them with [`Move::between`]. Each cell then has one value for each state.
+/// [`start`](Self::start) is asked about each of them, so one that ignores its state starts a path in all.
 ///
 /// # What makes the answers right
 ///
@@ -68,7 +69,8 @@ use crate::Error;
 /// # Complexity
 ///
 /// O(cells × moves) time, counting the cells of the band only. A value or a count needs memory for
-/// as many rows of the band as a move goes down, and one more.
+/// as many rows of the band as a move goes down, and one more. With the `parallel` feature, a large
+/// lattice is swept on rayon's current thread pool.
 pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     /// What a path carries: a cost, a score, or `()` if paths are only counted.
     type Value: Clone + PartialEq + Send + Sync;
@@ -82,12 +84,13 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     /// The sweep is fastest if this is a constant, with any move along a row listed last.
     fn moves(&self) -> &[Move];
 
-    /// The value of a path that starts at `cell`, in state 0, or `None` if none starts there.
-    fn start(&self, cell: (usize, usize)) -> Option<Self::Value>;
+    /// The value of a path that starts at `cell` in `state`, or `None` if none does.
+    fn start(&self, cell: (usize, usize), state: usize) -> Option<Self::Value>;
 
     /// The value of a path after it enters `cell` by `step`, or `None` if it may not.
     ///
-    /// Both `cell` and the cell that the move comes from are inside the lattice and its band.
+    /// Both `cell` and the cell that the move comes from are inside the lattice and its band. Some path
+    /// reaches the latter in state `step.from`, except in [`count_paths_mod`](Self::count_paths_mod).
     fn step(&self, value: &Self::Value, step: Move, cell: (usize, usize)) -> Option<Self::Value>;
 
     /// Whether a path may end at `cell` in `state`. By default, in the bottom right corner.
@@ -140,8 +143,8 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
         Sweep::new(self, Best::<true>)?.value()
     }
 
-    /// The paths of least value, to the best end or to any cell. It takes one byte for each cell of
-    /// the band and each state.
+    /// The path that has the [`min_value`](Self::min_value). Of equally good ends it takes the first by
+    /// row, column and state. It needs one byte for each cell of the band and each state.
     ///
     /// # Errors
     ///
@@ -149,8 +152,46 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     ///
     /// ```
     #[doc = include_str!("doc_lattice.txt")]
-    /// let path = Toll.trace_min()?.best_path().unwrap();
+    /// let path = Toll.min_path()?.unwrap();
     /// assert_eq!(path.cells, [(0, 0), (0, 1), (1, 2)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    fn min_path(&self) -> Result<Option<GridPath<Self::Value>>, Error>
+    where
+        Self::Value: PartialOrd,
+    {
+        Ok(self.trace_min()?.best_path())
+    }
+
+    /// Like [`min_path`](Self::min_path), but the path that has the [`max_value`](Self::max_value).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`min_path`](Self::min_path).
+    ///
+    /// ```
+    #[doc = include_str!("doc_lattice.txt")]
+    /// let path = Toll.max_path()?.unwrap();
+    /// assert_eq!(path.cells, [(0, 0), (0, 1), (1, 1), (1, 2)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    fn max_path(&self) -> Result<Option<GridPath<Self::Value>>, Error>
+    where
+        Self::Value: PartialOrd,
+    {
+        Ok(self.trace_max()?.best_path())
+    }
+
+    /// The paths of least value to every cell, at the cost of one [`min_path`](Self::min_path).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`min_path`](Self::min_path).
+    ///
+    /// ```
+    #[doc = include_str!("doc_lattice.txt")]
+    /// let path = Toll.trace_min()?.path_to((1, 1), 0).unwrap();
+    /// assert_eq!(path.cells, [(0, 0), (1, 1)]);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     fn trace_min(&self) -> Result<Traceback<'_, Self, STATES>, Error>
@@ -160,16 +201,16 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
         Traceback::new(self, Best::<false>)
     }
 
-    /// The paths of greatest value, at the same cost as [`trace_min`](Self::trace_min).
+    /// The paths of greatest value to every cell, at the cost of one [`max_path`](Self::max_path).
     ///
     /// # Errors
     ///
-    /// Those of [`trace_min`](Self::trace_min).
+    /// Those of [`min_path`](Self::min_path).
     ///
     /// ```
     #[doc = include_str!("doc_lattice.txt")]
-    /// let path = Toll.trace_max()?.best_path().unwrap();
-    /// assert_eq!(path.cells, [(0, 0), (0, 1), (1, 1), (1, 2)]);
+    /// let path = Toll.trace_max()?.path_to((1, 1), 0).unwrap();
+    /// assert_eq!(path.cells, [(0, 0), (0, 1), (1, 1)]);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     fn trace_max(&self) -> Result<Traceback<'_, Self, STATES>, Error>
@@ -238,7 +279,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     ///     fn moves(&self) -> &[Move] {
     ///         &[Move::DOWN, Move::RIGHT]
     ///     }
-    ///     fn start(&self, cell: (usize, usize)) -> Option<()> {
+    ///     fn start(&self, cell: (usize, usize), _: usize) -> Option<()> {
     ///         (cell == (0, 0)).then_some(())
     ///     }
     ///     fn step(&self, (): &(), _: Move, (row, col): (usize, usize)) -> Option<()> {
@@ -260,6 +301,10 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
 
     /// The number of paths from a start to an end, modulo `modulus`.
     /// [`count_paths`](Self::count_paths) has an example.
+    ///
+    /// For speed, this alone also calls [`step`](Self::step) from cells and states that no path
+    /// reaches. Those answers change nothing, but `step` must give one: if it looks further back than
+    /// its move, use `checked_sub` or [`Grid::get`](crate::Grid::get).
     ///
     /// # Errors
     ///

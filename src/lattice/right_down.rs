@@ -10,7 +10,8 @@ impl<T: Weight> Grid<T> {
     /// bottom right one, or `None` if there is no path.
     ///
     /// Negative cells are allowed. Floats are added in path order, and a cell of positive infinity is
-    /// a wall. O(rows × cols) time and O(cols) memory.
+    /// a wall; for other walls, see [`right_down`](Self::right_down). O(rows × cols) time and O(cols)
+    /// memory. With the `parallel` feature, a large grid is swept on rayon's current thread pool.
     ///
     /// # Errors
     ///
@@ -51,6 +52,7 @@ impl<T: Weight> Grid<T> {
 
     /// The path that has the [`min_path_sum`](Self::min_path_sum). Of equal paths it is the one that
     /// goes right first. It needs at most one byte for each cell.
+    /// A large grid is swept on rayon's current thread pool.
     ///
     /// # Errors
     ///
@@ -87,13 +89,14 @@ impl<T: Weight> Grid<T> {
 impl<T: Sync> Grid<T> {
     /// The number of paths that go right and down from corner to corner on open cells only, as a
     /// `u64`, `u128`, `BigUint` or the like. O(rows × cols) additions, and O(cols) counts in memory.
+    /// A large grid is swept on rayon's current thread pool.
     ///
     /// # Errors
     ///
     /// [`Error::Overflow`] if the number does not fit `C`. A larger count in a dead end is harmless.
     ///
     /// ```
-    /// let maze: gridpaths::Grid<char> = ". . .\n. # .\n. . .".parse()?;
+    /// let maze = gridpaths::Grid::from_rows("...\n.#.\n...".lines().map(str::chars))?;
     /// assert_eq!(maze.count_paths::<u64>(|&cell| cell == '.')?, 2);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
@@ -123,37 +126,39 @@ impl<T: Sync> Grid<T> {
         self.open_paths(&is_open).count_paths_mod(modulus)
     }
 
-    /// Solves any other problem about paths that go right and down from corner to corner.
+    /// Any other problem about paths that go right and down from corner to corner, as a [`Lattice`]
+    /// to ask for the best value, the best path, a fold or a table.
     ///
     /// `start` gives a path's value on the top left cell, and `step` its value after a move into a
-    /// cell; either may refuse with `None`. `merge` combines the values of two paths that meet, the
-    /// one from above first. The result is `None` if no path gets through. O(rows × cols) calls, and
-    /// O(cols) values in memory.
-    ///
-    /// [`Lattice`] says what makes a merge right, and offers other moves, states and ends.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::InvalidWeight`] names the first cell where `start` or `step` gives a NaN.
+    /// cell; either may refuse with `None`. Their arithmetic is yours: choose a type that holds it.
+    /// Where two paths meet, the one from above comes first and wins a tie. A large grid is swept on
+    /// rayon's current thread pool.
     ///
     /// ```
+    /// use gridpaths::{Grid, Lattice};
+    ///
+    /// // The cheapest path around walls, which are written as 0.
+    /// let tolls = Grid::from_rows([[1, 0, 1], [2, 5, 1], [4, 3, 1]])?;
+    /// let toll = |&cell: &u32| (cell != 0).then_some(cell);
+    /// let path = tolls.right_down(toll, |sum, _, cell| Some(sum + toll(cell)?)).min_path()?.unwrap();
+    /// assert_eq!((path.total, path.cells), (10, vec![(0, 0), (1, 0), (1, 1), (1, 2), (2, 2)]));
+    ///
     /// // The least and the greatest product: a negative factor swaps them.
-    /// let factors = gridpaths::Grid::from_rows([[1, -2, 1], [1, -2, 1], [3, -4, 1]])?;
-    /// let range = factors.fold_paths(
+    /// let factors = Grid::from_rows([[1, -2, 1], [1, -2, 1], [3, -4, 1]])?;
+    /// let products = factors.right_down(
     ///     |&first| Some((first, first)),
     ///     |&(low, high), _, &by| Some(if by < 0 { (high * by, low * by) } else { (low * by, high * by) }),
-    ///     |a, b| (a.0.min(b.0), a.1.max(b.1)),
-    /// )?;
-    /// assert_eq!(range, Some((-16, 8)));
+    /// );
+    /// assert_eq!(products.fold_paths(|a, b| (a.0.min(b.0), a.1.max(b.1)))?, Some((-16, 8)));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn fold_paths<V: Clone + PartialEq + Send + Sync>(
+    #[must_use]
+    pub fn right_down<V: Clone + PartialEq + Send + Sync>(
         &self,
         start: impl Fn(&T) -> Option<V> + Sync,
         step: impl Fn(&V, Move, &T) -> Option<V> + Sync,
-        merge: impl Fn(V, V) -> V + Sync,
-    ) -> Result<Option<V>, Error> {
-        self.right_down(start, step).fold_paths(merge)
+    ) -> impl Lattice<Value = V> {
+        RightDown { grid: self, start, step }
     }
 
     fn open_paths(&self, is_open: &(impl Fn(&T) -> bool + Sync)) -> impl Lattice<Value = ()> {
@@ -161,14 +166,6 @@ impl<T: Sync> Grid<T> {
             |cell| is_open(cell).then_some(()),
             |(), _, cell| is_open(cell).then_some(()),
         )
-    }
-
-    pub(super) fn right_down<V: Clone + PartialEq + Send + Sync>(
-        &self,
-        start: impl Fn(&T) -> Option<V> + Sync,
-        step: impl Fn(&V, Move, &T) -> Option<V> + Sync,
-    ) -> impl Lattice<Value = V> {
-        RightDown { grid: self, start, step }
     }
 }
 
@@ -199,7 +196,7 @@ where
     }
 
     #[inline(always)]
-    fn start(&self, cell: (usize, usize)) -> Option<V> {
+    fn start(&self, cell: (usize, usize), _: usize) -> Option<V> {
         if cell == (0, 0) { (self.start)(&self.grid[cell]) } else { None }
     }
 

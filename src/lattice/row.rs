@@ -136,8 +136,10 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     fn last_start(&self, cols: Range<usize>) -> Option<usize> {
         let mut last = None;
         for col in cols {
-            if self.lattice.start((self.row, col)).is_some() {
-                last = Some(col);
+            for state in 0..STATES {
+                if self.lattice.start((self.row, col), state).is_some() {
+                    last = Some(col);
+                }
             }
         }
         last
@@ -153,8 +155,10 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         found: &mut Found<L::Value, STATES>,
     ) {
         let cell = (self.row, col);
-        if let Some(value) = self.lattice.start(cell) {
-            found.offer(self.merge, 0, value, STARTED);
+        for state in 0..STATES {
+            if let Some(value) = self.lattice.start(cell, state) {
+                found.offer(self.merge, state, value, STARTED);
+            }
         }
         for_each_move!((index, step) in self.lattice.moves() => {
             let span = if step.down == 0 { Some(current) } else { above.get(step.down - 1) };

@@ -33,8 +33,8 @@ impl Lattice<2> for Scrambled {
         &self.moves
     }
 
-    fn start(&self, (row, col): (usize, usize)) -> Option<Self::Value> {
-        (row == 0 || col == 0).then_some((row + col, 0.0))
+    fn start(&self, (row, col): (usize, usize), state: usize) -> Option<Self::Value> {
+        (row == 0 || col == state).then_some((row + col, 0.0))
     }
 
     fn step(&self, value: &Self::Value, step: Move, cell: (usize, usize)) -> Option<Self::Value> {

@@ -70,7 +70,7 @@ impl<T> GridPath<T> {
 /// ```
 #[doc = include_str!("doc_lattice.txt")]
 /// let cheapest = Toll.trace_min()?;
-/// assert_eq!(cheapest.best_path().unwrap().total, 5);
+/// assert_eq!(cheapest.path_to((1, 2), 0).unwrap().total, 5);
 /// assert_eq!(cheapest.path_to((1, 1), 0).unwrap().total, 6);
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
@@ -94,17 +94,8 @@ impl<'a, L: Lattice<STATES>, const STATES: usize> Traceback<'a, L, STATES> {
         Ok(Self { lattice, arrivals, best_end })
     }
 
-    /// The best path from any start to any end, or `None` if there is none. Of equally good ends it
-    /// takes the first by row, column and state. Time is linear in the path's length.
-    ///
-    /// ```
-    #[doc = include_str!("doc_lattice.txt")]
-    /// let path = Toll.trace_min()?.best_path().unwrap();
-    /// assert_eq!(path.moves, [Move::RIGHT, Move::DIAGONAL]);
-    /// # Ok::<(), gridpaths::Error>(())
-    /// ```
-    #[must_use]
-    pub fn best_path(&self) -> Option<GridPath<L::Value>> {
+    /// The best path from any start to any end.
+    pub(super) fn best_path(&self) -> Option<GridPath<L::Value>> {
         let (cell, state) = self.best_end?;
         self.path_to(cell, state)
     }
@@ -130,7 +121,7 @@ impl<'a, L: Lattice<STATES>, const STATES: usize> Traceback<'a, L, STATES> {
             Some(step)
         });
         // Walking the path again is what saves storing a value for each cell.
-        let mut total = self.lattice.start(path.cells[0])?;
+        let mut total = self.lattice.start(path.cells[0], state)?;
         for (&step, &cell) in path.moves.iter().zip(&path.cells[1..]) {
             total = self.lattice.step(&total, step, cell)?;
         }

@@ -67,8 +67,9 @@ pub(super) fn run<S: Send, B: Send, E: Send>(
     Ok(())
 }
 
-/// No thread waits for another: one that finds no tile leaves, and one that finds two calls for
-/// help. So a busy pool, a nested one or a panic cannot stall the run.
+/// No thread waits for a tile: one that finds none leaves, and one that finds two calls for help.
+/// So a nested pool or a panic cannot deadlock the run. Like any rayon scope, it returns only once
+/// the pool has run every call for help, so a pool that is busy with other work delays it.
 #[cfg(feature = "parallel")]
 mod pipeline {
     use std::collections::VecDeque;

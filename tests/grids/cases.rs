@@ -34,14 +34,13 @@ fn check(case: &Value) {
     if case["along"] == "max" {
         lattice.0.along = i64::max;
     }
-    let (value, traceback) = if case["goal"] == "min" {
-        (lattice.min_value(), lattice.trace_min().unwrap())
+    let (value, path, traceback) = if case["goal"] == "min" {
+        (lattice.min_value(), lattice.min_path().unwrap(), lattice.trace_min().unwrap())
     } else {
-        (lattice.max_value(), lattice.trace_max().unwrap())
+        (lattice.max_value(), lattice.max_path().unwrap(), lattice.trace_max().unwrap())
     };
 
     let (id, expected) = (&case["id"], case["value"].as_i64());
-    let path = traceback.best_path();
     assert_eq!(value, Ok(expected), "{id}");
     assert_eq!(path.as_ref().map(|path| path.total), expected, "{id}");
     assert!(path.is_none_or(|path| optimal.contains(&path.cells)), "{id}");
@@ -104,7 +103,7 @@ fn frechet_distance_of_a_long_route_needs_no_recursion() {
     let (cost, is_end) = (from_corner(|_, _| 3), |cell, _| cell == (199_999, 1));
     let lattice =
         Weighted { along: i32::max, ..Weighted::new((200_000, 2), &WARPING, &cost, &is_end) };
-    assert_eq!(lattice.stateless().trace_min().unwrap().best_path().unwrap().total, 3);
+    assert_eq!(lattice.stateless().min_path().unwrap().unwrap().total, 3);
 }
 
 /// The whole table would take 14 GB, and minutes to fill.
@@ -117,5 +116,5 @@ fn a_narrow_band_costs_only_its_cells() {
     let lattice = Weighted { band: &band, ..Weighted::new((LEN, LEN), &WARPING, &cost, &is_end) };
     let lattice = lattice.stateless();
     assert_eq!(lattice.min_value(), Ok(Some(2)));
-    assert_eq!(lattice.trace_min().unwrap().best_path().unwrap().cells.len(), LEN + 1);
+    assert_eq!(lattice.min_path().unwrap().unwrap().cells.len(), LEN + 1);
 }

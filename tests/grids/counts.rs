@@ -1,6 +1,6 @@
 //! Counting right/down paths on a grid.
 
-use gridpaths::{Error, Grid};
+use gridpaths::{Error, Grid, Lattice, Move};
 use num_bigint::BigUint;
 
 fn open(side: usize) -> Grid<bool> {
@@ -43,4 +43,39 @@ fn walls_on_a_corner_or_no_cells_leave_no_path() {
 fn a_modulus_of_zero_is_refused() {
     let error = open(2).count_paths_mod(0, |&open| open).unwrap_err();
     assert_eq!(error.to_string(), "the modulus is zero");
+}
+
+/// State 1 means "just went down", so a second move down has two rows above it.
+struct LooksBack(Grid<bool>);
+
+impl Lattice<2> for LooksBack {
+    type Value = ();
+
+    fn size(&self) -> (usize, usize) {
+        (self.0.rows(), self.0.cols())
+    }
+
+    fn moves(&self) -> &[Move] {
+        const MOVES: [Move; 4] = [
+            Move::DOWN.between(0, 1),
+            Move::DOWN.between(1, 1),
+            Move::RIGHT.between(1, 0),
+            Move::RIGHT,
+        ];
+        &MOVES
+    }
+
+    fn start(&self, cell: (usize, usize), state: usize) -> Option<()> {
+        (cell == (0, 0) && state == 0).then_some(())
+    }
+
+    fn step(&self, (): &(), step: Move, (row, col): (usize, usize)) -> Option<()> {
+        (step != Move::DOWN.between(1, 1) || self.0[(row - 2, col)]).then_some(())
+    }
+}
+
+#[test]
+fn step_is_not_called_from_a_state_that_no_path_reaches() {
+    assert_eq!(LooksBack(open(5)).count_paths(), Ok(70_u64));
+    assert_eq!(LooksBack(open(5)).count_paths(), Ok(BigUint::from(70_u8)));
 }

@@ -16,9 +16,12 @@ pub fn all_paths<L: Lattice<STATES>, const STATES: usize>(
     let is_inside =
         |&(row, col): &Cell| row < rows && col < cols && lattice.band(row).contains(&col);
     let cells = (0..rows).flat_map(|row| (0..cols).map(move |col| (row, col))).filter(is_inside);
-    let begin =
-        |cell| Some(GridPath { total: lattice.start(cell)?, cells: vec![cell], moves: vec![] });
-    let mut open: Vec<_> = cells.filter_map(begin).map(|path| (path, 0)).collect();
+    let begin = |(cell, state)| {
+        let total = lattice.start(cell, state)?;
+        Some((GridPath { total, cells: vec![cell], moves: vec![] }, state))
+    };
+    let places = cells.flat_map(|cell| (0..STATES).map(move |state| (cell, state)));
+    let mut open: Vec<_> = places.filter_map(begin).collect();
     let mut all = Vec::new();
     while let Some((path, state)) = open.pop() {
         let (row, col) = last_cell(&path);
@@ -74,7 +77,12 @@ fn check<const STATES: usize>(size: (usize, usize), moves: &[Move], seed: u64) {
         (true, roll) => roll % 3..1 + roll / 3,
         (false, _) => 0..size.1,
     };
-    let lattice = Weighted { band: &band, ..Weighted::new(size, moves, &cost, &is_end) };
+    let may_start = |cell: Cell, state: usize| STATES == 1 || noise((state, cell, seed), 3) != 0;
+    let lattice = Weighted {
+        band: &band,
+        may_start: &may_start,
+        ..Weighted::new(size, moves, &cost, &is_end)
+    };
     let lattice = States::<_, STATES>(lattice);
 
     // The documented order of ties: by the last move, then the one before, with a start first.
@@ -90,8 +98,8 @@ fn check<const STATES: usize>(size: (usize, usize), moves: &[Move], seed: u64) {
         ended().min_by_key(key).map(|(path, _)| path.clone())
     };
     let (least, table) = (lattice.trace_min().unwrap(), lattice.table(i32::max).unwrap());
-    assert_eq!(least.best_path(), best(1));
-    assert_eq!(lattice.trace_max().unwrap().best_path(), best(-1));
+    assert_eq!(lattice.min_path().unwrap(), best(1));
+    assert_eq!(lattice.max_path().unwrap(), best(-1));
     assert_eq!(lattice.min_value(), Ok(best(1).map(|path| path.total)));
     assert_eq!(lattice.max_value(), Ok(best(-1).map(|path| path.total)));
     assert_eq!(lattice.fold_paths(i32::min), lattice.min_value());

@@ -156,11 +156,26 @@ fn dtw_aligns_within_its_band() {
 }
 
 #[test]
+fn dtw_skips_the_header_of_a_column() {
+    let plain = warp("1 2", "1\n4", &[]).unwrap();
+    for header in ["value", "\u{feff}\"sensor 1\"", "# saved today\r\nTemp (C)", "My series\nx"] {
+        assert_eq!(warp("1 2", &format!("{header}\r\n1\r\n4"), &[]).unwrap(), plain);
+    }
+}
+
+#[test]
 fn dtw_refuses_what_it_cannot_measure() {
     for (y, complaint) in [
         ("1 NaN", "y: sample 2 is not a finite number"),
         ("1 2\n3 4", "y: expected one row or one column, found 2 x 2"),
         ("", "y: line 1: no rows"),
+        ("1\n\"\"\n3", "y: line 2, column 1: cannot read \"\""),
+        ("value\n\"\"\n3", "y: line 2, column 1: cannot read \"\""),
+        ("NA\n1\n2", "y: line 1, column 1"),
+        ("#N/A\n1\n2", "y: line 1, column 1"),
+        ("1\nvalue\n2", "y: line 2, column 1"),
+        ("x,1,2\n3,4,5", "y: line 1, column 1"),
+        ("time,value\n0,1\n1,2", "y: expected one row or one column, found 2 x 2"),
         ("-1e308", "too large"),
     ] {
         assert!(warp("1e308", y, &[]).unwrap_err().contains(complaint));

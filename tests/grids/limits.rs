@@ -26,7 +26,7 @@ fn the_last_of_the_most_moves_is_traced() {
     let moves: Vec<_> = (1..=254).map(|right| Move::new(1, right)).collect();
     let cost = from_corner(|_, _| 1);
     let lattice = Weighted::new((2, 255), &moves, &cost, &|cell, _| cell == (1, 254)).stateless();
-    assert_eq!(lattice.trace_min().unwrap().best_path().unwrap().moves, [Move::new(1, 254)]);
+    assert_eq!(lattice.min_path().unwrap().unwrap().moves, [Move::new(1, 254)]);
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_band_in_a_huge_row_needs_only_its_own_memory() {
     let cost = |step: Option<Move>, cell| (step.is_some() || cell == (0, first)).then_some(1);
     let paths = Weighted::new((3, usize::MAX), &[Move::DIAGONAL], &cost, &|(row, _), _| row == 2);
     let band = |_| first..usize::MAX;
-    let path = Weighted { band: &band, ..paths }.stateless().trace_min().unwrap().best_path();
+    let path = Weighted { band: &band, ..paths }.stateless().min_path().unwrap();
     assert_eq!(path.unwrap().cells[2], (2, first + 2));
 }
 

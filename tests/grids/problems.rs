@@ -31,8 +31,8 @@ impl Lattice<3> for Affine<'_> {
         &MOVES
     }
 
-    fn start(&self, cell: (usize, usize)) -> Option<i32> {
-        (cell == (0, 0)).then_some(0)
+    fn start(&self, cell: (usize, usize), state: usize) -> Option<i32> {
+        (cell == (0, 0) && state == PAIRED).then_some(0)
     }
 
     fn step(&self, score: &i32, step: Move, (i, j): (usize, usize)) -> Option<i32> {
@@ -47,7 +47,7 @@ impl Lattice<3> for Affine<'_> {
 
 #[test]
 fn affine_gaps_need_three_states() {
-    let path = Affine(b"GCA", b"CAACCG").trace_max().unwrap().best_path().unwrap();
+    let path = Affine(b"GCA", b"CAACCG").max_path().unwrap().unwrap();
     let operations: String = path.moves.iter().map(|step| ['M', 'D', 'I'][step.to]).collect();
     assert_eq!((path.total, operations.as_str()), (-7, "DMMIIII"));
 }
@@ -66,7 +66,7 @@ impl Lattice for Seam {
         const { &[Move::new(1, -1), Move::DOWN, Move::DIAGONAL] }
     }
 
-    fn start(&self, cell: (usize, usize)) -> Option<u32> {
+    fn start(&self, cell: (usize, usize), _: usize) -> Option<u32> {
         (cell.0 == 0).then(|| self.0[cell])
     }
 
@@ -82,31 +82,44 @@ impl Lattice for Seam {
 #[test]
 fn a_seam_may_lean_either_way() {
     let seam = Seam("9 9 1\n9 1 9\n1 9 9\n9 1 9".parse().unwrap());
-    let path = seam.trace_min().unwrap().best_path().unwrap();
+    let path = seam.min_path().unwrap().unwrap();
     assert_eq!((path.total, path.cells), (4, vec![(0, 2), (1, 1), (2, 0), (3, 1)]));
 }
 
 #[test]
 fn a_pair_of_extremes_survives_negative_factors() {
     let factors = Grid::from_rows([[1, 4, 4, 0], [-2, 0, 0, 1], [1, -1, 1, 1]]).unwrap();
-    let range = factors.fold_paths(
-        |&first| Some((first, first)),
-        |&(low, high), _, &by| Some((i32::min(low * by, high * by), i32::max(low * by, high * by))),
-        |a, b| (a.0.min(b.0), a.1.max(b.1)),
-    );
+    let range = factors
+        .right_down(
+            |&first| Some((first, first)),
+            |&(low, high), _, &by| {
+                Some((i32::min(low * by, high * by), i32::max(low * by, high * by)))
+            },
+        )
+        .fold_paths(|a, b| (a.0.min(b.0), a.1.max(b.1)));
     assert_eq!(range, Ok(Some((0, 2))));
 }
 
 #[test]
 fn a_fold_sees_the_moves_and_may_refuse_them() {
     let letters: Grid<char> = "a b c\nd # e\nf g h".parse().unwrap();
-    let spelled = letters.fold_paths(
-        |first| Some(first.to_string()),
-        |word, step, &letter| {
-            (letter != '#')
-                .then(|| format!("{word}{}{letter}", if step == Move::DOWN { 'v' } else { '>' }))
-        },
-        |above, left| format!("{above} {left}"),
-    );
+    let spelled = letters
+        .right_down(
+            |first| Some(first.to_string()),
+            |word, step, &letter| {
+                (letter != '#').then(|| {
+                    format!("{word}{}{letter}", if step == Move::DOWN { 'v' } else { '>' })
+                })
+            },
+        )
+        .fold_paths(|above, left| format!("{above} {left}"));
     assert_eq!(spelled.unwrap().unwrap(), "a>b>cvevh avdvf>g>h");
+}
+
+#[test]
+fn integer_cells_may_be_walls() {
+    let tolls = Grid::from_rows([[1, -1, 1], [2, 5, 1], [4, 3, 1]]).unwrap();
+    let toll = |&cell: &i32| (cell >= 0).then_some(cell);
+    let path = tolls.right_down(toll, |sum, _, cell| Some(sum + toll(cell)?)).min_path();
+    assert_eq!(path.unwrap().unwrap().cells, [(0, 0), (1, 0), (1, 1), (1, 2), (2, 2)]);
 }

@@ -12,6 +12,7 @@ pub struct Weighted<'a, V> {
     /// The cost of entering a cell by a move, or by starting there.
     pub cost: &'a (dyn Fn(Option<Move>, Cell) -> Option<V> + Sync),
     pub is_end: &'a (dyn Fn(Cell, usize) -> bool + Sync),
+    pub may_start: &'a (dyn Fn(Cell, usize) -> bool + Sync),
     pub band: &'a (dyn Fn(usize) -> Range<usize> + Sync),
     pub along: fn(V, V) -> V,
 }
@@ -24,7 +25,15 @@ impl<'a, V: Add<Output = V>> Weighted<'a, V> {
         cost: &'a (dyn Fn(Option<Move>, Cell) -> Option<V> + Sync),
         is_end: &'a (dyn Fn(Cell, usize) -> bool + Sync),
     ) -> Self {
-        Self { size, moves: moves.to_vec(), cost, is_end, band: &|_| 0..usize::MAX, along: V::add }
+        Self {
+            size,
+            moves: moves.to_vec(),
+            cost,
+            is_end,
+            may_start: &|_, state| state == 0,
+            band: &|_| 0..usize::MAX,
+            along: V::add,
+        }
     }
 }
 
@@ -50,8 +59,8 @@ impl<V: Copy + PartialEq + Send + Sync, const STATES: usize> Lattice<STATES>
         &self.0.moves
     }
 
-    fn start(&self, cell: Cell) -> Option<V> {
-        (self.0.cost)(None, cell)
+    fn start(&self, cell: Cell, state: usize) -> Option<V> {
+        (self.0.cost)(None, cell).filter(|_| (self.0.may_start)(cell, state))
     }
 
     fn step(&self, total: &V, step: Move, cell: Cell) -> Option<V> {
@@ -70,11 +79,12 @@ impl<V: Copy + PartialEq + Send + Sync, const STATES: usize> Lattice<STATES>
 impl<V> Weighted<'_, V> {
     /// The number of paths, whatever they cost.
     pub fn count<const STATES: usize>(&self) -> u64 {
-        let Self { size, is_end, band, .. } = *self;
+        let Self { size, is_end, may_start, band, .. } = *self;
         let cost = self.cost;
         let allowed = |step, cell| cost(step, cell).map(drop);
         let moves = self.moves.clone();
-        let paths = Weighted { size, moves, cost: &allowed, is_end, band, along: |(), ()| () };
+        let paths =
+            Weighted { size, moves, cost: &allowed, is_end, may_start, band, along: |(), ()| () };
         let paths = States::<(), STATES>(paths);
         let count = paths.count_paths().unwrap();
         assert_eq!(paths.count_paths_mod(7), Ok(count % 7));
