@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use num_traits::{CheckedAdd, One, Zero};
 
-use super::merge::{Held, Merge};
+use super::merge::{Combine, Held, Merge};
 use super::sweep::Sweep;
 use super::{Lattice, Move};
 use crate::{Error, Place};
@@ -17,7 +17,8 @@ where
     C: Zero + One + CheckedAdd + Clone + PartialEq + Send + Sync,
 {
     let add = |a: Exact<C>, b: Exact<C>| Exact(a.0.zip(b.0).and_then(|(a, b)| a.checked_add(&b)));
-    let Exact(count) = count::<_, STATES, true>(paths, Exact(Some(C::one())), add)?;
+    let counting = Counting::<_, _, true> { paths, one: Exact(Some(C::one())) };
+    let Exact(count) = Sweep::new(&counting, Add(add))?.value()?.unwrap_or_default();
     count.ok_or_else(|| overflow_at_corner(paths.size()))
 }
 
@@ -32,27 +33,15 @@ pub(super) fn modulo<const STATES: usize>(
         let (reduced, is_below) = a.overflowing_sub(modulus - b);
         select_unpredictable(is_below, a.wrapping_add(b), reduced)
     };
-    // With additions this cheap, testing each count for zero would double the time or worse.
-    count::<_, STATES, false>(paths, 1 % modulus, add)
+    // A zero may be a true count here, and testing for it would double the time among walls. So it
+    // goes on, and `None` marks only the states to which no moves lead.
+    let counting = Counting::<_, _, false> { paths, one: 1 % modulus };
+    Ok(Sweep::new(&counting, Combine(add))?.value()?.unwrap_or_default())
 }
 
 /// The error for an answer about a whole lattice, which has at least one cell.
 pub(super) fn overflow_at_corner((rows, cols): (usize, usize)) -> Error {
     Error::overflow_at(Place::Cell { row: rows - 1, col: cols - 1 })
-}
-
-/// The default of a count is zero.
-fn count<
-    C: Clone + Default + PartialEq + Send + Sync,
-    const STATES: usize,
-    const SKIPS_ZERO: bool,
->(
-    paths: &impl Lattice<STATES, Value = ()>,
-    one: C,
-    add: impl Fn(C, C) -> C + Sync,
-) -> Result<C, Error> {
-    let counting = Counting::<_, _, SKIPS_ZERO> { paths, one };
-    Ok(Sweep::new(&counting, Add(add))?.value()?.unwrap_or_default())
 }
 
 /// A count, or `None` once it has overflowed. Counts only grow, so that matters only at an end.
@@ -94,7 +83,8 @@ impl<C: Clone + Default + Send, F: Fn(C, C) -> C + Sync> Merge<C> for Add<F> {
 
 /// Carries a count along `paths`. A refused move passes on zero, so walls do not end the fast loop.
 ///
-/// `SKIPS_ZERO` keeps `step` from being asked about a state that no path reaches.
+/// The default of a count is zero. `SKIPS_ZERO` keeps `step` from being asked about a state
+/// that no path reaches.
 struct Counting<'a, L, C, const SKIPS_ZERO: bool> {
     paths: &'a L,
     one: C,

@@ -90,7 +90,8 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     /// The value of a path after it enters `cell` by `step`, or `None` if it may not.
     ///
     /// Both `cell` and the cell that the move comes from are inside the lattice and its band. Some path
-    /// reaches the latter in state `step.from`, except in [`count_paths_mod`](Self::count_paths_mod).
+    /// reaches the latter in state `step.from`, though in [`count_paths_mod`](Self::count_paths_mod) it
+    /// may be one that was refused earlier.
     fn step(&self, value: &Self::Value, step: Move, cell: (usize, usize)) -> Option<Self::Value>;
 
     /// Whether a path may end at `cell` in `state`. By default, in the bottom right corner.
@@ -302,9 +303,8 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     /// The number of paths from a start to an end, modulo `modulus`.
     /// [`count_paths`](Self::count_paths) has an example.
     ///
-    /// For speed, this alone also calls [`step`](Self::step) from cells and states that no path
-    /// reaches. Those answers change nothing, but `step` must give one: if it looks further back than
-    /// its move, use `checked_sub` or [`Grid::get`](crate::Grid::get).
+    /// For speed, this alone follows a path on past a refused [`step`](Self::step), with a count of
+    /// zero. So `step` may be asked about any state to which the moves lead from a start.
     ///
     /// # Errors
     ///

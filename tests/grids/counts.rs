@@ -78,4 +78,18 @@ impl Lattice<2> for LooksBack {
 fn step_is_not_called_from_a_state_that_no_path_reaches() {
     assert_eq!(LooksBack(open(5)).count_paths(), Ok(70_u64));
     assert_eq!(LooksBack(open(5)).count_paths(), Ok(BigUint::from(70_u8)));
+    assert_eq!(LooksBack(open(5)).count_paths_mod(3), Ok(1));
+}
+
+#[test]
+fn an_exact_count_does_not_step_past_a_refusal() {
+    let row = Grid::from_rows([[0, 1, 2]]).unwrap();
+    let paths = row.right_down(
+        |_| Some(()),
+        |(), _, &cell| {
+            assert_ne!(cell, 2);
+            None
+        },
+    );
+    assert_eq!(paths.count_paths(), Ok(0_u64));
 }
