@@ -4,6 +4,7 @@ mod building;
 mod cases;
 mod planning;
 mod progress;
+mod rounding;
 mod weights;
 
 use gridpaths::{Graph, Weight};

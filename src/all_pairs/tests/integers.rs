@@ -97,7 +97,9 @@ proptest! {
 
 #[test]
 fn every_lane_and_level_at_sizes_around_the_blocks() {
-    for size in [1, 2, 3, 15, 16, 17, 33, 63, 65, 127, 128, 129, 145, 257] {
+    // Unoptimised vector code is too slow for more.
+    let larger: &[usize] = if cfg!(debug_assertions) { &[] } else { &[63, 127, 128, 145, 257] };
+    for &size in [1, 2, 3, 15, 16, 17, 33, 65, 129].iter().chain(larger) {
         let mut random = numbers(size as u64);
         let edges: Vec<_> = (0..3 * size)
             .map(|_| (random(size), random(size), i64::try_from(random(9)).unwrap()))
