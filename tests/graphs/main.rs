@@ -2,6 +2,7 @@
 
 mod building;
 mod cases;
+mod overflow;
 mod planning;
 mod progress;
 mod rounding;
