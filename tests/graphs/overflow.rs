@@ -48,3 +48,16 @@ fn edges_keep_their_weights_beside_a_rounded_cycle_and_a_huge_edge() {
     let paths = graph.floyd_warshall().unwrap();
     assert!(graph.edges().all(|(from, to, weight)| paths.distance(from, to) == Some(weight)));
 }
+
+#[test]
+fn many_negative_edges_leave_the_range_that_each_is_well_inside() {
+    let step = -(1_i64 << 59);
+    let chain = || (1..40).map(|to| (to - 1, to, step));
+    let narrow = Graph::from_edges(40, chain()).unwrap();
+    assert!(matches!(narrow.floyd_warshall(), Err(Error::Overflow { .. })));
+    let wide = Graph::from_edges(40, chain().map(|(from, to, weight)| (from, to, weight.into())));
+    assert_eq!(
+        wide.unwrap().floyd_warshall().unwrap().distance(0, 39),
+        Some(39 * i128::from(step))
+    );
+}

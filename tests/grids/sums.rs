@@ -183,3 +183,14 @@ fn a_large_grid_has_the_plain_loops_sum_and_one_path_on_any_threads() {
     assert_eq!(alone.cells.iter().map(|&cell| grid[cell]).sum::<f64>(), alone.total);
     assert_eq!(alone, shared);
 }
+
+#[test]
+fn a_float_sum_past_the_range_loses_to_any_that_fits() {
+    let (term, winner) = (f32::MAX * 0.6, f32::MAX * 0.9);
+    let grid = |sign: f32| {
+        let (term, winner) = (sign * term, sign * winner);
+        Grid::from_rows([[0.0, term, term], [winner, f32::INFINITY, 0.0], [0.0; 3]]).unwrap()
+    };
+    assert_eq!(grid(1.0).min_path_sum(), Ok(Some(winner)));
+    assert_eq!(grid(-1.0).max_path_sum(), Ok(Some(-winner)));
+}
