@@ -28,8 +28,9 @@ const HEAP_STEP_NANOS: f64 = 6.0;
 const SCAN_NANOS: f64 = 2.0;
 /// Setting up a small piece, for each of its nodes.
 const PIECE_NANOS: f64 = 400.0;
-/// The sources that are tried, to see how far a search gets.
-const SAMPLED_SOURCES: usize = 16;
+/// The sources that are tried, to see how far a search gets. In an acyclic graph a few reach far,
+/// and a smaller sample misses them.
+const SAMPLED_SOURCES: usize = 64;
 /// Visiting a node in that sample costs as much as looking at this many edges.
 const STEPS_PER_SAMPLED_NODE: usize = 4;
 /// Sampling may take one part in this many of the time of the plainest plan.
