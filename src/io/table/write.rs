@@ -5,6 +5,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use super::guard::protect;
+use crate::weight::Kind;
 use crate::{Error, NamedPaths, Weight};
 
 /// Writes all distances as a square CSV table in UTF-8, in O(n²) time.
@@ -57,7 +58,13 @@ fn write_rows<L: Display, W: Weight + Display>(
             writer.write_all(b",")?;
             if let Some(distance) = distance {
                 cell.clear();
-                write!(cell, "{distance}").map_err(io::Error::other)?;
+                // A large float prints with its last digits as zeros, which is another whole number.
+                if matches!(W::KIND, Kind::Float { .. }) && W::as_f64(&distance).fract() == 0.0 {
+                    write!(cell, "{:.0}", W::as_f64(&distance))
+                } else {
+                    write!(cell, "{distance}")
+                }
+                .map_err(io::Error::other)?;
                 writer.write_all(quote(&cell).as_bytes())?;
             }
         }

@@ -94,3 +94,15 @@ fn a_listed_zero_is_an_edge_unless_the_caller_says_otherwise() {
     assert_edges(&ReadOptions::new(), &[("a,b,0.0\nb,c,1", "a>b:0 b>c:1")]);
     assert_edges(&ReadOptions::new().zeros(Zeros::NoEdge), &[("a,b,0.0\nb,c,1", "b>c:1")]);
 }
+
+#[test]
+fn large_floats_in_a_written_table_read_back() {
+    for other in [1.0, 0.5] {
+        let edges = [("a", "b", 123_456_792_f32), ("c", "d", 1e30), ("e", "f", other)];
+        let paths = gridpaths::NamedGraph::from_edges(edges).unwrap().floyd_warshall().unwrap();
+        let mut table = Vec::new();
+        gridpaths::io::write_table(&mut table, &paths).unwrap();
+        let graph = ReadOptions::new().parse(table).unwrap().to_graph::<f32>().unwrap();
+        assert_eq!(graph.numbered().floyd_warshall().unwrap(), *paths.numbered());
+    }
+}
