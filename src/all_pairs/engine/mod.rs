@@ -107,8 +107,8 @@ macro_rules! engines {
                 self,
                 edges: &dyn Edges<Self::Value>,
                 request: Request<'_, '_>,
-saturation: Option<Saturation<'_, Self::Value>>,
- writers: &Writers<'_, Self::Value>,
+                saturation: Option<Saturation<'_, Self::Value>>,
+                writers: &Writers<'_, Self::Value>,
             ) -> Result<Plan, Stop> {
                 run(&Output { lane: self, edges, sources: request.sources, saturation, writers }, request)
             }
