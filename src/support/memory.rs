@@ -1,9 +1,11 @@
 //! Turns allocations that would abort into [`Error::TooLarge`].
+//!
+//! Every buffer that grows with the input is made or grown here.
 
 use crate::Error;
 
 /// Smaller requests are not worth a trial allocation: a process that cannot get them is lost anyway.
-const ALWAYS_AVAILABLE: u128 = 1 << 20;
+const ALWAYS_AVAILABLE: u128 = 1 << 16;
 
 /// Checks that `bytes` can be allocated now, without touching them.
 pub(crate) fn ensure(bytes: u128, what: impl FnOnce() -> String) -> Result<(), Error> {
@@ -11,7 +13,7 @@ pub(crate) fn ensure(bytes: u128, what: impl FnOnce() -> String) -> Result<(), E
 }
 
 /// Whether the allocator grants `bytes` in one piece.
-pub(crate) fn is_available(bytes: u128) -> bool {
+fn is_available(bytes: u128) -> bool {
     bytes <= ALWAYS_AVAILABLE
         || usize::try_from(bytes).is_ok_and(|bytes| {
             let mut trial = Vec::<u8>::new();
@@ -25,4 +27,71 @@ pub(crate) fn is_available(bytes: u128) -> bool {
 /// The size of `rows * cols` values of `T`.
 pub(crate) fn bytes_of<T>(rows: usize, cols: usize) -> u128 {
     (rows as u128 * cols as u128).saturating_mul(size_of::<T>() as u128)
+}
+
+/// The error for a buffer of `len` values that the allocator did not grant.
+pub(crate) fn refusal<T>(len: usize) -> Error {
+    refusal_of_bytes(bytes_of::<T>(len, 1))
+}
+
+#[cold]
+fn refusal_of_bytes(bytes: u128) -> Error {
+    const WHAT: &str = "a working buffer";
+    // There may be no room left even for the message.
+    let mut what = String::new();
+    if what.try_reserve_exact(WHAT.len()).is_ok() {
+        what.push_str(WHAT);
+    }
+    Error::TooLarge { what, bytes }
+}
+
+/// An empty vector with room for exactly `len` values.
+#[inline]
+pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| refusal::<T>(len))?;
+    Ok(values)
+}
+
+/// `vec![value; len]`.
+#[inline]
+pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, Error> {
+    let mut values = with_capacity(len)?;
+    values.resize(len, value);
+    Ok(values)
+}
+
+/// Makes room for `extra` more values.
+#[inline]
+pub(crate) fn reserve<T>(values: &mut Vec<T>, extra: usize) -> Result<(), Error> {
+    values.try_reserve(extra).map_err(|_| refusal::<T>(values.len().saturating_add(extra)))
+}
+
+#[inline]
+pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<(), Error> {
+    reserve(values, 1)?;
+    values.push(value);
+    Ok(())
+}
+
+#[inline]
+pub(crate) fn extend<T>(
+    values: &mut Vec<T>,
+    more: impl IntoIterator<Item = T>,
+) -> Result<(), Error> {
+    let mut more = more.into_iter();
+    let (least, most) = more.size_hint();
+    reserve(values, least)?;
+    if most == Some(least) {
+        values.extend(more);
+        return Ok(());
+    }
+    more.try_for_each(|value| push(values, value))
+}
+
+#[inline]
+pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
+    let mut values = Vec::new();
+    extend(&mut values, items)?;
+    Ok(values)
 }
