@@ -1,15 +1,24 @@
 //! The stored forms of the crate's types, for serde. `docs/file-formats.md` describes them.
 //!
 //! Each form is one private struct that serves both directions: it borrows when saving and owns
-//! when loading. Loading goes through a validating constructor.
+//! when loading. Loading goes through a validating constructor. Values of the user's types go
+//! through [`save::lossless`] and [`load::Lossless`].
 
+mod float;
 mod graph;
 mod grid;
+mod load;
 mod paths;
+mod save;
 
-use serde::de::Error as _;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::support::memory;
 
 /// The first field of every form. It loads only if it is the current one.
 struct Version;
@@ -47,5 +56,40 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Sequence<F> {
         let mut sequence = serializer.serialize_seq(Some(self.len))?;
         (self.items)().try_for_each(|item| sequence.serialize_element(&item))?;
         sequence.end()
+    }
+}
+
+/// Loads a sequence like a `Vec`, but fails instead of aborting when memory runs out.
+struct Items<T>(Vec<T>);
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Items<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_seq(ItemsVisitor(PhantomData))
+    }
+}
+
+/// A stored length may be damaged, so it reserves no more than this before the items arrive.
+const TRUSTED_BYTES: usize = 1 << 20;
+
+struct ItemsVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for ItemsVisitor<T> {
+    type Value = Items<T>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a sequence")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Items<T>, A::Error> {
+        let expected = sequence.size_hint().unwrap_or(0).min(TRUSTED_BYTES / size_of::<T>().max(1));
+        let mut items = memory::with_capacity(expected).map_err(A::Error::custom)?;
+        while let Some(item) = sequence.next_element()? {
+            if let Err(error) = memory::push(&mut items, item) {
+                // The message needs memory too.
+                drop(items);
+                return Err(A::Error::custom(error));
+            }
+        }
+        Ok(Items(items))
     }
 }

@@ -9,6 +9,8 @@ mod named;
 mod petgraph;
 #[cfg(feature = "serde")]
 mod stored;
+#[cfg(feature = "serde")]
+mod stored_cells;
 
 use proptest::test_runner::{Config, RngSeed};
 

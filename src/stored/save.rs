@@ -1,0 +1,262 @@
+//! Saves a value of any type so that a text format gives it back, or fails.
+//!
+//! JSON writes `null` for a float that is not finite, and for `None`, `Some(None)` and `Some(())`
+//! alike. Such a float becomes a word here, at any depth, and such a `Some` is refused.
+
+use std::any::type_name;
+use std::borrow::Borrow;
+use std::fmt::Display;
+use std::marker::PhantomData;
+
+use serde::ser::{self, Serialize, Serializer};
+
+const SAME_AS_NONE: &str = "a `Some` of an empty value, such as `Some(None)`, would load as `None`";
+const BUFFERED: &str = "a float that is not finite is in a type that looks untagged, internally \
+                        tagged or flattened, from which it would not load";
+
+/// Wraps a `T` or a `&T` for saving. `place` names it in errors, as in "cell (0, 1)".
+pub(super) fn lossless<T: Serialize>(
+    value: impl Borrow<T>,
+    place: impl Fn() -> String,
+) -> impl Serialize {
+    Whole { value, place, borrowed_as: PhantomData::<T> }
+}
+
+struct Whole<T, V, P> {
+    value: V,
+    place: P,
+    borrowed_as: PhantomData<T>,
+}
+
+impl<T: Serialize, V: Borrow<T>, P: Fn() -> String> Serialize for Whole<T, V, P> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let value: &T = self.value.borrow();
+        if !serializer.is_human_readable() {
+            return value.serialize(serializer);
+        }
+        let context =
+            Context { place: &self.place, in_some: false, buffered: false, oversized: false };
+        context.part(value).serialize(serializer)
+    }
+}
+
+/// What is known about the surroundings of the part that is being saved.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    place: &'a dyn Fn() -> String,
+    /// Nothing is written between a `Some` and this part.
+    in_some: bool,
+    /// Serde will load this part from a buffer of its own, in which a word stays text.
+    buffered: bool,
+    /// This part is larger than a float or a pointer to one. If it still saves itself as a bare
+    /// float it is taken for an untagged enum, which leaves no other trace.
+    oversized: bool,
+}
+
+impl<'a> Context<'a> {
+    fn wrap<X>(self, inner: X) -> Text<'a, X> {
+        Text { inner, context: self }
+    }
+
+    fn part<T: ?Sized>(self, value: &T) -> Text<'a, &T> {
+        Self { oversized: size_of_val(value) > size_of::<f64>(), ..self }.wrap(value)
+    }
+
+    /// The context inside brackets or under the name of a variant.
+    fn enclosed(self) -> Self {
+        Self { in_some: false, ..self }
+    }
+
+    /// No field can have the type `str`, so that is the tag of an internally tagged enum.
+    fn note_tag<T: ?Sized>(&mut self) {
+        self.buffered |= type_name::<T>() == type_name::<str>();
+    }
+
+    #[cold]
+    fn refusal<E: ser::Error>(self, cause: &str) -> E {
+        E::custom(format_args!("{} cannot be saved as text: {cause}", (self.place)()))
+    }
+}
+
+/// Wraps a value, a serializer or an open collection, and in turn whatever that hands on.
+struct Text<'a, X> {
+    inner: X,
+    context: Context<'a>,
+}
+
+impl<T: Serialize + ?Sized> Serialize for Text<'_, &T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.inner.serialize(self.context.wrap(serializer))
+    }
+}
+
+macro_rules! unchanged {
+    ($($method:ident($($arg:ident: $type:ty),*);)*) => {$(
+        fn $method(self, $($arg: $type),*) -> Result<S::Ok, S::Error> {
+            self.inner.$method($($arg),*)
+        }
+    )*};
+}
+
+macro_rules! floats {
+    ($($method:ident($type:ty);)*) => {$(
+        fn $method(self, value: $type) -> Result<S::Ok, S::Error> {
+            if value.is_finite() {
+                self.inner.$method(value)
+            } else if self.context.buffered || self.context.oversized {
+                Err(self.context.refusal(BUFFERED))
+            } else {
+                self.inner.collect_str(&value)
+            }
+        }
+    )*};
+}
+
+macro_rules! nulls {
+    ($($method:ident($($arg:ident: $type:ty),*);)*) => {$(
+        fn $method(self, $($arg: $type),*) -> Result<S::Ok, S::Error> {
+            if self.context.in_some {
+                return Err(self.context.refusal(SAME_AS_NONE));
+            }
+            self.inner.$method($($arg),*)
+        }
+    )*};
+}
+
+macro_rules! collections {
+    ($($method:ident($($arg:ident: $type:ty),*) -> $open:ident;)*) => {$(
+        type $open = Text<'a, S::$open>;
+
+        fn $method(self, $($arg: $type),*) -> Result<Self::$open, S::Error> {
+            Ok(self.context.enclosed().wrap(self.inner.$method($($arg),*)?))
+        }
+    )*};
+}
+
+type Name = &'static str;
+
+impl<'a, S: Serializer> Serializer for Text<'a, S> {
+    type Ok = S::Ok;
+    type Error = S::Error;
+    type SerializeMap = Text<'a, S::SerializeMap>;
+
+    floats! { serialize_f32(f32); serialize_f64(f64); }
+
+    nulls! { serialize_none(); serialize_unit(); serialize_unit_struct(name: Name); }
+
+    unchanged! {
+        serialize_i8(value: i8); serialize_i16(value: i16); serialize_i32(value: i32);
+        serialize_u8(value: u8); serialize_u16(value: u16); serialize_u32(value: u32);
+        serialize_i64(value: i64); serialize_i128(value: i128);
+        serialize_u64(value: u64); serialize_u128(value: u128);
+        serialize_bool(value: bool); serialize_char(value: char);
+        serialize_str(value: &str); serialize_bytes(value: &[u8]);
+        serialize_unit_variant(name: Name, index: u32, variant: Name);
+    }
+
+    collections! {
+        serialize_seq(len: Option<usize>) -> SerializeSeq;
+        serialize_tuple(len: usize) -> SerializeTuple;
+        serialize_tuple_struct(name: Name, len: usize) -> SerializeTupleStruct;
+        serialize_struct(name: Name, len: usize) -> SerializeStruct;
+        serialize_tuple_variant(name: Name, index: u32, variant: Name, len: usize)
+            -> SerializeTupleVariant;
+        serialize_struct_variant(name: Name, index: u32, variant: Name, len: usize)
+            -> SerializeStructVariant;
+    }
+
+    fn serialize_map(self, len: Option<usize>) -> Result<Self::SerializeMap, S::Error> {
+        let mut context = self.context.enclosed();
+        // A struct with a flattened field saves itself as a map of unknown length.
+        context.buffered |= len.is_none();
+        Ok(context.wrap(self.inner.serialize_map(len)?))
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {
+        self.inner.serialize_some(&Context { in_some: true, ..self.context }.part(value))
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(
+        self,
+        name: Name,
+        value: &T,
+    ) -> Result<S::Ok, S::Error> {
+        self.inner.serialize_newtype_struct(name, &self.context.part(value))
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        name: Name,
+        index: u32,
+        variant: Name,
+        value: &T,
+    ) -> Result<S::Ok, S::Error> {
+        let value = self.context.enclosed().part(value);
+        self.inner.serialize_newtype_variant(name, index, variant, &value)
+    }
+
+    fn collect_str<T: Display + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {
+        self.inner.collect_str(value)
+    }
+}
+
+macro_rules! open_collections {
+    ($($open:ident { $method:ident($($key:ident)?) $(; $skip:ident)? })*) => {$(
+        impl<S: ser::$open> ser::$open for Text<'_, S> {
+            type Ok = S::Ok;
+            type Error = S::Error;
+
+            fn $method<T: Serialize + ?Sized>(
+                &mut self,
+                $($key: Name,)?
+                value: &T,
+            ) -> Result<(), S::Error> {
+                self.context.note_tag::<T>();
+                self.inner.$method($($key,)? &self.context.part(value))
+            }
+
+            $(fn $skip(&mut self, key: Name) -> Result<(), S::Error> {
+                self.inner.$skip(key)
+            })?
+
+            fn end(self) -> Result<S::Ok, S::Error> {
+                self.inner.end()
+            }
+        }
+    )*};
+}
+
+open_collections! {
+    SerializeSeq { serialize_element() }
+    SerializeTuple { serialize_element() }
+    SerializeTupleStruct { serialize_field() }
+    SerializeTupleVariant { serialize_field() }
+    SerializeStruct { serialize_field(key); skip_field }
+    SerializeStructVariant { serialize_field(key); skip_field }
+}
+
+impl<S: ser::SerializeMap> ser::SerializeMap for Text<'_, S> {
+    type Ok = S::Ok;
+    type Error = S::Error;
+
+    fn serialize_key<K: Serialize + ?Sized>(&mut self, key: &K) -> Result<(), S::Error> {
+        self.inner.serialize_key(&self.context.part(key))
+    }
+
+    fn serialize_value<V: Serialize + ?Sized>(&mut self, value: &V) -> Result<(), S::Error> {
+        self.inner.serialize_value(&self.context.part(value))
+    }
+
+    fn serialize_entry<K: Serialize + ?Sized, V: Serialize + ?Sized>(
+        &mut self,
+        key: &K,
+        value: &V,
+    ) -> Result<(), S::Error> {
+        self.context.note_tag::<V>();
+        self.inner.serialize_entry(&self.context.part(key), &self.context.part(value))
+    }
+
+    fn end(self) -> Result<S::Ok, S::Error> {
+        self.inner.end()
+    }
+}
