@@ -59,6 +59,14 @@ fn random_grid(side: usize) -> Grid<i32> {
     Grid::from_vec(side, side, noise(1).take(side * side).collect()).unwrap()
 }
 
+/// Free corners let paths get going and arrive.
+fn clear_corners<T: Copy>(grid: &mut Grid<T>, free: T) {
+    for (row, col) in (0..64).map(|index| (index / 8, index % 8)) {
+        grid[(row, col)] = free;
+        grid[(SIDE - 1 - row, SIDE - 1 - col)] = free;
+    }
+}
+
 /// The textbook loop. `step` takes the sums above and to the left, and the cell.
 fn rolling_row<T: Copy + Default>(grid: &Grid<T>, infinity: T, step: impl Fn(T, T, T) -> T) -> T {
     let mut sums = vec![infinity; grid.cols()];
@@ -78,6 +86,9 @@ fn integer_sums(criterion: &mut Criterion) {
     let mut race = Race::new(criterion, "min_path_sum_i32");
     race.enter("gridpaths", || grid.min_path_sum().unwrap().unwrap());
     race.enter("gridpaths_min_path", || grid.min_path().unwrap().unwrap().total);
+    race.enter("gridpaths_min_path_by", || {
+        grid.min_path_by(|&cell| Some(cell)).unwrap().unwrap().total
+    });
     race.enter("rolling_row", || {
         rolling_row(&grid, i32::MAX, |up, left, cell| up.min(left) + cell)
     });
@@ -91,6 +102,9 @@ fn float_sums(criterion: &mut Criterion) {
     let mut race = Race::new(criterion, "min_path_sum_f64");
     race.enter("gridpaths", || grid.min_path_sum().unwrap().unwrap());
     race.enter("gridpaths_min_path", || grid.min_path().unwrap().unwrap().total);
+    race.enter("gridpaths_min_path_by", || {
+        grid.min_path_by(|&cell| Some(cell)).unwrap().unwrap().total
+    });
     // A comparison is faster than `f64::min`, which has to look for NaN.
     race.enter("rolling_row", || {
         rolling_row(&grid, f64::INFINITY, |up, left, cell| cell + if up < left { up } else { left })
@@ -98,6 +112,23 @@ fn float_sums(criterion: &mut Criterion) {
     race.reference("read_once", || {
         black_box(&grid).as_slice().iter().fold(0, |all, cell| all ^ cell.to_bits())
     });
+}
+
+/// `min_path` has walls only among floats, so for integers it is timed without them.
+fn walls(criterion: &mut Criterion) {
+    let mut grid = random_grid(SIDE);
+    clear_corners(&mut grid, 999);
+    for wall_percent in [0, 5, 25] {
+        let toll = |&cell: &i32| (cell >= 10 * wall_percent).then_some(cell);
+        let floats = grid.map(|cell| toll(cell).map_or(f64::INFINITY, f64::from));
+        let mut race = Race::new(criterion, &format!("min_path_by_{wall_percent}_percent_walls"));
+        race.enter("i32", || f64::from(grid.min_path_by(toll).unwrap().unwrap().total));
+        race.reference("i32_min_path", || grid.min_path());
+        race.enter("f64", || {
+            grid.min_path_by(|cell| toll(cell).map(f64::from)).unwrap().unwrap().total
+        });
+        race.enter("f64_min_path", || floats.min_path().unwrap().unwrap().total);
+    }
 }
 
 fn small_paths(criterion: &mut Criterion) {
@@ -155,11 +186,7 @@ fn count_pipes_by_hand(house: &Grid<u8>) -> u64 {
 fn pipes(criterion: &mut Criterion) {
     for wall_percent in [0, 5] {
         let mut house = random_grid(SIDE).map(|&cell| u8::from(cell < 10 * wall_percent));
-        // Free corners let paths get going and arrive.
-        for (row, col) in (0..64).map(|index| (index / 8, index % 8)) {
-            house[(row, col)] = 0;
-            house[(SIDE - 1 - row, SIDE - 1 - col)] = 0;
-        }
+        clear_corners(&mut house, 0);
         let mut race = Race::new(criterion, &format!("pipe_mod_{wall_percent}_percent_walls"));
         race.enter("gridpaths", || {
             pipe::Pipe(&house).count_paths_mod(black_box(MODULUS.into())).unwrap()
@@ -168,5 +195,5 @@ fn pipes(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, integer_sums, float_sums, small_paths, warping, pipes);
+criterion_group!(benches, integer_sums, float_sums, walls, small_paths, warping, pipes);
 criterion_main!(benches);

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use super::Grid;
 use crate::Error;
+use crate::support::memory;
 
 /// Reads one row per line.
 ///
@@ -24,6 +25,7 @@ use crate::Error;
 /// # Errors
 ///
 /// [`Error::Parse`] names the line, and the column if one cell is at fault.
+/// [`Error::TooLarge`] if the memory is not available.
 ///
 /// ```
 /// use gridpaths::Grid;
@@ -44,7 +46,7 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
         };
         let separator = Separator::of(top.text);
         let cols = top.fields(separator).count();
-        let top_gaps: Vec<_> = top.gaps().collect();
+        let top_gaps = memory::collect(top.gaps())?;
         let is_title = |line: &Line| {
             line.number < top.number && line.fields(Separator::of(line.text)).count() != cols
         };
@@ -57,7 +59,7 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
             }
             for (index, field) in line.fields(separator).enumerate() {
                 let fault = |cause| line.bad_cell::<T>(index, field, &cause, rows == 0);
-                cells.push(field.parse().map_err(fault)?);
+                memory::push(&mut cells, field.parse().map_err(fault)?)?;
             }
             let found = cells.len() - rows * cols;
             if found != cols {

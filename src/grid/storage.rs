@@ -28,6 +28,7 @@ impl<T> Grid<T> {
     /// # Errors
     ///
     /// [`Error::RaggedRows`] names the first row that is not as long as the top one.
+    /// [`Error::TooLarge`] if the memory is not available.
     ///
     /// ```
     /// let grid = gridpaths::Grid::from_rows([[1, 2, 3], [4, 5, 6]])?;
@@ -42,7 +43,7 @@ impl<T> Grid<T> {
     ) -> Result<Self, Error> {
         let mut grid = Self { rows: 0, cols: 0, cells: Vec::new() };
         for row in rows {
-            grid.cells.extend(row);
+            memory::extend(&mut grid.cells, row)?;
             let found = grid.cells.len() - grid.rows * grid.cols;
             if grid.rows > 0 && found != grid.cols {
                 return Err(Error::RaggedRows { row: grid.rows, expected: grid.cols, found });
@@ -90,8 +91,7 @@ impl<T> Grid<T> {
         mut cell: impl FnMut(usize, usize) -> T,
     ) -> Result<Self, Error> {
         let count = Self::cell_count(rows, cols)?;
-        memory::ensure(memory::bytes_of::<T>(rows, cols), || describe(rows, cols))?;
-        let mut cells = Vec::with_capacity(count);
+        let mut cells = memory::with_capacity(count).map_err(|_| Self::too_large(rows, cols))?;
         for row in 0..rows.min(count) {
             cells.extend((0..cols).map(|col| cell(row, col)));
         }
@@ -99,10 +99,11 @@ impl<T> Grid<T> {
     }
 
     fn cell_count(rows: usize, cols: usize) -> Result<usize, Error> {
-        rows.checked_mul(cols).ok_or_else(|| Error::TooLarge {
-            what: describe(rows, cols),
-            bytes: memory::bytes_of::<T>(rows, cols),
-        })
+        rows.checked_mul(cols).ok_or_else(|| Self::too_large(rows, cols))
+    }
+
+    fn too_large(rows: usize, cols: usize) -> Error {
+        Error::TooLarge { what: describe(rows, cols), bytes: memory::bytes_of::<T>(rows, cols) }
     }
 
     /// The number of rows.

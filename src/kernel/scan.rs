@@ -9,16 +9,22 @@ use std::hint::select_unpredictable;
 
 /// Enough chains to hide the latency, and few enough for their sums and cursors to stay in registers.
 pub(crate) const GROUP_ROWS: usize = 4;
-/// Cells are checked in pieces this long, while they are in the nearest cache and the next ones load.
-const CHECKED_COLS: usize = 64;
+/// Cells are packed and checked in pieces this long, which stay in the nearest cache while more load.
+const PIECE_COLS: usize = 64;
 
 /// A machine number in which sums are formed.
 pub(crate) trait Lane: Copy + PartialOrd + Send + Sync {
+    /// A cell or a wall. It is an integer, because a choice between floats compiles to a branch.
+    type Packed: Copy + Default;
+
     /// Adding a cell to this gives the cell's own bits.
     const EMPTY_SUM: Self;
 
-    /// A sum that beats no other. A path of tame cells has it only if it crosses a wall.
+    /// The sum on a wall. It loses to every path of tame cells, even with such a path added to it.
     fn unreached<const MAX: bool>() -> Self;
+
+    /// Whether a path of tame cells with this sum has crossed no wall.
+    fn is_reached(self) -> bool;
 
     /// Whether `cell` is valid, and so small that `terms` like it cannot overflow.
     fn is_tame(cell: Self, terms: usize) -> bool;
@@ -26,20 +32,37 @@ pub(crate) trait Lane: Copy + PartialOrd + Send + Sync {
     /// `left` if it wins, and otherwise `above`, without a branch.
     fn pick(left_wins: bool, left: Self, above: Self) -> Self;
 
-    fn plus<const MAX: bool>(self, cell: Self) -> Self;
+    /// The sum after `cell`, which is `None` for a wall, without a branch.
+    fn plus<const MAX: bool>(self, cell: Option<Self>) -> Self;
+
+    fn pack(cell: Option<Self>) -> Self::Packed;
+
+    /// What was packed, or a cell that has the same effect.
+    fn unpack(packed: Self::Packed) -> Option<Self>;
 }
 
+/// Sums of tame integers are below 2 to this power in size. A wall sets a sum to twice that, from
+/// where the cells after it can neither bring it back among them nor overflow it.
+const SUM_BITS: u32 = i64::BITS - 3;
+
 impl Lane for i64 {
+    type Packed = Self;
+
     const EMPTY_SUM: Self = 0;
 
     #[inline(always)]
     fn unreached<const MAX: bool>() -> Self {
-        if MAX { Self::MIN } else { Self::MAX }
+        if MAX { -2 << SUM_BITS } else { 2 << SUM_BITS }
+    }
+
+    #[inline(always)]
+    fn is_reached(self) -> bool {
+        self.unsigned_abs() < 1 << SUM_BITS
     }
 
     #[inline(always)]
     fn is_tame(cell: Self, terms: usize) -> bool {
-        let bits = (Self::BITS - 2).saturating_sub(terms.ilog2());
+        let bits = (SUM_BITS - 1).saturating_sub(terms.ilog2());
         cell.wrapping_add(1 << bits).cast_unsigned() >> (bits + 1) == 0
     }
 
@@ -49,19 +72,38 @@ impl Lane for i64 {
     }
 
     #[inline(always)]
-    fn plus<const MAX: bool>(self, cell: Self) -> Self {
-        self.wrapping_add(cell)
+    fn plus<const MAX: bool>(self, cell: Option<Self>) -> Self {
+        let sum = self.wrapping_add(cell.unwrap_or_default());
+        select_unpredictable(cell.is_some(), sum, Self::unreached::<MAX>())
+    }
+
+    /// The least value marks a wall. A cell that has it takes the next one, which is no more tame.
+    #[inline(always)]
+    fn pack(cell: Option<Self>) -> Self {
+        select_unpredictable(cell.is_some(), cell.unwrap_or(0).max(Self::MIN + 1), Self::MIN)
+    }
+
+    #[inline(always)]
+    fn unpack(packed: Self) -> Option<Self> {
+        (packed != Self::MIN).then_some(packed)
     }
 }
 
 macro_rules! float_lane {
-    ($float:ty) => {
+    ($float:ty, $bits:ty) => {
         impl Lane for $float {
+            type Packed = $bits;
+
             const EMPTY_SUM: Self = -0.0;
 
             #[inline(always)]
             fn unreached<const MAX: bool>() -> Self {
                 if MAX { Self::NEG_INFINITY } else { Self::INFINITY }
+            }
+
+            #[inline(always)]
+            fn is_reached(self) -> bool {
+                self.is_finite()
             }
 
             #[inline(always)]
@@ -76,15 +118,27 @@ macro_rules! float_lane {
             }
 
             #[inline(always)]
-            fn plus<const MAX: bool>(self, cell: Self) -> Self {
+            fn plus<const MAX: bool>(self, cell: Option<Self>) -> Self {
+                let cell = cell.unwrap_or(Self::INFINITY);
                 self + if MAX && cell == Self::INFINITY { Self::NEG_INFINITY } else { cell }
+            }
+
+            #[inline(always)]
+            fn pack(cell: Option<Self>) -> $bits {
+                let bits = cell.map_or(0, Self::to_bits);
+                select_unpredictable(cell.is_some(), bits, Self::INFINITY.to_bits())
+            }
+
+            #[inline(always)]
+            fn unpack(packed: $bits) -> Option<Self> {
+                Some(Self::from_bits(packed))
             }
         }
     };
 }
 
-float_lane!(f32);
-float_lane!(f64);
+float_lane!(f32, u32);
+float_lane!(f64, u64);
 
 /// Whether the best path enters the cell of `row` from the left, given its byte of [`Tile::turns`].
 pub(crate) fn came_from_left(turns: u8, row: usize) -> bool {
@@ -107,29 +161,33 @@ pub(crate) struct Tile<'a, T, L> {
 impl<T, L: Lane> Tile<'_, T, L> {
     /// Computes the tile, and its turns if `TRACE`. The sums are meaningless, and the result is false,
     /// unless every cell is tame for a path of `terms` cells. `None` takes that on trust.
-    pub(crate) fn advance<const MAX: bool, const TRACE: bool>(
+    ///
+    /// With `PACK`, `lane` is called once for each cell, in a loop of its own that can be vectorised.
+    /// That pays unless it only reads the cell.
+    pub(crate) fn advance<const MAX: bool, const TRACE: bool, const PACK: bool>(
         mut self,
-        lane: &impl Fn(&T) -> L,
+        lane: &impl Fn(&T) -> Option<L>,
         terms: Option<usize>,
     ) -> bool {
         let grouped = self.left.len() / GROUP_ROWS * GROUP_ROWS;
         (0..grouped)
             .step_by(GROUP_ROWS)
-            .all(|row| self.advance_rows::<GROUP_ROWS, MAX, TRACE>(row, lane, terms))
+            .all(|row| self.advance_rows::<GROUP_ROWS, MAX, TRACE, PACK>(row, lane, terms))
             && (grouped..self.left.len())
-                .all(|row| self.advance_rows::<1, MAX, TRACE>(row, lane, terms))
+                .all(|row| self.advance_rows::<1, MAX, TRACE, PACK>(row, lane, terms))
     }
 
-    fn advance_rows<const ROWS: usize, const MAX: bool, const TRACE: bool>(
+    fn advance_rows<const ROWS: usize, const MAX: bool, const TRACE: bool, const PACK: bool>(
         &mut self,
         first_row: usize,
-        lane: &impl Fn(&T) -> L,
+        lane: &impl Fn(&T) -> Option<L>,
         terms: Option<usize>,
     ) -> bool {
         let mut left: [L; ROWS] = array::from_fn(|row| self.left[first_row + row]);
+        let mut packed = [[L::Packed::default(); PIECE_COLS]; ROWS];
         let mut is_tame = true;
-        for (piece, above) in self.above.chunks_mut(CHECKED_COLS).enumerate() {
-            let (first_col, len) = (piece * CHECKED_COLS, above.len());
+        for (index, above) in self.above.chunks_mut(PIECE_COLS).enumerate() {
+            let (first_col, len) = (index * PIECE_COLS, above.len());
             let cells: [&[T]; ROWS] = array::from_fn(|row| {
                 &self.cells[(first_row + row) * self.stride + first_col..][..len]
             });
@@ -138,27 +196,62 @@ impl<T, L: Lane> Tile<'_, T, L> {
             } else {
                 &mut []
             };
-            for col in 0..len {
-                let (mut sum, mut from_left) = (above[col], 0);
+            let piece = Piece { first_row, above, left: &mut left, turns };
+            is_tame &= if PACK {
                 for row in 0..ROWS {
-                    let left_wins = if MAX { left[row] > sum } else { left[row] < sum };
-                    from_left = 2 * from_left + u8::from(left_wins);
-                    sum = L::pick(left_wins, left[row], sum).plus::<MAX>(lane(&cells[row][col]));
-                    left[row] = sum;
+                    for (packed, cell) in packed[row].iter_mut().zip(cells[row]) {
+                        *packed = L::pack(lane(cell));
+                    }
                 }
-                above[col] = sum;
-                if TRACE && ROWS == GROUP_ROWS {
-                    turns[col] = from_left;
-                } else if TRACE {
-                    turns[col] |= from_left << (GROUP_ROWS - 1 - first_row % GROUP_ROWS);
-                }
-            }
-            let Some(terms) = terms else { continue };
-            for row in cells {
-                is_tame &= row.iter().fold(true, |all, cell| all & L::is_tame(lane(cell), terms));
-            }
+                let packed = array::from_fn(|row| &packed[row][..len]);
+                piece.advance::<_, MAX, TRACE>(packed, &|&cell| L::unpack(cell), terms)
+            } else {
+                piece.advance::<_, MAX, TRACE>(cells, lane, terms)
+            };
         }
         self.left[first_row..][..ROWS].copy_from_slice(&left);
+        is_tame
+    }
+}
+
+/// Up to [`PIECE_COLS`] columns of some rows of a [`Tile`].
+struct Piece<'a, L, const ROWS: usize> {
+    first_row: usize,
+    above: &'a mut [L],
+    left: &'a mut [L; ROWS],
+    turns: &'a mut [u8],
+}
+
+impl<L: Lane, const ROWS: usize> Piece<'_, L, ROWS> {
+    #[inline(always)]
+    fn advance<T, const MAX: bool, const TRACE: bool>(
+        self,
+        cells: [&[T]; ROWS],
+        lane: &impl Fn(&T) -> Option<L>,
+        terms: Option<usize>,
+    ) -> bool {
+        let Self { first_row, above, left, turns } = self;
+        for col in 0..above.len() {
+            let (mut sum, mut from_left) = (above[col], 0);
+            for row in 0..ROWS {
+                let left_wins = if MAX { left[row] > sum } else { left[row] < sum };
+                from_left = 2 * from_left + u8::from(left_wins);
+                sum = L::pick(left_wins, left[row], sum).plus::<MAX>(lane(&cells[row][col]));
+                left[row] = sum;
+            }
+            above[col] = sum;
+            if TRACE && ROWS == GROUP_ROWS {
+                turns[col] = from_left;
+            } else if TRACE {
+                turns[col] |= from_left << (GROUP_ROWS - 1 - first_row % GROUP_ROWS);
+            }
+        }
+        let Some(terms) = terms else { return true };
+        let check = |cell| L::is_tame(lane(cell).unwrap_or(L::EMPTY_SUM), terms);
+        let mut is_tame = true;
+        for row in cells {
+            is_tame &= row.iter().fold(true, |all, cell| all & check(cell));
+        }
         is_tame
     }
 }

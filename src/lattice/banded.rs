@@ -17,6 +17,20 @@ pub(super) fn band_of<const STATES: usize>(
     band.start.min(end)..end
 }
 
+/// Checks that there is memory for the first `rows` rows: a `Row` for each, and a `Cell` for each
+/// cell of its band.
+pub(super) fn ensure_rows<Row, Cell, const STATES: usize>(
+    lattice: &impl Lattice<STATES>,
+    rows: usize,
+) -> Result<(), Error> {
+    let what = || format!("a table of {rows} rows of up to {} cells", lattice.size().1);
+    let index_bytes = memory::bytes_of::<Row>(rows, 1);
+    // Asked first, because an absurd number of rows would take too long to add up.
+    memory::ensure(index_bytes, what)?;
+    let row_bytes = |row| memory::bytes_of::<Cell>(1, band_of(lattice, row).len());
+    memory::ensure((0..rows).map(row_bytes).fold(index_bytes, u128::saturating_add), what)
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Banded<T> {
     /// For each row, its first column and where its items are.
@@ -30,12 +44,8 @@ impl<T: Clone> Banded<T> {
         blank: T,
     ) -> Result<Self, Error> {
         let (rows, cols) = lattice.size();
-        let what = || format!("the table of a {rows} x {cols} lattice");
         let rows = if cols == 0 { 0 } else { rows };
-        let index_bytes = memory::bytes_of::<(usize, Range<usize>)>(rows, 1);
-        memory::ensure(index_bytes, what)?;
-        let row_bytes = |row| memory::bytes_of::<T>(1, band_of(lattice, row).len());
-        memory::ensure((0..rows).map(row_bytes).fold(index_bytes, u128::saturating_add), what)?;
+        ensure_rows::<(usize, Range<usize>), T, STATES>(lattice, rows)?;
 
         let mut len = 0;
         let place = |row| {
@@ -43,8 +53,8 @@ impl<T: Clone> Banded<T> {
             len += band.len();
             (band.start, len - band.len()..len)
         };
-        let rows = (0..rows).map(place).collect();
-        Ok(Self { rows, items: vec![blank; len] })
+        let rows = memory::collect((0..rows).map(place))?;
+        Ok(Self { rows, items: memory::filled(blank, len)? })
     }
 }
 

@@ -18,6 +18,7 @@ mod table;
 mod tests;
 mod traceback;
 mod wavefront;
+mod weigh;
 
 pub use moves::Move;
 pub use problem::Lattice;

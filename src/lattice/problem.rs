@@ -22,7 +22,8 @@ use crate::Error;
 /// struct Edits<'a>(&'a [u8], &'a [u8]);
 ///
 /// impl Lattice for Edits<'_> {
-///     type Value = u32;
+///     // There are no more edits than letters, so their number fits.
+///     type Value = usize;
 ///
 ///     fn size(&self) -> (usize, usize) {
 ///         (self.0.len() + 1, self.1.len() + 1)
@@ -30,12 +31,12 @@ use crate::Error;
 ///     fn moves(&self) -> &[Move] {
 ///         &[Move::DIAGONAL, Move::DOWN, Move::RIGHT]
 ///     }
-///     fn start(&self, cell: (usize, usize), _: usize) -> Option<u32> {
+///     fn start(&self, cell: (usize, usize), _: usize) -> Option<usize> {
 ///         (cell == (0, 0)).then_some(0)
 ///     }
-///     fn step(&self, edits: &u32, step: Move, (i, j): (usize, usize)) -> Option<u32> {
+///     fn step(&self, edits: &usize, step: Move, (i, j): (usize, usize)) -> Option<usize> {
 ///         let is_match = step == Move::DIAGONAL && self.0[i - 1] == self.1[j - 1];
-///         Some(edits + u32::from(!is_match))
+///         Some(edits + usize::from(!is_match))
 ///     }
 /// }
 ///
@@ -56,7 +57,8 @@ use crate::Error;
 /// better value into a worse one than it makes of the other, nor refuses only the better one.
 ///
 /// The methods may be called more than once for a cell and from several threads, so they must depend
-/// on their arguments only. The arithmetic in `step` is yours: choose a type that holds it.
+/// on their arguments only. The arithmetic in `step` is yours: choose a type that holds it. A `None`
+/// from `checked_add` would forbid the move, and so make a wall of an overflow.
 ///
 /// # Errors
 ///
@@ -64,7 +66,8 @@ use crate::Error;
 ///
 /// - [`Error::InvalidArgument`] if a move goes backwards or names a state that does not exist;
 /// - [`Error::InvalidWeight`], naming the first cell where `start` or `step` gives a NaN;
-/// - [`Error::TooLarge`] if the memory is not available.
+/// - [`Error::TooLarge`] if the memory is not available. What a value owns, such as the digits of a
+///   `BigUint`, is allocated by its own type.
 ///
 /// # Complexity
 ///
@@ -161,7 +164,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        Ok(self.trace_min()?.best_path())
+        self.trace_min()?.best_path()
     }
 
     /// Like [`min_path`](Self::min_path), but the path that has the [`max_value`](Self::max_value).
@@ -180,7 +183,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        Ok(self.trace_max()?.best_path())
+        self.trace_max()?.best_path()
     }
 
     /// The paths of least value to every cell, at the cost of one [`min_path`](Self::min_path).

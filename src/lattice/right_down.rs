@@ -2,6 +2,7 @@
 
 use num_traits::{CheckedAdd, One, Zero};
 
+use super::weigh::Itself;
 use super::{GridPath, Lattice, Move, sum};
 use crate::{Error, Grid, Weight};
 
@@ -10,8 +11,8 @@ impl<T: Weight> Grid<T> {
     /// bottom right one, or `None` if there is no path.
     ///
     /// Negative cells are allowed. Floats are added in path order, and a cell of positive infinity is
-    /// a wall; for other walls, see [`right_down`](Self::right_down). O(rows × cols) time and O(cols)
-    /// memory. With the `parallel` feature, a large grid is swept on rayon's current thread pool.
+    /// a wall; for other walls, see [`min_path_by`](Self::min_path_by). O(rows × cols) time and
+    /// O(cols) memory. With the `parallel` feature, a large grid is swept on rayon's current thread pool.
     ///
     /// # Errors
     ///
@@ -19,6 +20,8 @@ impl<T: Weight> Grid<T> {
     ///
     /// [`Error::Overflow`] if the sum does not fit `T`. For built-in integers that is the only cause.
     /// For other types it also comes when an overflowed sum cannot be shown to lose.
+    ///
+    /// [`Error::TooLarge`] if the memory is not available.
     ///
     /// ```
     /// use gridpaths::Grid;
@@ -31,7 +34,7 @@ impl<T: Weight> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn min_path_sum(&self) -> Result<Option<T>, Error> {
-        Ok(sum::best::<T, false, false>(self)?.map(|path| path.total))
+        Ok(sum::best::<T, T, false, false>(self, &Itself)?.map(|path| path.total))
     }
 
     /// Like [`min_path_sum`](Self::min_path_sum), but the greatest sum. Positive infinity is still a
@@ -47,17 +50,16 @@ impl<T: Weight> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn max_path_sum(&self) -> Result<Option<T>, Error> {
-        Ok(sum::best::<T, true, false>(self)?.map(|path| path.total))
+        Ok(sum::best::<T, T, true, false>(self, &Itself)?.map(|path| path.total))
     }
 
     /// The path that has the [`min_path_sum`](Self::min_path_sum). Of equal paths it is the one that
-    /// goes right first. It needs at most one byte for each cell.
-    /// A large grid is swept on rayon's current thread pool.
+    /// goes right first. Besides the path and a few rows of sums, it needs at most one byte for each
+    /// cell. A large grid is swept on rayon's current thread pool.
     ///
     /// # Errors
     ///
-    /// Those of [`min_path_sum`](Self::min_path_sum), and [`Error::TooLarge`] if the memory is not
-    /// available.
+    /// Those of [`min_path_sum`](Self::min_path_sum).
     ///
     /// ```
     /// let tolls = gridpaths::Grid::from_rows([[1, 3, 1], [1, 5, 1]])?;
@@ -66,7 +68,7 @@ impl<T: Weight> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn min_path(&self) -> Result<Option<GridPath<T>>, Error> {
-        sum::best::<T, false, true>(self)
+        sum::best::<T, T, false, true>(self, &Itself)
     }
 
     /// Like [`min_path`](Self::min_path), but the path with the greatest sum.
@@ -82,11 +84,59 @@ impl<T: Weight> Grid<T> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn max_path(&self) -> Result<Option<GridPath<T>>, Error> {
-        sum::best::<T, true, true>(self)
+        sum::best::<T, T, true, true>(self, &Itself)
     }
 }
 
 impl<T: Sync> Grid<T> {
+    /// Like [`min_path`](Self::min_path), but `weight` says what each cell weighs, or `None` for a wall.
+    ///
+    /// The sums, the order of ties and the memory are those of `min_path`, and positive infinity is a
+    /// wall too. O(rows × cols) time, with no copy of the grid. `weight` may be called more than once
+    /// for a cell, reachable or not, and from several threads, so it must depend on the cell only.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`min_path_sum`](Self::min_path_sum), for the weights and their type `W`.
+    ///
+    /// ```
+    /// // The cheapest path around walls, which are written as 0.
+    /// let tolls = gridpaths::Grid::from_rows([[1, 0, 1], [2, 5, 1], [4, 3, 1]])?;
+    /// let path = tolls.min_path_by(|&toll| (toll != 0).then_some(toll))?.unwrap();
+    /// assert_eq!((path.total, path.cells), (10, vec![(0, 0), (1, 0), (1, 1), (1, 2), (2, 2)]));
+    ///
+    /// // A total that is too large for the type of the cells.
+    /// let pixels = gridpaths::Grid::from_rows([[200_u8, 250], [100, 200]])?;
+    /// assert_eq!(pixels.min_path_by(|&pixel| Some(u64::from(pixel)))?.unwrap().total, 500);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn min_path_by<W: Weight>(
+        &self,
+        weight: impl Fn(&T) -> Option<W> + Sync,
+    ) -> Result<Option<GridPath<W>>, Error> {
+        sum::best::<T, W, false, true>(self, &weight)
+    }
+
+    /// Like [`min_path_by`](Self::min_path_by), but the path with the greatest sum, in the same time
+    /// and memory. Positive infinity is still a wall.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`min_path_by`](Self::min_path_by).
+    ///
+    /// ```
+    /// let mine = gridpaths::Grid::from_rows("1#9\n251\n431".lines().map(str::chars))?;
+    /// let path = mine.max_path_by(|cell| cell.to_digit(10))?.unwrap();
+    /// assert_eq!((path.total, path.cells), (12, vec![(0, 0), (1, 0), (1, 1), (2, 1), (2, 2)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn max_path_by<W: Weight>(
+        &self,
+        weight: impl Fn(&T) -> Option<W> + Sync,
+    ) -> Result<Option<GridPath<W>>, Error> {
+        sum::best::<T, W, true, true>(self, &weight)
+    }
+
     /// The number of paths that go right and down from corner to corner on open cells only, as a
     /// `u64`, `u128`, `BigUint` or the like. O(rows × cols) additions, and O(cols) counts in memory.
     /// A large grid is swept on rayon's current thread pool.
@@ -94,6 +144,7 @@ impl<T: Sync> Grid<T> {
     /// # Errors
     ///
     /// [`Error::Overflow`] if the number does not fit `C`. A larger count in a dead end is harmless.
+    /// [`Error::TooLarge`] if the memory is not available.
     ///
     /// ```
     /// let maze = gridpaths::Grid::from_rows("...\n.#.\n...".lines().map(str::chars))?;
@@ -111,7 +162,8 @@ impl<T: Sync> Grid<T> {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidArgument`] if `modulus` is zero.
+    /// [`Error::InvalidArgument`] if `modulus` is zero, and [`Error::TooLarge`] if the memory is not
+    /// available.
     ///
     /// ```
     /// let field = gridpaths::Grid::from_fn(100, 100, |_, _| true)?;
@@ -130,26 +182,29 @@ impl<T: Sync> Grid<T> {
     /// to ask for the best value, the best path, a fold or a table.
     ///
     /// `start` gives a path's value on the top left cell, and `step` its value after a move into a
-    /// cell; either may refuse with `None`. Their arithmetic is yours: choose a type that holds it.
-    /// Where two paths meet, the one from above comes first and wins a tie. A large grid is swept on
-    /// rayon's current thread pool.
+    /// cell; either may refuse with `None`. Where two paths meet, the one from above comes first and
+    /// wins a tie. A large grid is swept on rayon's current thread pool.
+    ///
+    /// Their arithmetic is yours: choose a type that holds it, since a `None` from `checked_add` would
+    /// make a wall of an overflow. For sums, [`min_path_by`](Self::min_path_by) is exact in any type.
     ///
     /// ```
     /// use gridpaths::{Grid, Lattice};
+    /// use num_bigint::BigInt;
     ///
-    /// // The cheapest path around walls, which are written as 0.
-    /// let tolls = Grid::from_rows([[1, 0, 1], [2, 5, 1], [4, 3, 1]])?;
-    /// let toll = |&cell: &u32| (cell != 0).then_some(cell);
-    /// let path = tolls.right_down(toll, |sum, _, cell| Some(sum + toll(cell)?)).min_path()?.unwrap();
-    /// assert_eq!((path.total, path.cells), (10, vec![(0, 0), (1, 0), (1, 1), (1, 2), (2, 2)]));
+    /// // The path whose highest cell is lowest.
+    /// let heights = Grid::from_rows([[1, 7, 1], [2, 5, 1], [4, 6, 1]])?;
+    /// let climbs = heights.right_down(|&first| Some(first), |&peak: &u32, _, &cell| Some(peak.max(cell)));
+    /// assert_eq!(climbs.min_value()?, Some(5));
     ///
-    /// // The least and the greatest product: a negative factor swaps them.
+    /// // The least and the greatest product, which soon outgrow any fixed width.
     /// let factors = Grid::from_rows([[1, -2, 1], [1, -2, 1], [3, -4, 1]])?;
     /// let products = factors.right_down(
-    ///     |&first| Some((first, first)),
-    ///     |&(low, high), _, &by| Some(if by < 0 { (high * by, low * by) } else { (low * by, high * by) }),
+    ///     |&first| Some((BigInt::from(first), BigInt::from(first))),
+    ///     |(low, high), _, &by| Some(if by < 0 { (high * by, low * by) } else { (low * by, high * by) }),
     /// );
-    /// assert_eq!(products.fold_paths(|a, b| (a.0.min(b.0), a.1.max(b.1)))?, Some((-16, 8)));
+    /// let range = products.fold_paths(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    /// assert_eq!(range, Some((BigInt::from(-16), BigInt::from(8))));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     #[must_use]

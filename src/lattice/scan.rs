@@ -1,9 +1,11 @@
 //! The fast path for sums on a grid: machine arithmetic, on cells too small to overflow it.
 
+use std::borrow::Borrow;
 use std::ops::Range;
 
 use super::count::overflow_at_corner;
 use super::wavefront::{self, Tiling};
+use super::weigh::Weigh;
 use super::{GridPath, Move};
 use crate::kernel::scan::{GROUP_ROWS, Lane, Tile, came_from_left};
 use crate::support::memory;
@@ -12,27 +14,30 @@ use crate::{Error, Grid, Weight};
 
 pub(super) enum Outcome<T> {
     Solved(Option<GridPath<T>>),
-    /// The cells are not plain numbers, or one is huge or invalid.
+    /// The weights are not plain numbers, or one is huge or invalid.
     Declined,
 }
 
 /// The best sum of a grid that has cells, and its path if `TRACE`.
-pub(super) fn best<T: Weight, const MAX: bool, const TRACE: bool>(
+pub(super) fn best<T: Sync, W: Weight, const MAX: bool, const TRACE: bool>(
     grid: &Grid<T>,
+    weights: &impl Weigh<T, Weight = W>,
     tiling: Tiling,
-) -> Result<Outcome<T>, Error> {
-    match T::KIND {
+) -> Result<Outcome<W>, Error> {
+    match W::KIND {
         Kind::Integer { min, max } => {
-            let narrow = |sum: i64| (min..=max).contains(&sum).then(|| T::of_i64(sum));
-            scan::<T, i64, MAX, TRACE>(grid, tiling, T::as_i64, narrow)
+            let narrow = |sum: i64| (min..=max).contains(&sum).then(|| W::of_i64(sum));
+            scan::<T, _, i64, MAX, TRACE>(grid, weights, tiling, W::as_i64, narrow)
         }
         Kind::Float { digits: f32::MANTISSA_DIGITS } => {
             #[allow(clippy::cast_possible_truncation, reason = "the cell is an f32")]
-            let lane = |cell: &T| T::as_f64(cell) as f32;
-            scan::<T, f32, MAX, TRACE>(grid, tiling, lane, |sum| Some(T::of_f64(sum.into())))
+            let lane = |cell: &W| W::as_f64(cell) as f32;
+            let narrow = |sum: f32| Some(W::of_f64(sum.into()));
+            scan::<T, _, f32, MAX, TRACE>(grid, weights, tiling, lane, narrow)
         }
         Kind::Float { .. } => {
-            scan::<T, f64, MAX, TRACE>(grid, tiling, T::as_f64, |sum| Some(T::of_f64(sum)))
+            let narrow = |sum| Some(W::of_f64(sum));
+            scan::<T, _, f64, MAX, TRACE>(grid, weights, tiling, W::as_f64, narrow)
         }
         Kind::Other { .. } => Ok(Outcome::Declined),
     }
@@ -52,27 +57,30 @@ struct Block<'a, L> {
     is_tame: bool,
 }
 
-fn scan<T: Weight, L: Lane, const MAX: bool, const TRACE: bool>(
+fn scan<T: Sync, By: Weigh<T>, L: Lane, const MAX: bool, const TRACE: bool>(
     grid: &Grid<T>,
+    weights: &By,
     tiling: Tiling,
-    lane: impl Fn(&T) -> L + Sync,
-    narrow: impl Fn(L) -> Option<T>,
-) -> Result<Outcome<T>, Error> {
+    lane: impl Fn(&By::Weight) -> L + Sync,
+    narrow: impl Fn(L) -> Option<By::Weight>,
+) -> Result<Outcome<By::Weight>, Error> {
+    let lane = |cell: &T| weights.weigh(cell).map(|weight| lane(weight.borrow()));
     let (rows, cols) = (grid.rows(), grid.cols());
     let tiling = Tiling { block_rows: tiling.block_rows.next_multiple_of(GROUP_ROWS), ..tiling };
     let turn_rows = if TRACE { rows.div_ceil(GROUP_ROWS) } else { 0 };
     let bytes = memory::bytes_of::<u8>(turn_rows, cols) + memory::bytes_of::<L>(1, cols);
     memory::ensure(bytes, || format!("a path across a {rows} x {cols} grid"))?;
 
-    let unreached = |len: usize| vec![L::unreached::<MAX>(); len];
-    let mut strips: Vec<_> =
-        tiling.strips(cols).map(|cols| Strip { above: unreached(cols.len()), cols }).collect();
+    let unreached = L::unreached::<MAX>();
+    let strip =
+        |cols: Range<usize>| Ok(Strip { above: memory::filled(unreached, cols.len())?, cols });
+    let mut strips = tiling.strips(cols).map(strip).collect::<Result<Vec<_>, Error>>()?;
     strips[0].above[0] = L::EMPTY_SUM;
-    let mut turns = vec![0; turn_rows * cols];
+    let mut turns = memory::filled(0, turn_rows * cols)?;
     let mut block_turns = turns.chunks_mut(tiling.block_rows / GROUP_ROWS * cols);
     let block = |rows: Range<usize>| Block {
         first_row: rows.start,
-        left: unreached(rows.len()),
+        left: vec![unreached; rows.len()],
         turns: block_turns.next().unwrap_or_default(),
         is_tame: true,
     };
@@ -84,7 +92,12 @@ fn scan<T: Weight, L: Lane, const MAX: bool, const TRACE: bool>(
             above: &mut strip.above,
             left: &mut block.left,
         };
-        block.is_tame &= tile.advance::<MAX, TRACE>(&lane, checked_terms::<T>(rows + cols));
+        let terms = checked_terms::<By::Weight>(rows + cols);
+        block.is_tame &= if By::COMPUTES {
+            tile.advance::<MAX, TRACE, true>(&lane, terms)
+        } else {
+            tile.advance::<MAX, TRACE, false>(&lane, terms)
+        };
     };
     let finish = |block: Block<L>| block.is_tame.then_some(()).ok_or(());
     let blocks = &mut tiling.blocks(rows).map(block);
@@ -93,11 +106,11 @@ fn scan<T: Weight, L: Lane, const MAX: bool, const TRACE: bool>(
     }
 
     let corner = strips.pop().and_then(|mut strip| strip.above.pop());
-    let Some(sum) = corner.filter(|&sum| sum != L::unreached::<MAX>()) else {
+    let Some(sum) = corner.filter(|sum| sum.is_reached()) else {
         return Ok(Outcome::Solved(None));
     };
     let total = narrow(sum).ok_or_else(|| overflow_at_corner((rows, cols)))?;
-    let path = if TRACE { trace(&turns, rows, cols) } else { GridPath::untraced(()) };
+    let path = if TRACE { trace(&turns, rows, cols)? } else { GridPath::untraced(()) };
     Ok(Outcome::Solved(Some(path.with_total(total))))
 }
 
@@ -109,7 +122,7 @@ fn checked_terms<T: Weight>(terms: usize) -> Option<usize> {
     }
 }
 
-fn trace(turns: &[u8], rows: usize, cols: usize) -> GridPath<()> {
+fn trace(turns: &[u8], rows: usize, cols: usize) -> Result<GridPath<()>, Error> {
     GridPath::ending_at((rows - 1, cols - 1), |(row, col)| {
         let turns = turns[row / GROUP_ROWS * cols + col];
         let step = if came_from_left(turns, row) { Move::RIGHT } else { Move::DOWN };

@@ -1,47 +1,54 @@
-//! Least and greatest sums on a grid, exact up to the ends of the cell type's range.
+//! Least and greatest sums on a grid, exact up to the ends of the weight type's range.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 
 use super::count::overflow_at_corner;
 use super::merge::{Best, Merge};
 use super::sweep::Sweep;
 use super::wavefront::Tiling;
+use super::weigh::Weigh;
 use super::{GridPath, Traceback, scan};
 use crate::weight::{Kind, Validity};
 use crate::{Error, Grid, Place, Weight};
 
 /// The best sum, and its path if `TRACE`.
-pub(super) fn best<T: Weight, const MAX: bool, const TRACE: bool>(
+pub(super) fn best<T: Sync, W: Weight, const MAX: bool, const TRACE: bool>(
     grid: &Grid<T>,
-) -> Result<Option<GridPath<T>>, Error> {
+    weights: &impl Weigh<T, Weight = W>,
+) -> Result<Option<GridPath<W>>, Error> {
     if grid.as_slice().is_empty() {
         return Ok(None);
     }
     let size = (grid.rows(), grid.cols());
-    match scan::best::<T, MAX, TRACE>(grid, Tiling::new(size, grid.cols()))? {
+    match scan::best::<T, W, MAX, TRACE>(grid, weights, Tiling::new(size, grid.cols()))? {
         scan::Outcome::Solved(path) => Ok(path),
-        scan::Outcome::Declined => best_with_checks::<T, MAX, TRACE>(grid),
+        scan::Outcome::Declined => best_with_checks::<T, W, MAX, TRACE>(grid, weights),
     }
 }
 
 /// Solves any grid with the general sweep.
-pub(super) fn best_with_checks<T: Weight, const MAX: bool, const TRACE: bool>(
+pub(super) fn best_with_checks<T: Sync, W: Weight, const MAX: bool, const TRACE: bool>(
     grid: &Grid<T>,
-) -> Result<Option<GridPath<T>>, Error> {
-    let cells = grid.as_slice();
-    if let Some(index) = cells.iter().position(|cell| T::validity(cell) == Validity::Invalid) {
+    weights: &impl Weigh<T, Weight = W>,
+) -> Result<Option<GridPath<W>>, Error> {
+    let is_invalid = |cell| {
+        weights.weigh(cell).is_some_and(|weight| W::validity(weight.borrow()) == Validity::Invalid)
+    };
+    if let Some(index) = grid.as_slice().iter().position(is_invalid) {
         let (row, col) = (index / grid.cols(), index % grid.cols());
         return Err(Error::invalid_weight(Place::Cell { row, col }));
     }
-    let found = if let Kind::Integer { .. } = T::KIND {
-        let add = |sum: &Wide, cell: &T| Some(sum.plus(Wide::of(cell)));
-        let path = sweep::<T, Wide, TRACE>(grid, |cell| Some(Wide::of(cell)), add, Best::<MAX>)?;
+    let found = if let Kind::Integer { .. } = W::KIND {
+        let start = |cell: &W| Some(Wide::of(cell));
+        let add = |sum: &Wide, cell: &W| Some(sum.plus(Wide::of(cell)));
+        let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, Best::<MAX>)?;
         path.map(GridPath::split).map(|(sum, path)| (sum.narrowed(), path))
     } else {
-        let is_open = |cell: &T| T::validity(cell) == Validity::Finite;
-        let start = |cell: &T| is_open(cell).then(|| Sum::Exact(cell.clone()));
-        let add = |sum: &Sum<T, MAX>, cell: &T| is_open(cell).then(|| sum.plus(cell));
-        let path = sweep::<T, _, TRACE>(grid, start, add, BestSum)?;
+        let is_open = |cell: &W| W::validity(cell) == Validity::Finite;
+        let start = |cell: &W| is_open(cell).then(|| Sum::Exact(cell.clone()));
+        let add = |sum: &Sum<W, MAX>, cell: &W| is_open(cell).then(|| sum.plus(cell));
+        let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, BestSum)?;
         path.map(GridPath::split).map(|(sum, path)| (sum.exact(), path))
     };
     let Some((total, path)) = found else { return Ok(None) };
@@ -49,15 +56,19 @@ pub(super) fn best_with_checks<T: Weight, const MAX: bool, const TRACE: bool>(
     Ok(Some(path.with_total(total)))
 }
 
-fn sweep<T: Sync, V: Clone + PartialEq + Send + Sync, const TRACE: bool>(
+fn sweep<T: Sync, W: Weight, V: Clone + PartialEq + Send + Sync, const TRACE: bool>(
     grid: &Grid<T>,
-    start: impl Fn(&T) -> Option<V> + Sync,
-    add: impl Fn(&V, &T) -> Option<V> + Sync,
+    weights: &impl Weigh<T, Weight = W>,
+    start: impl Fn(&W) -> Option<V> + Sync,
+    add: impl Fn(&V, &W) -> Option<V> + Sync,
     merge: impl Merge<V>,
 ) -> Result<Option<GridPath<V>>, Error> {
-    let lattice = grid.right_down(start, |sum, _, cell| add(sum, cell));
+    let lattice = grid.right_down(
+        |cell| start(weights.weigh(cell)?.borrow()),
+        |sum, _, cell| add(sum, weights.weigh(cell)?.borrow()),
+    );
     if TRACE {
-        return Ok(Traceback::new(&lattice, merge)?.best_path());
+        return Traceback::new(&lattice, merge)?.best_path();
     }
     Ok(Sweep::new(&lattice, merge)?.value()?.map(GridPath::untraced))
 }

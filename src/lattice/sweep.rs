@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::{array, iter};
 
 use super::Lattice;
-use super::banded::band_of;
+use super::banded::{band_of, ensure_rows};
 use super::merge::{Held, Merge};
 use super::moves::Reach;
 use super::row::{Note, RowSweep, Span};
@@ -59,7 +59,9 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         const { assert!(STATES > 0, "a lattice needs a state for its paths to start in") };
         lattice.moves().iter().try_for_each(|step| step.validate(STATES))?;
         let (rows, cols) = lattice.size();
-        let reach = Reach::of(lattice.moves());
+        // No rows are kept for a move that is longer than the lattice.
+        let downs = lattice.moves().iter().map(|step| step.down).filter(|&down| down < rows);
+        let reach = Reach { down: downs.max().unwrap_or(0), ..Reach::of(lattice.moves()) };
         let width = if rows == 0 { 0 } else { band_of(lattice, rows / 2).len() };
         let mut tiling = Tiling::new((rows, cols), width);
         if reach.left > 0 {
@@ -83,6 +85,11 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         if rows == 0 || cols == 0 {
             return Ok(None);
         }
+        // Row by row, a long move could use up the memory in pieces and leave none for the threads.
+        ensure_rows::<Span<M::Held, STATES>, [M::Held; STATES], STATES>(
+            self.lattice,
+            self.reach.down + 1,
+        )?;
         let mut strips: Vec<_> = self
             .tiling
             .strips(cols)
@@ -94,8 +101,10 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
             edge: Span::default(),
             end: None,
         };
-        let block =
-            |rows: Range<usize>| Block { rows: rows.map(&mut begin).collect(), failure: None };
+        let block = |rows: Range<usize>| match memory::collect(rows.map(&mut begin)) {
+            Ok(rows) => Block { rows, failure: None },
+            Err(error) => Block { rows: Vec::new(), failure: Some(error) },
+        };
 
         wavefront::run(
             &mut strips,
@@ -139,11 +148,13 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         if strip.cols.end < self.lattice.size().1 {
             let edge = &mut partial.edge;
             edge.first_col = strip.cols.end.saturating_sub(self.reach.right).max(current.first_col);
-            edge.slots
-                .extend(current.slots.iter().skip(edge.first_col - current.first_col).cloned());
+            let reaching = current.slots.iter().skip(edge.first_col - current.first_col);
+            memory::extend(&mut edge.slots, reaching.cloned())?;
         } else if let Some(end) = partial.end.take() {
             self.merge_end(&mut strip.end, end);
         }
+        let kept = strip.above.len() + 1;
+        strip.above.try_reserve(1).map_err(|_| memory::refusal::<Span<M::Held, STATES>>(kept))?;
         strip.above.push_front(current);
         Ok(())
     }
@@ -206,10 +217,8 @@ fn lay_out<V, H: Held<V>, const STATES: usize>(
 ) -> Result<usize, Error> {
     let given = edge.slots.len();
     let len = given + cols.len();
-    if span.slots.try_reserve(len.saturating_sub(span.slots.len())).is_err() {
-        let bytes = memory::bytes_of::<[H; STATES]>(1, len);
-        return Err(Error::TooLarge { what: format!("a row of {len} cells"), bytes });
-    }
+    let extra = len.saturating_sub(span.slots.len());
+    memory::reserve(&mut span.slots, extra)?;
     span.slots.resize_with(len, || array::from_fn(|_| H::new(None)));
     span.slots[..given].swap_with_slice(&mut edge.slots);
     edge.slots.clear();

@@ -10,6 +10,7 @@ use super::banded::Banded;
 use super::merge::Combine;
 use super::sweep::Sweep;
 use super::wavefront::Tiling;
+use super::weigh::{Itself, Weigh};
 use super::{Lattice, Move, scan, sum};
 use crate::{Grid, Weight};
 
@@ -67,13 +68,19 @@ fn tilings(max_cols: usize) -> impl Strategy<Value = Tiling> {
         .prop_map(|(block_rows, strip_cols)| Tiling { block_rows, strip_cols })
 }
 
-fn check_scan<T: Weight + std::fmt::Debug, const MAX: bool>(grid: &Grid<T>, tiling: Tiling) {
-    let expected = sum::best_with_checks::<T, MAX, true>(grid).unwrap();
-    let Ok(scan::Outcome::Solved(path)) = scan::best::<T, MAX, true>(grid, tiling) else {
+fn check_scan<T: Sync, W: Weight + std::fmt::Debug, const MAX: bool>(
+    grid: &Grid<T>,
+    weights: &impl Weigh<T, Weight = W>,
+    tiling: Tiling,
+) {
+    let expected = sum::best_with_checks::<T, W, MAX, true>(grid, weights).unwrap();
+    let Ok(scan::Outcome::Solved(path)) = scan::best::<T, W, MAX, true>(grid, weights, tiling)
+    else {
         panic!()
     };
     assert_eq!(path, expected);
-    let Ok(scan::Outcome::Solved(sum)) = scan::best::<T, MAX, false>(grid, tiling) else {
+    let Ok(scan::Outcome::Solved(sum)) = scan::best::<T, W, MAX, false>(grid, weights, tiling)
+    else {
         panic!()
     };
     assert_eq!(sum.map(|path| path.total), expected.map(|path| path.total));
@@ -104,10 +111,14 @@ proptest! {
     ) {
         let grid = Grid::from_rows(cells.chunks_exact(cols).map(<[i16]>::to_vec)).unwrap();
         let walled = grid.map(|&cell| if cell == 8 { f32::INFINITY } else { cell.into() });
-        check_scan::<_, false>(&grid, tiling);
-        check_scan::<_, true>(&grid.map(|&cell| i64::from(cell) << 40), tiling);
-        check_scan::<_, false>(&walled, tiling);
-        check_scan::<_, true>(&walled.map(|&cell| f64::from(cell)), tiling);
+        check_scan::<_, _, false>(&grid, &Itself, tiling);
+        check_scan::<_, _, true>(&grid.map(|&cell| i64::from(cell) << 40), &Itself, tiling);
+        check_scan::<_, _, false>(&walled, &Itself, tiling);
+        check_scan::<_, _, true>(&walled.map(|&cell| f64::from(cell)), &Itself, tiling);
+        let open = |cell: &i16| (*cell != 8).then_some(*cell);
+        check_scan::<_, _, false>(&grid, &open, tiling);
+        check_scan::<_, _, true>(&grid, &open, tiling);
+        check_scan::<_, _, true>(&grid, &|cell: &i16| open(cell).map(f32::from), tiling);
     }
 
     #[test]
@@ -116,7 +127,7 @@ proptest! {
         tiling in tilings(80),
     ) {
         let grid = Grid::from_fn(11, 70, |row, col| if (row, col) == cell { i64::MIN / 64 } else { 0 });
-        let outcome = scan::best::<_, false, false>(&grid.unwrap(), tiling);
+        let outcome = scan::best::<_, _, false, false>(&grid.unwrap(), &Itself, tiling);
         assert!(matches!(outcome, Ok(scan::Outcome::Declined)));
     }
 }

@@ -1,11 +1,14 @@
 //! Best paths, read backwards from the move by which each cell was reached.
 
+use std::iter;
+
 use super::banded::Banded;
 use super::merge::Merge;
 use super::row::{Arrival, FIRST_MOVE, STARTED, UNREACHED};
 use super::sweep::Sweep;
 use super::{Lattice, Move};
 use crate::Error;
+use crate::support::memory;
 
 /// Each has a code of its own in an [`Arrival`].
 const MAX_MOVES: usize = (Arrival::MAX - FIRST_MOVE) as usize + 1;
@@ -34,18 +37,26 @@ pub struct GridPath<T> {
 impl GridPath<()> {
     /// Walks back from `cell` for as long as `arrival` gives the move into the current cell.
     pub(super) fn ending_at(
-        mut cell: (usize, usize),
-        mut arrival: impl FnMut((usize, usize)) -> Option<Move>,
-    ) -> Self {
-        let (mut cells, mut moves) = (vec![cell], Vec::new());
-        while let Some(step) = arrival(cell) {
+        end: (usize, usize),
+        mut arrival: impl FnMut((usize, usize)) -> Option<Move> + Clone,
+    ) -> Result<Self, Error> {
+        let mut cell = end;
+        let walk = iter::from_fn(move || {
+            let step = arrival(cell)?;
             cell = step.source(cell);
+            Some((cell, step))
+        });
+        // Vectors that grew on the way would ask for up to twice the memory that the path needs.
+        let len = walk.clone().count();
+        let (mut cells, mut moves) = (memory::with_capacity(len + 1)?, memory::with_capacity(len)?);
+        cells.push(end);
+        for (cell, step) in walk {
             cells.push(cell);
             moves.push(step);
         }
         cells.reverse();
         moves.reverse();
-        Self { total: (), cells, moves }
+        Ok(Self { total: (), cells, moves })
     }
 }
 
@@ -95,13 +106,17 @@ impl<'a, L: Lattice<STATES>, const STATES: usize> Traceback<'a, L, STATES> {
     }
 
     /// The best path from any start to any end.
-    pub(super) fn best_path(&self) -> Option<GridPath<L::Value>> {
-        let (cell, state) = self.best_end?;
-        self.path_to(cell, state)
+    pub(super) fn best_path(&self) -> Result<Option<GridPath<L::Value>>, Error> {
+        self.best_end.map_or(Ok(None), |(cell, state)| self.try_path_to(cell, state))
     }
 
     /// The best path that arrives at `cell` in `state`, which need not be an end, or `None` if none
     /// does. Time is linear in the path's length.
+    ///
+    /// # Panics
+    ///
+    /// If the memory for the path is not available. [`Lattice::min_path`] and [`Lattice::max_path`]
+    /// return [`Error::TooLarge`] instead.
     ///
     /// ```
     #[doc = include_str!("doc_lattice.txt")]
@@ -110,21 +125,34 @@ impl<'a, L: Lattice<STATES>, const STATES: usize> Traceback<'a, L, STATES> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     #[must_use]
-    pub fn path_to(&self, cell: (usize, usize), mut state: usize) -> Option<GridPath<L::Value>> {
-        if *self.arrivals.get(cell)?.get(state)? < STARTED {
-            return None;
+    pub fn path_to(&self, cell: (usize, usize), state: usize) -> Option<GridPath<L::Value>> {
+        self.try_path_to(cell, state).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    fn try_path_to(
+        &self,
+        cell: (usize, usize),
+        mut state: usize,
+    ) -> Result<Option<GridPath<L::Value>>, Error> {
+        let arrival = self.arrivals.get(cell).and_then(|arrivals| arrivals.get(state));
+        if arrival.is_none_or(|&arrival| arrival < STARTED) {
+            return Ok(None);
         }
-        let path = GridPath::ending_at(cell, |cell| {
+        let last_state = state;
+        let path = GridPath::ending_at(cell, move |cell| {
             let index = self.arrivals.get(cell)?[state].checked_sub(FIRST_MOVE)?;
             let step = self.lattice.moves()[usize::from(index)];
             state = step.from;
             Some(step)
-        });
-        // Walking the path again is what saves storing a value for each cell.
-        let mut total = self.lattice.start(path.cells[0], state)?;
-        for (&step, &cell) in path.moves.iter().zip(&path.cells[1..]) {
-            total = self.lattice.step(&total, step, cell)?;
-        }
-        Some(path.with_total(total))
+        })?;
+        let first_state = path.moves.first().map_or(last_state, |step| step.from);
+        Ok(self.total(&path, first_state).map(|total| path.with_total(total)))
+    }
+
+    /// Walking the path again is what saves storing a value for each cell.
+    fn total(&self, path: &GridPath<()>, first_state: usize) -> Option<L::Value> {
+        let start = self.lattice.start(path.cells[0], first_state)?;
+        iter::zip(&path.moves, &path.cells[1..])
+            .try_fold(start, |total, (&step, &cell)| self.lattice.step(&total, step, cell))
     }
 }

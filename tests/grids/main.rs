@@ -10,6 +10,7 @@ mod published;
 mod storage;
 mod sums;
 mod text;
+mod walls;
 mod weighted;
 
 use proptest::test_runner::{Config, RngSeed};

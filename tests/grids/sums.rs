@@ -15,7 +15,7 @@ use crate::weighted::{Cell, Weighted, from_corner};
 
 const WALL: f64 = f64::INFINITY;
 
-fn grids<T: Debug>(cell: impl Strategy<Value = T> + Clone) -> impl Strategy<Value = Grid<T>> {
+pub fn grids<T: Debug>(cell: impl Strategy<Value = T> + Clone) -> impl Strategy<Value = Grid<T>> {
     (1..7_usize, 1..5_usize).prop_flat_map(move |(rows, cols)| {
         vec(cell.clone(), rows * cols)
             .prop_map(move |cells| Grid::from_vec(rows, cols, cells).unwrap())
@@ -23,7 +23,7 @@ fn grids<T: Debug>(cell: impl Strategy<Value = T> + Clone) -> impl Strategy<Valu
 }
 
 /// The cells of every path from corner to corner, those that go right first coming first.
-fn routes<T>(grid: &Grid<T>) -> Vec<Vec<Cell>> {
+pub fn routes<T>(grid: &Grid<T>) -> Vec<Vec<Cell>> {
     let (size, cost) = ((grid.rows(), grid.cols()), from_corner(|_, _| 0));
     let lattice = Weighted::new(size, &[Move::RIGHT, Move::DOWN], &cost, &|_, _| true).stateless();
     let paths = all_paths(&lattice).into_iter().map(|(path, _)| path);
