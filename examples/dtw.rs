@@ -33,6 +33,7 @@ pub(crate) struct Warp<'a> {
 }
 
 impl Lattice for Warp<'_> {
+    /// No cost is negative, so a total that overflows stays infinite and loses to any that fits.
     type Value = f64;
 
     fn size(&self) -> (usize, usize) {

@@ -1,6 +1,7 @@
 //! Problems that must be expressible without changing the library.
 
 use gridpaths::{Grid, Lattice, Move};
+use num_bigint::BigInt;
 
 const PAIRED: usize = 0;
 const DELETING: usize = 1;
@@ -10,7 +11,8 @@ const INSERTING: usize = 2;
 struct Affine<'a>(&'a [u8], &'a [u8]);
 
 impl Lattice<3> for Affine<'_> {
-    type Value = i32;
+    /// A letter changes the score by 5 at most, so no words in memory can overflow this.
+    type Value = i64;
 
     fn size(&self) -> (usize, usize) {
         (self.0.len() + 1, self.1.len() + 1)
@@ -31,11 +33,11 @@ impl Lattice<3> for Affine<'_> {
         &MOVES
     }
 
-    fn start(&self, cell: (usize, usize), state: usize) -> Option<i32> {
+    fn start(&self, cell: (usize, usize), state: usize) -> Option<i64> {
         (cell == (0, 0) && state == PAIRED).then_some(0)
     }
 
-    fn step(&self, score: &i32, step: Move, (i, j): (usize, usize)) -> Option<i32> {
+    fn step(&self, score: &i64, step: Move, (i, j): (usize, usize)) -> Option<i64> {
         Some(match step.to {
             PAIRED if self.0[i - 1] == self.1[j - 1] => score + 3,
             PAIRED => score - 2,
@@ -56,7 +58,8 @@ fn affine_gaps_need_three_states() {
 pub struct Seam(pub Grid<u32>);
 
 impl Lattice for Seam {
-    type Value = u32;
+    /// A seam has one pixel in each row, and this holds the sum of 2³² of them.
+    type Value = u64;
 
     fn size(&self) -> (usize, usize) {
         (self.0.rows(), self.0.cols())
@@ -66,12 +69,12 @@ impl Lattice for Seam {
         const { &[Move::new(1, -1), Move::DOWN, Move::DIAGONAL] }
     }
 
-    fn start(&self, cell: (usize, usize), _: usize) -> Option<u32> {
-        (cell.0 == 0).then(|| self.0[cell])
+    fn start(&self, cell: (usize, usize), _: usize) -> Option<u64> {
+        (cell.0 == 0).then(|| self.0[cell].into())
     }
 
-    fn step(&self, energy: &u32, _: Move, cell: (usize, usize)) -> Option<u32> {
-        Some(energy + self.0[cell])
+    fn step(&self, energy: &u64, _: Move, cell: (usize, usize)) -> Option<u64> {
+        Some(energy + u64::from(self.0[cell]))
     }
 
     fn is_end(&self, (row, _): (usize, usize), _: usize) -> bool {
@@ -89,15 +92,16 @@ fn a_seam_may_lean_either_way() {
 #[test]
 fn a_pair_of_extremes_survives_negative_factors() {
     let factors = Grid::from_rows([[1, 4, 4, 0], [-2, 0, 0, 1], [1, -1, 1, 1]]).unwrap();
+    // Products soon outgrow any fixed width.
     let range = factors
         .right_down(
-            |&first| Some((first, first)),
-            |&(low, high), _, &by| {
-                Some((i32::min(low * by, high * by), i32::max(low * by, high * by)))
+            |&first| Some((BigInt::from(first), BigInt::from(first))),
+            |(low, high), _, &by| {
+                Some((BigInt::min(low * by, high * by), BigInt::max(low * by, high * by)))
             },
         )
         .fold_paths(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-    assert_eq!(range, Ok(Some((0, 2))));
+    assert_eq!(range, Ok(Some((0.into(), 2.into()))));
 }
 
 #[test]
@@ -119,7 +123,6 @@ fn a_fold_sees_the_moves_and_may_refuse_them() {
 #[test]
 fn integer_cells_may_be_walls() {
     let tolls = Grid::from_rows([[1, -1, 1], [2, 5, 1], [4, 3, 1]]).unwrap();
-    let toll = |&cell: &i32| (cell >= 0).then_some(cell);
-    let path = tolls.right_down(toll, |sum, _, cell| Some(sum + toll(cell)?)).min_path();
+    let path = tolls.min_path_by(|&toll| (toll >= 0).then_some(toll));
     assert_eq!(path.unwrap().unwrap().cells, [(0, 0), (1, 0), (1, 1), (1, 2), (2, 2)]);
 }
