@@ -104,7 +104,7 @@ fn a_path_along_a_wide_lattice() {
 
 #[test]
 fn a_path_down_a_tall_lattice() {
-    under_cap(MEGABYTES, || assert_too_large(Open((LONG / 2, 1), [Move::DOWN]).max_path()));
+    under_cap(MEGABYTES, || assert_too_large(Open((LONG, 1), [Move::DOWN]).max_path()));
 }
 
 #[test]

@@ -14,7 +14,7 @@ const IS_CAPPED: &str = "GRIDPATHS_TEST_IS_CAPPED";
 
 /// Runs the calling test again in a child process, where `body` runs under a cap of `megabytes`.
 ///
-/// The program and its threads take about 20 of them. Call this once in a test, and build the input
+/// The program and its threads take up to 20 of them. Call this once in a test, and build the input
 /// inside `body`.
 fn under_cap(megabytes: usize, body: impl FnOnce()) {
     if env::var_os(IS_CAPPED).is_some() {
