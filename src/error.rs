@@ -141,6 +141,18 @@ impl Error {
         Self::InvalidWeight { at, labels: Vec::new() }
     }
 
+    /// The same failure in the graph with every edge turned round.
+    pub(crate) fn reversed(self) -> Self {
+        match self {
+            Self::NegativeCycle { mut cycle, .. } => {
+                cycle.reverse();
+                Self::negative_cycle(cycle)
+            }
+            Self::Overflow { at: Place::Pair { from, to }, .. } => Self::overflow(to, from),
+            other => other,
+        }
+    }
+
     /// Makes the message call nodes by their labels.
     pub(crate) fn with_labels<L: fmt::Debug>(mut self, all: &[L]) -> Self {
         let label = |&node: &usize| format!("{:?}", all[node]);

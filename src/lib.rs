@@ -22,6 +22,7 @@
 //! | Best bottlenecks | [`widest_paths`] |
 //! | Which nodes reach which | [`transitive_closure`] |
 //! | Sums and counts of right/down paths | [`Grid`] |
+//! | The same around walls | [`Grid::min_path_by`] |
 //! | Alignments, seams and other monotone paths | [`Lattice`] |
 //!
 //! Any [`Weight`] will do for edges and cells. No value of it is reserved, and an answer that does
@@ -35,7 +36,7 @@
 //! | `serde` | Storing `Graph`, `Grid` and `ShortestPaths` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-mod all_pairs;
+mod engine;
 mod error;
 mod graph;
 mod grid;
@@ -43,23 +44,31 @@ mod grid;
 pub mod io;
 mod kernel;
 mod lattice;
+mod lower;
 mod named;
+mod paths;
 #[cfg(feature = "serde")]
 mod stored;
 mod support;
 mod weight;
 
-pub use all_pairs::{
-    Distance, Method, PathsWithCycles, Plan, Reachability, Row, ShortestPaths, WidestPaths,
-    floyd_warshall, floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure,
-    widest_paths,
-};
+pub use engine::{Method, Plan};
 pub use error::{Error, Place};
 pub use graph::{Graph, SparseGraph};
 pub use grid::Grid;
 pub use lattice::{GridPath, Lattice, Move, Table, Traceback};
 pub use named::{Labels, NamedGraph, NamedPaths};
+pub use paths::{
+    Distance, PathsWithCycles, Reachability, Row, ShortestPaths, WidestPaths, floyd_warshall,
+    floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure, widest_paths,
+};
 pub use weight::{Checked, Floating, Weight};
+
+/// What [`newtype_weight!`] needs. It is not part of the public API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::weight::Layout;
+}
 
 #[cfg(all(doctest, feature = "io"))]
 #[doc = include_str!("../README.md")]

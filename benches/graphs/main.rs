@@ -16,6 +16,7 @@ mod inputs;
 mod other_calls;
 mod race;
 mod rivals;
+mod weights;
 
 use std::path::{Path, PathBuf};
 
@@ -41,7 +42,9 @@ fn main() -> std::io::Result<()> {
     all_pairs::shapes(race);
     all_pairs::growth(race);
     all_pairs::negative_edges(race);
-    other_calls::generic(race);
+    weights::wrapped(race);
+    weights::compound(race);
+    weights::opaque(race);
     other_calls::cycles(race, data.as_deref());
     other_calls::widest(race);
     other_calls::closure(race);

@@ -6,23 +6,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use gridpaths::{
-    Checked, Graph, SparseGraph, Weight, floyd_warshall_with_cycles, floyd_warshall_with_progress,
+    Graph, SparseGraph, Weight, floyd_warshall_with_cycles, floyd_warshall_with_progress,
     transitive_closure, widest_paths,
 };
 
-use crate::all_pairs::{DENSE, LARGE, time_solve, with_fractions};
+use crate::all_pairs::{DENSE, LARGE, with_fractions};
 use crate::inputs::{Random, complete, real, streets};
 use crate::race::{Race, readable};
-use crate::rivals::{Dijkstra, textbook};
-
-pub fn generic(race: &mut Race) {
-    let case = "generic 512, Checked<i64>";
-    if race.wants(case) {
-        let input = complete(512, LARGE).map(|_, _, &weight| i64::from(weight));
-        let ours = time_solve(race, case, &input.map(|_, _, &weight| Checked(weight)).graph());
-        race.against(case, ours, "textbook loop", textbook(&input, i64::MAX / 2));
-    }
-}
+use crate::rivals::Dijkstra;
 
 pub fn cycles(race: &mut Race, data: Option<&Path>) {
     let mut inputs = vec![(

@@ -1,15 +1,126 @@
 //! Read access to the edges of either kind of graph.
+//!
+//! Both keep their weights in one slice, in which each edge has a *slot*. So code that needs only the
+//! [`Shape`] does not depend on the weight type.
 
-use super::Graph;
+use std::ops::Range;
+
+use super::SparseGraph;
 use crate::Error;
-use crate::support::lists::Lists;
-use crate::support::progress::Progress;
-use crate::support::{bits, parallel};
+use crate::support::bits::{self, BitMatrix, Ones};
+use crate::support::lists::{Lists, id};
+use crate::support::memory;
 
-/// A borrowed graph. Self-loops may occur in both forms, and parallel edges in the second.
-pub(crate) enum Adjacency<'a, W> {
-    Matrix(&'a Graph<W>),
-    Lists(&'a Lists<W>),
+/// Which edges there are. Self-loops may occur in both forms, and parallel edges in the second.
+#[derive(Clone, Copy)]
+pub(crate) enum Shape<'a> {
+    /// The slots are row-major, and hold zero where there is no edge.
+    Matrix {
+        present: &'a BitMatrix,
+        out_degrees: &'a [u32],
+        edge_count: usize,
+    },
+    Lists(&'a Lists<()>),
+}
+
+impl Shape<'_> {
+    #[inline]
+    pub(crate) fn node_count(self) -> usize {
+        match self {
+            Self::Matrix { present, .. } => present.size(),
+            Self::Lists(heads) => heads.len(),
+        }
+    }
+
+    pub(crate) fn edge_count(self) -> usize {
+        match self {
+            Self::Matrix { edge_count, .. } => edge_count,
+            Self::Lists(heads) => heads.entry_count(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn out_degree(self, from: usize) -> usize {
+        match self {
+            Self::Matrix { out_degrees, .. } => out_degrees[from] as usize,
+            Self::Lists(heads) => heads.get(from).len(),
+        }
+    }
+
+    /// Visits the `(to, slot)` of the edges that leave `from`.
+    #[inline]
+    pub(crate) fn for_each_slot(self, from: usize, mut visit: impl FnMut(usize, usize)) {
+        match self {
+            Self::Matrix { present, .. } => {
+                for (index, &word) in present.row(from).iter().enumerate() {
+                    for offset in Ones::of(word) {
+                        visit(64 * index + offset, from * present.size() + 64 * index + offset);
+                    }
+                }
+            }
+            Self::Lists(heads) => {
+                for (&(to, ()), slot) in heads.get(from).iter().zip(heads.span(from)) {
+                    visit(to as usize, slot);
+                }
+            }
+        }
+    }
+
+    /// Visits runs of slots that hold the edges from some nodes, and otherwise only zeros.
+    pub(crate) fn for_each_run(self, nodes: Range<usize>, mut visit: impl FnMut(Range<usize>)) {
+        for from in nodes {
+            match self {
+                Self::Matrix { present, .. } => {
+                    for (index, &word) in
+                        present.row(from).iter().enumerate().filter(|&(_, &word)| word != 0)
+                    {
+                        let first = from * present.size() + 64 * index;
+                        visit(
+                            first + word.trailing_zeros() as usize
+                                ..first + word.ilog2() as usize + 1,
+                        );
+                    }
+                }
+                Self::Lists(heads) => visit(heads.span(from)),
+            }
+        }
+    }
+
+    pub(crate) fn append_successors(
+        self,
+        from: usize,
+        list: &mut Vec<(u32, ())>,
+    ) -> Result<(), Error> {
+        memory::reserve(list, self.out_degree(from))?;
+        self.for_each_slot(from, |to, _| list.push((id(to), ())));
+        Ok(())
+    }
+
+    /// A successor of `from` that is not in `set`.
+    pub(crate) fn successor_outside(self, from: usize, set: &[u64]) -> Option<usize> {
+        match self {
+            Self::Matrix { present, .. } => bits::difference(present.row(from), set).next(),
+            Self::Lists(heads) => heads
+                .get(from)
+                .iter()
+                .map(|&(to, ())| to as usize)
+                .find(|&to| !bits::contains(set, to)),
+        }
+    }
+
+    /// Whether each node is known to have an edge to every other.
+    pub(crate) fn is_complete(self) -> bool {
+        let Self::Matrix { present, edge_count, .. } = self else { return false };
+        let size = present.size();
+        let loops = (0..size).filter(|&node| bits::contains(present.row(node), node)).count();
+        edge_count - loops == size * size - size
+    }
+}
+
+/// A borrowed graph.
+pub(crate) struct Adjacency<'a, W> {
+    pub(crate) shape: Shape<'a>,
+    pub(crate) weights: &'a [W],
 }
 
 impl<W> Clone for Adjacency<'_, W> {
@@ -21,104 +132,30 @@ impl<W> Clone for Adjacency<'_, W> {
 impl<W> Copy for Adjacency<'_, W> {}
 
 impl<'a, W> Adjacency<'a, W> {
-    pub(crate) fn node_count(self) -> usize {
-        match self {
-            Self::Matrix(graph) => graph.node_count(),
-            Self::Lists(lists) => lists.len(),
-        }
-    }
-
-    pub(crate) fn edge_count(self) -> usize {
-        match self {
-            Self::Matrix(graph) => graph.edge_count(),
-            Self::Lists(lists) => lists.entry_count(),
-        }
-    }
-
-    pub(crate) fn out_degree(self, from: usize) -> usize {
-        match self {
-            Self::Matrix(graph) => graph.out_degree(from),
-            Self::Lists(lists) => lists.get(from).len(),
-        }
-    }
-
-    /// Folds over the `(to, weight)` of the edges that leave `from`.
-    #[inline]
-    pub(crate) fn fold_edges<A>(
-        self,
-        from: usize,
-        start: A,
-        mut step: impl FnMut(A, usize, &'a W) -> A,
-    ) -> A {
-        match self {
-            Self::Matrix(graph) => {
-                let (present, weights) = graph.row(from);
-                bits::present(present, weights)
-                    .fold(start, |state, (to, weight)| step(state, to, weight))
-            }
-            Self::Lists(lists) => lists
-                .get(from)
-                .iter()
-                .fold(start, |state, (to, weight)| step(state, *to as usize, weight)),
-        }
-    }
-
+    /// Visits the `(to, weight)` of the edges that leave `from`.
     #[inline]
     pub(crate) fn for_each_edge(self, from: usize, mut visit: impl FnMut(usize, &'a W)) {
-        self.fold_edges(from, (), |(), to, weight| visit(to, weight));
+        self.shape.for_each_slot(from, |to, slot| visit(to, &self.weights[slot]));
     }
 
-    /// A successor of `from` that is not in `set`.
-    pub(crate) fn successor_outside(self, from: usize, set: &[u64]) -> Option<usize> {
-        match self {
-            Self::Matrix(graph) => bits::difference(graph.row(from).0, set).next(),
-            Self::Lists(lists) => lists
-                .get(from)
-                .iter()
-                .map(|&(to, _)| to as usize)
-                .find(|&to| !bits::contains(set, to)),
+    /// Every edge as `(from, to, value(weight))`.
+    pub(crate) fn edges<V>(self, value: impl Fn(&'a W) -> V) -> Result<Vec<(u32, u32, V)>, Error> {
+        let mut edges = memory::with_capacity(self.shape.edge_count())?;
+        for from in 0..self.shape.node_count() {
+            self.for_each_edge(from, |to, weight| edges.push((id(from), id(to), value(weight))));
         }
+        Ok(edges)
     }
 
-    /// Whether each node is known to have an edge to every other.
-    pub(crate) fn is_complete(self) -> bool {
-        let Self::Matrix(graph) = self else { return false };
-        let size = graph.node_count();
-        let loops = (0..size).filter(|&node| bits::contains(graph.row(node).0, node)).count();
-        graph.edge_count() - loops == size * size - size
-    }
-
-    /// Folds over every `(from, to, weight)`, in parallel. The order of merging must not matter.
-    pub(crate) fn summarise<A: Clone + Send + Sync>(
+    /// The graph with every edge turned round, and `value(weight)` for its weight.
+    pub(crate) fn reversed<V: Clone>(
         self,
-        progress: &Progress<'_>,
-        empty: A,
-        step: impl Fn(A, usize, usize, &'a W) -> A + Sync,
-        merge: impl Fn(A, A) -> A,
-    ) -> Result<A, Error>
-    where
-        W: Sync,
-    {
-        const ROWS_PER_JOB: usize = 64;
-        let node_count = self.node_count();
-        let mut parts = vec![empty.clone(); node_count.div_ceil(ROWS_PER_JOB)];
-        let workers = parallel::workers_for(parallel::real(self.edge_count()));
-        parallel::try_for_each(
-            workers,
-            parts.iter_mut().enumerate(),
-            || (),
-            |(), (index, part)| {
-                *part = (index * ROWS_PER_JOB..node_count).take(ROWS_PER_JOB).fold(
-                    empty.clone(),
-                    |state, from| {
-                        self.fold_edges(from, state, |state, to, weight| {
-                            step(state, from, to, weight)
-                        })
-                    },
-                );
-                progress.advance(0.0)
-            },
-        )?;
-        Ok(parts.into_iter().fold(empty, merge))
+        value: impl Fn(&'a W) -> V,
+    ) -> Result<SparseGraph<V>, Error> {
+        let mut edges = self.edges(value)?;
+        for (from, to, _) in &mut edges {
+            std::mem::swap(from, to);
+        }
+        SparseGraph::from_checked_edges(self.shape.node_count(), edges)
     }
 }

@@ -1,17 +1,20 @@
 //! [`Graph`], the adjacency matrix.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::fmt;
 
-use super::{assert_node, check_edge, check_size};
+use super::{Adjacency, Shape, assert_node, check_edge, check_size};
 use crate::support::bits::{self, BitMatrix};
+use crate::support::lists::id;
 use crate::support::memory;
-use crate::weight::Validity;
 use crate::{Error, Weight};
 
 /// A directed graph on the nodes `0..node_count`, stored as an adjacency matrix.
 ///
-/// Each ordered pair has at most one edge. No weight is reserved: zero and the type's maximum are
-/// edges like any other. A float weight of positive infinity means "no edge".
+/// Parallel edges count as one. Its weight is the lightest of theirs, and for
+/// [`widest_paths`](crate::widest_paths) its width is the greatest. No weight is reserved: zero and
+/// the type's maximum are edges like any other. A float weight of positive infinity means "no edge".
 ///
 /// ```
 /// use gridpaths::Graph;
@@ -29,6 +32,10 @@ pub struct Graph<W> {
     present: BitMatrix,
     out_degrees: Vec<u32>,
     edge_count: usize,
+    /// The greatest of parallel edges, where it is not also the least.
+    wider: HashMap<(u32, u32), W>,
+    /// The pairs that were given positive infinity. It has no rows until there is one.
+    infinite: BitMatrix,
 }
 
 impl<W: Weight> Graph<W> {
@@ -52,14 +59,16 @@ impl<W: Weight> Graph<W> {
             bytes.saturating_add(BitMatrix::bytes(node_count)),
         )?;
         Ok(Self {
-            weights: vec![W::zero(); node_count * node_count],
-            present: BitMatrix::new(node_count),
-            out_degrees: vec![0; node_count],
-            edge_count: 0,
+            weights: memory::zeroed(W::zero(), node_count * node_count, || {
+                format!("a graph of {node_count} nodes")
+            })?,
+            present: BitMatrix::new(node_count)?,
+            out_degrees: memory::filled(0, node_count)?,
+            ..Self::default()
         })
     }
 
-    /// A graph with the given `(from, to, weight)` edges. The lightest of parallel edges stays.
+    /// A graph with the given `(from, to, weight)` edges, which may be parallel.
     ///
     /// # Errors
     ///
@@ -99,7 +108,7 @@ impl<W: Weight> Graph<W> {
     where
         R: IntoIterator<Item = Option<W>>,
     {
-        let rows: Vec<R> = rows.into_iter().take(Self::MAX_NODES + 1).collect();
+        let rows: Vec<R> = memory::collect(rows.into_iter().take(Self::MAX_NODES + 1))?;
         let expected = rows.len();
         let mut graph = Self::new(expected)?;
         for (row, cells) in rows.into_iter().enumerate() {
@@ -117,11 +126,12 @@ impl<W: Weight> Graph<W> {
         Ok(graph)
     }
 
-    /// Adds an edge, in O(1). If there is one already, the lighter stays.
+    /// Adds an edge, in O(1). If there is one already, the two are parallel.
     ///
     /// # Errors
     ///
-    /// [`Error::NodeOutOfRange`], or [`Error::InvalidWeight`] for NaN and negative infinity.
+    /// [`Error::NodeOutOfRange`], [`Error::InvalidWeight`] for NaN and negative infinity, or
+    /// [`Error::TooLarge`] if there is no memory for a parallel edge.
     ///
     /// ```
     /// # let mut graph = gridpaths::Graph::new(2)?;
@@ -131,7 +141,17 @@ impl<W: Weight> Graph<W> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn add_edge(&mut self, from: usize, to: usize, weight: W) -> Result<(), Error> {
-        self.offer_edge(from, to, weight, W::lt)
+        if !check_edge(self.node_count(), from, to, &weight)? {
+            return self.mark_infinite(from, to);
+        }
+        if bits::contains(self.present.row(from), to) {
+            return self.add_parallel_edge(from, to, weight);
+        }
+        self.weights[from * self.present.size() + to] = weight;
+        bits::insert(self.present.row_mut(from), to);
+        self.out_degrees[from] += 1;
+        self.edge_count += 1;
+        Ok(())
     }
 
     /// Adds an edge in each direction, as [`add_edge`](Self::add_edge) does. A negative weight
@@ -152,8 +172,7 @@ impl<W: Weight> Graph<W> {
         self.add_edge(b, a, weight)
     }
 
-    /// Adds an edge, in O(1). If there is one already, the wider stays, as
-    /// [`widest_paths`](crate::widest_paths) needs.
+    /// Adds an edge, in O(1), and drops all but the greatest of those between the same nodes.
     ///
     /// # Errors
     ///
@@ -167,16 +186,18 @@ impl<W: Weight> Graph<W> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn widen_edge(&mut self, from: usize, to: usize, width: W) -> Result<(), Error> {
-        if W::validity(&width) == Validity::Absent {
-            let reason = format!(
-                "edge {from} -> {to} is infinitely wide, which would mean no edge; use the type's maximum"
-            );
-            return Err(Error::InvalidArgument { reason });
+        if !check_edge(self.node_count(), from, to, &width)? {
+            return Err(infinitely_wide(from, to));
         }
-        self.offer_edge(from, to, width, W::gt)
+        self.add_edge(from, to, width)?;
+        if let Some(widest) = self.wider.remove(&(id(from), id(to))) {
+            self.weights[from * self.present.size() + to] = widest;
+        }
+        Ok(())
     }
 
-    /// Adds or overwrites an edge, in O(1). Positive infinity removes it.
+    /// Adds an edge in place of all those between the same nodes, in O(1). Positive infinity leaves
+    /// no edge.
     ///
     /// # Errors
     ///
@@ -194,7 +215,7 @@ impl<W: Weight> Graph<W> {
         self.add_edge(from, to, weight)
     }
 
-    /// Removes an edge and returns its weight, in O(1).
+    /// Removes an edge, with those parallel to it, and returns its weight, in O(1).
     ///
     /// # Panics
     ///
@@ -208,7 +229,12 @@ impl<W: Weight> Graph<W> {
     /// ```
     #[track_caller]
     pub fn remove_edge(&mut self, from: usize, to: usize) -> Option<W> {
-        let weight = self.edge(from, to)?;
+        let weight = self.edge(from, to);
+        if self.infinite.size() > 0 {
+            bits::remove(self.infinite.row_mut(from), to);
+        }
+        let weight = weight?;
+        self.wider.remove(&(id(from), id(to)));
         bits::remove(self.present.row_mut(from), to);
         self.weights[from * self.present.size() + to] = W::zero();
         self.out_degrees[from] -= 1;
@@ -237,7 +263,8 @@ impl<W: Weight> Graph<W> {
         bits::contains(present, to).then(|| weights[to].clone())
     }
 
-    /// Every edge as `(from, to, weight)`, row by row, in O(n²/64 + edges).
+    /// Every edge as `(from, to, weight)`, row by row, in O(n²/64 + edges). Parallel edges come as
+    /// one, with the lightest weight.
     ///
     /// ```
     /// let graph = gridpaths::Graph::from_edges(2, [(1, 0, 7), (0, 1, 4)])?;
@@ -251,25 +278,54 @@ impl<W: Weight> Graph<W> {
         })
     }
 
-    fn offer_edge(
-        &mut self,
-        from: usize,
-        to: usize,
-        weight: W,
-        wins: impl Fn(&W, &W) -> bool,
-    ) -> Result<(), Error> {
-        if check_edge(self.node_count(), from, to, &weight)? {
-            let held = &mut self.weights[from * self.present.size() + to];
-            let is_new = !bits::contains(self.present.row(from), to);
-            if is_new || wins(&weight, held) {
-                *held = weight;
-                bits::insert(self.present.row_mut(from), to);
-                self.out_degrees[from] += u32::from(is_new);
-                self.edge_count += usize::from(is_new);
-            }
+    /// [`edges`](Self::edges), each followed by the greatest parallel one if that is another.
+    pub(crate) fn edges_with_wider(&self) -> impl Iterator<Item = (usize, usize, W)> {
+        self.edges().flat_map(|(from, to, weight)| {
+            let wider = self.wider.get(&(id(from), id(to))).cloned();
+            [weight].into_iter().chain(wider).map(move |weight| (from, to, weight))
+        })
+    }
+
+    /// The graph whose weights are this one's widths.
+    pub(crate) fn widths(&self) -> Result<Cow<'_, Self>, Error> {
+        if let Some((from, to)) = self.infinite_edges().next() {
+            return Err(infinitely_wide(from, to));
+        }
+        if self.wider.is_empty() {
+            return Ok(Cow::Borrowed(self));
+        }
+        let mut widths = Self::from_edges(self.node_count(), self.edges())?;
+        for (&(from, to), width) in &self.wider {
+            widths.set_edge(from as usize, to as usize, width.clone())?;
+        }
+        Ok(Cow::Owned(widths))
+    }
+
+    fn add_parallel_edge(&mut self, from: usize, to: usize, mut weight: W) -> Result<(), Error> {
+        let lightest = &mut self.weights[from * self.present.size() + to];
+        if weight == *lightest {
+            return Ok(());
+        }
+        let pairs = self.wider.len() + 1;
+        self.wider.try_reserve(1).map_err(|_| memory::refusal::<((u32, u32), W)>(pairs))?;
+        if weight < *lightest {
+            std::mem::swap(lightest, &mut weight);
+        }
+        let widest = self.wider.entry((id(from), id(to))).or_insert_with(|| weight.clone());
+        if weight > *widest {
+            *widest = weight;
         }
         Ok(())
     }
+}
+
+/// As a length, infinity is no edge. As a width it may mean that, or no limit at all.
+fn infinitely_wide(from: usize, to: usize) -> Error {
+    let reason = format!(
+        "edge {from} -> {to} has an infinite width, which may mean no limit or no edge; give it \
+         the type's maximum, or leave it out"
+    );
+    Error::InvalidArgument { reason }
 }
 
 impl<W> Graph<W> {
@@ -301,17 +357,38 @@ impl<W> Graph<W> {
     }
 
     /// The same edges with other weights, which are row-major and zero where there is no edge.
-    pub(crate) fn with_weights<V>(&self, weights: Vec<V>) -> Graph<V> {
-        Graph {
+    pub(crate) fn with_weights<V>(&self, weights: Vec<V>) -> Result<Graph<V>, Error> {
+        Ok(Graph {
             weights,
-            present: self.present.clone(),
-            out_degrees: self.out_degrees.clone(),
+            present: self.present.try_clone()?,
+            out_degrees: memory::collect(self.out_degrees.iter().copied())?,
             edge_count: self.edge_count,
-        }
+            ..Graph::default()
+        })
     }
 
-    pub(crate) fn out_degree(&self, from: usize) -> usize {
-        self.out_degrees[from] as usize
+    /// Notes that two nodes of the graph were given an infinite edge.
+    pub(crate) fn mark_infinite(&mut self, from: usize, to: usize) -> Result<(), Error> {
+        if from != to {
+            if self.infinite.size() == 0 {
+                self.infinite = BitMatrix::new(self.node_count())?;
+            }
+            bits::insert(self.infinite.row_mut(from), to);
+        }
+        Ok(())
+    }
+
+    pub(crate) fn infinite_edges(&self) -> impl Iterator<Item = (usize, usize)> {
+        let rows = 0..self.infinite.size();
+        rows.flat_map(|from| bits::members(self.infinite.row(from)).map(move |to| (from, to)))
+    }
+
+    pub(crate) fn adjacency(&self) -> Adjacency<'_, W> {
+        let Self { present, out_degrees, edge_count, weights, .. } = self;
+        Adjacency {
+            shape: Shape::Matrix { present, out_degrees, edge_count: *edge_count },
+            weights,
+        }
     }
 
     /// Which edges exist.
@@ -335,13 +412,18 @@ impl<W> Default for Graph<W> {
             present: BitMatrix::default(),
             out_degrees: Vec::new(),
             edge_count: 0,
+            wider: HashMap::new(),
+            infinite: BitMatrix::default(),
         }
     }
 }
 
+/// Graphs are equal if their edges have the same weights and widths.
 impl<W: Weight> PartialEq for Graph<W> {
     fn eq(&self, other: &Self) -> bool {
-        self.node_count() == other.node_count() && self.edges().eq(other.edges())
+        self.node_count() == other.node_count()
+            && self.edges().eq(other.edges())
+            && self.wider == other.wider
     }
 }
 
@@ -351,7 +433,7 @@ impl<W: Weight + fmt::Debug> fmt::Debug for Graph<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Graph")
             .field("node_count", &self.node_count())
-            .field("edges", &self.edges().collect::<Vec<_>>())
+            .field("edges", &self.edges_with_wider().collect::<Vec<_>>())
             .finish_non_exhaustive()
     }
 }

@@ -1,14 +1,15 @@
 //! Graphs as users build them, and the one view through which the solvers read them.
 
 mod adjacency;
+pub(crate) mod components;
 mod matrix;
 mod sparse;
 
-pub(crate) use adjacency::Adjacency;
+pub(crate) use adjacency::{Adjacency, Shape};
 pub use matrix::Graph;
 pub use sparse::SparseGraph;
 
-use crate::weight::Validity;
+use crate::weight::layout::{Validity, validity};
 use crate::{Error, Place, Weight};
 
 pub(crate) fn check_node(node: usize, node_count: usize) -> Result<(), Error> {
@@ -24,9 +25,9 @@ pub(crate) fn check_edge<W: Weight>(
 ) -> Result<bool, Error> {
     check_node(from, node_count)?;
     check_node(to, node_count)?;
-    match W::validity(weight) {
+    match validity(weight) {
         Validity::Finite => Ok(true),
-        Validity::Absent => Ok(false),
+        Validity::Infinite => Ok(false),
         Validity::Invalid => Err(Error::invalid_weight(Place::Edge { from, to })),
     }
 }

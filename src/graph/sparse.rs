@@ -1,6 +1,6 @@
 //! [`SparseGraph`], the adjacency lists of a graph too big for a matrix.
 
-use super::{check_edge, check_size};
+use super::{Adjacency, Shape, check_edge, check_size};
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::{Error, Weight};
@@ -19,7 +19,9 @@ use crate::{Error, Weight};
 /// ```
 #[derive(Clone, Debug)]
 pub struct SparseGraph<W> {
-    pub(crate) lists: Lists<W>,
+    heads: Lists<()>,
+    /// One for each of the heads.
+    weights: Vec<W>,
 }
 
 impl<W: Weight> SparseGraph<W> {
@@ -27,7 +29,7 @@ impl<W: Weight> SparseGraph<W> {
     ///
     /// # Errors
     ///
-    /// [`Error::TooLarge`] past [`SparseGraph::MAX_NODES`], [`Error::NodeOutOfRange`], or
+    /// [`Error::TooLarge`] past [`SparseGraph::MAX_NODES`] or the free memory, [`Error::NodeOutOfRange`], or
     /// [`Error::InvalidWeight`] for NaN and negative infinity.
     ///
     /// ```
@@ -43,16 +45,31 @@ impl<W: Weight> SparseGraph<W> {
         let mut checked = Vec::new();
         for (from, to, weight) in edges {
             if check_edge(node_count, from, to, &weight)? {
-                checked.push((id(from), id(to), weight));
+                memory::push(&mut checked, (id(from), id(to), weight))?;
             }
         }
-        Ok(Self { lists: Lists::from_edges(node_count, checked, &W::zero()) })
+        Self::from_checked_edges(node_count, checked)
     }
 }
 
 impl<W> SparseGraph<W> {
     /// The most nodes that a sparse graph may have.
     pub const MAX_NODES: usize = 1 << 28;
+
+    pub(crate) fn from_checked_edges(
+        node_count: usize,
+        edges: Vec<(u32, u32, W)>,
+    ) -> Result<Self, Error>
+    where
+        W: Clone,
+    {
+        let (heads, weights) = Lists::from_edges(node_count, edges)?.unzip()?;
+        Ok(Self { heads, weights })
+    }
+
+    pub(crate) fn adjacency(&self) -> Adjacency<'_, W> {
+        Adjacency { shape: Shape::Lists(&self.heads), weights: &self.weights }
+    }
 
     /// The number of nodes.
     ///
@@ -62,7 +79,7 @@ impl<W> SparseGraph<W> {
     /// ```
     #[must_use]
     pub fn node_count(&self) -> usize {
-        self.lists.len()
+        self.heads.len()
     }
 
     /// The number of edges, each of several parallel ones included.
@@ -73,6 +90,6 @@ impl<W> SparseGraph<W> {
     /// ```
     #[must_use]
     pub fn edge_count(&self) -> usize {
-        self.lists.entry_count()
+        self.heads.entry_count()
     }
 }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt::{self, Display};
 
 use super::Grid;
+use crate::support::columns;
 
 impl<T: Display> Grid<T> {
     /// Displays the grid with the given cells in brackets. Cells outside the grid are ignored.
@@ -46,27 +47,16 @@ impl<T: Display> Display for Drawing<'_, T> {
             return Ok(());
         }
         let precision = f.precision();
-        let text = |cell: &T| match precision {
-            Some(digits) => format!("{cell:.digits$}"),
-            None => cell.to_string(),
+        let text = |row: usize, col: usize| columns::text(&self.grid[(row, col)], precision);
+        let frame = |row: usize, col: usize| match &self.marked {
+            None => ("", " "),
+            Some(marked) if marked.contains(&(row, col)) => ("[", "] "),
+            Some(_) => (" ", "  "),
         };
-        let mut widths = vec![0; self.grid.cols()];
-        for (index, cell) in self.grid.as_slice().iter().enumerate() {
-            let width = &mut widths[index % self.grid.cols()];
-            *width = text(cell).chars().count().max(*width);
-        }
-        for row in 0..self.grid.rows() {
-            let mut line = String::from(if row == 0 { "" } else { "\n" });
-            for (col, (cell, width)) in self.grid.row(row).iter().zip(&widths).enumerate() {
-                let (open, close) = match &self.marked {
-                    None => ("", " "),
-                    Some(marked) if marked.contains(&(row, col)) => ("[", "] "),
-                    Some(_) => (" ", "  "),
-                };
-                let cell = text(cell);
-                line.extend([open, &" ".repeat(width - cell.chars().count()), &cell, close]);
-            }
-            f.write_str(line.trim_end_matches(' '))?;
+        for (row, line) in
+            columns::lines((self.grid.rows(), self.grid.cols()), text, frame).enumerate()
+        {
+            write!(f, "{}{line}", if row == 0 { "" } else { "\n" })?;
         }
         Ok(())
     }

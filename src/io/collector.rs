@@ -12,6 +12,7 @@ pub(super) struct Collector<'a> {
     edges: Vec<Edge>,
     weights: String,
     whole_weights: bool,
+    infinite: Vec<(usize, usize)>,
     /// The first line on which a full matrix has a zero off its diagonal.
     first_zero: Option<usize>,
     /// Whether a full matrix says "no edge" off its diagonal in some other way.
@@ -35,18 +36,29 @@ impl<'a> Collector<'a> {
             edges: Vec::new(),
             weights: String::new(),
             whole_weights: true,
+            infinite: Vec::new(),
             first_zero: None,
             marks_gaps: false,
         }
     }
 
     /// Adds an edge that the file lists, unless its weight says that there is none.
-    pub(super) fn add_edge(&mut self, entry: Entry, weight: Option<&Number<'_>>) {
-        let drops_zeros = self.options.zeros == Some(Zeros::NoEdge);
-        let Some(number) = weight.filter(|number| !(drops_zeros && number.is_zero())) else {
-            return;
+    pub(super) fn add_edge(
+        &mut self,
+        entry: Entry,
+        weight: Option<&Number<'_>>,
+    ) -> Result<(), Error> {
+        let Some(number) = weight else {
+            return memory::push(&mut self.infinite, (entry.from, entry.to));
         };
+        if self.options.zeros == Some(Zeros::NoEdge) && number.is_zero() {
+            return Ok(());
+        }
         let start = self.weights.len();
+        self.weights
+            .try_reserve(number.magnitude.len() + 1)
+            .map_err(|_| memory::refusal::<u8>(start))?;
+        memory::reserve(&mut self.edges, 2)?;
         self.weights.extend(number.negative.then_some('-'));
         self.weights.push_str(&number.magnitude);
         self.whole_weights &= number.whole;
@@ -57,18 +69,28 @@ impl<'a> Collector<'a> {
         if (undirected || self.options.undirected) && from != to {
             self.edges.push(Edge { from: to, to: from, line, weight });
         }
+        Ok(())
+    }
+
+    /// Notes a cell that says "no edge" without a number.
+    pub(super) fn add_gap(&mut self, entry: Entry) {
+        self.marks_gaps |= entry.from != entry.to;
     }
 
     /// Adds a cell of a full matrix, which has to hold something even where there is no edge.
-    pub(super) fn add_cell(&mut self, entry: Entry, weight: Option<&Number<'_>>) {
+    pub(super) fn add_cell(
+        &mut self,
+        entry: Entry,
+        weight: Option<&Number<'_>>,
+    ) -> Result<(), Error> {
         let is_zero = weight.is_some_and(Number::is_zero);
         if entry.from != entry.to {
             self.marks_gaps |= weight.is_none();
             self.first_zero = self.first_zero.or(is_zero.then_some(entry.line));
         } else if is_zero {
-            return;
+            return Ok(());
         }
-        self.add_edge(entry, weight);
+        self.add_edge(entry, weight)
     }
 
     pub(super) fn finish(self, nodes: Nodes) -> Result<Network, Error> {
@@ -81,8 +103,8 @@ impl<'a> Collector<'a> {
                  missing edge; say with the option `zeros` whether 0 is an edge or no edge",
             ));
         }
-        let Self { edges, weights, whole_weights, .. } = self;
-        let network = Network { nodes, edges, weights, whole_weights };
+        let Self { edges, weights, whole_weights, infinite, .. } = self;
+        let network = Network { nodes, edges, weights, whole_weights, infinite };
         check_node_count(network.node_count() as u128)?;
         Ok(network)
     }

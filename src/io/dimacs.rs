@@ -30,7 +30,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
     let mut found = 0;
     for (number, line) in lines {
         let (entry, weight) = problem.parse_edge(number, line)?;
-        collector.add_edge(entry, weight.as_ref());
+        collector.add_edge(entry, weight.as_ref())?;
         found += 1;
     }
     check_length(text::last_line(text), "edges", problem.edge_count, found)?;

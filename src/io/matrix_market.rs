@@ -169,14 +169,14 @@ impl Banner {
             Layout::Array => Collector::add_cell,
         };
         let entry = Entry { from, to, line, undirected: self.symmetry == Symmetry::Symmetric };
-        add(collector, entry, weight.as_ref());
+        add(collector, entry, weight.as_ref())?;
 
         if self.symmetry == Symmetry::Skew {
             let Some(weight) = weight.filter(|weight| from != to || weight.is_zero()) else {
                 let reason = "a skew-symmetric matrix must be finite, and zero on its diagonal";
                 return Err(text::error(line, reason));
             };
-            add(collector, Entry { from: to, to: from, ..entry }, Some(&weight.negated()));
+            add(collector, Entry { from: to, to: from, ..entry }, Some(&weight.negated()))?;
         }
         Ok(())
     }

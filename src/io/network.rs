@@ -7,7 +7,8 @@ use std::str::FromStr;
 
 use super::number::is_digits;
 use super::text::{self, quoted};
-use crate::weight::{Kind, Validity};
+use crate::support::memory;
+use crate::weight::layout::{Validity, as_float, validity};
 use crate::{Error, Graph, Labels, NamedGraph, Weight, graph};
 
 /// The nodes and edges of a file, before a type is chosen for its weights.
@@ -30,6 +31,8 @@ pub struct Network {
     /// The text of all weights, end to end.
     pub(super) weights: String,
     pub(super) whole_weights: bool,
+    /// The pairs whose weight is written as infinity.
+    pub(super) infinite: Vec<(usize, usize)>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +71,9 @@ impl Network {
         for edge in &self.edges {
             graph.add_edge(edge.from, edge.to, self.weight(edge)?)?;
         }
+        for &(from, to) in &self.infinite {
+            graph.mark_infinite(from, to)?;
+        }
         let labels = (0..self.node_count()).map(|node| self.name(node).into_owned()).collect();
         Ok(NamedGraph::from_parts(labels, graph))
     }
@@ -87,7 +93,11 @@ impl Network {
     ///
     /// [`Error::Parse`] if `W` cannot hold a weight.
     pub fn edges<W: Weight + FromStr>(&self) -> Result<Vec<(usize, usize, W)>, Error> {
-        self.edges.iter().map(|edge| Ok((edge.from, edge.to, self.weight(edge)?))).collect()
+        let mut edges = memory::with_capacity(self.edges.len())?;
+        for edge in &self.edges {
+            edges.push((edge.from, edge.to, self.weight(edge)?));
+        }
+        Ok(edges)
     }
 
     /// The number of nodes.
@@ -162,13 +172,12 @@ impl Network {
 
     /// A float type parses any number: as infinity, as zero or as a whole number nearby if it must.
     fn is_faithful<W: Weight>(&self, weight: &W, written: &str) -> bool {
-        if W::validity(weight) != Validity::Finite || *weight == W::zero() && written != "0" {
+        if validity(weight) != Validity::Finite || *weight == W::zero() && written != "0" {
             return false;
         }
         let magnitude = written.trim_start_matches('-');
-        let Kind::Float { digits } = W::KIND else { return true };
-        let value = W::as_f64(weight).abs();
-        if !is_digits(magnitude) || value < f64::from(digits).exp2() {
+        let Some(value) = as_float(weight).map(f64::abs) else { return true };
+        if !is_digits(magnitude) || value < f64::from(f32::MANTISSA_DIGITS).exp2() {
             return true;
         }
         // Among fractions, `1.5e25` is a measurement, and only the digits before its zeros count.

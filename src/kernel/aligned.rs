@@ -2,6 +2,9 @@
 
 use std::ops::{Deref, DerefMut};
 
+use crate::Error;
+use crate::support::memory;
+
 const CACHE_LINE_BYTES: usize = 64;
 
 pub(crate) struct Aligned<T> {
@@ -10,13 +13,13 @@ pub(crate) struct Aligned<T> {
 }
 
 impl<T: Clone> Aligned<T> {
-    pub(crate) fn new(value: T, len: usize) -> Self {
+    pub(crate) fn new(value: T, len: usize) -> Result<Self, Error> {
         let slack = CACHE_LINE_BYTES / size_of::<T>().max(1);
-        let mut values = vec![value; len + slack];
+        let mut values = memory::filled(value, len + slack)?;
         // Some sizes of `T` never reach a boundary. That costs only speed.
         let start = values.as_ptr().align_offset(CACHE_LINE_BYTES).min(slack);
         values.truncate(start + len);
-        Self { values, start }
+        Ok(Self { values, start })
     }
 }
 

@@ -7,19 +7,21 @@ use crate::support::lists::Lists;
 pub(crate) const TILE_ROWS: usize = 8;
 
 /// Values that are combined along a path, and of which the least is chosen between paths.
+/// What the trait provides suits a lane without vectors.
 ///
 /// The loops work on *lines* of [`WIDTH`](Self::WIDTH) values, stored end to end.
-pub(crate) trait Lane: Copy + Send + Sync {
+pub(crate) trait Lane: Copy + Send + Sync + 'static {
     type Value: Clone + Send + Sync;
 
     /// The name that a plan reports.
-    const NAME: &'static str;
+    const NAME: &'static str = "generic";
     /// The values in a line. At least 16, and a power of two.
-    const WIDTH: usize;
-    /// The pivots in a block of the dense driver.
-    const DEPTH: usize;
+    const WIDTH: usize = 16;
+    /// The pivots in a block of the dense driver. Scalar sums are slow next to memory, so for them
+    /// deeper blocks would only delay cancellation.
+    const DEPTH: usize = 16;
     /// The nominal time of one combine-and-choose in [`product`](Self::product).
-    const RELAX_NANOS: f64;
+    const RELAX_NANOS: f64 = 1.5;
 
     /// No path. Nothing is worse, and combining keeps it.
     fn none(self) -> Self::Value;
@@ -32,7 +34,9 @@ pub(crate) trait Lane: Copy + Send + Sync {
     fn is_better(a: &Self::Value, b: &Self::Value) -> bool;
 
     /// The instruction set that the loops run on.
-    fn simd_name(self) -> &'static str;
+    fn simd_name(self) -> &'static str {
+        "scalar"
+    }
 
     #[inline]
     fn keep_better(held: &mut Self::Value, offer: Self::Value) {
@@ -41,12 +45,22 @@ pub(crate) trait Lane: Copy + Send + Sync {
         }
     }
 
+    /// Relaxes each of `out` by `factor` combined with the same place of `line`.
+    #[inline]
+    fn relax_line(self, out: &mut [Self::Value], factor: &Self::Value, line: &[Self::Value]) {
+        if Self::is_better(factor, &self.none()) {
+            for (held, value) in out.iter_mut().zip(line) {
+                Self::keep_better(held, self.combine(factor, value));
+            }
+        }
+    }
+
     /// Relaxes line `i` of `out` by `left[i][k]` combined with line `k` of `right`, for every `k`.
     fn product(self, out: &mut [Self::Value], left: &[Self::Value], right: &[Self::Value]) {
         let depth = right.len() / Self::WIDTH;
         for (out, factors) in out.chunks_exact_mut(Self::WIDTH).zip(left.chunks_exact(depth)) {
             for (factor, line) in factors.iter().zip(right.chunks_exact(Self::WIDTH)) {
-                relax_line(self, out, factor, line);
+                self.relax_line(out, factor, line);
             }
         }
     }
@@ -56,7 +70,7 @@ pub(crate) trait Lane: Copy + Send + Sync {
         for (index, out) in out.chunks_exact_mut(Self::WIDTH).enumerate().take(terms.len()) {
             out.fill(self.none());
             for (line, factor) in terms.get(index) {
-                relax_line(self, out, factor, &lines[*line as usize * Self::WIDTH..]);
+                self.relax_line(out, factor, &lines[*line as usize * Self::WIDTH..]);
             }
         }
     }
@@ -116,15 +130,6 @@ pub(crate) trait Lane: Copy + Send + Sync {
 }
 
 #[inline]
-fn relax_line<L: Lane>(lane: L, out: &mut [L::Value], factor: &L::Value, line: &[L::Value]) {
-    if L::is_better(factor, &lane.none()) {
-        for (held, value) in out.iter_mut().zip(line) {
-            L::keep_better(held, lane.combine(factor, value));
-        }
-    }
-}
-
-#[inline]
 fn relax_in_place<L: Lane>(
     lane: L,
     lines: &mut [L::Value],
@@ -135,5 +140,5 @@ fn relax_in_place<L: Lane>(
     let spans =
         [target, source].map(|line| line as usize * L::WIDTH..(line as usize + 1) * L::WIDTH);
     let [out, line] = lines.get_disjoint_mut(spans).expect("terms have no self-loops");
-    relax_line(lane, out, factor, line);
+    lane.relax_line(out, factor, line);
 }

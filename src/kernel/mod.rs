@@ -5,19 +5,20 @@
 
 mod aligned;
 mod lane;
-mod scalar;
+mod scalar_lanes;
 pub(crate) mod scan;
 mod semiring;
 mod simd;
 #[cfg(test)]
 mod tests;
 mod vector;
+mod vector_lanes;
 
 pub(crate) use aligned::Aligned;
 pub(crate) use lane::{Lane, TILE_ROWS};
-pub(crate) use scalar::Scalar;
-pub(crate) use semiring::{
+pub(crate) use scalar_lanes::{CheckedSum, Sum, SumBig, SumU128};
+pub(crate) use simd::Simd;
+pub(crate) use vector_lanes::{
     BottleneckU8, BottleneckU16, BottleneckU32, SumF32, SumF64, SumU8, SumU16, SumU32, SumU64,
     UpwardF32, UpwardF64,
 };
-pub(crate) use simd::Simd;

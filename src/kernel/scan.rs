@@ -13,7 +13,7 @@ pub(crate) const GROUP_ROWS: usize = 4;
 const PIECE_COLS: usize = 64;
 
 /// A machine number in which sums are formed.
-pub(crate) trait Lane: Copy + PartialOrd + Send + Sync {
+pub(crate) trait Accumulator: Copy + PartialOrd + Send + Sync {
     /// A cell or a wall. It is an integer, because a choice between floats compiles to a branch.
     type Packed: Copy + Default;
 
@@ -45,7 +45,7 @@ pub(crate) trait Lane: Copy + PartialOrd + Send + Sync {
 /// where the cells after it can neither bring it back among them nor overflow it.
 const SUM_BITS: u32 = i64::BITS - 3;
 
-impl Lane for i64 {
+impl Accumulator for i64 {
     type Packed = Self;
 
     const EMPTY_SUM: Self = 0;
@@ -89,9 +89,9 @@ impl Lane for i64 {
     }
 }
 
-macro_rules! float_lane {
+macro_rules! float_accumulator {
     ($float:ty, $bits:ty) => {
-        impl Lane for $float {
+        impl Accumulator for $float {
             type Packed = $bits;
 
             const EMPTY_SUM: Self = -0.0;
@@ -137,8 +137,8 @@ macro_rules! float_lane {
     };
 }
 
-float_lane!(f32, u32);
-float_lane!(f64, u64);
+float_accumulator!(f32, u32);
+float_accumulator!(f64, u64);
 
 /// Whether the best path enters the cell of `row` from the left, given its byte of [`Tile::turns`].
 pub(crate) fn came_from_left(turns: u8, row: usize) -> bool {
@@ -158,29 +158,29 @@ pub(crate) struct Tile<'a, T, L> {
     pub(crate) left: &'a mut [L],
 }
 
-impl<T, L: Lane> Tile<'_, T, L> {
+impl<T, L: Accumulator> Tile<'_, T, L> {
     /// Computes the tile, and its turns if `TRACE`. The sums are meaningless, and the result is false,
     /// unless every cell is tame for a path of `terms` cells. `None` takes that on trust.
     ///
-    /// With `PACK`, `lane` is called once for each cell, in a loop of its own that can be vectorised.
+    /// With `PACK`, `number` is called once for each cell, in a loop of its own that can be vectorised.
     /// That pays unless it only reads the cell.
     pub(crate) fn advance<const MAX: bool, const TRACE: bool, const PACK: bool>(
         mut self,
-        lane: &impl Fn(&T) -> Option<L>,
+        number: &impl Fn(&T) -> Option<L>,
         terms: Option<usize>,
     ) -> bool {
         let grouped = self.left.len() / GROUP_ROWS * GROUP_ROWS;
         (0..grouped)
             .step_by(GROUP_ROWS)
-            .all(|row| self.advance_rows::<GROUP_ROWS, MAX, TRACE, PACK>(row, lane, terms))
+            .all(|row| self.advance_rows::<GROUP_ROWS, MAX, TRACE, PACK>(row, number, terms))
             && (grouped..self.left.len())
-                .all(|row| self.advance_rows::<1, MAX, TRACE, PACK>(row, lane, terms))
+                .all(|row| self.advance_rows::<1, MAX, TRACE, PACK>(row, number, terms))
     }
 
     fn advance_rows<const ROWS: usize, const MAX: bool, const TRACE: bool, const PACK: bool>(
         &mut self,
         first_row: usize,
-        lane: &impl Fn(&T) -> Option<L>,
+        number: &impl Fn(&T) -> Option<L>,
         terms: Option<usize>,
     ) -> bool {
         let mut left: [L; ROWS] = array::from_fn(|row| self.left[first_row + row]);
@@ -200,13 +200,13 @@ impl<T, L: Lane> Tile<'_, T, L> {
             is_tame &= if PACK {
                 for row in 0..ROWS {
                     for (packed, cell) in packed[row].iter_mut().zip(cells[row]) {
-                        *packed = L::pack(lane(cell));
+                        *packed = L::pack(number(cell));
                     }
                 }
                 let packed = array::from_fn(|row| &packed[row][..len]);
                 piece.advance::<_, MAX, TRACE>(packed, &|&cell| L::unpack(cell), terms)
             } else {
-                piece.advance::<_, MAX, TRACE>(cells, lane, terms)
+                piece.advance::<_, MAX, TRACE>(cells, number, terms)
             };
         }
         self.left[first_row..][..ROWS].copy_from_slice(&left);
@@ -222,12 +222,12 @@ struct Piece<'a, L, const ROWS: usize> {
     turns: &'a mut [u8],
 }
 
-impl<L: Lane, const ROWS: usize> Piece<'_, L, ROWS> {
+impl<L: Accumulator, const ROWS: usize> Piece<'_, L, ROWS> {
     #[inline(always)]
     fn advance<T, const MAX: bool, const TRACE: bool>(
         self,
         cells: [&[T]; ROWS],
-        lane: &impl Fn(&T) -> Option<L>,
+        number: &impl Fn(&T) -> Option<L>,
         terms: Option<usize>,
     ) -> bool {
         let Self { first_row, above, left, turns } = self;
@@ -236,7 +236,7 @@ impl<L: Lane, const ROWS: usize> Piece<'_, L, ROWS> {
             for row in 0..ROWS {
                 let left_wins = if MAX { left[row] > sum } else { left[row] < sum };
                 from_left = 2 * from_left + u8::from(left_wins);
-                sum = L::pick(left_wins, left[row], sum).plus::<MAX>(lane(&cells[row][col]));
+                sum = L::pick(left_wins, left[row], sum).plus::<MAX>(number(&cells[row][col]));
                 left[row] = sum;
             }
             above[col] = sum;
@@ -247,7 +247,7 @@ impl<L: Lane, const ROWS: usize> Piece<'_, L, ROWS> {
             }
         }
         let Some(terms) = terms else { return true };
-        let check = |cell| L::is_tame(lane(cell).unwrap_or(L::EMPTY_SUM), terms);
+        let check = |cell| L::is_tame(number(cell).unwrap_or(L::EMPTY_SUM), terms);
         let mut is_tame = true;
         for row in cells {
             is_tame &= row.iter().fold(true, |all, cell| all & check(cell));

@@ -12,6 +12,13 @@ impl Simd {
         Self(Level::new())
     }
 
+    /// Runs plain loops where the compiler may vectorise them for this instruction set. That reaches
+    /// only the code that is inlined into `work`.
+    #[inline(always)]
+    pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
+        fearless_simd::dispatch!(self.0, _ => work())
+    }
+
     /// The name of the instruction set that dispatch really selects, which compiler flags can raise
     /// above the one asked for.
     pub(crate) fn name(self) -> &'static str {

@@ -38,10 +38,6 @@ impl<L: Lane> Lane for Plain<L> {
     fn is_better(a: &L::Value, b: &L::Value) -> bool {
         L::is_better(a, b)
     }
-
-    fn simd_name(self) -> &'static str {
-        "scalar"
-    }
 }
 
 /// `slack` gives the most that a product may hold where the plain one holds its argument.
@@ -115,7 +111,7 @@ fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
     }
     let mut terms = Lists::new();
     for count in 0..5 {
-        terms.push((0..id(count)).zip(fill(count, 11 + count)));
+        terms.push((0..id(count)).zip(fill(count, 11 + count))).unwrap();
     }
     let lines = fill(6 * L::WIDTH, 13);
     assert_eq!(run(lane, lines.clone(), &terms), run(Plain(lane), lines, &terms));
@@ -142,6 +138,19 @@ fn whole_sums() {
     check(SumU16, any::<u16>(), |same| same);
     check(SumU32, 0..SumU32::NONE, |same| same);
     check(SumU64, prop_oneof![0..9_u64, 0..SumU64::NONE], |same| same);
+}
+
+/// Audio and game hosts set this mode on their threads.
+#[test]
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+fn whole_sums_where_subnormal_floats_are_flushed() {
+    no_denormals::no_denormals(|| {
+        assert_eq!(
+            (std::hint::black_box(f64::from_bits(9)) * std::hint::black_box(2.0)).to_bits(),
+            0
+        );
+        whole_sums();
+    });
 }
 
 #[test]

@@ -15,77 +15,11 @@ pub(super) const LINE_BYTES: usize = 128;
 /// The most vectors in a line, which is with 16-byte ones.
 const LINE_VECTORS: usize = LINE_BYTES / 16;
 
+/// The most pivots in a block of 64-bit values.
+pub(super) const WIDE_DEPTH: usize = 64;
+
 /// Products this shallow are all that a small graph needs, and little of a large one's time.
 pub(super) const CAREFUL_DEPTH: usize = 16;
-
-/// Implements `Lane` with functions that are not generic, so they compile once, in this crate.
-macro_rules! vector_lane {
-    ($name:ident, $element:ident) => {
-        impl super::Lane for $name {
-            type Value = $element;
-
-            const NAME: &'static str = stringify!($element);
-            const WIDTH: usize = super::vector::LINE_BYTES / size_of::<$element>();
-            /// Deep enough to hide loading and storing a tile, and the traffic to main memory. Wide
-            /// values take half, so that their packed columns need no more memory.
-            const DEPTH: usize = if size_of::<$element>() < 8 { 128 } else { 64 };
-            #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
-            const RELAX_NANOS: f64 = 0.006 * size_of::<$element>() as f64;
-
-            #[inline]
-            fn none(self) -> $element {
-                Self::NONE
-            }
-
-            #[inline]
-            fn unit(self) -> $element {
-                num_traits::zero()
-            }
-
-            #[inline]
-            fn combine(self, a: &$element, b: &$element) -> $element {
-                Self::combine_one(*a, *b)
-            }
-
-            #[inline]
-            fn is_better(a: &$element, b: &$element) -> bool {
-                a < b
-            }
-
-            fn simd_name(self) -> &'static str {
-                self.0.name()
-            }
-
-            fn product(self, out: &mut [$element], left: &[$element], right: &[$element]) {
-                fearless_simd::dispatch!(self.0.0, simd => super::vector::product::<_, Self>(simd, out, left, right));
-            }
-
-            fn gather(self, out: &mut [$element], terms: &crate::support::lists::Lists<$element>, lines: &[$element]) {
-                fearless_simd::dispatch!(self.0.0, simd => super::vector::gather::<_, Self>(simd, out, terms, lines));
-            }
-
-            fn pull(self, lines: &mut [$element], targets: &[u32], terms: &crate::support::lists::Lists<$element>, first: usize, is_started: &[bool]) {
-                fearless_simd::dispatch!(self.0.0, simd => super::vector::pull::<_, Self>(simd, lines, targets, terms, first, is_started));
-            }
-
-            fn push(self, lines: &mut [$element], source: u32, terms: &[(u32, $element)]) {
-                fearless_simd::dispatch!(self.0.0, simd => super::vector::push::<_, Self>(simd, lines, source, terms));
-            }
-
-            fn transpose(self, out: &mut [$element], out_stride: usize, values: &[$element], stride: usize, rows: usize) {
-                fearless_simd::dispatch!(self.0.0, simd => {
-                    super::vector::transpose::<_, Self>(simd, out, out_stride, values, stride, rows)
-                });
-            }
-
-            fn mark_better(self, marks: &mut [u64], lines: &[$element], bound: &$element) {
-                fearless_simd::dispatch!(self.0.0, simd => super::vector::mark_better::<_, Self>(simd, marks, lines, *bound));
-            }
-        }
-    };
-}
-
-pub(super) use vector_lane;
 
 const fn width<R: Semiring>() -> usize {
     LINE_BYTES / size_of::<R::Element>()
@@ -130,13 +64,17 @@ fn careful_product<S: Simd, R: Semiring>(
 ) {
     let depth = right.len() / width::<R>();
     for row in 0..out.len() / width::<R>() {
-        let mut line = Line::<S, R>::load(simd, out, row);
+        let mut line = Line::<S, R>::load(simd, out, row).lifted();
         for step in 0..depth {
             line.relax(simd, left[row * depth + step], &Line::load(simd, right, step));
         }
         line.store(out, row);
     }
 }
+
+/// On a cache line, so that no vector load straddles two.
+#[repr(align(64))]
+struct Lines<T>(T);
 
 /// Holds `ROWS` by `VECTORS` of `out` in registers while all of `right` goes by.
 #[inline(always)]
@@ -148,6 +86,17 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
 ) {
     let (width, lanes) = (width::<R>(), R::Vector::<S>::LEN);
     let depth = right.len() / width;
+    // Lifting one factor ahead of time keeps that out of the inner loop.
+    let mut lifted;
+    let right = if R::LIFTS {
+        lifted = Lines([R::NONE; WIDE_DEPTH * LINE_BYTES / 8]);
+        for at in (0..right.len()).step_by(lanes) {
+            store(R::lift::<S>(load(simd, right, at)), &mut lifted.0, at);
+        }
+        &lifted.0[..right.len()]
+    } else {
+        right
+    };
     for (out, left) in out.chunks_exact_mut(ROWS * width).zip(left.chunks_exact(ROWS * depth)) {
         let mut factors = [left; ROWS];
         for row in 0..ROWS {
@@ -158,7 +107,8 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
             let mut tile = [[R::Vector::<S>::splat(simd, R::NONE); VECTORS]; ROWS];
             for row in 0..ROWS {
                 for col in 0..VECTORS {
-                    tile[row][col] = load(simd, out, row * width + first + col * lanes);
+                    tile[row][col] =
+                        R::lift::<S>(load(simd, out, row * width + first + col * lanes));
                 }
             }
             for (step, line) in (0..depth).zip(right.chunks_exact(width)) {
@@ -174,14 +124,15 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
             for row in 0..ROWS {
                 for col in 0..VECTORS {
                     let at = row * width + first + col * lanes;
-                    store(R::correct::<S>(load(simd, out, at), tile[row][col]), out, at);
+                    let best = R::unlift::<S>(tile[row][col]);
+                    store(R::correct::<S>(load(simd, out, at), best), out, at);
                 }
             }
         }
     }
 }
 
-/// One line, held in registers.
+/// One line, held in registers. It must be lifted to be relaxed or stored.
 struct Line<S: Simd, R: Semiring>([R::Vector<S>; LINE_VECTORS]);
 
 impl<S: Simd, R: Semiring> Line<S, R> {
@@ -204,16 +155,24 @@ impl<S: Simd, R: Semiring> Line<S, R> {
     }
 
     #[inline(always)]
+    fn lifted(mut self) -> Self {
+        for vector in 0..Self::VECTORS {
+            self.0[vector] = R::lift::<S>(self.0[vector]);
+        }
+        self
+    }
+
+    #[inline(always)]
     fn store(&self, lines: &mut [R::Element], index: usize) {
         let values = &mut lines[index * width::<R>()..][..width::<R>()];
         for vector in 0..Self::VECTORS {
-            store(self.0[vector], values, vector * Self::LANES);
+            store(R::unlift::<S>(self.0[vector]), values, vector * Self::LANES);
         }
     }
 
     #[inline(always)]
     fn relax(&mut self, simd: S, factor: R::Element, other: &Self) {
-        let factor = R::Vector::<S>::splat(simd, factor);
+        let factor = R::lift::<S>(R::Vector::<S>::splat(simd, factor));
         for vector in 0..Self::VECTORS {
             self.0[vector] =
                 R::choose::<S>(self.0[vector], R::combine::<S>(factor, other.0[vector]));
@@ -236,7 +195,7 @@ pub(super) fn gather<S: Simd, R: Semiring>(
     lines: &[R::Element],
 ) {
     for index in 0..terms.len() {
-        let mut line = Line::<S, R>::none(simd);
+        let mut line = Line::<S, R>::none(simd).lifted();
         line.relax_by_all(simd, terms.get(index), lines);
         line.store(out, index);
     }
@@ -252,9 +211,9 @@ pub(super) fn pull<S: Simd, R: Semiring>(
     is_started: &[bool],
 ) {
     for (index, &target) in targets.iter().enumerate() {
-        let mut line = Line::<S, R>::none(simd);
+        let mut line = Line::<S, R>::none(simd).lifted();
         if is_started[target as usize] {
-            line = Line::load(simd, lines, target as usize);
+            line = Line::load(simd, lines, target as usize).lifted();
         }
         line.relax_by_all(simd, terms.get(first + index), lines);
         line.store(lines, target as usize);
@@ -270,7 +229,7 @@ pub(super) fn push<S: Simd, R: Semiring>(
 ) {
     let source = Line::<S, R>::load(simd, lines, source as usize);
     for &(target, factor) in terms {
-        let mut line = Line::<S, R>::load(simd, lines, target as usize);
+        let mut line = Line::<S, R>::load(simd, lines, target as usize).lifted();
         line.relax(simd, factor, &source);
         line.store(lines, target as usize);
     }

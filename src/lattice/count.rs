@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use num_traits::{CheckedAdd, One, Zero};
 
-use super::merge::{Combine, Held, Merge};
+use super::merge::{Combine, Merge, Stored};
 use super::sweep::Sweep;
 use super::{Lattice, Move};
 use crate::{Error, Place};
@@ -56,9 +56,9 @@ impl<C: Zero> Default for Exact<C> {
 
 /// Zero already means that no path arrives, so a count is stored without an `Option`.
 #[derive(Clone)]
-struct Bare<C>(C);
+struct PlainCount<C>(C);
 
-impl<C: Clone + Default + Send> Held<C> for Bare<C> {
+impl<C: Clone + Default + Send> Stored<C> for PlainCount<C> {
     #[inline(always)]
     fn new(count: Option<C>) -> Self {
         Self(count.unwrap_or_default())
@@ -73,7 +73,7 @@ impl<C: Clone + Default + Send> Held<C> for Bare<C> {
 struct Add<F>(F);
 
 impl<C: Clone + Default + Send, F: Fn(C, C) -> C + Sync> Merge<C> for Add<F> {
-    type Held = Bare<C>;
+    type Stored = PlainCount<C>;
 
     #[inline(always)]
     fn merge(&self, kept: C, new: C) -> (C, bool) {

@@ -5,19 +5,19 @@ use std::hint::select_unpredictable;
 /// Makes one value of two that reach the same cell in the same state.
 pub(super) trait Merge<V>: Sync {
     /// How a cell stores a value that it may not have.
-    type Held: Held<V>;
+    type Stored: Stored<V>;
 
     /// The merged value, and whether `new` displaced `kept`.
     fn merge(&self, kept: V, new: V) -> (V, bool);
 }
 
 /// The stored form of an `Option<V>`.
-pub(super) trait Held<V>: Clone + Send {
+pub(super) trait Stored<V>: Clone + Send {
     fn new(value: Option<V>) -> Self;
     fn get(&self) -> Option<&V>;
 }
 
-impl<V: Clone + Send> Held<V> for Option<V> {
+impl<V: Clone + Send> Stored<V> for Option<V> {
     #[inline(always)]
     fn new(value: Self) -> Self {
         value
@@ -40,7 +40,7 @@ impl<const MAX: bool> Best<MAX> {
 }
 
 impl<V: PartialOrd + Clone + Send, const MAX: bool> Merge<V> for Best<MAX> {
-    type Held = Option<V>;
+    type Stored = Option<V>;
 
     #[inline(always)]
     fn merge(&self, kept: V, new: V) -> (V, bool) {
@@ -53,7 +53,7 @@ impl<V: PartialOrd + Clone + Send, const MAX: bool> Merge<V> for Best<MAX> {
 pub(super) struct Combine<F>(pub(super) F);
 
 impl<V: Clone + Send, F: Fn(V, V) -> V + Sync> Merge<V> for Combine<F> {
-    type Held = Option<V>;
+    type Stored = Option<V>;
 
     #[inline(always)]
     fn merge(&self, kept: V, new: V) -> (V, bool) {

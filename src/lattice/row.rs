@@ -6,7 +6,7 @@ use std::mem;
 use std::ops::Range;
 
 use super::Lattice;
-use super::merge::{Held, Merge};
+use super::merge::{Merge, Stored};
 use super::moves::Reach;
 use crate::{Error, Place};
 
@@ -33,23 +33,23 @@ pub(super) const STARTED: Arrival = 1;
 pub(super) const FIRST_MOVE: Arrival = 2;
 
 /// What is kept of each cell after the sweep has passed it.
-pub(super) trait Note<V, const STATES: usize>: Send {
+pub(super) trait CellRecord<V, const STATES: usize>: Send {
     fn of(slot: &Slot<V, STATES>, arrivals: [Arrival; STATES]) -> Self;
 }
 
-impl<V, const STATES: usize> Note<V, STATES> for () {
+impl<V, const STATES: usize> CellRecord<V, STATES> for () {
     #[inline(always)]
     fn of(_: &Slot<V, STATES>, _: [Arrival; STATES]) {}
 }
 
-impl<V, const STATES: usize> Note<V, STATES> for [Arrival; STATES] {
+impl<V, const STATES: usize> CellRecord<V, STATES> for [Arrival; STATES] {
     #[inline(always)]
     fn of(_: &Slot<V, STATES>, arrivals: Self) -> Self {
         arrivals
     }
 }
 
-impl<V: Clone + Send, const STATES: usize> Note<V, STATES> for Slot<V, STATES> {
+impl<V: Clone + Send, const STATES: usize> CellRecord<V, STATES> for Slot<V, STATES> {
     #[inline(always)]
     fn of(slot: &Self, _: [Arrival; STATES]) -> Self {
         slot.clone()
@@ -57,18 +57,18 @@ impl<V: Clone + Send, const STATES: usize> Note<V, STATES> for Slot<V, STATES> {
 }
 
 /// Consecutive cells of one row. No path reaches the cells on either side.
-pub(super) struct Span<H, const STATES: usize> {
+pub(super) struct RowSegment<H, const STATES: usize> {
     pub(super) first_col: usize,
     pub(super) slots: Vec<[H; STATES]>,
 }
 
-impl<H, const STATES: usize> Default for Span<H, STATES> {
+impl<H, const STATES: usize> Default for RowSegment<H, STATES> {
     fn default() -> Self {
         Self { first_col: 0, slots: Vec::new() }
     }
 }
 
-impl<H, const STATES: usize> Span<H, STATES> {
+impl<H, const STATES: usize> RowSegment<H, STATES> {
     fn cols(&self) -> Range<usize> {
         self.first_col..self.first_col + self.slots.len()
     }
@@ -88,14 +88,14 @@ pub(super) struct RowSweep<'a, L, M, const STATES: usize> {
 }
 
 impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L, M, STATES> {
-    /// Computes `current` from index `given` on, and writes a note on each of those cells if `notes`
+    /// Computes `current` from index `given` on, and writes a record on each of those cells if `records`
     /// has room. `above` starts with the nearest row.
-    pub(super) fn fill<N: Note<L::Value, STATES>>(
+    pub(super) fn fill<N: CellRecord<L::Value, STATES>>(
         &self,
-        above: &VecDeque<Span<M::Held, STATES>>,
-        current: &mut Span<M::Held, STATES>,
+        above: &VecDeque<RowSegment<M::Stored, STATES>>,
+        current: &mut RowSegment<M::Stored, STATES>,
         given: usize,
-        notes: &mut [N],
+        records: &mut [N],
     ) -> Result<(), Error> {
         let moves = self.lattice.moves();
         let reach = Reach::of(moves);
@@ -112,20 +112,20 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             if found.has_nan {
                 return Err(Error::invalid_weight(Place::Cell { row: self.row, col }));
             }
-            found.store(&mut current.slots[index], notes.get_mut(index - given));
+            found.store(&mut current.slots[index], records.get_mut(index - given));
             index += 1;
 
             if has_runs
                 && last_start <= Some(col)
                 && index < current.slots.len()
-                && current.slots[index - 1].iter().all(|held| held.get().is_some())
+                && current.slots[index - 1].iter().all(|stored| stored.get().is_some())
                 && let Some(nearest) = above.front()
                 && let Some(start) =
                     (col + 1).checked_sub(nearest.first_col.saturating_add(reach.right))
                 && let Some(sources) = nearest.slots.get(start..)
             {
-                let notes = notes.get_mut(index - given..).unwrap_or_default();
-                index += self.run(col + 1, sources, &mut current.slots[index - 1..], notes);
+                let records = records.get_mut(index - given..).unwrap_or_default();
+                index += self.run(col + 1, sources, &mut current.slots[index - 1..], records);
             }
         }
         Ok(())
@@ -150,8 +150,8 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     fn visit(
         &self,
         col: usize,
-        above: &VecDeque<Span<M::Held, STATES>>,
-        current: &Span<M::Held, STATES>,
+        above: &VecDeque<RowSegment<M::Stored, STATES>>,
+        current: &RowSegment<M::Stored, STATES>,
         found: &mut Found<L::Value, STATES>,
     ) {
         let cell = (self.row, col);
@@ -161,8 +161,8 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             }
         }
         for_each_move!((index, step) in self.lattice.moves() => {
-            let span = if step.down == 0 { Some(current) } else { above.get(step.down - 1) };
-            if let Some(source) = span.and_then(|span| span.source(col, step.right))
+            let segment = if step.down == 0 { Some(current) } else { above.get(step.down - 1) };
+            if let Some(source) = segment.and_then(|segment| segment.source(col, step.right))
                 && let Some(value) = source[step.from].get()
                 && let Some(value) = self.lattice.step(value, step, cell)
             {
@@ -176,12 +176,12 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     /// `slots` begins with the finished cell to the left of `first_col`, and `above` with the leftmost
     /// source of that column.
     #[inline(never)] // As arguments, the slices are known not to overlap the lattice's own data.
-    fn run<N: Note<L::Value, STATES>>(
+    fn run<N: CellRecord<L::Value, STATES>>(
         &self,
         first_col: usize,
-        above: &[[M::Held; STATES]],
-        slots: &mut [[M::Held; STATES]],
-        notes: &mut [N],
+        above: &[[M::Stored; STATES]],
+        slots: &mut [[M::Stored; STATES]],
+        records: &mut [N],
     ) -> usize {
         let reach = Reach::of(self.lattice.moves());
         let Some((left, slots)) = slots.split_first_mut() else { return 0 };
@@ -190,13 +190,13 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
 
         // With the first cell outside the loop, what `step` loads and checks for the whole row is too.
         let Some((window, slot)) = cells.next() else { return 0 };
-        if self.fill_regular(first_col, &mut left, window, slot, notes.first_mut()).is_none() {
+        if self.fill_regular(first_col, &mut left, window, slot, records.first_mut()).is_none() {
             return 0;
         }
         let mut done = 1;
         for (window, slot) in cells {
-            let note = notes.get_mut(done);
-            if self.fill_regular(first_col + done, &mut left, window, slot, note).is_none() {
+            let record = records.get_mut(done);
+            if self.fill_regular(first_col + done, &mut left, window, slot, record).is_none() {
                 break;
             }
             done += 1;
@@ -210,13 +210,13 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     /// Giving up on any other cell tells the compiler that every `Option` is `Some`, so a loop of
     /// these becomes the one that would be written by hand.
     #[inline(always)]
-    fn fill_regular<N: Note<L::Value, STATES>>(
+    fn fill_regular<N: CellRecord<L::Value, STATES>>(
         &self,
         col: usize,
-        left: &mut [M::Held; STATES],
-        window: &[[M::Held; STATES]],
-        slot: &mut [M::Held; STATES],
-        note: Option<&mut N>,
+        left: &mut [M::Stored; STATES],
+        window: &[[M::Stored; STATES]],
+        slot: &mut [M::Stored; STATES],
+        record: Option<&mut N>,
     ) -> Option<()> {
         let (cell, moves) = ((self.row, col), self.lattice.moves());
         let straight_above = Reach::of(moves).right;
@@ -230,9 +230,9 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         if found.has_nan {
             return None;
         }
-        found.store(left, note);
-        for (held, new) in slot.iter_mut().zip(left) {
-            *held = M::Held::new(new.get().cloned());
+        found.store(left, record);
+        for (stored, new) in slot.iter_mut().zip(left) {
+            *stored = M::Stored::new(new.get().cloned());
         }
         Some(())
     }
@@ -272,16 +272,16 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
     }
 
     #[inline(always)]
-    fn store<H: Held<V>, N: Note<V, STATES>>(
+    fn store<H: Stored<V>, N: CellRecord<V, STATES>>(
         &mut self,
         slot: &mut [H; STATES],
-        note: Option<&mut N>,
+        record: Option<&mut N>,
     ) {
-        if let Some(note) = note {
-            *note = N::of(&self.slot, self.arrivals);
+        if let Some(record) = record {
+            *record = N::of(&self.slot, self.arrivals);
         }
-        for (held, value) in slot.iter_mut().zip(&mut self.slot) {
-            *held = H::new(value.take());
+        for (stored, value) in slot.iter_mut().zip(&mut self.slot) {
+            *stored = H::new(value.take());
         }
     }
 }

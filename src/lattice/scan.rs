@@ -7,9 +7,9 @@ use super::count::overflow_at_corner;
 use super::wavefront::{self, Tiling};
 use super::weigh::Weigh;
 use super::{GridPath, Move};
-use crate::kernel::scan::{GROUP_ROWS, Lane, Tile, came_from_left};
+use crate::kernel::scan::{Accumulator, GROUP_ROWS, Tile, came_from_left};
 use crate::support::memory;
-use crate::weight::Kind;
+use crate::weight::layout::{self, as_f64, as_i64, of_f64, of_i64};
 use crate::{Error, Grid, Weight};
 
 pub(super) enum Outcome<T> {
@@ -24,22 +24,21 @@ pub(super) fn best<T: Sync, W: Weight, const MAX: bool, const TRACE: bool>(
     weights: &impl Weigh<T, Weight = W>,
     tiling: Tiling,
 ) -> Result<Outcome<W>, Error> {
-    match W::KIND {
-        Kind::Integer { min, max } => {
-            let narrow = |sum: i64| (min..=max).contains(&sum).then(|| W::of_i64(sum));
-            scan::<T, _, i64, MAX, TRACE>(grid, weights, tiling, W::as_i64, narrow)
+    if let Some((min, max)) = layout::Parts::of::<W>().integer_range() {
+        let narrow = |sum: i64| (min..=max).contains(&sum).then(|| of_i64(sum));
+        return scan::<T, _, i64, MAX, TRACE>(grid, weights, tiling, as_i64, narrow);
+    }
+    match layout::greatest_float::<W>() {
+        Some(f64::MAX) => {
+            scan::<T, _, f64, MAX, TRACE>(grid, weights, tiling, as_f64, |sum| Some(of_f64(sum)))
         }
-        Kind::Float { digits: f32::MANTISSA_DIGITS } => {
+        Some(_) => {
             #[allow(clippy::cast_possible_truncation, reason = "the cell is an f32")]
-            let lane = |cell: &W| W::as_f64(cell) as f32;
-            let narrow = |sum: f32| Some(W::of_f64(sum.into()));
-            scan::<T, _, f32, MAX, TRACE>(grid, weights, tiling, lane, narrow)
+            let number = |cell: &W| as_f64(cell) as f32;
+            let narrow = |sum: f32| Some(of_f64(sum.into()));
+            scan::<T, _, f32, MAX, TRACE>(grid, weights, tiling, number, narrow)
         }
-        Kind::Float { .. } => {
-            let narrow = |sum| Some(W::of_f64(sum));
-            scan::<T, _, f64, MAX, TRACE>(grid, weights, tiling, W::as_f64, narrow)
-        }
-        Kind::Other { .. } => Ok(Outcome::Declined),
+        None => Ok(Outcome::Declined),
     }
 }
 
@@ -57,14 +56,14 @@ struct Block<'a, L> {
     is_tame: bool,
 }
 
-fn scan<T: Sync, By: Weigh<T>, L: Lane, const MAX: bool, const TRACE: bool>(
+fn scan<T: Sync, By: Weigh<T>, L: Accumulator, const MAX: bool, const TRACE: bool>(
     grid: &Grid<T>,
     weights: &By,
     tiling: Tiling,
-    lane: impl Fn(&By::Weight) -> L + Sync,
+    number: impl Fn(&By::Weight) -> L + Sync,
     narrow: impl Fn(L) -> Option<By::Weight>,
 ) -> Result<Outcome<By::Weight>, Error> {
-    let lane = |cell: &T| weights.weigh(cell).map(|weight| lane(weight.borrow()));
+    let number = |cell: &T| weights.weigh(cell).map(|weight| number(weight.borrow()));
     let (rows, cols) = (grid.rows(), grid.cols());
     let tiling = Tiling { block_rows: tiling.block_rows.next_multiple_of(GROUP_ROWS), ..tiling };
     let turn_rows = if TRACE { rows.div_ceil(GROUP_ROWS) } else { 0 };
@@ -94,9 +93,9 @@ fn scan<T: Sync, By: Weigh<T>, L: Lane, const MAX: bool, const TRACE: bool>(
         };
         let terms = checked_terms::<By::Weight>(rows + cols);
         block.is_tame &= if By::COMPUTES {
-            tile.advance::<MAX, TRACE, true>(&lane, terms)
+            tile.advance::<MAX, TRACE, true>(&number, terms)
         } else {
-            tile.advance::<MAX, TRACE, false>(&lane, terms)
+            tile.advance::<MAX, TRACE, false>(&number, terms)
         };
     };
     let finish = |block: Block<L>| block.is_tame.then_some(()).ok_or(());
@@ -116,8 +115,8 @@ fn scan<T: Sync, By: Weigh<T>, L: Lane, const MAX: bool, const TRACE: bool>(
 
 /// The number of terms to check cells for, unless their type is too narrow to have a wild one.
 fn checked_terms<T: Weight>(terms: usize) -> Option<usize> {
-    match T::KIND {
-        Kind::Integer { min, max } if i64::is_tame(min, terms) && i64::is_tame(max, terms) => None,
+    match layout::Parts::of::<T>().integer_range() {
+        Some((min, max)) if i64::is_tame(min, terms) && i64::is_tame(max, terms) => None,
         _ => Some(terms),
     }
 }

@@ -9,7 +9,8 @@ use super::sweep::Sweep;
 use super::wavefront::Tiling;
 use super::weigh::Weigh;
 use super::{GridPath, Traceback, scan};
-use crate::weight::{Kind, Validity};
+use crate::weight::layout::{self, Validity, validity};
+use crate::weight::wide::Wide;
 use crate::{Error, Grid, Place, Weight};
 
 /// The best sum, and its path if `TRACE`.
@@ -33,19 +34,21 @@ pub(super) fn best_with_checks<T: Sync, W: Weight, const MAX: bool, const TRACE:
     weights: &impl Weigh<T, Weight = W>,
 ) -> Result<Option<GridPath<W>>, Error> {
     let is_invalid = |cell| {
-        weights.weigh(cell).is_some_and(|weight| W::validity(weight.borrow()) == Validity::Invalid)
+        weights
+            .weigh(cell)
+            .is_some_and(|weight| validity::<W>(weight.borrow()) == Validity::Invalid)
     };
     if let Some(index) = grid.as_slice().iter().position(is_invalid) {
         let (row, col) = (index / grid.cols(), index % grid.cols());
         return Err(Error::invalid_weight(Place::Cell { row, col }));
     }
-    let found = if let Kind::Integer { .. } = W::KIND {
+    let found = if layout::Parts::of::<W>().integer_range().is_some() {
         let start = |cell: &W| Some(Wide::of(cell));
         let add = |sum: &Wide, cell: &W| Some(sum.plus(Wide::of(cell)));
         let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, Best::<MAX>)?;
         path.map(GridPath::split).map(|(sum, path)| (sum.narrowed(), path))
     } else {
-        let is_open = |cell: &W| W::validity(cell) == Validity::Finite;
+        let is_open = |cell: &W| validity::<W>(cell) == Validity::Finite;
         let start = |cell: &W| is_open(cell).then(|| Sum::Exact(cell.clone()));
         let add = |sum: &Sum<W, MAX>, cell: &W| is_open(cell).then(|| sum.plus(cell));
         let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, BestSum)?;
@@ -73,37 +76,6 @@ fn sweep<T: Sync, W: Weight, V: Clone + PartialEq + Send + Sync, const TRACE: bo
     Ok(Sweep::new(&lattice, merge)?.value()?.map(GridPath::untraced))
 }
 
-/// A 192-bit integer, which holds the sum of any path of built-in integers.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Wide {
-    high: i64,
-    low: u128,
-}
-
-impl Wide {
-    #[inline]
-    fn of<T: Weight>(cell: &T) -> Self {
-        let part = T::exact_part(cell, 0);
-        let low = if part.negative { part.magnitude.wrapping_neg() } else { part.magnitude };
-        Self { high: -i64::from(part.negative), low }
-    }
-
-    #[inline]
-    fn plus(self, other: Self) -> Self {
-        let (low, carry) = self.low.overflowing_add(other.low);
-        Self { high: self.high + other.high + i64::from(carry), low }
-    }
-
-    /// Shifts the bits into a `T` from the sign down, so that an addition fails only if the whole
-    /// does not fit.
-    fn narrowed<T: Weight>(self) -> Option<T> {
-        let sign = matches!(self.high, -1 | 0).then(|| T::of_i64(self.high))?;
-        (0..u128::BITS).rev().try_fold(sign, |value, bit| {
-            value.checked_add(&value)?.checked_add(&T::of_i64(i64::from(self.low >> bit & 1 == 1)))
-        })
-    }
-}
-
 /// What is known of a path's sum in a type that cannot be widened.
 #[derive(Clone, PartialEq)]
 enum Sum<T, const MAX: bool> {
@@ -129,12 +101,8 @@ impl<T: Weight, const MAX: bool> Sum<T, MAX> {
     /// Bounds `a + b`, which does not fit, by the worst value that it is known to be past.
     #[cold]
     fn overflowed(a: &T, b: &T) -> Self {
-        let end_of_range = match T::KIND {
-            Kind::Float { digits: f32::MANTISSA_DIGITS } => Some(f32::MAX.into()),
-            Kind::Float { .. } => Some(f64::MAX),
-            _ => None,
-        };
-        let end_of_range = end_of_range.map(|end: f64| T::of_f64(if MAX { -end } else { end }));
+        let end_of_range =
+            layout::greatest_float::<T>().map(|end| layout::of_f64(if MAX { -end } else { end }));
         let terms = if Best::<MAX>::beats(a, b) { [b, a] } else { [a, b] };
         let is_past = |bound: &&T| a.cmp_overflowed_sum(b, bound) == Some(Self::WORSE);
         let bound = end_of_range.iter().chain(terms).find(is_past);
@@ -150,7 +118,7 @@ impl<T: Weight, const MAX: bool> Sum<T, MAX> {
 struct BestSum;
 
 impl<T: Weight, const MAX: bool> Merge<Sum<T, MAX>> for BestSum {
-    type Held = Option<Sum<T, MAX>>;
+    type Stored = Option<Sum<T, MAX>>;
 
     fn merge(&self, kept: Sum<T, MAX>, new: Sum<T, MAX>) -> (Sum<T, MAX>, bool) {
         let displaced = match (&kept, &new) {

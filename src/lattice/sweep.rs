@@ -6,9 +6,9 @@ use std::{array, iter};
 
 use super::Lattice;
 use super::banded::{band_of, ensure_rows};
-use super::merge::{Held, Merge};
+use super::merge::{Merge, Stored};
 use super::moves::Reach;
-use super::row::{Note, RowSweep, Span};
+use super::row::{CellRecord, RowSegment, RowSweep};
 use super::wavefront::{self, Tiling};
 use crate::Error;
 use crate::support::memory;
@@ -32,7 +32,7 @@ pub(super) struct Sweep<'a, L, M, const STATES: usize> {
 /// Some columns, and their latest rows with the nearest first.
 struct Strip<V, H, const STATES: usize> {
     cols: Range<usize>,
-    above: VecDeque<Span<H, STATES>>,
+    above: VecDeque<RowSegment<H, STATES>>,
     /// The ends of all finished rows. Only the last strip has any.
     end: Option<End<V>>,
 }
@@ -47,9 +47,9 @@ struct Block<'a, V, H, N, const STATES: usize> {
 struct PartialRow<'a, V, H, N, const STATES: usize> {
     row: usize,
     /// One per cell of the band, or none.
-    notes: &'a mut [N],
+    records: &'a mut [N],
     /// The finished cells from which a move reaches the next strip.
-    edge: Span<H, STATES>,
+    edge: RowSegment<H, STATES>,
     /// Kept per row so that the order of merging does not depend on the tiles.
     end: Option<End<V>>,
 }
@@ -76,17 +76,17 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         Ok(self.run::<()>(iter::empty())?.map(|end| end.value))
     }
 
-    /// Sweeps the lattice and fills `notes`, which yields a slice for the band of each row.
-    pub(super) fn run<'n, N: Note<L::Value, STATES> + 'n>(
+    /// Sweeps the lattice and fills `records`, which yields a slice for the band of each row.
+    pub(super) fn run<'n, N: CellRecord<L::Value, STATES> + 'n>(
         &self,
-        mut notes: impl Iterator<Item = &'n mut [N]> + Send,
+        mut records: impl Iterator<Item = &'n mut [N]> + Send,
     ) -> Result<Option<End<L::Value>>, Error> {
         let (rows, cols) = self.lattice.size();
         if rows == 0 || cols == 0 {
             return Ok(None);
         }
         // Row by row, a long move could use up the memory in pieces and leave none for the threads.
-        ensure_rows::<Span<M::Held, STATES>, [M::Held; STATES], STATES>(
+        ensure_rows::<RowSegment<M::Stored, STATES>, [M::Stored; STATES], STATES>(
             self.lattice,
             self.reach.down + 1,
         )?;
@@ -97,8 +97,8 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
             .collect();
         let mut begin = |row| PartialRow {
             row,
-            notes: notes.next().unwrap_or_default(),
-            edge: Span::default(),
+            records: records.next().unwrap_or_default(),
+            edge: RowSegment::default(),
             end: None,
         };
         let block = |rows: Range<usize>| match memory::collect(rows.map(&mut begin)) {
@@ -115,10 +115,10 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         Ok(strips.pop().and_then(|strip| strip.end))
     }
 
-    fn advance<N: Note<L::Value, STATES>>(
+    fn advance<N: CellRecord<L::Value, STATES>>(
         &self,
-        strip: &mut Strip<L::Value, M::Held, STATES>,
-        block: &mut Block<L::Value, M::Held, N, STATES>,
+        strip: &mut Strip<L::Value, M::Stored, STATES>,
+        block: &mut Block<L::Value, M::Stored, N, STATES>,
     ) {
         for (index, row) in block.rows.iter_mut().enumerate() {
             if let Err(error) = self.advance_row(strip, row) {
@@ -129,10 +129,10 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         }
     }
 
-    fn advance_row<N: Note<L::Value, STATES>>(
+    fn advance_row<N: CellRecord<L::Value, STATES>>(
         &self,
-        strip: &mut Strip<L::Value, M::Held, STATES>,
-        partial: &mut PartialRow<L::Value, M::Held, N, STATES>,
+        strip: &mut Strip<L::Value, M::Stored, STATES>,
+        partial: &mut PartialRow<L::Value, M::Stored, N, STATES>,
     ) -> Result<(), Error> {
         let (row, band) = (partial.row, band_of(self.lattice, partial.row));
         let cols = band.start.max(strip.cols.start)..band.end.min(strip.cols.end);
@@ -140,9 +140,9 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         let mut current = spare.unwrap_or_default();
         let given = lay_out(&mut current, &mut partial.edge, &cols)?;
 
-        let notes = partial.notes.get_mut(cols.start - band.start..).unwrap_or_default();
+        let records = partial.records.get_mut(cols.start - band.start..).unwrap_or_default();
         let row_sweep = RowSweep { lattice: self.lattice, merge: &self.merge, row };
-        row_sweep.fill(&strip.above, &mut current, given, notes)?;
+        row_sweep.fill(&strip.above, &mut current, given, records)?;
         self.merge_ends(&mut partial.end, (row, cols.start), &current.slots[given..]);
 
         if strip.cols.end < self.lattice.size().1 {
@@ -154,7 +154,10 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
             self.merge_end(&mut strip.end, end);
         }
         let kept = strip.above.len() + 1;
-        strip.above.try_reserve(1).map_err(|_| memory::refusal::<Span<M::Held, STATES>>(kept))?;
+        strip
+            .above
+            .try_reserve(1)
+            .map_err(|_| memory::refusal::<RowSegment<M::Stored, STATES>>(kept))?;
         strip.above.push_front(current);
         Ok(())
     }
@@ -164,7 +167,7 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         &self,
         end: &mut Option<End<L::Value>>,
         (row, first_col): (usize, usize),
-        slots: &[[M::Held; STATES]],
+        slots: &[[M::Stored; STATES]],
     ) {
         let cols = first_col..first_col + slots.len();
         if !has_end(self.lattice, row, cols.clone()) {
@@ -209,19 +212,19 @@ fn has_end<const STATES: usize>(
     false
 }
 
-/// Moves the cells of `edge` into `span`, makes room for `cols` after them, and returns their number.
-fn lay_out<V, H: Held<V>, const STATES: usize>(
-    span: &mut Span<H, STATES>,
-    edge: &mut Span<H, STATES>,
+/// Moves the cells of `edge` into `segment`, makes room for `cols` after them, and returns their number.
+fn lay_out<V, H: Stored<V>, const STATES: usize>(
+    segment: &mut RowSegment<H, STATES>,
+    edge: &mut RowSegment<H, STATES>,
     cols: &Range<usize>,
 ) -> Result<usize, Error> {
     let given = edge.slots.len();
     let len = given + cols.len();
-    let extra = len.saturating_sub(span.slots.len());
-    memory::reserve(&mut span.slots, extra)?;
-    span.slots.resize_with(len, || array::from_fn(|_| H::new(None)));
-    span.slots[..given].swap_with_slice(&mut edge.slots);
+    let extra = len.saturating_sub(segment.slots.len());
+    memory::reserve(&mut segment.slots, extra)?;
+    segment.slots.resize_with(len, || array::from_fn(|_| H::new(None)));
+    segment.slots[..given].swap_with_slice(&mut edge.slots);
     edge.slots.clear();
-    span.first_col = if given == 0 { cols.start } else { edge.first_col };
+    segment.first_col = if given == 0 { cols.start } else { edge.first_col };
     Ok(given)
 }

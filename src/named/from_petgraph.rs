@@ -13,7 +13,7 @@ impl<L: Hash + Eq + Clone + Debug, W: Weight> NamedGraph<L, W> {
     /// Converts any petgraph graph or graph adapter, labelling each node with its own id.
     ///
     /// `edge_weight` is called once for each edge that the graph lists. An undirected edge leads
-    /// both ways, and the lighter of parallel edges stays. The holes that removed nodes leave in a
+    /// both ways, and parallel edges count as in a [`Graph`](crate::Graph). The holes that removed nodes leave in a
     /// `StableGraph` take no room. It takes O(n² + m) time.
     ///
     /// ```

@@ -32,7 +32,7 @@ pub struct NamedGraph<L, W> {
 impl<L: Hash + Eq + Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// Builds a graph from directed edges `(from, to, weight)`, in O(n² + m) time.
     ///
-    /// The lighter of parallel edges stays.
+    /// Parallel edges count as in a [`Graph`].
     ///
     /// ```
     /// # use gridpaths::NamedGraph;
@@ -184,19 +184,12 @@ impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
         self.labels.with_nodes(from, to, |from, to| Ok(self.graph.remove_edge(from, to)))
     }
 
-    /// Keeps the wider of this edge and the one that is there, as [`Graph::widen_edge`] does.
-    ///
-    /// The constructors keep the lighter of parallel edges, so offer each again for
-    /// [`widest_paths`](crate::widest_paths):
+    /// Adds an edge between two known nodes and keeps only their widest, as [`Graph::widen_edge`] does.
     ///
     /// ```
-    /// let links = [("hub", "rack", 10), ("hub", "rack", 100)];
-    /// let mut network = gridpaths::NamedGraph::from_edges(links)?;
-    /// for (from, to, gigabits) in links {
-    ///     network.widen_edge(from, to, gigabits)?;
-    /// }
-    /// let (hub, rack) = (network.labels().node("hub")?, network.labels().node("rack")?);
-    /// assert_eq!(gridpaths::widest_paths(network.numbered())?.width(hub, rack), Some(100));
+    /// # let mut graph = gridpaths::NamedGraph::from_edges([("a", "b", 5)])?;
+    /// graph.widen_edge("a", "b", 9)?;
+    /// assert_eq!(graph.numbered().edge(0, 1), Some(9));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     ///

@@ -25,7 +25,7 @@ impl<T: Serialize> Serialize for Grid<T> {
         };
         let items = || self.as_slice().iter().enumerate().map(saved);
         let cells = Sequence { len: rows * cols, items };
-        Form { version: Version, rows, cols, cells }.serialize(serializer)
+        Form { version: Version(1), rows, cols, cells }.serialize(serializer)
     }
 }
 

@@ -20,26 +20,21 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::support::memory;
 
-/// The first field of every form. It loads only if it is the current one.
-struct Version;
+/// The first field of every form. It loads only if this release knows it.
+struct Version<const NEWEST: u32 = 1>(u32);
 
-impl Version {
-    const CURRENT: u32 = 1;
-}
-
-impl Serialize for Version {
+impl<const NEWEST: u32> Serialize for Version<NEWEST> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::CURRENT.serialize(serializer)
+        self.0.serialize(serializer)
     }
 }
 
-impl<'de> Deserialize<'de> for Version {
+impl<'de, const NEWEST: u32> Deserialize<'de> for Version<NEWEST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match u32::deserialize(deserializer)? {
-            Self::CURRENT => Ok(Self),
+            known if (1..=NEWEST).contains(&known) => Ok(Self(known)),
             found => Err(D::Error::custom(format_args!(
-                "the data has format version {found}, but this gridpaths reads version {}",
-                Self::CURRENT
+                "the data has format version {found}, but this gridpaths reads up to version {NEWEST}"
             ))),
         }
     }

@@ -1,5 +1,8 @@
 //! Sets of nodes as rows of 64-bit words.
 
+use super::memory;
+use crate::Error;
+
 /// The words that hold `bits` bits.
 pub(crate) const fn words_for(bits: usize) -> usize {
     bits.div_ceil(64)
@@ -28,6 +31,14 @@ pub(crate) fn unite(words: &mut [u64], other: &[u64]) {
     }
 }
 
+/// Takes every member of `other` out of `words`.
+#[inline]
+pub(crate) fn subtract(words: &mut [u64], other: &[u64]) {
+    for (word, other) in words.iter_mut().zip(other) {
+        *word &= !other;
+    }
+}
+
 #[inline]
 pub(crate) fn count(words: &[u64]) -> usize {
     words.iter().map(|word| word.count_ones() as usize).sum()
@@ -45,14 +56,28 @@ pub(crate) fn difference(words: &[u64], excluded: &[u64]) -> impl Iterator<Item 
     ones(words.iter().zip(excluded).map(|(word, excluded)| word & !excluded))
 }
 
+/// The members of both sets, in increasing order.
+#[inline]
+pub(crate) fn intersection(words: &[u64], other: &[u64]) -> impl Iterator<Item = usize> {
+    ones(words.iter().zip(other).map(|(word, other)| word & other))
+}
+
 #[inline]
 fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
     words.enumerate().flat_map(|(index, word)| Ones { word, base: index * 64 })
 }
 
-struct Ones {
+/// The members of one word.
+pub(crate) struct Ones {
     word: u64,
     base: usize,
+}
+
+impl Ones {
+    #[inline]
+    pub(crate) fn of(word: u64) -> Self {
+        Self { word, base: 0 }
+    }
 }
 
 impl Iterator for Ones {
@@ -111,8 +136,7 @@ pub(crate) fn where_equal<T: PartialEq>(word: u64, a: &[T], b: &[T]) -> u64 {
     /// Multiplying by it gathers the lowest bit of each byte in the top byte.
     const GATHER: u64 = 0x0102_0408_1020_4080;
     if word.count_ones() < 16 {
-        return Ones { word, base: 0 }
-            .fold(0, |equal, bit| equal | u64::from(a[bit] == b[bit]) << bit);
+        return Ones::of(word).fold(0, |equal, bit| equal | u64::from(a[bit] == b[bit]) << bit);
     }
     let mut flags = [0; 64];
     for (flag, (a, b)) in flags.iter_mut().zip(a.iter().zip(b)) {
@@ -137,6 +161,16 @@ impl Set {
     #[inline]
     pub(crate) fn new(bits: usize) -> Self {
         if bits <= 64 { Self::Small([0]) } else { Self::Large(vec![0; words_for(bits)]) }
+    }
+
+    /// Like [`new`](Self::new), for a caller that can report a lack of memory.
+    #[inline]
+    pub(crate) fn try_new(bits: usize) -> Result<Self, Error> {
+        Ok(if bits <= 64 {
+            Self::new(bits)
+        } else {
+            Self::Large(memory::filled(0, words_for(bits))?)
+        })
     }
 }
 
@@ -170,8 +204,14 @@ pub(crate) struct BitMatrix {
 }
 
 impl BitMatrix {
-    pub(crate) fn new(size: usize) -> Self {
-        Self { size, words: vec![0; size * words_for(size)] }
+    /// Its pages stay untouched until a bit is set in them.
+    pub(crate) fn new(size: usize) -> Result<Self, Error> {
+        let what = || format!("a bit for each pair of {size} nodes");
+        Ok(Self { size, words: memory::zeroed(0, size * words_for(size), what)? })
+    }
+
+    pub(crate) fn try_clone(&self) -> Result<Self, Error> {
+        Ok(Self { size: self.size, words: memory::collect(self.words.iter().copied())? })
     }
 
     pub(crate) fn bytes(size: usize) -> u128 {
@@ -193,8 +233,8 @@ impl BitMatrix {
         &mut self.words[row * words_for(self.size)..][..words_for(self.size)]
     }
 
-    pub(crate) fn transposed(&self) -> Self {
-        let mut result = Self::new(self.size);
+    pub(crate) fn transposed(&self) -> Result<Self, Error> {
+        let mut result = Self::new(self.size)?;
         for top in (0..self.size).step_by(64) {
             for left in (0..self.size).step_by(64) {
                 let mut square = [0; 64];
@@ -209,7 +249,7 @@ impl BitMatrix {
                 }
             }
         }
-        result
+        Ok(result)
     }
 }
 

@@ -1,5 +1,10 @@
 //! Many short lists in one allocation.
 
+use std::ops::Range;
+
+use super::memory;
+use crate::Error;
+
 /// Lists of `(node, value)`, packed end to end.
 #[derive(Clone, Debug)]
 pub(crate) struct Lists<T> {
@@ -13,39 +18,64 @@ impl<T> Lists<T> {
         Self { starts: vec![0], entries: Vec::new() }
     }
 
+    pub(crate) fn with_capacity(lists: usize, entries: usize) -> Result<Self, Error> {
+        let mut starts = memory::with_capacity(lists + 1)?;
+        starts.push(0);
+        Ok(Self { starts, entries: memory::with_capacity(entries)? })
+    }
+
     /// Groups `edges` by their first node, keeping their order.
-    pub(crate) fn from_edges(node_count: usize, edges: Vec<(u32, u32, T)>, filler: &T) -> Self
+    pub(crate) fn from_edges(node_count: usize, edges: Vec<(u32, u32, T)>) -> Result<Self, Error>
     where
         T: Clone,
     {
-        let mut starts = vec![0; node_count + 1];
+        let mut starts = memory::filled(0, node_count + 1)?;
         for &(from, ..) in &edges {
             starts[from as usize] += 1;
         }
         for node in 0..node_count {
             starts[node + 1] += starts[node];
         }
-        let mut entries = vec![(0, filler.clone()); edges.len()];
+        let Some((.., filler)) = edges.first() else {
+            return Ok(Self { starts, entries: Vec::new() });
+        };
+        let mut entries = memory::filled((0, filler.clone()), edges.len())?;
         for (from, to, value) in edges.into_iter().rev() {
             starts[from as usize] -= 1;
             entries[starts[from as usize]] = (to, value);
         }
-        Self { starts, entries }
+        Ok(Self { starts, entries })
     }
 
-    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = (u32, T)>) {
-        self.push_with(|entries| entries.extend(list));
+    pub(crate) fn push(&mut self, list: impl IntoIterator<Item = (u32, T)>) -> Result<(), Error> {
+        self.push_with(|entries| memory::extend(entries, list))
     }
 
     /// Adds a list of whatever `append` pushes.
-    pub(crate) fn push_with(&mut self, append: impl FnOnce(&mut Vec<(u32, T)>)) {
-        append(&mut self.entries);
-        self.starts.push(self.entries.len());
+    pub(crate) fn push_with(
+        &mut self,
+        append: impl FnOnce(&mut Vec<(u32, T)>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        append(&mut self.entries)?;
+        memory::push(&mut self.starts, self.entries.len())
     }
 
     #[inline]
     pub(crate) fn get(&self, index: usize) -> &[(u32, T)] {
-        &self.entries[self.starts[index]..self.starts[index + 1]]
+        &self.entries[self.span(index)]
+    }
+
+    /// Where a list is among the entries of all.
+    #[inline]
+    pub(crate) fn span(&self, index: usize) -> Range<usize> {
+        self.starts[index]..self.starts[index + 1]
+    }
+
+    /// The lists without their values, and those end to end.
+    pub(crate) fn unzip(self) -> Result<(Lists<()>, Vec<T>), Error> {
+        let entries = memory::collect(self.entries.iter().map(|&(node, _)| (node, ())))?;
+        let values = memory::collect(self.entries.into_iter().map(|(_, value)| value))?;
+        Ok((Lists { starts: self.starts, entries }, values))
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -61,6 +61,18 @@ pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, Error> {
     Ok(values)
 }
 
+/// [`filled`] with zeros. The pages of a large buffer stay untouched until they are written.
+pub(crate) fn zeroed<T: Clone>(
+    zero: T,
+    len: usize,
+    what: impl FnOnce() -> String,
+) -> Result<Vec<T>, Error> {
+    if bytes_of::<T>(len, 1) <= ALWAYS_AVAILABLE {
+        return filled(zero, len);
+    }
+    ensure(bytes_of::<T>(len, 1), what).map(|()| vec![zero; len])
+}
+
 /// Makes room for `extra` more values.
 #[inline]
 pub(crate) fn reserve<T>(values: &mut Vec<T>, extra: usize) -> Result<(), Error> {

@@ -1,6 +1,8 @@
 //! Spreads jobs over rayon's current pool, or runs them in order without the `parallel` feature.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, ThreadId};
 
 /// The number of threads that work may be spread over.
 pub(crate) fn thread_count() -> usize {
@@ -25,12 +27,12 @@ pub(crate) fn workers_for(nanos: f64) -> usize {
 
 /// Runs `job` on every item, on up to `workers` threads that each own one `scratch()`.
 ///
-/// Items start in order and none starts after a failure, so the error returned is that of the
-/// first failing item, whatever the thread count.
+/// Items start in order and none starts after a failure or a panic, so the error returned is that
+/// of the first failing item, whatever the thread count.
 pub(crate) fn try_for_each<I, S, E>(
     workers: usize,
     items: I,
-    scratch: impl Fn() -> S + Sync,
+    scratch: impl Fn() -> Result<S, E> + Sync,
     job: impl Fn(&mut S, I::Item) -> Result<(), E> + Sync,
 ) -> Result<(), E>
 where
@@ -38,15 +40,20 @@ where
     E: Send,
 {
     let workers = workers.min(items.len());
-    let queue = Mutex::new((items.enumerate(), None::<(usize, E)>));
+    let (queue, alarm) =
+        (Mutex::new((items.enumerate(), None::<(usize, E)>)), PanicAlarm::default());
     let next = || {
         let (items, failure) = &mut *lock(&queue);
-        if failure.is_some() { None } else { items.next() }
+        if failure.is_some() || alarm.is_raised() { None } else { items.next() }
     };
     run_copies(workers, &|| {
         let mut own = None;
+        let mut run = |item| match &mut own {
+            Some(own) => job(own, item),
+            None => job(own.insert(scratch()?), item),
+        };
         while let Some((index, item)) = next() {
-            if let Err(error) = job(own.get_or_insert_with(&scratch), item) {
+            if let Err(error) = alarm.watch(|| run(item)) {
                 let failure = &mut lock(&queue).1;
                 if failure.as_ref().is_none_or(|(first, _)| index < *first) {
                     *failure = Some((index, error));
@@ -58,11 +65,57 @@ where
     failure.map_or(Ok(()), |(_, error)| Err(error))
 }
 
+/// Tells the other threads that one has panicked, so that they do not work on for nothing.
+#[derive(Default)]
+pub(crate) struct PanicAlarm(AtomicBool);
+
+impl PanicAlarm {
+    pub(crate) fn is_raised(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    /// Runs `work`, and raises the alarm if that unwinds.
+    #[inline]
+    pub(crate) fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
+        struct Raise<'a>(&'a AtomicBool);
+
+        impl Drop for Raise<'_> {
+            fn drop(&mut self) {
+                self.0.store(true, Ordering::Relaxed);
+            }
+        }
+
+        let on_unwind = Raise(&self.0);
+        let result = work();
+        std::mem::forget(on_unwind);
+        result
+    }
+}
+
+/// Buffers between uses. Each goes back to the thread that has it in its cache.
+pub(crate) struct Spares<T>(Mutex<Vec<(ThreadId, T)>>);
+
+impl<T> Spares<T> {
+    pub(crate) fn new() -> Self {
+        Self(Mutex::new(Vec::new()))
+    }
+
+    pub(crate) fn take(&self) -> Option<T> {
+        let (thread, spares) = (thread::current().id(), &mut *lock(&self.0));
+        let own = spares.iter().position(|&(owner, _)| owner == thread)?;
+        Some(spares.swap_remove(own).1)
+    }
+
+    pub(crate) fn put(&self, spare: T) {
+        lock(&self.0).push((thread::current().id(), spare));
+    }
+}
+
 /// Runs `worker` on `copies` threads, the calling one included.
 ///
 /// The pool may be busy and run the copies one after another, so they must not wait for each other
 /// to start.
-pub(crate) fn run_copies(copies: usize, worker: &(dyn Fn() + Sync)) {
+fn run_copies(copies: usize, worker: &(dyn Fn() + Sync)) {
     #[cfg(feature = "parallel")]
     if copies > 1 {
         return rayon::in_place_scope(|scope| {

@@ -13,8 +13,10 @@ type Callback<'a> = dyn FnMut(f64) -> ControlFlow<()> + Send + 'a;
 pub(crate) struct Progress<'a>(Option<Mutex<State<'a>>>);
 
 struct State<'a> {
-    /// Gone once it has asked to stop.
+    /// Gone while it runs. It must not run under the lock: if it uses rayon, its thread may pick up
+    /// more of the solve, and report again.
     callback: Option<Box<Callback<'a>>>,
+    is_cancelled: bool,
     done: f64,
     per_unit: f64,
 }
@@ -23,6 +25,7 @@ impl<'a> Progress<'a> {
     pub(crate) fn new(callback: impl FnMut(f64) -> ControlFlow<()> + Send + 'a) -> Self {
         Self(Some(Mutex::new(State {
             callback: Some(Box::new(callback)),
+            is_cancelled: false,
             done: 0.0,
             per_unit: 0.0,
         })))
@@ -65,14 +68,19 @@ impl<'a> Progress<'a> {
     }
 
     fn report(&self, done: impl FnOnce(&State<'a>) -> f64) -> Result<(), Error> {
-        let Some(state) = &self.0 else { return Ok(()) };
-        let state = &mut *lock(state);
-        state.done = done(state);
-        if state.callback.as_mut().is_some_and(|callback| callback(state.done).is_continue()) {
-            return Ok(());
+        let Some(shared) = &self.0 else { return Ok(()) };
+        let mut state = lock(shared);
+        state.done = done(&state);
+        if !state.is_cancelled
+            && let Some(mut callback) = state.callback.take()
+        {
+            let done = state.done;
+            drop(state);
+            let verdict = callback(done);
+            state = lock(shared);
+            (state.callback, state.is_cancelled) = (Some(callback), verdict.is_break());
         }
-        state.callback = None;
-        Err(Error::Cancelled)
+        if state.is_cancelled { Err(Error::Cancelled) } else { Ok(()) }
     }
 }
 

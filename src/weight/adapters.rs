@@ -1,18 +1,20 @@
 //! Wrappers that make other crates' numbers into weights.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::cmp::Ordering;
 use std::fmt;
 use std::str::FromStr;
 
 use num_traits::{CheckedAdd, Zero};
 
-use super::{Weight, cmp_by_terms};
+use super::Weight;
+use super::layout::{self, Family, Kind, Layout, Number};
+use super::overflow::cmp_by_terms;
 
-/// Makes a [`Weight`] of any exact num-traits number, such as `BigInt`, `Ratio` or `Decimal`.
+/// Makes a [`Weight`] of any num-traits number with a `checked_add`, such as `BigInt`, `Ratio` or
+/// `Decimal`.
 ///
-/// Its `checked_add` must be exact. That of `rust_decimal` rounds a sum of over 28 digits without
-/// saying so, so round quotients such as 2/3 to fewer places first.
+/// Around a primitive integer it follows the same rules, and runs at the same speed, as that integer.
 ///
 /// ```
 /// use gridpaths::{Checked, Graph};
@@ -27,10 +29,33 @@ use super::{Weight, cmp_by_terms};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Checked<T>(pub T);
 
+/// Evaluates `$found` with `$int` as the primitive integer that `$type` is, or else `$otherwise`.
+macro_rules! if_primitive {
+    ($type:ty, |$int:ident| $found:expr, $otherwise:expr) => {
+        if_primitive!($type, $int, $found, $otherwise; u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize)
+    };
+    ($type:ty, $int:ident, $found:expr, $otherwise:expr; $($each:ty)*) => {
+        $(if const { size_of::<$type>() == size_of::<$each>() } && TypeId::of::<$type>() == TypeId::of::<$each>() {
+            type $int = $each;
+            $found
+        } else)* {
+            $otherwise
+        }
+    };
+}
+
 impl<T> Weight for Checked<T>
 where
     T: Zero + CheckedAdd + PartialOrd + Clone + Send + Sync + 'static,
 {
+    const LAYOUT: Layout<Self> = Layout {
+        family: Family::Integer,
+        kind: primitive_kind::<T>,
+        get: |weight, _| primitive_number(&weight.0).unwrap_or(Number::Signed(0)),
+        set: |weight, _, number| set_primitive(&mut weight.0, number),
+        ..Layout::OPAQUE
+    };
+
     #[inline]
     fn zero() -> Self {
         Self(T::zero())
@@ -42,19 +67,33 @@ where
     }
 
     fn cmp_overflowed_sum(&self, other: &Self, bound: &Self) -> Option<Ordering> {
-        if is_primitive_integer::<T>() {
-            self.partial_cmp(&Self::zero())
-        } else {
+        if layout::is_opaque::<Self>() {
             cmp_by_terms(self, other, bound)
+        } else {
+            self.partial_cmp(&Self::zero())
         }
     }
 }
 
-fn is_primitive_integer<T: 'static>() -> bool {
-    macro_rules! is_any {
-        ($($int:ty),*) => { [$(TypeId::of::<$int>()),*].contains(&TypeId::of::<T>()) };
-    }
-    is_any!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
+#[inline(always)]
+fn primitive_kind<T: 'static>(part: usize) -> Kind {
+    if_primitive!(T, |Int| layout::kind::<Int>(part), Kind::Opaque)
+}
+
+#[inline(always)]
+fn primitive_number<T: 'static>(value: &T) -> Option<Number> {
+    if_primitive!(T, |Int| Some(layout::get((value as &dyn Any).downcast_ref::<Int>()?, 0)), None)
+}
+
+#[inline(always)]
+fn set_primitive<T: 'static>(value: &mut T, number: Number) {
+    if_primitive!(
+        T,
+        |Int| if let Some(value) = (value as &mut dyn Any).downcast_mut::<Int>() {
+            layout::set(value, 0, number);
+        },
+        ()
+    );
 }
 
 /// Makes a [`Weight`] of a num-traits float that wraps an `f32` or `f64`, such as `OrderedFloat`.

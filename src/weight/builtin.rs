@@ -1,23 +1,30 @@
-//! [`Weight`] for integers, durations and pairs.
+//! [`Weight`] for integers, floats, durations and pairs.
 
 use std::cmp::Ordering;
 use std::time::Duration;
 
-use super::{Kind, Part, Validity, Weight, cmp_sum};
+use num_traits::float::FloatCore;
+
+use super::layout::{Family, Kind, Layout, Number};
+use super::overflow::cmp_sum;
+use super::{Floating, Weight};
 
 macro_rules! integer_weights {
-    ($($int:ty),*) => {$(
+    ($number:ident: $($int:ty),*) => {$(
         #[allow(
             clippy::cast_lossless,
             clippy::cast_possible_truncation,
             clippy::cast_possible_wrap,
-            clippy::cast_sign_loss,
-            reason = "one body serves every width and signedness"
+            reason = "one body serves every width"
         )]
         impl Weight for $int {
-            const KIND: Kind = Kind::Integer {
-                min: if (<$int>::MIN as i128) < i64::MIN as i128 { i64::MIN } else { <$int>::MIN as i64 },
-                max: if <$int>::MAX as u128 > i64::MAX as u128 { i64::MAX } else { <$int>::MAX as i64 },
+            const LAYOUT: Layout<Self> = Layout {
+                parts: 1,
+                family: Family::Integer,
+                may_be_opaque: false,
+                kind: |_| Kind::Integer { min: Self::MIN as i128, max: Self::MAX as u128, counts_nanos: false },
+                get: |&weight, _| Number::$number(weight as _),
+                set: |weight, _, number| *weight = number.to_bits() as Self,
             };
 
             #[inline]
@@ -34,40 +41,72 @@ macro_rules! integer_weights {
             fn cmp_overflowed_sum(&self, _: &Self, _: &Self) -> Option<Ordering> {
                 self.partial_cmp(&0)
             }
-
-            #[inline]
-            fn as_i64(weight: &Self) -> i64 {
-                i64::try_from(*weight).unwrap_or(if *weight > 0 { i64::MAX } else { i64::MIN })
-            }
-
-            #[inline]
-            fn of_i64(value: i64) -> Self {
-                value as Self
-            }
-
-            #[inline]
-            fn exact_part(weight: &Self, _: usize) -> Part {
-                let negative = *weight < Self::zero();
-                Part { negative, magnitude: weight.abs_diff(0) as u128, exponent: 0, rounds: false }
-            }
-
-            fn of_parts(parts: &[Part]) -> Option<Self> {
-                let Part { negative, magnitude, exponent: 0, .. } = parts[0] else { return None };
-                if negative {
-                    0_i128.checked_sub_unsigned(magnitude)?.try_into().ok()
-                } else {
-                    magnitude.try_into().ok()
-                }
-            }
         }
     )*};
 }
 
-integer_weights!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+integer_weights!(Unsigned: u8, u16, u32, u64, u128, usize);
+integer_weights!(Signed: i8, i16, i32, i64, i128, isize);
+
+/// Implements `Weight` for a type that is, or has at `$field`, a `$float`.
+macro_rules! float_weight {
+    (impl[$($generics:tt)*] $weight:ty, $float:ty, $wrap:expr $(, $field:tt)?) => {
+        impl<$($generics)*> Weight for $weight {
+            const LAYOUT: Layout<Self> = Layout {
+                parts: 1,
+                family: Family::Float { digits: digits::<$float>() },
+                may_be_opaque: false,
+                kind: |_| Kind::Float { digits: const { digits::<$float>() } },
+                get: |weight, _| Number::Float(cast((*weight)$(.$field)?)),
+                set: |weight, _, number| *weight = $wrap(cast(number.to_f64())),
+            };
+
+            #[inline]
+            fn zero() -> Self {
+                $wrap(num_traits::zero())
+            }
+
+            #[inline]
+            fn checked_add(&self, other: &Self) -> Option<Self> {
+                let sum = (*self)$(.$field)? + (*other)$(.$field)?;
+                sum.is_finite().then_some($wrap(sum))
+            }
+
+            #[inline]
+            fn cmp_overflowed_sum(&self, other: &Self, bound: &Self) -> Option<Ordering> {
+                ((*self)$(.$field)? + (*other)$(.$field)?).partial_cmp(&(*bound)$(.$field)?)
+            }
+        }
+    };
+}
+
+float_weight!(impl[] f32, f32, std::convert::identity);
+float_weight!(impl[] f64, f64, std::convert::identity);
+float_weight!(impl[T: FloatCore + Send + Sync + 'static] Floating<T>, T, Floating, 0);
+
+const fn digits<T>() -> u32 {
+    match size_of::<T>() {
+        4 => f32::MANTISSA_DIGITS,
+        8 => f64::MANTISSA_DIGITS,
+        _ => panic!("`Floating` needs a type that wraps an f32 or an f64"),
+    }
+}
+
+#[inline]
+fn cast<A: num_traits::ToPrimitive, B: FloatCore>(value: A) -> B {
+    B::from(value).unwrap_or_else(B::nan)
+}
 
 /// Solved as a whole number of nanoseconds.
 impl Weight for Duration {
-    const KIND: Kind = u128::KIND;
+    const LAYOUT: Layout<Self> = Layout {
+        parts: 1,
+        family: Family::Compound,
+        may_be_opaque: false,
+        kind: |_| Kind::Integer { min: 0, max: Self::MAX.as_nanos(), counts_nanos: true },
+        get: |weight, _| Number::Unsigned(weight.as_nanos()),
+        set: |weight, _, number| *weight = duration(number.to_bits()),
+    };
 
     #[inline]
     fn zero() -> Self {
@@ -82,40 +121,21 @@ impl Weight for Duration {
     fn cmp_overflowed_sum(&self, _: &Self, _: &Self) -> Option<Ordering> {
         Some(Ordering::Greater)
     }
+}
 
-    #[inline]
-    fn as_i64(weight: &Self) -> i64 {
-        u128::as_i64(&weight.as_nanos())
-    }
-
-    #[inline]
-    fn of_i64(nanos: i64) -> Self {
-        Self::from_nanos(nanos.cast_unsigned())
-    }
-
-    fn exact_part(weight: &Self, index: usize) -> Part {
-        u128::exact_part(&weight.as_nanos(), index)
-    }
-
-    fn of_parts(parts: &[Part]) -> Option<Self> {
-        const NANOS_PER_SECOND: u128 = 1_000_000_000;
-        let nanos = u128::of_parts(parts)?;
-        Some(Self::new(
-            (nanos / NANOS_PER_SECOND).try_into().ok()?,
-            (nanos % NANOS_PER_SECOND).try_into().ok()?,
-        ))
+#[inline]
+#[allow(clippy::cast_possible_truncation, reason = "a layout may store anything out of range")]
+fn duration(nanos: u128) -> Duration {
+    const PER_SECOND: u128 = 1_000_000_000;
+    match u64::try_from(nanos) {
+        Ok(nanos) => Duration::from_nanos(nanos),
+        Err(_) => Duration::new((nanos / PER_SECOND) as u64, (nanos % PER_SECOND) as u32),
     }
 }
 
 /// Compared by `A`, with ties broken by `B`: the cheapest fare, then the fewest changes.
 impl<A: Weight, B: Weight> Weight for (A, B) {
-    const KIND: Kind = Kind::Other {
-        parts: match (A::KIND.parts(), B::KIND.parts()) {
-            (0, _) | (_, 0) => 0,
-            (first, second) => first + second,
-        },
-        rounds: A::KIND.rounds() || B::KIND.rounds(),
-    };
+    const LAYOUT: Layout<Self> = Layout::PAIR;
 
     #[inline]
     fn zero() -> Self {
@@ -132,25 +152,5 @@ impl<A: Weight, B: Weight> Weight for (A, B) {
             Ordering::Equal => cmp_sum(&self.1, &other.1, &bound.1),
             decided => Some(decided),
         }
-    }
-
-    fn validity(weight: &Self) -> Validity {
-        A::validity(&weight.0).max(B::validity(&weight.1))
-    }
-
-    fn exact_part(weight: &Self, index: usize) -> Part {
-        match index.checked_sub(A::KIND.parts()) {
-            None => A::exact_part(&weight.0, index),
-            Some(index) => B::exact_part(&weight.1, index),
-        }
-    }
-
-    fn of_parts(parts: &[Part]) -> Option<Self> {
-        let (first, second) = parts.split_at(A::KIND.parts());
-        Some((A::of_parts(first)?, B::of_parts(second)?))
-    }
-
-    fn rounding_gap(a: &Self, b: &Self) -> f64 {
-        A::rounding_gap(&a.0, &b.0).max(B::rounding_gap(&a.1, &b.1))
     }
 }

@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod graphs;
 mod grids;
 
 use std::process::Command;

@@ -1,11 +1,12 @@
 //! Saving and loading with serde.
 
-use gridpaths::{Checked, Error, Graph, Grid, ShortestPaths, Weight};
+use gridpaths::{Checked, Error, Graph, Grid, ShortestPaths, Weight, widest_paths};
 use proptest::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const GRAPH: &str = include_str!("fixtures/graph_v1.json");
+const GRAPH_V2: &str = include_str!("fixtures/graph_v2.json");
 const GRID: &str = include_str!("fixtures/grid_v1.json");
 const PATHS: &str = include_str!("fixtures/shortest_paths_v1.json");
 
@@ -150,4 +151,64 @@ fn stored_pairs_may_differ_by_rounding_only() {
     };
     assert_eq!(load("[2,0.3]").unwrap(), Some((2, 0.3)));
     assert!(load("[2,0.300001]").is_err() && load("[3,0.3]").is_err());
+}
+
+/// Through a text format and a binary one.
+fn copies<T: Serialize + DeserializeOwned>(value: &T) -> [T; 2] {
+    [round_trip(value), postcard::from_bytes(&postcard::to_allocvec(value).unwrap()).unwrap()]
+}
+
+#[test]
+fn parallel_and_infinite_widths_are_stored() -> Result<(), Error> {
+    let mut graph = Graph::from_edges(3, [(0, 1, 10.0), (0, 1, 100.0), (0, 1, 50.0)])?;
+    assert_eq!(save(&graph), r#"{"version":1,"node_count":3,"edges":[[0,1,10.0],[0,1,100.0]]}"#);
+    for (copy, _) in copies(&(graph.clone(), 7_u8)) {
+        assert_eq!((copy.edge(0, 1), widest_paths(&copy)?.width(0, 1)), (Some(10.0), Some(100.0)));
+    }
+    graph.add_edge(1, 2, f64::INFINITY)?;
+    assert_eq!(save(&graph), GRAPH_V2.trim_end());
+    for copy in copies(&graph) {
+        assert_eq!(copy, graph);
+        assert_eq!(widest_paths(&copy).unwrap_err(), widest_paths(&graph).unwrap_err());
+    }
+    let damages =
+        [(":2", ":3", "format version 3"), ("[1,2]]", "[1,3]]", "node 3 is out of range")];
+    assert_refused::<Graph<f64>>(GRAPH_V2, &damages);
+    Ok(())
+}
+
+#[test]
+fn paths_of_an_opaque_type_that_rounds_load_back() -> Result<(), Error> {
+    #[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, serde::Deserialize)]
+    struct Km(f64);
+
+    impl Weight for Km {
+        fn zero() -> Self {
+            Self(0.0)
+        }
+
+        fn checked_add(&self, other: &Self) -> Option<Self> {
+            Some(Self(self.0 + other.0))
+        }
+    }
+
+    let chain = Graph::from_edges(4, [(0, 1, Km(0.1)), (1, 2, Km(0.2)), (2, 3, Km(0.3))])?;
+    let paths = chain.floyd_warshall()?;
+    assert_eq!(answers(&round_trip(&paths)), answers(&paths));
+
+    // The three edges add up to either of these, by the order.
+    let load = |far: &str| {
+        let distances =
+            format!("[[0,0.1,0.3,{far}],[null,0,0.2,0.5],[null,null,0,0.3],[null,null,null,0]]");
+        let json =
+            format!(r#"{{"version":1,"distances":{distances},"route_edges":[[0,1],[1,2],[2,3]]}}"#);
+        serde_json::from_str::<ShortestPaths<Km>>(&json)
+            .ok()
+            .map(|paths| (paths.distance(0, 3), paths.path(0, 3)))
+    };
+    for far in [0.6, 0.600_000_000_000_000_1] {
+        assert_eq!(load(&far.to_string()), Some((Some(Km(far)), Some(vec![0, 1, 2, 3]))));
+    }
+    assert_eq!(load("0.600001"), None);
+    Ok(())
 }

@@ -1,12 +1,14 @@
-//! Graphs through the public API. The tests that force each plan are in `src/all_pairs/tests`.
+//! Graphs through the public API. The tests that force each plan are in `src/paths/tests`.
 
 mod building;
 mod cases;
+mod negative;
 mod overflow;
 mod planning;
 mod progress;
 mod rounding;
 mod weights;
+mod widths;
 
 use gridpaths::{Graph, Weight};
 

@@ -1,6 +1,20 @@
 //! Sums that leave the range of their type.
 
-use gridpaths::{Checked, Distance, Error, Graph, Place, Weight, floyd_warshall_with_cycles};
+use gridpaths::{Distance, Error, Graph, Place, Weight, floyd_warshall_with_cycles};
+
+/// An integer that shows the solver nothing but its addition.
+#[derive(Clone, Debug, PartialEq, PartialOrd)]
+struct Foreign(i8);
+
+impl Weight for Foreign {
+    fn zero() -> Self {
+        Self(0)
+    }
+
+    fn checked_add(&self, other: &Self) -> Option<Self> {
+        self.0.checked_add(other.0).map(Self)
+    }
+}
 
 fn named_pair<W: Weight>(edges: &[(usize, usize, W)]) -> Option<(usize, usize)> {
     match Graph::from_edges(5, edges.to_vec()).unwrap().floyd_warshall() {
@@ -20,13 +34,13 @@ fn the_pair_named_is_not_one_that_comes_back_into_range() {
 #[test]
 fn a_foreign_type_names_the_start_of_a_path_that_is_too_negative() {
     let edges = [(3, 2, -60), (2, 1, -60), (1, 4, -60_i8)]
-        .map(|(from, to, weight)| (from, to, Checked(weight)));
+        .map(|(from, to, weight)| (from, to, Foreign(weight)));
     assert_eq!(named_pair(&edges), Some((3, 4)));
 }
 
 #[test]
 fn a_foreign_cycle_is_found_although_its_last_step_overflows() {
-    let graph = Graph::from_edges(2, [(0, 1, Checked(-100_i8)), (1, 0, Checked(-100))]).unwrap();
+    let graph = Graph::from_edges(2, [(0, 1, Foreign(-100_i8)), (1, 0, Foreign(-100))]).unwrap();
     assert_eq!(graph.floyd_warshall().unwrap_err().to_string(), "negative cycle: 0 -> 1 -> 0");
 }
 

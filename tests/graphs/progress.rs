@@ -1,10 +1,13 @@
 //! Progress reports and cancellation.
 
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use gridpaths::{Error, Graph, floyd_warshall_with_progress};
+use gridpaths::{Error, Graph, SparseGraph, floyd_warshall_with_progress};
 
-use crate::{complete, islands, streets};
+use crate::{complete, islands, street_edges, streets};
 
 /// One graph for each method.
 fn graphs() -> [Graph<i32>; 4] {
@@ -38,4 +41,44 @@ fn the_callback_is_not_called_again_after_it_stops_the_run() {
             assert_eq!((result.err(), stops), (Some(Error::Cancelled), 1));
         }
     }
+}
+
+fn two_threads() -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap()
+}
+
+#[test]
+fn the_callback_may_use_rayon() {
+    let (sender, receiver) = std::sync::mpsc::channel();
+    // On a thread of its own, so that a deadlock fails the test instead of hanging it.
+    std::thread::spawn(move || {
+        for graph in [complete(192, |_, _| 100_000), islands(400, 10)] {
+            let yielding = |_| {
+                rayon::yield_now();
+                ControlFlow::Continue(())
+            };
+            let paths = two_threads().install(|| floyd_warshall_with_progress(&graph, yielding));
+            sender.send(paths == graph.floyd_warshall()).unwrap();
+        }
+    });
+    for _ in 0..2 {
+        assert_eq!(receiver.recv_timeout(Duration::from_secs(300)), Ok(true));
+    }
+}
+
+#[test]
+fn a_panic_in_a_visitor_stops_the_other_threads() {
+    let graph = SparseGraph::from_edges(900, street_edges(30, |_, _| 1)).unwrap();
+    let visits = AtomicUsize::new(0);
+    let visit = |_, _: &gridpaths::Row<u8>| match visits.fetch_add(1, Ordering::Relaxed) {
+        // Unlike `panic!`, this does not print first, so the other thread gains no time.
+        3 => resume_unwind(Box::new("the visitor's own")),
+        4.. => std::thread::sleep(Duration::from_millis(20)),
+        _ => {}
+    };
+    let run = || two_threads().install(|| graph.for_each_row(0..900, visit));
+    let payload = catch_unwind(AssertUnwindSafe(run)).unwrap_err();
+    assert_eq!(payload.downcast_ref(), Some(&"the visitor's own"));
+    // A thread writes 128 of these rows in one go.
+    assert!(visits.into_inner() < 100);
 }

@@ -23,6 +23,15 @@ fn without_negative_edges_sums_round_to_nearest() {
 }
 
 #[test]
+fn without_negative_edges_updates_round_to_nearest() {
+    for size in [3, 19] {
+        let mut paths = Graph::from_edges(size, [(0, 1, 1.0)]).unwrap().floyd_warshall().unwrap();
+        paths.add_edge(1, 2, 0.2).unwrap();
+        assert_eq!(paths.distance(0, 2), Some(1.2));
+    }
+}
+
+#[test]
 fn negative_zero_is_an_edge() {
     let graph = crate::complete(NODES, |from, to| if to == from + 1 { -0.0_f32 } else { 0.5 });
     assert_eq!(graph.floyd_warshall().unwrap().distance(0, NODES - 1), Some(0.0));

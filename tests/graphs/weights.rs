@@ -1,6 +1,8 @@
 //! The kinds of weight that users bring.
 
-use gridpaths::{Checked, Error, Floating, Graph, Place};
+use std::time::Duration;
+
+use gridpaths::{Checked, Error, Floating, Graph, Grid, Place, Weight, newtype_weight};
 use num_rational::Ratio;
 use ordered_float::OrderedFloat;
 use rust_decimal::Decimal;
@@ -87,7 +89,7 @@ fn a_type_of_ones_own_overflows_only_where_the_sum_might_win() {
     #[derive(Clone, Debug, PartialEq, PartialOrd)]
     struct Cents(u8);
 
-    impl gridpaths::Weight for Cents {
+    impl Weight for Cents {
         fn zero() -> Self {
             Self(0)
         }
@@ -106,7 +108,7 @@ fn a_type_of_ones_own_overflows_only_where_the_sum_might_win() {
 
 #[test]
 fn floats_pair_with_built_in_numbers_only() {
-    let time = std::time::Duration::from_millis;
+    let time = Duration::from_millis;
     let legs = Graph::from_edges(3, [(0, 1, (time(700), 0.5)), (1, 2, (time(800), 0.25))]).unwrap();
     assert_eq!(legs.floyd_warshall().unwrap().distance(0, 2), Some((time(1500), 0.75)));
     let foreign = Graph::from_edges(2, [(0, 1, (0.5, Checked(Decimal::ONE)))]).unwrap();
@@ -114,6 +116,65 @@ fn floats_pair_with_built_in_numbers_only() {
 }
 
 #[test]
-fn an_infinite_width_is_refused_not_dropped() {
-    assert!(Graph::new(2).unwrap().widen_edge(0, 1, f64::INFINITY).is_err());
+fn wrapped_numbers_get_the_plans_results_and_errors_of_bare_ones() {
+    #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+    struct Cents(i16);
+    newtype_weight!(Cents, i16);
+
+    #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+    struct Km(f64);
+    newtype_weight!(Km, f64);
+
+    #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+    struct Trip((Km, Cents));
+    newtype_weight!(Trip, (Km, Cents));
+
+    fn assert_same<B: Weight, W: Weight>(bare: impl Fn(usize, usize) -> B, wrap: impl Fn(B) -> W) {
+        let wrapped = streets(6, |from, to| wrap(bare(from, to))).floyd_warshall();
+        match (streets(6, &bare).floyd_warshall(), wrapped) {
+            (Ok(bare), Ok(wrapped)) => {
+                assert_eq!(wrapped.plan(), bare.plan());
+                assert!(
+                    bare.to_flat(B::zero()).into_iter().map(&wrap).eq(wrapped.to_flat(W::zero()))
+                );
+                assert_eq!(wrapped.path(0, 35), bare.path(0, 35));
+            }
+            (bare, wrapped) => assert_eq!(bare.err(), wrapped.err()),
+        }
+        let grid = Grid::from_fn(5, 5, &bare).unwrap();
+        let sum = grid.map(|cell| wrap(cell.clone())).min_path_sum();
+        assert!(sum == grid.min_path_sum().map(|sum| sum.map(&wrap)));
+    }
+
+    // Plain, with negative edges, with a negative cycle, and overflowing.
+    for (offset, tilt) in [(0, 0), (0, 200), (-60, 0), (9000, 0)] {
+        let whole = |from: usize, to: usize| {
+            i16::try_from(scramble(from, to) % 100).unwrap()
+                + offset
+                + if from < to { -tilt } else { tilt }
+        };
+        let fraction = |from: usize, to: usize| f64::from(whole(from, to)) / 7.0;
+        assert_same(whole, Cents);
+        assert_same(whole, Checked);
+        assert_same(fraction, Km);
+        assert_same(|from, to| (fraction(from, to), 1), |(km, cents)| Trip((Km(km), Cents(cents))));
+    }
+    assert!(Graph::from_edges(2, [(0, 1, Km(f64::NAN))]).is_err());
+    assert_eq!(Graph::from_edges(2, [(0, 1, Km(f64::INFINITY))]).unwrap().edge_count(), 0);
+}
+
+#[test]
+fn durations_and_pairs_run_on_vector_lanes() {
+    fn lane<W: Weight>(weight: impl Fn(u32) -> W) -> &'static str {
+        complete(40, |from, to| weight(scramble(from, to) % 100 + 1))
+            .floyd_warshall()
+            .unwrap()
+            .plan()
+            .lane
+    }
+    assert_eq!(lane(|count| Duration::from_secs(count.into())), "u8");
+    assert_eq!(lane(|count| Duration::from_millis(u64::from(count) * 7)), "u16");
+    assert_eq!(lane(|count| Duration::new(count.into(), 1)), "u64");
+    assert_eq!(lane(|km| (km, 1_u32)), "u16");
+    assert_eq!(lane(|km| (f64::from(km) / 4.0, -1_i32)), "u16");
 }

@@ -40,7 +40,7 @@ pub(super) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Network, Erro
             line: row.line(),
             undirected: columns.is_undirected(row)?,
         };
-        collector.add_edge(entry, weight(row, columns.weight, mark)?.as_ref());
+        collector.add_edge(entry, weight(row, columns.weight, mark)?.as_ref())?;
     }
     if chosen.is_none() && options.header.is_none() {
         header.check_is_no_edge(&columns, &names)?;

@@ -42,13 +42,14 @@ pub(in crate::io) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Networ
         }
         check_width(row, names.len())?;
         for to in 0..names.len() {
-            let weight = match row.cell(to + 1) {
-                cell if is_gap(cell) => None,
-                cell => Number::parse_with(cell, mark)
-                    .map_err(|reason| row.cell_error(to + 1, reason))?,
-            };
             let entry = Entry { from, to, line: row.line(), undirected: false };
-            collector.add_cell(entry, weight.as_ref());
+            if is_gap(row.cell(to + 1)) {
+                collector.add_gap(entry);
+                continue;
+            }
+            let weight = Number::parse_with(row.cell(to + 1), mark)
+                .map_err(|reason| row.cell_error(to + 1, reason))?;
+            collector.add_cell(entry, weight.as_ref())?;
         }
     }
     let (promised, found) = (names.len() as u128, (sheet.len() - shape.body) as u128);

@@ -5,7 +5,7 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use super::guard::protect;
-use crate::weight::Kind;
+use crate::weight::layout::as_float;
 use crate::{Error, NamedPaths, Weight};
 
 /// Writes all distances as a square CSV table in UTF-8, in O(n²) time.
@@ -59,8 +59,8 @@ fn write_rows<L: Display, W: Weight + Display>(
             if let Some(distance) = distance {
                 cell.clear();
                 // A large float prints with its last digits as zeros, which is another whole number.
-                if matches!(W::KIND, Kind::Float { .. }) && W::as_f64(&distance).fract() == 0.0 {
-                    write!(cell, "{:.0}", W::as_f64(&distance))
+                if let Some(whole) = as_float(&distance).filter(|value| value.fract() == 0.0) {
+                    write!(cell, "{whole:.0}")
                 } else {
                     write!(cell, "{distance}")
                 }

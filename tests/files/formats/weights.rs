@@ -106,3 +106,18 @@ fn large_floats_in_a_written_table_read_back() {
         assert_eq!(graph.numbered().floyd_warshall().unwrap(), *paths.numbered());
     }
 }
+
+#[test]
+fn widths_keep_their_parallel_and_infinite_edges() {
+    let width = |text: &str| {
+        let network = gridpaths::io::ReadOptions::new().parse(text)?.to_graph::<u32>()?;
+        gridpaths::widest_paths(network.numbered()).map(|paths| paths.width(0, 1))
+    };
+    assert_eq!(width("A,B,10\nA,B,100\n"), Ok(Some(100)));
+    assert_eq!(width(",A,B\nA,inf,7\nB,,\n"), Ok(Some(7)));
+    for text in ["A,B,10\nA,B,inf\n", ",A,B\nA,0,inf\nB,4,0\n"] {
+        assert!(
+            width(text).unwrap_err().to_string().starts_with("edge 0 -> 1 has an infinite width")
+        );
+    }
+}

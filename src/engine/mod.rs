@@ -1,0 +1,198 @@
+//! Finds best paths on the values of any [`Lane`], knowing nothing of weight types.
+//!
+//! [`mod@prepare`] picks a method by its [`cost`]. [`dense`] closes the whole matrix; [`eliminate`]
+//! removes the sparse nodes, which gives a [`hierarchy`]; [`lists`] runs a [`search`] from one source
+//! at a time; [`pieces`] plans afresh for each unconnected part.
+
+mod cost;
+mod dense;
+mod eliminate;
+mod heap;
+mod hierarchy;
+mod lists;
+mod pieces;
+mod plan;
+mod prepare;
+mod search;
+mod strips;
+
+pub(crate) use lists::Searchable;
+pub use plan::{Method, Plan};
+pub(crate) use prepare::{Forced, Methods};
+pub(crate) use search::Search;
+
+use crate::kernel::{self, Lane};
+use crate::support::progress::Progress;
+use crate::{Error, Weight};
+use lists::SearchLists;
+use prepare::{Prepared, prepare};
+
+/// A graph whose weights are values of a lane. No cycle may be better than the empty path.
+pub(crate) trait Edges<V>: Sync {
+    fn node_count(&self) -> usize;
+
+    fn out_degree(&self, from: usize) -> usize;
+
+    /// Writes the best edge from `from` to each node into `row`, which holds "no path" so far.
+    fn write_row(&self, from: usize, row: &mut [V]) -> Result<(), Error>;
+
+    /// Appends the edges that leave `from`.
+    fn append_edges(&self, from: usize, list: &mut Vec<(u32, V)>) -> Result<(), Error>;
+
+    /// Appends the heads of those edges, which is faster than reading their weights too.
+    fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error>;
+}
+
+/// [`Edges::write_row`] for a graph that has no faster way than to `append` its edges.
+pub(crate) fn write_row_from_list<L: Lane>(
+    row: &mut [L::Value],
+    append: impl FnOnce(&mut Vec<(u32, L::Value)>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut list = Vec::new();
+    append(&mut list)?;
+    for (to, value) in list {
+        L::keep_better(&mut row[to as usize], value);
+    }
+    Ok(())
+}
+
+/// Takes each finished row, from any thread: its position in [`Request::sources`], and the value for
+/// each node, padded with "no path" to whole lines.
+pub(crate) type Sink<'a, V> = dyn Fn(usize, &[V]) -> Result<(), Stop> + Sync + 'a;
+
+/// Why a run ended early.
+pub(crate) enum Stop {
+    /// The lane may have lost the best path between these nodes. A wider lane need not.
+    Lost {
+        from: usize,
+        to: usize,
+    },
+    /// A search is the best method, and the lane rules it out.
+    NeedsSearch,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+/// Which rows to find, and by what means.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a, 'p> {
+    pub(crate) sources: &'a [usize],
+    /// Whether the sink keeps every row, so that there is room for a whole matrix.
+    pub(crate) keeps_rows: bool,
+    /// The most memory for a core that must stay while rows are written.
+    pub(crate) core_bytes: u128,
+    pub(crate) forced: Forced,
+    pub(crate) progress: &'a Progress<'p>,
+}
+
+/// What the values of a lane need of the engine.
+pub(crate) struct LaneRules<'a, V> {
+    pub(crate) methods: Methods,
+    /// See [`Search::new`].
+    pub(crate) lookahead: Option<&'a [V]>,
+}
+
+impl<V> Clone for LaneRules<'_, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<V> Copy for LaneRules<'_, V> {}
+
+/// A lane with its copy of the engine.
+pub(crate) trait Engine: Lane {
+    /// Hands each source's row to the sink, and says how they were found.
+    fn write_rows(
+        self,
+        edges: &dyn Edges<Self::Value>,
+        rules: LaneRules<'_, Self::Value>,
+        request: Request<'_, '_>,
+        sink: &Sink<'_, Self::Value>,
+    ) -> Result<Plan, Stop>;
+
+    /// A copy of the graph that is kept for searches.
+    fn searchable(
+        self,
+        edges: &dyn Edges<Self::Value>,
+        lookahead: Option<&[Self::Value]>,
+    ) -> Result<Box<dyn Searchable>, Error>;
+}
+
+/// All but the last are not generic, so their engines compile once, here, and not in each user's crate.
+macro_rules! engines {
+    ($(impl$(<$weight:ident>)? for $lane:ty;)*) => {$(
+        impl$(<$weight: Weight>)? Engine for $lane {
+            #[inline(never)]
+            fn write_rows(
+                self,
+                edges: &dyn Edges<Self::Value>,
+                rules: LaneRules<'_, Self::Value>,
+                request: Request<'_, '_>,
+                sink: &Sink<'_, Self::Value>,
+            ) -> Result<Plan, Stop> {
+                run(self, edges, rules, request, sink)
+            }
+
+            #[inline(never)]
+            fn searchable(
+                self,
+                edges: &dyn Edges<Self::Value>,
+                lookahead: Option<&[Self::Value]>,
+            ) -> Result<Box<dyn Searchable>, Error> {
+                Ok(Box::new(SearchLists::new(self, edges, lookahead, &Progress::default())?))
+            }
+        }
+    )*};
+}
+
+engines! {
+    impl for kernel::SumU8;
+    impl for kernel::SumU16;
+    impl for kernel::SumU32;
+    impl for kernel::SumU64;
+    impl for kernel::SumU128;
+    impl for kernel::SumBig;
+    impl for kernel::SumF32;
+    impl for kernel::SumF64;
+    impl for kernel::UpwardF32;
+    impl for kernel::UpwardF64;
+    impl for kernel::BottleneckU8;
+    impl for kernel::BottleneckU16;
+    impl for kernel::BottleneckU32;
+    impl<W> for kernel::CheckedSum<W>;
+}
+
+fn run<L: Lane>(
+    lane: L,
+    edges: &dyn Edges<L::Value>,
+    rules: LaneRules<'_, L::Value>,
+    request: Request<'_, '_>,
+    sink: &Sink<'_, L::Value>,
+) -> Result<Plan, Stop> {
+    let Request { sources, progress, .. } = request;
+    let (method, core_size) = match prepare(lane, edges, rules, request)? {
+        Prepared::Dense => {
+            dense::solve(lane, edges, sink, progress)?;
+            (Method::Dense, edges.node_count())
+        }
+        Prepared::Hierarchy(hierarchy) => {
+            hierarchy.write_rows(sources, sink, progress)?;
+            (Method::Elimination, hierarchy.core_size())
+        }
+        Prepared::Pieces(groups) => {
+            (Method::Pieces, pieces::solve(lane, edges, &groups, rules, request, sink)?)
+        }
+        Prepared::Search(lists) => {
+            lists.write_rows(sources, sink, progress)?;
+            (Method::Search, 0)
+        }
+    };
+    let simd = if method == Method::Search { "scalar" } else { lane.simd_name() };
+    Ok(Plan { method, lane: L::NAME, simd, core_size })
+}

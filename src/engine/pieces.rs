@@ -1,0 +1,155 @@
+//! Solves the unconnected pieces of a graph one by one, which costs the sum of their cubes.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{Edges, Forced, LaneRules, Request, Sink, Stop, run, write_row_from_list};
+use crate::Error;
+use crate::kernel::Lane;
+use crate::support::lists::id;
+use crate::support::memory;
+use crate::support::parallel::{self, Spares, real};
+use crate::support::progress::Progress;
+
+/// Smaller pieces are solved together, because setting up for one takes longer than solving it.
+const BUNDLE_NODES: usize = 32;
+
+/// The nodes in groups with no edge between them, unless one would have over `largest` nodes.
+pub(super) fn split<V>(
+    edges: &dyn Edges<V>,
+    largest: usize,
+    progress: &Progress<'_>,
+) -> Result<Option<Vec<Vec<usize>>>, Error> {
+    let node_count = edges.node_count();
+    let mut parents: Vec<usize> = memory::collect(0..node_count)?;
+    let mut sizes = memory::filled(1, node_count)?;
+    let (mut successors, mut ticker) = (Vec::new(), progress.ticker());
+    for from in 0..node_count {
+        edges.append_successors(from, &mut successors)?;
+        ticker.tick(1 + successors.len())?;
+        let root = find_root(&mut parents, from);
+        for (to, ()) in successors.drain(..) {
+            let other = find_root(&mut parents, to as usize);
+            if other != root {
+                parents[other] = root;
+                sizes[root] += sizes[other];
+            }
+        }
+        if sizes[root] > largest {
+            return Ok(None);
+        }
+    }
+
+    let mut by_root: Vec<(usize, usize)> =
+        memory::collect((0..node_count).map(|node| (find_root(&mut parents, node), node)))?;
+    by_root.sort_unstable();
+    let mut groups: Vec<Vec<usize>> = Vec::new();
+    for piece in by_root.chunk_by(|a, b| a.0 == b.0) {
+        let nodes = piece.iter().map(|&(_, node)| node);
+        match groups.last_mut() {
+            Some(group) if group.len() + piece.len() <= BUNDLE_NODES.min(largest) => {
+                memory::extend(group, nodes)?;
+            }
+            _ => memory::push(&mut groups, memory::collect(nodes)?)?,
+        }
+    }
+    Ok(Some(groups))
+}
+
+fn find_root(parents: &mut [usize], mut node: usize) -> usize {
+    while parents[node] != node {
+        parents[node] = parents[parents[node]];
+        node = parents[node];
+    }
+    node
+}
+
+/// Writes the rows of all nodes, and returns the size of the largest core.
+pub(super) fn solve<L: Lane>(
+    lane: L,
+    edges: &dyn Edges<L::Value>,
+    groups: &[Vec<usize>],
+    rules: LaneRules<'_, L::Value>,
+    request: Request<'_, '_>,
+    sink: &Sink<'_, L::Value>,
+) -> Result<usize, Stop> {
+    let node_count = edges.node_count();
+    let mut positions = memory::filled(0, node_count)?;
+    for (position, &node) in groups.iter().flat_map(|group| group.iter().enumerate()) {
+        positions[node] = id(position);
+    }
+    request.progress.expect(real(node_count));
+    let largest_core = AtomicUsize::new(0);
+    parallel::try_for_each(
+        parallel::thread_count(),
+        groups.iter(),
+        || Ok(()),
+        |(), nodes| {
+            let whole_rows = Spares::new();
+            let scatter = |index: usize, values: &[L::Value]| {
+                let empty = || memory::filled(lane.none(), node_count.next_multiple_of(L::WIDTH));
+                let mut row = whole_rows.take().map_or_else(empty, Ok)?;
+                for (&node, value) in nodes.iter().zip(values) {
+                    row[node].clone_from(value);
+                }
+                sink(nodes[index], &row).map(|()| whole_rows.put(row))
+            };
+            let onward =
+                |all: &[L::Value]| memory::collect(nodes.iter().map(|&node| all[node].clone()));
+            let lookahead = rules.lookahead.map(onward).transpose()?;
+            let request = Request {
+                sources: &memory::collect(0..nodes.len())?,
+                progress: &request.progress.part(real(nodes.len())),
+                // Pieces run side by side, so each gets its share of the memory.
+                core_bytes: request.core_bytes * nodes.len() as u128 / node_count as u128,
+                forced: Forced::No,
+                ..request
+            };
+            let piece = Piece::<L> { whole: edges, nodes, positions: &positions };
+            let plan = run(
+                lane,
+                &piece,
+                LaneRules { lookahead: lookahead.as_deref(), ..rules },
+                request,
+                &scatter,
+            )?;
+            largest_core.fetch_max(plan.core_size, Ordering::Relaxed);
+            Ok::<(), Stop>(())
+        },
+    )?;
+    Ok(largest_core.into_inner())
+}
+
+/// Some nodes that no edge leaves, numbered from 0.
+struct Piece<'a, L: Lane> {
+    whole: &'a dyn Edges<L::Value>,
+    nodes: &'a [usize],
+    positions: &'a [u32],
+}
+
+impl<L: Lane> Edges<L::Value> for Piece<'_, L> {
+    fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    fn out_degree(&self, from: usize) -> usize {
+        self.whole.out_degree(self.nodes[from])
+    }
+
+    fn write_row(&self, from: usize, row: &mut [L::Value]) -> Result<(), Error> {
+        write_row_from_list::<L>(row, |list| self.append_edges(from, list))
+    }
+
+    fn append_edges(&self, from: usize, list: &mut Vec<(u32, L::Value)>) -> Result<(), Error> {
+        let start = list.len();
+        self.whole.append_edges(self.nodes[from], list)?;
+        list[start..].iter_mut().for_each(|(to, _)| *to = self.positions[*to as usize]);
+        Ok(())
+    }
+
+    fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error> {
+        let start = list.len();
+        self.whole.append_successors(self.nodes[from], list)?;
+        list[start..].iter_mut().for_each(|(to, ())| *to = self.positions[*to as usize]);
+        Ok(())
+    }
+}

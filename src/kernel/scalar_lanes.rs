@@ -1,0 +1,160 @@
+//! The lanes for sums that no vector holds, made one at a time.
+
+use std::marker::PhantomData;
+
+use num_bigint::BigInt;
+
+use super::Lane;
+use crate::Weight;
+
+/// Sums that saturate at "no path".
+#[derive(Clone, Copy)]
+pub(crate) struct SumU128;
+
+impl Lane for SumU128 {
+    type Value = u128;
+
+    #[inline]
+    fn none(self) -> u128 {
+        u128::MAX
+    }
+
+    #[inline]
+    fn unit(self) -> u128 {
+        0
+    }
+
+    #[inline]
+    fn combine(self, a: &u128, b: &u128) -> u128 {
+        a.saturating_add(*b)
+    }
+
+    #[inline]
+    fn is_better(a: &u128, b: &u128) -> bool {
+        a < b
+    }
+}
+
+/// Sums of any size, where `None` is no path.
+#[derive(Clone, Copy)]
+pub(crate) struct SumBig;
+
+impl Lane for SumBig {
+    type Value = Option<BigInt>;
+
+    fn none(self) -> Self::Value {
+        None
+    }
+
+    fn unit(self) -> Self::Value {
+        Some(BigInt::ZERO)
+    }
+
+    fn combine(self, a: &Self::Value, b: &Self::Value) -> Self::Value {
+        Some(a.as_ref()? + b.as_ref()?)
+    }
+
+    fn is_better(a: &Self::Value, b: &Self::Value) -> bool {
+        a.as_ref().is_some_and(|a| b.as_ref().is_none_or(|b| a < b))
+    }
+}
+
+/// A value of [`CheckedSum`], from best to worst.
+#[derive(Clone)]
+pub(crate) enum Sum<W> {
+    /// It beats every other, so it spreads to all distances that it could have changed.
+    Overflowed,
+    Fits(W),
+    NoPath,
+}
+
+impl<W> Sum<W> {
+    #[inline]
+    pub(crate) fn get(&self) -> Option<&W> {
+        if let Self::Fits(sum) = self { Some(sum) } else { None }
+    }
+}
+
+/// Sums of any weight type, by its own addition.
+pub(crate) struct CheckedSum<W> {
+    /// Whether a sum that overflows counts as no path, and not as [`Sum::Overflowed`].
+    pub(crate) drops_overflow: bool,
+    weight: PhantomData<fn() -> W>,
+}
+
+impl<W> CheckedSum<W> {
+    pub(crate) fn new(drops_overflow: bool) -> Self {
+        Self { drops_overflow, weight: PhantomData }
+    }
+}
+
+impl<W: Weight> CheckedSum<W> {
+    #[cold]
+    fn relax_rarely(self, held: &mut Sum<W>, a: &Sum<W>, b: &Sum<W>) {
+        Self::keep_better(held, self.combine(a, b));
+    }
+}
+
+impl<W> Clone for CheckedSum<W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for CheckedSum<W> {}
+
+impl<W: Weight> Lane for CheckedSum<W> {
+    type Value = Sum<W>;
+
+    #[inline]
+    fn none(self) -> Sum<W> {
+        Sum::NoPath
+    }
+
+    #[inline]
+    fn unit(self) -> Sum<W> {
+        Sum::Fits(W::zero())
+    }
+
+    #[inline]
+    fn combine(self, a: &Sum<W>, b: &Sum<W>) -> Sum<W> {
+        match (a, b) {
+            (Sum::Fits(a), Sum::Fits(b)) => match a.checked_add(b) {
+                Some(sum) => Sum::Fits(sum),
+                None if self.drops_overflow => Sum::NoPath,
+                None => Sum::Overflowed,
+            },
+            (Sum::NoPath, _) | (_, Sum::NoPath) => Sum::NoPath,
+            _ => Sum::Overflowed,
+        }
+    }
+
+    /// With the usual case apart, in which no `Sum` is built.
+    #[inline]
+    fn relax_line(self, out: &mut [Sum<W>], factor: &Sum<W>, line: &[Sum<W>]) {
+        let (pairs, start) = (out.iter_mut().zip(line), factor.get());
+        if matches!(factor, Sum::NoPath) {
+            return;
+        }
+        for (held, value) in pairs {
+            if let (Some(start), Sum::Fits(rest), Sum::Fits(best)) = (start, value, &mut *held)
+                && let Some(sum) = start.checked_add(rest)
+            {
+                if sum < *best {
+                    *best = sum;
+                }
+            } else if !matches!(value, Sum::NoPath) {
+                self.relax_rarely(held, factor, value);
+            }
+        }
+    }
+
+    #[inline]
+    fn is_better(a: &Sum<W>, b: &Sum<W>) -> bool {
+        match (a, b) {
+            (Sum::Fits(a), Sum::Fits(b)) => a < b,
+            (Sum::NoPath, _) | (_, Sum::Overflowed) => false,
+            _ => true,
+        }
+    }
+}

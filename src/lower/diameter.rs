@@ -1,0 +1,111 @@
+//! Guesses the largest distance, so that a lane can be chosen before solving.
+//!
+//! A low guess costs an attempt that saturates, never a wrong result.
+
+use crate::Error;
+use crate::engine::{Edges, Search};
+use crate::kernel::{Lane, SumU64};
+use crate::support::progress::Progress;
+use crate::support::{memory, parallel};
+
+/// No two nodes of a symmetric graph are farther apart than twice the farthest from a third, and
+/// searching again from that farthest node nearly always finds the diameter itself.
+const ONE_SEARCH_MARGIN_QUARTERS: u64 = 8;
+const TWO_SEARCH_MARGIN_QUARTERS: u64 = 5;
+
+/// A search of a dense graph looks at this many nodes before it may judge by the distances so far.
+const LEAST_SETTLED: usize = 16;
+
+/// The lane for the largest distance. It searches from a hub, which is likely to reach far, and from
+/// an outlier, which is likely to be far.
+pub(super) fn guess_lane(
+    lane: SumU64,
+    edges: &dyn Edges<u64>,
+    lane_for: &(dyn Fn(u64) -> usize + Sync),
+    progress: &Progress<'_>,
+) -> Result<usize, Error> {
+    let node_count = edges.node_count();
+    let degrees = (0..node_count).map(|node| (edges.out_degree(node), node));
+    let mut by_degree = memory::collect(degrees.filter(|&(degree, _)| degree > 0))?;
+    let Some(&(_, hub)) = by_degree.iter().max() else { return Ok(lane_for(0)) };
+    let edge_count: usize = by_degree.iter().map(|&(degree, _)| degree).sum();
+    let low_rank = by_degree.len() / 32;
+    let (_, &mut (_, outlier), _) = by_degree.select_nth_unstable(low_rank);
+
+    let is_dense = edge_count / node_count > node_count / 32;
+    let margin = if is_dense { ONE_SEARCH_MARGIN_QUARTERS } else { TWO_SEARCH_MARGIN_QUARTERS };
+    let probe = Probe {
+        lane,
+        edges,
+        is_dense,
+        lane_for: &|distance| lane_for(distance * margin / 4),
+        progress,
+    };
+    let mut guesses = [0; 2];
+    parallel::try_for_each(
+        parallel::workers_for(parallel::real(edge_count) * 10.0),
+        guesses.iter_mut().zip([hub, outlier]),
+        || Search::new(lane, node_count, None),
+        |search, (guess, source)| {
+            let (far, first) = probe.farthest(search, source)?;
+            *guess = if is_dense { first } else { first.max(probe.farthest(search, far)?.1) };
+            Ok(())
+        },
+    )?;
+    let remoteness = if is_dense { longest_first_step(edges)? } else { 0 };
+    Ok(guesses[0].max(guesses[1]).max(lane_for(remoteness)))
+}
+
+/// The largest distance from a node to its nearest neighbour, over a sample of nodes. Reweighting
+/// leaves many nodes at distance zero from all others, so two searches alone can be far off.
+fn longest_first_step(edges: &dyn Edges<u64>) -> Result<u64, Error> {
+    const SAMPLED_NODES: usize = 32;
+    let (node_count, mut list, mut longest) = (edges.node_count(), Vec::new(), 0);
+    for from in (0..node_count).step_by(node_count.div_ceil(SAMPLED_NODES)) {
+        edges.append_edges(from, &mut list)?;
+        let steps = list.drain(..).filter(|&(to, _)| to as usize != from);
+        longest = steps.map(|(_, step)| step).min().unwrap_or(0).max(longest);
+    }
+    Ok(longest)
+}
+
+struct Probe<'a, 'p> {
+    lane: SumU64,
+    edges: &'a dyn Edges<u64>,
+    is_dense: bool,
+    lane_for: &'a (dyn Fn(u64) -> usize + Sync),
+    progress: &'a Progress<'p>,
+}
+
+impl Probe<'_, '_> {
+    /// The farthest node that leads on, and the lane for the largest distance.
+    fn farthest(
+        &self,
+        search: &mut Search<'_, SumU64>,
+        source: usize,
+    ) -> Result<(usize, usize), Error> {
+        let (mut far, mut distance, mut settled, mut reached_before) = (source, 0, 0_usize, 0);
+        let (mut list, mut ticker) = (Vec::new(), self.progress.ticker());
+        search.start([source]);
+        while let Some(node) = search.settle() {
+            list.clear();
+            self.edges.append_edges(node, &mut list)?;
+            search.relax(node, &list);
+            far = if list.is_empty() { far } else { node };
+            (distance, settled) = (search.distances()[node], settled + 1);
+            ticker.tick(1 + list.len())?;
+
+            // Once no new nodes turn up, the answer lies between this distance and the largest so far.
+            if self.is_dense && settled >= LEAST_SETTLED && settled.is_power_of_two() {
+                let so_far = search.distances().iter().filter(|&&found| found < self.lane.none());
+                let (reached, largest) = (so_far.clone().count(), so_far.max().unwrap_or(&0));
+                if std::mem::replace(&mut reached_before, reached) == reached
+                    && (self.lane_for)(*largest) == (self.lane_for)(distance)
+                {
+                    break;
+                }
+            }
+        }
+        Ok((far, (self.lane_for)(distance)))
+    }
+}

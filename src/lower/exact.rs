@@ -1,0 +1,199 @@
+//! The top rung for built-in weights: counts as wide as they need to be, made non-negative by
+//! potentials. Nothing overflows or rounds until a finished distance is decoded.
+
+use num_bigint::BigInt;
+use num_traits::CheckedAdd;
+
+use super::codec::Codec;
+use super::potentials::potentials;
+use super::rung::Encoded;
+use super::source::{BuiltIn, BySlot, Source};
+use super::{Ladder, survey};
+use crate::engine::Engine;
+use crate::kernel::{SumBig, SumU128};
+use crate::support::progress::Progress;
+use crate::weight::erased::Distances;
+use crate::weight::layout::Number;
+use crate::weight::scale::{Count, Places, Scale};
+use crate::{Checked, Error};
+
+/// A reweighted distance is the sum of three paths, and an `i128` must hold it with its sign.
+const MAX_I128_SUM_BITS: u32 = i128::BITS - 3;
+
+impl Ladder<'_, '_> {
+    pub(super) fn exact(&mut self, graph: BuiltIn<'_>) -> Result<(), Error> {
+        let (scale, BuiltIn { shape, is_padded, .. }) =
+            (survey::scale(graph, self.progress)?, graph);
+        if scale.sum_bits() <= MAX_I128_SUM_BITS {
+            self.offer_last(&Encoded {
+                shape,
+                graph,
+                is_padded,
+                codec: Exact::new(SumU128, graph, scale, self.progress)?,
+            })
+        } else {
+            self.offer_last(&Encoded {
+                shape,
+                graph,
+                is_padded,
+                codec: Exact::new(SumBig, graph, scale, self.progress)?,
+            })
+        }
+    }
+}
+
+/// Returns a negative cycle as an error, if exact sums show one.
+pub(super) fn check_cycles(graph: BuiltIn<'_>, progress: &Progress<'_>) -> Result<(), Error> {
+    Ladder {
+        shape: graph.shape,
+        task: &mut |_: &dyn super::Rung| Ok(()),
+        tuning: super::Tuning::default(),
+        progress,
+    }
+    .exact(graph)
+}
+
+/// Whether a negative cycle stops being one when its floats are padded.
+pub(super) fn is_due_to_rounding(graph: BuiltIn<'_>, cycle: &[usize]) -> Result<bool, Error> {
+    if graph.parts.float_part().is_none() {
+        return Ok(false);
+    }
+    let graph = BuiltIn { is_padded: true, ..graph };
+    let scale =
+        Scale::new(graph.parts, cycle.len(), |part| {
+            let places = BySlot {
+                shape: graph.shape,
+                value: |slot| Places::of(graph.parts.kind(part), graph.number(slot, part)),
+            };
+            Ok::<_, Error>(cycle.iter().fold(Places::EMPTY, |all, &from| {
+                places.fold(from, all, |all, _, one| all.union(one))
+            }))
+        })?;
+    Ok(counts::<BigInt>(graph, &scale).around(cycle).sum::<BigInt>() >= BigInt::ZERO)
+}
+
+fn counts<N: Count>(graph: BuiltIn<'_>, scale: &Scale) -> impl Source<N> {
+    BySlot {
+        shape: graph.shape,
+        value: move |slot: usize| scale.count(|part| graph.number(slot, part)),
+    }
+}
+
+/// A lane for the non-negative values of a signed count.
+trait ExactLane: Engine {
+    type Count: Count + CheckedAdd + PartialOrd + Send + Sync + 'static;
+
+    fn value(count: Self::Count) -> Self::Value;
+
+    /// Zero for "no path".
+    fn count(value: &Self::Value) -> Self::Count;
+}
+
+impl ExactLane for SumU128 {
+    type Count = i128;
+
+    #[inline]
+    fn value(count: i128) -> u128 {
+        count.cast_unsigned()
+    }
+
+    #[inline]
+    fn count(value: &u128) -> i128 {
+        i128::try_from(*value).unwrap_or(0)
+    }
+}
+
+impl ExactLane for SumBig {
+    type Count = BigInt;
+
+    fn value(count: BigInt) -> Option<BigInt> {
+        Some(count)
+    }
+
+    fn count(value: &Option<BigInt>) -> BigInt {
+        value.clone().unwrap_or_default()
+    }
+}
+
+struct Exact<L: ExactLane> {
+    lane: L,
+    scale: Scale,
+    /// Only if a weight is negative.
+    heights: Option<Vec<Checked<L::Count>>>,
+    may_overflow: bool,
+}
+
+impl<L: ExactLane> Exact<L> {
+    fn new(
+        lane: L,
+        graph: BuiltIn<'_>,
+        scale: Scale,
+        progress: &Progress<'_>,
+    ) -> Result<Self, Error> {
+        let heights = scale
+            .is_signed()
+            .then(|| potentials(&counts(graph, &scale).map(Checked), progress))
+            .transpose()?;
+        Ok(Self { lane, may_overflow: scale.may_overflow(), scale, heights })
+    }
+
+    /// Adds the height of one node to a count, and takes off that of another.
+    #[inline]
+    fn shift(&self, count: L::Count, added: usize, taken: usize) -> L::Count {
+        match &self.heights {
+            Some(heights) => count + heights[added].0.clone() - heights[taken].0.clone(),
+            None => count,
+        }
+    }
+
+    /// Hands over the parts of a distance, and says whether they are in range.
+    fn split(
+        &self,
+        from: usize,
+        to: usize,
+        value: &L::Value,
+        set: impl FnMut(usize, Number),
+    ) -> bool {
+        self.scale.split(self.shift(L::count(value), to, from), set)
+    }
+}
+
+impl<L: ExactLane> Codec for Exact<L> {
+    type Lane = L;
+    type Graph<'a> = BuiltIn<'a>;
+
+    fn lane(&self) -> L {
+        self.lane
+    }
+
+    fn append_edges(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        list: &mut Vec<(u32, L::Value)>,
+    ) -> Result<(), Error> {
+        counts(graph, &self.scale)
+            .append(from, list, |to, count| L::value(self.shift(count, from, to)))
+    }
+
+    fn decode(
+        &self,
+        from: usize,
+        first: usize,
+        values: &[L::Value],
+        distances: &mut dyn Distances,
+    ) {
+        for (to, value) in (first..).zip(values) {
+            distances.push_zero();
+            self.split(from, to, value, |part, number| distances.set_part(part, number));
+        }
+    }
+
+    fn may_overflow(&self) -> bool {
+        self.may_overflow
+    }
+
+    fn fits(&self, from: usize, to: usize, value: &L::Value) -> bool {
+        self.split(from, to, value, |_, _| {})
+    }
+}

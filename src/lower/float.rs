@@ -1,0 +1,166 @@
+//! Float weights, in a lane of their own type.
+
+use num_traits::AsPrimitive;
+
+use super::codec::{Codec, LaneRow, in_blocks};
+use super::potentials::count_potentials;
+use super::source::{BuiltIn, Source};
+use super::survey::{self, Extremes, FloatSurvey};
+use super::whole::REWEIGHTING_BITS;
+use super::{Ladder, exact};
+use crate::Error;
+use crate::engine::{Engine, Methods};
+use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
+use crate::support::parallel::real;
+use crate::weight::erased::Distances;
+use crate::weight::layout::{Number, as_i64};
+use crate::weight::rounding::Rounding;
+
+impl Ladder<'_, '_> {
+    pub(super) fn floats(
+        &mut self,
+        graph: BuiltIn<'_>,
+        digits: u32,
+    ) -> Result<(bool, Rounding), Error> {
+        let survey = self.survey_floats(graph)?;
+        let Extremes { least, greatest } = survey.extremes;
+        // The sum of two paths, with room for their rounding.
+        let bound = 4.0 * greatest.max(-least).max(0.0) * real(self.shape.node_count());
+        let may_saturate = !graph.parts.kind(0).holds(Number::Float(bound));
+        Ok(if least >= 0.0 {
+            (self.unsigned_floats(graph, digits, survey, may_saturate)?, Rounding::Nearest)
+        } else {
+            (!may_saturate && self.signed_floats(graph, digits, survey.extremes)?, Rounding::Upward)
+        })
+    }
+
+    fn unsigned_floats(
+        &mut self,
+        graph: BuiltIn<'_>,
+        digits: u32,
+        survey: FloatSurvey,
+        may_saturate: bool,
+    ) -> Result<bool, Error> {
+        let (simd, methods, is_single) =
+            (self.tuning.simd, Methods::Any, digits == f32::MANTISSA_DIGITS);
+        // Only narrower lanes are faster than the float's own, and the mantissa holds all of those.
+        if let Some(counts) = survey.counts()
+            && self.whole(graph, None, counts, if is_single { 2 } else { 4 })?
+        {
+            return Ok(true);
+        }
+        if is_single {
+            self.try_rung(graph, Float { lane: SumF32(simd), may_saturate, methods })
+        } else {
+            self.try_rung(graph, Float { lane: SumF64(simd), may_saturate, methods })
+        }
+    }
+
+    /// No sum may be able to overflow.
+    fn signed_floats(
+        &mut self,
+        graph: BuiltIn<'_>,
+        digits: u32,
+        weights: Extremes<f64>,
+    ) -> Result<bool, Error> {
+        if !graph.is_padded {
+            let scale = survey::scale(graph, self.progress)?;
+            if scale.weight_bits() <= digits && scale.sum_bits() <= REWEIGHTING_BITS + 1 {
+                let counts = weights.map(|weight| scale.count(|_| Number::Float(weight)));
+                return self.whole(graph, Some(scale), counts, size_of::<u64>());
+            }
+        }
+        if !self.floors_rule_out_cycles(graph, weights.least)? {
+            exact::check_cycles(graph, self.progress)?;
+        }
+        let (simd, may_saturate, methods) = (self.tuning.simd, false, Methods::NoSearch);
+        if digits == f32::MANTISSA_DIGITS {
+            self.try_rung(graph, Float { lane: UpwardF32(simd), may_saturate, methods })
+        } else {
+            self.try_rung(graph, Float { lane: UpwardF64(simd), may_saturate, methods })
+        }
+    }
+
+    /// A quick proof that floats no lower than `least` make no negative cycle: they make none even
+    /// when rounded down to whole multiples of a coarse unit. A cycle that it finds is an error
+    /// if it is clearly negative without that rounding too.
+    fn floors_rule_out_cycles(&self, graph: BuiltIn<'_>, least: f64) -> Result<bool, Error> {
+        let most_units =
+            2_f64.powi(REWEIGHTING_BITS.cast_signed()) / real(self.shape.node_count()) / -least;
+        // Clearing the mantissa leaves a power of two, by which multiplying is exact.
+        let per_unit = f64::from_bits(most_units.to_bits() & f64::INFINITY.to_bits());
+        let floors = graph
+            .floats()
+            .map(|weight: f64| as_i64(&(weight * per_unit)) - i64::from(weight < 0.0));
+        match per_unit.is_normal().then(|| count_potentials(floors, self.progress)) {
+            None => Ok(false),
+            Some(Err(Error::NegativeCycle { cycle, .. }))
+                if exact::is_due_to_rounding(graph, &cycle)? =>
+            {
+                Ok(false)
+            }
+            Some(result) => result.map(|_| true),
+        }
+    }
+}
+
+struct Float<L> {
+    lane: L,
+    may_saturate: bool,
+    methods: Methods,
+}
+
+/// Adding zero turns -0.0, whose bits are out of order, into 0.0.
+#[inline(always)]
+fn encode<V: Copy + 'static>(_: usize, weight: f64) -> V
+where
+    f64: AsPrimitive<V>,
+{
+    (weight + 0.0).as_()
+}
+
+impl<L: Engine<Value: AsPrimitive<f64> + PartialOrd>> Codec for Float<L>
+where
+    f64: AsPrimitive<L::Value>,
+{
+    type Lane = L;
+    type Graph<'a> = BuiltIn<'a>;
+
+    fn lane(&self) -> L {
+        self.lane
+    }
+
+    fn append_edges(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        list: &mut Vec<(u32, L::Value)>,
+    ) -> Result<(), Error> {
+        graph.floats().append(from, list, encode)
+    }
+
+    fn write_row(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        row: &mut [L::Value],
+    ) -> Result<(), Error> {
+        graph.floats().write_row(from, row, self.lane.none(), encode);
+        Ok(())
+    }
+
+    fn decode(&self, _: usize, _: usize, values: &[L::Value], distances: &mut dyn Distances) {
+        in_blocks(values, |_, values, floats| {
+            floats.iter_mut().zip(values).for_each(|(float, value)| *float = value.as_());
+            distances.push_floats(floats);
+        });
+    }
+
+    fn find_lost(&self, graph: BuiltIn<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
+        self.may_saturate.then(|| row.find_saturated(self.lane, &self.lane.unit(), graph.shape))?
+    }
+
+    fn methods(&self) -> Methods {
+        self.methods
+    }
+}

@@ -1,0 +1,162 @@
+//! Carries a user's weights into the narrowest lane that is right for them, and back.
+//!
+//! A [`codec`] does the carrying, and one ladder picks it for every call. A [`Task`] is offered one
+//! [`Rung`] after another, until a lane holds all that it asks for.
+//!
+//! | Weights | Rungs |
+//! |---|---|
+//! | Integers, durations and pairs | [`whole`]: `u8` to `u64`; [`exact`] |
+//! | Floats | [`whole`], if they are multiples of one unit; [`float`]; [`exact`] |
+//! | Any other type | [`opaque`]: any method, and then a search |
+//!
+//! Built-in weights are read through a [`source`] of plain numbers, so that their rungs compile once,
+//! in this crate.
+
+mod codec;
+mod diameter;
+mod exact;
+mod float;
+mod opaque;
+mod potentials;
+mod rung;
+mod source;
+mod survey;
+mod whole;
+pub(crate) mod widths;
+
+pub(crate) use rung::{EncodedRow, Rung};
+
+use crate::engine::{Forced, Stop};
+use crate::graph::{Adjacency, Shape};
+use crate::kernel::Simd;
+use crate::support::progress::Progress;
+use crate::weight::layout::{self, Family};
+use crate::weight::rounding::Rounding;
+use crate::{Error, Weight};
+use codec::Codec;
+use rung::Encoded;
+use source::BuiltIn;
+
+/// Work on the lane values of a graph that has no negative cycle.
+pub(crate) trait Task {
+    /// The rows that it will find, which tells how much a narrower lane can save.
+    fn row_count(&self) -> usize {
+        0
+    }
+
+    /// Does the work, or leaves it ready for another attempt.
+    fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop>;
+}
+
+impl<F: FnMut(&dyn Rung) -> Result<(), Stop>> Task for F {
+    fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop> {
+        self(rung)
+    }
+}
+
+/// The choices that tests make for the planner.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tuning {
+    pub(crate) simd: Simd,
+    pub(crate) forced: Forced,
+    /// The size in bytes of the first whole-number lane to try.
+    pub(crate) first_lane: Option<usize>,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { simd: Simd::detect(), forced: Forced::No, first_lane: None }
+    }
+}
+
+/// Runs a task on the narrowest lane that will do, or returns a negative cycle.
+pub(crate) fn climb<W: Weight>(
+    graph: Adjacency<'_, W>,
+    task: &mut dyn Task,
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<Rounding, Error> {
+    let mut ladder = Ladder { shape: graph.shape, task, tuning, progress };
+    if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
+        ladder.opaque(graph).map(|()| Rounding::Nearest)
+    } else {
+        ladder.built_in(BuiltIn::new(graph.shape, &graph.weights))
+    }
+}
+
+/// Runs a task on the top rung, where a search finds the paths that the distances were rounded from.
+/// The edges must be among those of a graph that [`climb`] has solved with this `rounding`.
+pub(crate) fn on_top_rung<W: Weight>(
+    graph: Adjacency<'_, W>,
+    rounding: Rounding,
+    task: &mut dyn Task,
+    progress: &Progress<'_>,
+) -> Result<(), Error> {
+    let mut ladder = Ladder { shape: graph.shape, task, tuning: Tuning::default(), progress };
+    if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
+        ladder.opaque_again(graph)
+    } else {
+        ladder.exact(BuiltIn {
+            is_padded: rounding == Rounding::Padded,
+            ..BuiltIn::new(graph.shape, &graph.weights)
+        })
+    }
+}
+
+/// Each kind of rung adds its methods in its own file.
+struct Ladder<'a, 'p> {
+    shape: Shape<'a>,
+    task: &'a mut dyn Task,
+    tuning: Tuning,
+    progress: &'a Progress<'p>,
+}
+
+impl Ladder<'_, '_> {
+    fn built_in(&mut self, graph: BuiltIn<'_>) -> Result<Rounding, Error> {
+        match self.climb(graph) {
+            Err(Error::NegativeCycle { cycle, .. })
+                if exact::is_due_to_rounding(graph, &cycle)? =>
+            {
+                self.climb(BuiltIn { is_padded: true, ..graph }).map(|_| Rounding::Padded)
+            }
+            result => result,
+        }
+    }
+
+    fn climb(&mut self, graph: BuiltIn<'_>) -> Result<Rounding, Error> {
+        let (is_done, rounding) = match graph.parts.family {
+            Family::Float { digits } => self.floats(graph, digits)?,
+            Family::Integer => (self.integers(graph)?, Rounding::Nearest),
+            _ => (self.compounds(graph)?, Rounding::Nearest),
+        };
+        if !is_done {
+            self.exact(graph)?;
+        }
+        Ok(rounding)
+    }
+
+    fn try_rung<C>(&mut self, graph: BuiltIn<'_>, codec: C) -> Result<bool, Error>
+    where
+        C: for<'g> Codec<Graph<'g> = BuiltIn<'g>>,
+    {
+        self.offer(&Encoded { shape: graph.shape, graph, is_padded: graph.is_padded, codec })
+    }
+
+    /// Offers a rung to the task, and says whether it did its work there.
+    fn offer(&mut self, rung: &dyn Rung) -> Result<bool, Error> {
+        match self.task.attempt(rung) {
+            Ok(()) => Ok(true),
+            Err(Stop::Lost { .. } | Stop::NeedsSearch) => Ok(false),
+            Err(Stop::Failed(error)) => Err(error),
+        }
+    }
+
+    /// Offers a rung that has none above it.
+    fn offer_last(&mut self, rung: &dyn Rung) -> Result<(), Error> {
+        self.task.attempt(rung).map_err(|stop| match stop {
+            Stop::Lost { from, to } => Error::overflow(from, to),
+            Stop::NeedsSearch => unreachable!("only the signed float lanes rule out a search"),
+            Stop::Failed(error) => error,
+        })
+    }
+}

@@ -1,0 +1,138 @@
+//! Weights that offer only their own addition.
+//!
+//! A sum that overflows is harmless if every true distance fits, because each part of a shortest
+//! path is itself one. So after an overflow the rows are found again by a search that drops such
+//! sums, where it is easy to check that each was a loser.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use super::Ladder;
+use super::codec::{Codec, LaneRow};
+use super::potentials::potentials;
+use super::rung::Encoded;
+use super::source::{BySlot, Source};
+use crate::engine::Methods;
+use crate::graph::Adjacency;
+use crate::kernel::{CheckedSum, Sum};
+use crate::support::progress::Progress;
+use crate::support::{bits, memory};
+use crate::weight::erased::Distances;
+use crate::weight::layout::Parts;
+use crate::weight::overflow::improve;
+use crate::{Error, Weight};
+
+type Lookahead<W> = Option<Arc<Vec<Sum<W>>>>;
+
+impl Ladder<'_, '_> {
+    pub(super) fn opaque<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
+        if Parts::of::<W>().float_part().is_some() {
+            let reason =
+                "a float can be paired only with built-in numbers, whose sums can be made exact";
+            return Err(Error::InvalidArgument { reason: reason.to_owned() });
+        }
+        let lookahead = lookahead(graph, self.progress)?;
+        if self.offer(&rung(graph, false, lookahead.clone()))? {
+            return Ok(());
+        }
+        self.offer_last(&rung(graph, true, lookahead))
+    }
+
+    /// The top rung, for a graph that has been solved. Adding in another order can make up a cycle or
+    /// an overflow, and a search is right without its lookahead.
+    pub(super) fn opaque_again<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
+        let lookahead = match lookahead(graph, self.progress) {
+            Err(Error::NegativeCycle { .. } | Error::Overflow { .. }) => None,
+            result => result?,
+        };
+        self.offer_last(&rung(graph, true, lookahead))
+    }
+}
+
+fn rung<W: Weight>(
+    graph: Adjacency<'_, W>,
+    drops_overflow: bool,
+    lookahead: Lookahead<W>,
+) -> Encoded<'_, Opaque<W>> {
+    let codec = Opaque { lane: CheckedSum::new(drops_overflow), lookahead };
+    Encoded { shape: graph.shape, graph, is_padded: false, codec }
+}
+
+fn weights<W: Sync>(graph: Adjacency<'_, W>) -> impl Source<&W> {
+    BySlot { shape: graph.shape, value: move |slot: usize| &graph.weights[slot] }
+}
+
+/// With negative edges, the least weight of any path out of each node. Those are the potentials of
+/// the reversed graph.
+fn lookahead<W: Weight>(
+    graph: Adjacency<'_, W>,
+    progress: &Progress<'_>,
+) -> Result<Lookahead<W>, Error> {
+    let zero = W::zero();
+    if !weights(graph).summarise(
+        progress,
+        false,
+        |found, _, _, weight| found || *weight < zero,
+        |a, b| a || b,
+    )? {
+        return Ok(None);
+    }
+    let reversed = graph.reversed(|weight| weight)?;
+    let costs = weights(reversed.adjacency()).map(|&weight| W::clone(weight));
+    let onward = potentials(&costs, progress).map_err(Error::reversed)?;
+    Ok(Some(Arc::new(memory::collect(onward.into_iter().map(Sum::Fits))?)))
+}
+
+struct Opaque<W> {
+    lane: CheckedSum<W>,
+    lookahead: Lookahead<W>,
+}
+
+impl<W: Weight> Codec for Opaque<W> {
+    type Lane = CheckedSum<W>;
+    type Graph<'a> = Adjacency<'a, W>;
+
+    fn lane(&self) -> Self::Lane {
+        self.lane
+    }
+
+    fn append_edges(
+        &self,
+        graph: Adjacency<'_, W>,
+        from: usize,
+        list: &mut Vec<(u32, Sum<W>)>,
+    ) -> Result<(), Error> {
+        weights(graph).append(from, list, |_, weight| Sum::Fits(weight.clone()))
+    }
+
+    fn decode(&self, _: usize, _: usize, values: &[Sum<W>], distances: &mut dyn Distances) {
+        let distances: &mut Vec<W> =
+            (distances as &mut dyn Any).downcast_mut().expect("a task asks for its graph's type");
+        distances.extend(values.iter().map(|value| value.get().cloned().unwrap_or_else(W::zero)));
+    }
+
+    fn find_lost(&self, graph: Adjacency<'_, W>, row: &LaneRow<'_, Sum<W>>) -> Option<usize> {
+        if !self.lane.drops_overflow {
+            // Rounding around a cycle wears distances down, which a search does not let it do.
+            let is_worn = row.values[row.from].get() != Some(&W::zero());
+            let overflowed = row.values.iter().position(|sum| matches!(sum, Sum::Overflowed));
+            return overflowed.or(is_worn.then_some(row.from));
+        }
+        bits::members(row.reached).find_map(|node| {
+            let start = row.values[node].get()?;
+            weights(graph).fold(node, None, |found, to, weight| {
+                let is_lost =
+                    row.is_wanted(to) && improve(row.values[to].get(), start, weight).is_err();
+                found.or(is_lost.then_some(to))
+            })
+        })
+    }
+
+    fn methods(&self) -> Methods {
+        if self.lane.drops_overflow { Methods::SearchOnly } else { Methods::Any }
+    }
+
+    fn lookahead(&self) -> Option<&[Sum<W>]> {
+        self.lookahead.as_ref().map(|onward| &onward[..])
+    }
+}

@@ -1,0 +1,111 @@
+//! [`Rung`], a graph in one lane, as a task sees it: with the lane's type hidden.
+
+use super::codec::{Codec, LaneRow, Value};
+use crate::engine::{Edges, Engine, LaneRules, Request, Searchable, Stop};
+use crate::graph::Shape;
+use crate::kernel::Lane;
+use crate::support::bits;
+use crate::weight::erased::Distances;
+use crate::{Error, Plan};
+
+/// Takes each row, from any thread, with its position in [`Request::sources`].
+pub(crate) type RowSink<'a> = dyn Fn(usize, &dyn EncodedRow) -> Result<(), Stop> + Sync + 'a;
+
+pub(crate) trait Rung {
+    /// Whether the distances are those of padded weights.
+    fn is_padded(&self) -> bool;
+
+    fn write_rows(&self, request: Request<'_, '_>, sink: &RowSink<'_>) -> Result<Plan, Stop>;
+
+    /// A copy of the graph that is kept for searches.
+    fn searchable(&self) -> Result<Box<dyn Searchable>, Error>;
+}
+
+/// A finished row, still in its lane.
+pub(crate) trait EncodedRow {
+    /// Sets `reached` to the wanted nodes that there is a path to, unless the lane has lost one of
+    /// those paths or its distance overflows.
+    fn check(&self, reached: &mut [u64], unwanted: Option<&[u64]>) -> Result<(), Stop>;
+
+    /// Appends the distances to these nodes, or to all.
+    fn decode(&self, nodes: Option<&[u32]>, distances: &mut dyn Distances);
+}
+
+pub(super) struct Encoded<'a, C: Codec> {
+    pub(super) shape: Shape<'a>,
+    pub(super) graph: C::Graph<'a>,
+    pub(super) is_padded: bool,
+    pub(super) codec: C,
+}
+
+impl<C: Codec> Rung for Encoded<'_, C> {
+    fn is_padded(&self) -> bool {
+        self.is_padded
+    }
+
+    fn write_rows(&self, request: Request<'_, '_>, sink: &RowSink<'_>) -> Result<Plan, Stop> {
+        let rules = LaneRules { methods: self.codec.methods(), lookahead: self.codec.lookahead() };
+        self.codec.lane().write_rows(self, rules, request, &|index, values| {
+            sink(index, &Finished { rung: self, from: request.sources[index], values })
+        })
+    }
+
+    fn searchable(&self) -> Result<Box<dyn Searchable>, Error> {
+        self.codec.lane().searchable(self, self.codec.lookahead())
+    }
+}
+
+impl<C: Codec> Edges<Value<C>> for Encoded<'_, C> {
+    fn node_count(&self) -> usize {
+        self.shape.node_count()
+    }
+
+    fn out_degree(&self, from: usize) -> usize {
+        self.shape.out_degree(from)
+    }
+
+    fn write_row(&self, from: usize, row: &mut [Value<C>]) -> Result<(), Error> {
+        self.codec.write_row(self.graph, from, row)
+    }
+
+    fn append_edges(&self, from: usize, list: &mut Vec<(u32, Value<C>)>) -> Result<(), Error> {
+        self.codec.append_edges(self.graph, from, list)
+    }
+
+    fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error> {
+        self.shape.append_successors(from, list)
+    }
+}
+
+struct Finished<'r, 'a, C: Codec> {
+    rung: &'r Encoded<'a, C>,
+    from: usize,
+    values: &'r [Value<C>],
+}
+
+impl<C: Codec> EncodedRow for Finished<'_, '_, C> {
+    fn check(&self, reached: &mut [u64], unwanted: Option<&[u64]>) -> Result<(), Stop> {
+        let Self { rung: Encoded { codec, graph, .. }, from, values } = *self;
+        codec.lane().mark_better(reached, values, &codec.lane().none());
+        if let Some(to) = codec.find_lost(*graph, &LaneRow { from, values, reached, unwanted }) {
+            return Err(Stop::Lost { from, to });
+        }
+        bits::subtract(reached, unwanted.unwrap_or_default());
+        if codec.may_overflow()
+            && let Some(to) = bits::members(reached).find(|&to| !codec.fits(from, to, &values[to]))
+        {
+            return Err(Error::overflow(from, to).into());
+        }
+        Ok(())
+    }
+
+    fn decode(&self, nodes: Option<&[u32]>, distances: &mut dyn Distances) {
+        let Self { rung: Encoded { codec, shape, .. }, from, values } = *self;
+        let Some(nodes) = nodes else {
+            return codec.decode(from, 0, &values[..shape.node_count()], distances);
+        };
+        for to in nodes.iter().map(|&to| to as usize) {
+            codec.decode(from, to, &values[to..=to], distances);
+        }
+    }
+}

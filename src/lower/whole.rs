@@ -1,0 +1,269 @@
+//! Weights that can be counted in 64 bits, in the narrowest unsigned lane that holds their distances.
+//!
+//! Negative counts are first made non-negative by potentials, as in Johnson's algorithm.
+
+use std::sync::Arc;
+
+use num_traits::AsPrimitive;
+
+use super::codec::{Codec, LaneRow, in_blocks};
+use super::potentials::count_potentials;
+use super::rung::Encoded;
+use super::source::{BuiltIn, Source};
+use super::survey::{self, Extremes};
+use super::{Ladder, diameter};
+use crate::Error;
+use crate::engine::Engine;
+use crate::kernel::{Lane, Simd, SumU8, SumU16, SumU32, SumU64};
+use crate::weight::erased::Distances;
+use crate::weight::layout::as_i64;
+use crate::weight::scale::Scale;
+
+/// Potentials of up to this many bits, and distances shifted by them, stay well inside `i64`.
+pub(super) const REWEIGHTING_BITS: u32 = 60;
+
+/// With fewer rows, estimating the diameter costs more than a narrower lane saves.
+const ROWS_WORTH_AN_ESTIMATE: usize = 256;
+
+impl Ladder<'_, '_> {
+    pub(super) fn integers(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
+        let counts = self.survey_counts(graph, None)?;
+        self.whole(graph, None, counts, size_of::<u64>())
+    }
+
+    pub(super) fn compounds(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
+        let scale = survey::scale(graph, self.progress)?;
+        if graph.is_padded || scale.weight_bits() > REWEIGHTING_BITS {
+            return Ok(false);
+        }
+        let counts = self.survey_counts(graph, Some(&scale))?;
+        self.whole(graph, Some(scale), counts, size_of::<u64>())
+    }
+
+    /// Tries the lanes of up to `widest` bytes. Without a scale, each weight is its own count.
+    pub(super) fn whole(
+        &mut self,
+        graph: BuiltIn<'_>,
+        scale: Option<Scale>,
+        mut counts: Extremes<i64>,
+        widest: usize,
+    ) -> Result<bool, Error> {
+        let (node_count, simd) = (self.shape.node_count(), self.tuning.simd);
+        let mut heights = None;
+        if counts.least < 0 {
+            if u128::from(counts.least.unsigned_abs()) * node_count as u128 > 1 << REWEIGHTING_BITS
+            {
+                return Ok(false);
+            }
+            let source = graph.counts(scale.as_ref());
+            let heights =
+                heights.insert(count_potentials(graph.counts(scale.as_ref()), self.progress)?);
+            let include = |all: Extremes<i64>, from: usize, to: usize, count| {
+                all.with(reweight(count, heights[from], heights[to]))
+            };
+            counts = source.summarise(self.progress, Extremes::EMPTY, include, Extremes::union)?;
+        }
+        let heaviest = counts.greatest.max(0);
+        let hops = if self.shape.is_complete() { 1 } else { node_count.saturating_sub(1) };
+        let longest = heaviest.saturating_mul(as_i64(&hops));
+        let units = Arc::new(Units {
+            scale,
+            heights,
+            range: graph.parts.integer_range(),
+            heaviest,
+            longest,
+            simd,
+        });
+
+        let first = self.first_lane(graph, &units, counts.least.min(heaviest), widest)?;
+        for bytes in [1, 2, 4, 8].into_iter().filter(|bytes| (first..=widest).contains(bytes)) {
+            let is_done = match bytes {
+                1 => self.try_rung(graph, Whole::new(SumU8(simd), &units)),
+                2 => self.try_rung(graph, Whole::new(SumU16(simd), &units)),
+                4 => self.try_rung(graph, Whole::new(SumU32(simd), &units)),
+                _ => self.try_rung(graph, Whole::new(SumU64(simd), &units)),
+            }?;
+            if is_done {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The size in bytes of the narrowest lane that is likely to hold every distance.
+    fn first_lane(
+        &self,
+        graph: BuiltIn<'_>,
+        units: &Arc<Units>,
+        lightest: i64,
+        widest: usize,
+    ) -> Result<usize, Error> {
+        let simd = self.tuning.simd;
+        let ceilings = [ceiling(SumU8(simd)), ceiling(SumU16(simd)), ceiling(SumU32(simd))];
+        let lane_for =
+            |distance: i64| 1 << ceilings.iter().filter(|&&ceiling| distance >= ceiling).count();
+        let (narrowest, safest) = (lane_for(lightest), lane_for(units.longest));
+        if let Some(bytes) = self.tuning.first_lane {
+            return Ok(bytes);
+        }
+        if narrowest == safest
+            || narrowest > widest
+            || self.task.row_count() < ROWS_WORTH_AN_ESTIMATE
+        {
+            return Ok(safest);
+        }
+        let edges = Encoded {
+            shape: graph.shape,
+            graph,
+            is_padded: false,
+            codec: Whole::new(SumU64(simd), units),
+        };
+        let lane_for = |distance: u64| lane_for(distance.cast_signed()).clamp(narrowest, safest);
+        diameter::guess_lane(SumU64(simd), &edges, &lane_for, self.progress)
+    }
+}
+
+/// The count of an edge between nodes of these heights.
+#[inline(always)]
+fn reweight(count: i64, tail: i64, head: i64) -> i64 {
+    // Far past every lane's ceiling, and far from overflow.
+    count.min(4 << REWEIGHTING_BITS) + tail - head
+}
+
+fn ceiling<L: Lane<Value: AsPrimitive<i64>>>(lane: L) -> i64 {
+    lane.none().as_()
+}
+
+/// What the lanes of one graph share.
+struct Units {
+    scale: Option<Scale>,
+    heights: Option<Vec<i64>>,
+    /// That of the weight type, if it is an integer.
+    range: Option<(i64, i64)>,
+    /// Upper bounds on an edge and on a distance, after reweighting.
+    heaviest: i64,
+    longest: i64,
+    simd: Simd,
+}
+
+struct Whole<L> {
+    lane: L,
+    units: Arc<Units>,
+    may_overflow: bool,
+}
+
+impl<L: Lane<Value: AsPrimitive<i64>>> Whole<L> {
+    fn new(lane: L, units: &Arc<Units>) -> Self {
+        let lowest = units.heights.iter().flatten().copied().min().unwrap_or(0);
+        let highest = units.longest.min(ceiling(lane) - 1) - lowest;
+        let may_overflow = match &units.scale {
+            Some(scale) => scale.may_overflow(),
+            None => units.range.is_some_and(|(min, max)| lowest < min || highest > max),
+        };
+        Self { lane, units: Arc::clone(units), may_overflow }
+    }
+}
+
+impl<L: Engine<Value: AsPrimitive<i64> + PartialOrd>> Codec for Whole<L>
+where
+    i64: AsPrimitive<L::Value>,
+{
+    type Lane = L;
+    type Graph<'a> = BuiltIn<'a>;
+
+    fn lane(&self) -> L {
+        self.lane
+    }
+
+    fn append_edges(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        list: &mut Vec<(u32, L::Value)>,
+    ) -> Result<(), Error> {
+        let Units { scale, heights, .. } = &*self.units;
+        graph.counts(scale.as_ref()).append(from, list, |to, count| {
+            let count = heights
+                .as_ref()
+                .map_or(count, |heights| reweight(count, heights[from], heights[to]));
+            count.min(ceiling(self.lane)).as_()
+        })
+    }
+
+    fn write_row(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        row: &mut [L::Value],
+    ) -> Result<(), Error> {
+        let (counts, none) = (graph.counts(self.units.scale.as_ref()), self.lane.none());
+        let narrow = |count: i64| count.min(ceiling(self.lane)).as_();
+        self.units.simd.run(
+            #[inline(always)]
+            || match self.units.heights.as_deref() {
+                Some(heights) => {
+                    let tail = heights[from];
+                    counts.write_row(from, row, none, |to, count| {
+                        narrow(reweight(count, tail, heights[to]))
+                    });
+                }
+                None => counts.write_row(from, row, none, |_, count| narrow(count)),
+            },
+        );
+        Ok(())
+    }
+
+    fn decode(
+        &self,
+        from: usize,
+        first: usize,
+        values: &[L::Value],
+        distances: &mut dyn Distances,
+    ) {
+        let Units { scale, heights, simd, .. } = &*self.units;
+        simd.run(
+            #[inline(always)]
+            || {
+                in_blocks(
+                    values,
+                    #[inline(always)]
+                    |offset, values, totals| {
+                        totals
+                            .iter_mut()
+                            .zip(values)
+                            .for_each(|(total, value)| *total = value.as_());
+                        if let Some(heights) = heights {
+                            let start = heights[from];
+                            totals
+                                .iter_mut()
+                                .zip(&heights[first + offset..])
+                                .for_each(|(total, end)| *total += end - start);
+                        }
+                        distances.push_counts(totals, scale.as_ref());
+                    },
+                );
+            },
+        );
+    }
+
+    fn may_overflow(&self) -> bool {
+        self.may_overflow
+    }
+
+    #[inline]
+    fn fits(&self, from: usize, to: usize, value: &L::Value) -> bool {
+        let Units { scale, heights, range, .. } = &*self.units;
+        let total = value.as_() + heights.as_ref().map_or(0, |heights| heights[to] - heights[from]);
+        match scale {
+            Some(scale) => scale.split(total, |_, _| {}),
+            None => range.is_none_or(|(min, max)| (min..=max).contains(&total)),
+        }
+    }
+
+    fn find_lost(&self, graph: BuiltIn<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
+        let ceiling = ceiling(self.lane);
+        let safe_below =
+            (self.units.longest >= ceiling).then_some(ceiling - self.units.heaviest)?;
+        row.find_saturated(self.lane, &safe_below.max(0).as_(), graph.shape)
+    }
+}

@@ -1,0 +1,187 @@
+//! The widths of widest paths. Only their order matters, so they run as small keys, in which 0 is
+//! the widest.
+
+use std::cmp::Ordering;
+
+use num_traits::AsPrimitive;
+
+use super::codec::{Codec, in_blocks};
+use super::source::{BuiltIn, Source};
+use super::survey::Extremes;
+use super::{Ladder, Task, Tuning};
+use crate::engine::Engine;
+use crate::graph::Adjacency;
+use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, Lane};
+use crate::support::lists::id;
+use crate::support::progress::Progress;
+use crate::support::{memory, parallel};
+use crate::weight::erased::Distances;
+use crate::weight::layout::Family;
+use crate::{Error, Graph, Weight};
+
+/// Runs a task on each width's distance below the greatest, unless they must be [`ranked`] first.
+pub(crate) fn run_on_keys<W: Weight>(
+    graph: Adjacency<'_, W>,
+    task: &mut dyn Task,
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<bool, Error> {
+    Ladder { shape: graph.shape, task, tuning, progress }
+        .widths(BuiltIn::new(graph.shape, &graph.weights))
+}
+
+impl Ladder<'_, '_> {
+    fn widths(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
+        let whole = match graph.parts.family {
+            Family::Float { .. } => self.survey_floats(graph)?.counts(),
+            _ if graph.parts.integer_range().is_some() => Some(self.survey_counts(graph, None)?),
+            _ => None,
+        };
+        let simd = self.tuning.simd;
+        match whole.filter(|&widths| fit_keys(widths)) {
+            Some(Extremes { least, greatest }) => match greatest.saturating_sub(least) {
+                span if span < u8::MAX.into() => {
+                    self.try_rung(graph, Keys { lane: BottleneckU8(simd), greatest })
+                }
+                span if span < u16::MAX.into() => {
+                    self.try_rung(graph, Keys { lane: BottleneckU16(simd), greatest })
+                }
+                _ => self.try_rung(graph, Keys { lane: BottleneckU32(simd), greatest }),
+            },
+            None if graph.parts.family == (Family::Float { digits: f32::MANTISSA_DIGITS }) => {
+                self.try_rung(graph, SingleKeys(BottleneckU32(simd)))
+            }
+            None => Ok(false),
+        }
+    }
+}
+
+/// Whether the widths are not saturated, and span less than the widest lane.
+fn fit_keys(widths: Extremes<i64>) -> bool {
+    let is_exact = widths.least > i64::MIN && widths.greatest < i64::MAX;
+    is_exact && widths.greatest.saturating_sub(widths.least) < u32::MAX.into()
+}
+
+/// The graph of each width's position among the distinct ones, and those in order.
+pub(crate) fn ranked<W: Weight>(graph: &Graph<W>) -> Result<(Graph<u32>, Vec<W>), Error> {
+    let (size, edge_count) = (graph.node_count(), graph.edge_count());
+    if edge_count >= u32::MAX as usize {
+        let bytes = memory::bytes_of::<(W, u32, u32)>(edge_count, 1);
+        return Err(Error::TooLarge { what: format!("sorting {edge_count} widths"), bytes });
+    }
+    let mut edges = memory::with_capacity(edge_count)?;
+    graph.edges().for_each(|(from, to, width)| edges.push((width, id(from), id(to))));
+    parallel::sort_by(&mut edges, |a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
+
+    let mut ranks = memory::zeroed(0, size * size, || format!("the ranks for {size} nodes"))?;
+    let mut distinct = Vec::new();
+    for (width, from, to) in edges {
+        if distinct.last() != Some(&width) {
+            memory::push(&mut distinct, width)?;
+        }
+        ranks[from as usize * size + to as usize] = id(distinct.len() - 1);
+    }
+    Ok((graph.with_weights(ranks)?, distinct))
+}
+
+/// For whole widths.
+struct Keys<L> {
+    lane: L,
+    greatest: i64,
+}
+
+impl<L: Engine<Value: AsPrimitive<i64> + PartialOrd>> Codec for Keys<L>
+where
+    i64: AsPrimitive<L::Value>,
+{
+    type Lane = L;
+    type Graph<'a> = BuiltIn<'a>;
+
+    fn lane(&self) -> L {
+        self.lane
+    }
+
+    fn append_edges(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        list: &mut Vec<(u32, L::Value)>,
+    ) -> Result<(), Error> {
+        graph.counts(None).append(from, list, |_, width| (self.greatest - width).as_())
+    }
+
+    fn write_row(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        row: &mut [L::Value],
+    ) -> Result<(), Error> {
+        let greatest = self.greatest;
+        graph
+            .counts(None)
+            .write_row(from, row, self.lane.none(), |_, width| (greatest - width).as_());
+        Ok(())
+    }
+
+    fn decode(&self, _: usize, _: usize, keys: &[L::Value], distances: &mut dyn Distances) {
+        let greatest = self.greatest;
+        in_blocks(keys, |_, keys, widths| {
+            widths
+                .iter_mut()
+                .zip(keys)
+                .for_each(|(width, key)| *width = greatest.wrapping_sub(key.as_()));
+            distances.push_counts(widths, None);
+        });
+    }
+}
+
+/// For `f32` widths, whose magnitudes order as their bits do.
+struct SingleKeys(BottleneckU32);
+
+impl SingleKeys {
+    /// The key of zero.
+    const MIDDLE: u32 = f32::MAX.to_bits();
+
+    #[inline]
+    fn key(_: usize, width: f64) -> u32 {
+        let width: f32 = width.as_();
+        let magnitude = width.abs().to_bits();
+        if width < 0.0 { Self::MIDDLE + magnitude } else { Self::MIDDLE - magnitude }
+    }
+
+    #[inline]
+    fn width(key: u32) -> f64 {
+        let magnitude = f32::from_bits(key.abs_diff(Self::MIDDLE));
+        f64::from(if key > Self::MIDDLE { -magnitude } else { magnitude })
+    }
+}
+
+impl Codec for SingleKeys {
+    type Lane = BottleneckU32;
+    type Graph<'a> = BuiltIn<'a>;
+
+    fn lane(&self) -> BottleneckU32 {
+        self.0
+    }
+
+    fn append_edges(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        list: &mut Vec<(u32, u32)>,
+    ) -> Result<(), Error> {
+        graph.floats().append(from, list, Self::key)
+    }
+
+    fn write_row(&self, graph: BuiltIn<'_>, from: usize, row: &mut [u32]) -> Result<(), Error> {
+        graph.floats().write_row(from, row, self.0.none(), Self::key);
+        Ok(())
+    }
+
+    fn decode(&self, _: usize, _: usize, keys: &[u32], distances: &mut dyn Distances) {
+        in_blocks(keys, |_, keys, widths| {
+            widths.iter_mut().zip(keys).for_each(|(width, &key)| *width = Self::width(key));
+            distances.push_floats(widths);
+        });
+    }
+}

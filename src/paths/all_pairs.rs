@@ -1,0 +1,145 @@
+//! [`floyd_warshall`]: the shortest paths between all pairs.
+
+use std::ops::ControlFlow;
+
+use super::sink::{FindRows, RowTable};
+use super::trees::Trees;
+use super::{audit, tiny};
+use crate::lower::{self, Tuning};
+use crate::support::bits::BitMatrix;
+use crate::support::progress::Progress;
+use crate::weight::layout;
+use crate::weight::rounding::Rounding;
+use crate::{Error, Graph, Plan, Row, ShortestPaths, Weight};
+
+/// The shortest paths between all pairs of nodes.
+///
+/// Integer results are exact, negative edges are allowed, and the result has the same bits for any
+/// thread count. The call picks its own algorithm, number width and instruction set, and runs on
+/// rayon's current pool. Like any rayon call, a large one waits if that pool is blocked.
+///
+/// # Errors
+///
+/// - [`Error::NegativeCycle`], with the nodes of one. See
+///   [`floyd_warshall_with_cycles`](crate::floyd_warshall_with_cycles) to go on regardless.
+/// - [`Error::Overflow`], naming a pair whose distance does not fit `W`.
+/// - [`Error::TooLarge`] if the result cannot be allocated.
+///
+/// # Complexity
+///
+/// O(n³) time for a dense graph, and close to O(n²) for a sparse one such as a road network. The
+/// result takes one `W` and two bits per pair.
+///
+/// # Example
+///
+/// ```
+/// use gridpaths::{Graph, floyd_warshall};
+///
+/// let graph = Graph::from_edges(4, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?;
+/// let paths = floyd_warshall(&graph)?;
+/// assert_eq!(paths.distance(0, 2), Some(3));
+/// assert_eq!(paths.path(0, 2), Some(vec![0, 1, 2]));
+/// assert_eq!(paths.distance(0, 3), None);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub fn floyd_warshall<W: Weight>(graph: &Graph<W>) -> Result<ShortestPaths<W>, Error> {
+    solve_table(graph, &Progress::default())
+}
+
+/// [`floyd_warshall`], with a callback that sees the fraction done and can stop the run.
+///
+/// The callback runs every few milliseconds or more often, on any of the working threads but never
+/// on two at once. The others work on meanwhile, and it may use rayon itself. The fraction never
+/// falls, and is 1 only in the last call.
+///
+/// # Errors
+///
+/// [`Error::Cancelled`] once the callback returns `Break`, and those of [`floyd_warshall`].
+///
+/// # Example
+///
+/// ```
+/// use std::ops::ControlFlow;
+/// use std::time::{Duration, Instant};
+///
+/// let graph = gridpaths::Graph::from_edges(100, (1..100).map(|to| (to - 1, to, 1)))?;
+/// let deadline = Instant::now() + Duration::from_secs(60);
+/// let paths = gridpaths::floyd_warshall_with_progress(&graph, |_done| {
+///     if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+/// })?;
+/// assert_eq!(paths.distance(0, 99), Some(99));
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub fn floyd_warshall_with_progress<W: Weight>(
+    graph: &Graph<W>,
+    on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
+) -> Result<ShortestPaths<W>, Error> {
+    let progress = Progress::new(on_progress);
+    let paths = solve_table(graph, &progress)?;
+    progress.finish()?;
+    Ok(paths)
+}
+
+impl<W: Weight> Graph<W> {
+    /// The shortest paths between all pairs of nodes: [`floyd_warshall`] as a method.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`floyd_warshall`].
+    ///
+    /// ```
+    /// let paths = gridpaths::Graph::from_edges(3, [(0, 1, 1.5), (1, 2, 2.0)])?.floyd_warshall()?;
+    /// assert_eq!(paths.distance(0, 2), Some(3.5));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn floyd_warshall(&self) -> Result<ShortestPaths<W>, Error> {
+        floyd_warshall(self)
+    }
+}
+
+fn solve_table<W: Weight>(
+    graph: &Graph<W>,
+    progress: &Progress<'_>,
+) -> Result<ShortestPaths<W>, Error> {
+    match tiny::solve(graph) {
+        Some(rows) => {
+            finish(graph, rows, tiny::plan(graph.node_count()), Rounding::Nearest, None, progress)
+        }
+        None => solve_tuned(graph, None, Tuning::default(), progress),
+    }
+}
+
+/// Solves all but the `unwanted` pairs, which may overflow.
+pub(super) fn solve_tuned<W: Weight>(
+    graph: &Graph<W>,
+    unwanted: Option<&BitMatrix>,
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<ShortestPaths<W>, Error> {
+    let table = RowTable::new(graph)?;
+    let mut task = FindRows::all(&table, tuning, progress)?;
+    task.unwanted = unwanted;
+    let rounding = lower::climb(graph.adjacency(), &mut task, tuning, progress)?;
+    let plan = task.plan();
+    finish(graph, table.into_rows()?, plan, rounding, unwanted, progress)
+}
+
+/// Makes sure that each distance has a route, which for an opaque type only trying can tell.
+#[inline]
+fn finish<W: Weight>(
+    graph: &Graph<W>,
+    mut rows: Vec<Row<W>>,
+    plan: Plan,
+    rounding: Rounding,
+    unwanted: Option<&BitMatrix>,
+    progress: &Progress<'_>,
+) -> Result<ShortestPaths<W>, Error> {
+    let mut trees = Trees::default();
+    if const { layout::may_be_opaque::<W>() }
+        && layout::is_opaque::<W>()
+        && !audit::are_sums_of_routes(&rows, 0..rows.len(), progress)?
+    {
+        trees = Trees::rewrite(&mut rows, graph, unwanted, progress)?;
+    }
+    Ok(ShortestPaths { rows, plan, rounding, trees })
+}

@@ -1,0 +1,31 @@
+//! What users call on a graph, with a file for each answer.
+//!
+//! [`all_pairs`], [`stream`], [`unbounded`] and [`widest`] each hand a task to the ladder in `lower`,
+//! and get their rows through [`sink`]. [`routes`] walks a path through finished rows, and [`trees`]
+//! searches for those that the rows cannot tell.
+
+mod all_pairs;
+mod audit;
+mod display;
+mod reach;
+#[cfg(feature = "serde")]
+mod restore;
+mod routes;
+mod row;
+mod shortest;
+mod sink;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod tiny;
+mod trees;
+mod unbounded;
+mod update;
+mod widest;
+
+pub use all_pairs::{floyd_warshall, floyd_warshall_with_progress};
+pub use reach::{Reachability, transitive_closure};
+pub use row::Row;
+pub use shortest::ShortestPaths;
+pub use unbounded::{Distance, PathsWithCycles, floyd_warshall_with_cycles};
+pub use widest::{WidestPaths, widest_paths};

@@ -1,0 +1,98 @@
+//! Distance rows without the matrix.
+
+use std::ops::ControlFlow;
+
+use super::sink::FindRows;
+use crate::graph::check_node;
+use crate::lower::{self, Tuning};
+use crate::support::memory;
+use crate::support::progress::Progress;
+use crate::{Error, Row, SparseGraph, Weight};
+
+impl<W: Weight> SparseGraph<W> {
+    /// Calls `visit` once for each of `sources`, with the distances from it.
+    ///
+    /// The calls come from several threads, in any order. The rows obey the same contract as those
+    /// of [`floyd_warshall`](crate::floyd_warshall). To spread a graph over processes or machines,
+    /// give each a range of the sources.
+    ///
+    /// # Errors
+    ///
+    /// Before any row: [`Error::NodeOutOfRange`], or [`Error::NegativeCycle`] for one anywhere in
+    /// the graph. Later: [`Error::Overflow`] or [`Error::TooLarge`], and the rows visited until then are
+    /// right. A panic in `visit` stops the other threads too.
+    ///
+    /// # Complexity
+    ///
+    /// Each source costs O(n) for its row, and at most about one run of Dijkstra's algorithm. On a
+    /// road-like graph with many sources it is close to O(n) in all.
+    ///
+    /// Memory is O(edges), plus O(n) for each thread, plus at most
+    /// 512 MiB each for a dense core and its shortcuts.
+    ///
+    /// # Example
+    ///
+    /// The diameter of a ring road:
+    ///
+    /// ```
+    /// use std::sync::atomic::{AtomicU32, Ordering};
+    ///
+    /// let stops = 1000;
+    /// let road = (0..stops).flat_map(|at| [(at, (at + 1) % stops, 2), ((at + 1) % stops, at, 2)]);
+    /// let diameter = AtomicU32::new(0);
+    /// gridpaths::SparseGraph::from_edges(stops, road)?.for_each_row(0..stops, |_from, row| {
+    ///     let farthest = row.reachable().map(|(_, distance)| distance).max();
+    ///     diameter.fetch_max(farthest.unwrap_or(0), Ordering::Relaxed);
+    /// })?;
+    /// assert_eq!(diameter.into_inner(), 1000);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn for_each_row(
+        &self,
+        sources: impl IntoIterator<Item = usize>,
+        visit: impl Fn(usize, &Row<W>) + Sync,
+    ) -> Result<(), Error> {
+        self.stream(sources, &visit, &Progress::default(), Tuning::default())
+    }
+
+    /// [`for_each_row`](Self::for_each_row), with a callback like that of
+    /// [`floyd_warshall_with_progress`](crate::floyd_warshall_with_progress).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Cancelled`] once the callback returns `Break`, and those of `for_each_row`.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let graph = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?;
+    /// let stopped = graph.for_each_row_with_progress(0..2, |_, _| {}, |_done| ControlFlow::Break(()));
+    /// assert_eq!(stopped, Err(gridpaths::Error::Cancelled));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn for_each_row_with_progress(
+        &self,
+        sources: impl IntoIterator<Item = usize>,
+        visit: impl Fn(usize, &Row<W>) + Sync,
+        on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
+    ) -> Result<(), Error> {
+        self.stream(sources, &visit, &Progress::new(on_progress), Tuning::default())
+    }
+
+    pub(crate) fn stream(
+        &self,
+        sources: impl IntoIterator<Item = usize>,
+        visit: &(dyn Fn(usize, &Row<W>) + Sync),
+        progress: &Progress<'_>,
+        tuning: Tuning,
+    ) -> Result<(), Error> {
+        let (graph, mut checked) = (self.adjacency(), Vec::new());
+        for source in sources {
+            check_node(source, self.node_count())?;
+            memory::push(&mut checked, source)?;
+        }
+        let mut task = FindRows::streamed(graph, checked, visit, tuning, progress);
+        lower::climb(graph, &mut task, tuning, progress)?;
+        progress.finish()
+    }
+}

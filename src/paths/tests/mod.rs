@@ -1,0 +1,77 @@
+//! Forces every plan onto small graphs, and compares it with a naive oracle in exact arithmetic.
+
+mod floats;
+mod integers;
+mod oracle;
+mod routes;
+mod variants;
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::engine::Forced;
+use crate::kernel::Simd;
+use crate::lower::Tuning;
+use crate::support::progress::Progress;
+use crate::{Error, Graph, ShortestPaths, Weight};
+
+fn config(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1962), failure_persistence: None, ..Config::default() }
+}
+
+/// Any instruction set, method and first lane.
+fn tunings() -> impl Strategy<Value = Tuning> {
+    let forced = prop_oneof![
+        Just(Forced::No),
+        Just(Forced::Dense),
+        Just(Forced::Search),
+        Just(Forced::Pieces),
+        (0..6_usize).prop_map(|core_size| Forced::Elimination { core_size }),
+    ];
+    let first_lane = prop::sample::select(vec![None, Some(1), Some(1), Some(2), Some(4), Some(8)]);
+    (prop::sample::select(Simd::all()), forced, first_lane)
+        .prop_map(|(simd, forced, first_lane)| Tuning { simd, forced, first_lane })
+}
+
+/// Each instruction set with each vector method.
+fn vector_tunings(core_size: usize) -> impl Iterator<Item = Tuning> {
+    Simd::all().into_iter().flat_map(move |simd| {
+        [Forced::Dense, Forced::Elimination { core_size }].map(|forced| Tuning {
+            simd,
+            forced,
+            first_lane: None,
+        })
+    })
+}
+
+/// Graphs of up to `max_nodes` nodes. A third are acyclic, so that negative edges survive.
+fn graphs<W: Weight + std::fmt::Debug>(
+    max_nodes: usize,
+    weights: impl Strategy<Value = W> + Clone,
+) -> impl Strategy<Value = Graph<W>> {
+    (1..=max_nodes, 0..3).prop_flat_map(move |(size, shape)| {
+        let order = Just((0..size).collect::<Vec<_>>()).prop_shuffle();
+        (prop::collection::vec((0..size, 0..size, weights.clone()), 0..=3 * size), order).prop_map(
+            move |(edges, order)| {
+                let kept = edges
+                    .into_iter()
+                    .filter(|(from, to, _)| shape > 0 || order[*from] < order[*to]);
+                Graph::from_edges(size, kept).unwrap()
+            },
+        )
+    })
+}
+
+fn solve<W: Weight>(graph: &Graph<W>, tuning: Tuning) -> Result<ShortestPaths<W>, Error> {
+    super::all_pairs::solve_tuned(graph, None, tuning, &Progress::default())
+}
+
+/// A fixed stream of pseudo-random numbers below `bound`.
+fn numbers(seed: u64) -> impl FnMut(usize) -> usize {
+    let mut state = seed;
+    move |bound| {
+        state =
+            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        usize::try_from(state >> 33).unwrap() % bound
+    }
+}

@@ -1,0 +1,49 @@
+//! The one topological sort.
+
+use super::bits::{self, Set};
+use super::lists::{Lists, id};
+use super::memory;
+use super::progress::Progress;
+use crate::Error;
+
+/// Appends the unseen nodes that `root` reaches, in the order in which a depth-first search leaves
+/// them. `unseen_successor` may move a cursor that starts at 0 for each node.
+pub(crate) fn append_postorder(
+    order: &mut Vec<u32>,
+    root: usize,
+    seen: &mut [u64],
+    mut unseen_successor: impl FnMut(usize, &mut usize, &[u64]) -> Result<Option<usize>, Error>,
+) -> Result<(), Error> {
+    if bits::contains(seen, root) {
+        return Ok(());
+    }
+    bits::insert(seen, root);
+    let (mut ancestors, mut current) = (Vec::new(), Some((root, 0)));
+    while let Some((node, cursor)) = &mut current {
+        if let Some(next) = unseen_successor(*node, cursor, seen)? {
+            bits::insert(seen, next);
+            memory::push(&mut ancestors, (*node, *cursor))?;
+            current = Some((next, 0));
+        } else {
+            memory::push(order, id(*node))?;
+            current = ancestors.pop();
+        }
+    }
+    Ok(())
+}
+
+/// All nodes, with the tail of each edge before its head unless the edge is on a cycle. Being depth
+/// first, it keeps the nodes of one region together.
+pub(crate) fn topological(edges: &Lists<()>, progress: &Progress<'_>) -> Result<Vec<u32>, Error> {
+    let (mut order, mut seen) = (memory::with_capacity(edges.len())?, Set::try_new(edges.len())?);
+    let mut ticker = progress.ticker();
+    for root in (0..edges.len()).rev() {
+        append_postorder(&mut order, root, &mut seen, |node, cursor, seen| {
+            let rest = edges.get(node)[*cursor..].iter().map(|&(to, ())| to as usize);
+            let found = rest.inspect(|_| *cursor += 1).find(|&to| !bits::contains(seen, to));
+            ticker.tick(1).map(|()| found)
+        })?;
+    }
+    order.reverse();
+    Ok(order)
+}

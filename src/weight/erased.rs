@@ -1,0 +1,110 @@
+//! Slices of built-in weights, read and written as plain numbers.
+//!
+//! These few loops are all that a solver compiles for each of a user's types.
+
+use std::any::Any;
+use std::ops::Range;
+
+use super::Weight;
+use super::layout::{self, Family, Number, Parts, built_in_family};
+use super::scale::{Places, Scale};
+
+/// The weights of a graph, by slot.
+pub(crate) trait Weights: Sync {
+    fn parts(&self) -> Parts;
+
+    /// Reads on from slot `first`. Without a scale each weight is its own count, saturated.
+    fn read_counts(&self, first: usize, scale: Option<&Scale>, counts: &mut [i64]);
+
+    fn read_floats(&self, first: usize, floats: &mut [f64]);
+
+    fn number(&self, slot: usize, part: usize) -> Number;
+
+    fn places(&self, slots: Range<usize>, part: usize) -> Places;
+}
+
+/// A `Vec` of distances, to which a codec appends. One for an opaque type knows which.
+pub(crate) trait Distances: Any {
+    /// A sum that is out of range gives an arbitrary distance.
+    fn push_counts(&mut self, sums: &[i64], scale: Option<&Scale>);
+
+    fn push_floats(&mut self, floats: &[f64]);
+
+    fn push_zero(&mut self);
+
+    /// Sets one part of the last distance.
+    fn set_part(&mut self, part: usize, number: Number);
+}
+
+/// These constants leave out the loops that a type never runs.
+const fn is_integer<W: Weight>() -> bool {
+    matches!(built_in_family::<W>(), Family::Integer)
+}
+
+const fn is_float<W: Weight>() -> bool {
+    matches!(built_in_family::<W>(), Family::Float { .. })
+}
+
+impl<W: Weight> Weights for &[W] {
+    fn parts(&self) -> Parts {
+        Parts::of::<W>()
+    }
+
+    fn read_counts(&self, first: usize, scale: Option<&Scale>, counts: &mut [i64]) {
+        let pairs = counts.iter_mut().zip(&self[first..]);
+        match scale {
+            Some(scale) if const { !is_integer::<W>() } => {
+                pairs.for_each(|(count, weight)| *count = scale.count_weight(weight));
+            }
+            _ => pairs.for_each(|(count, weight)| *count = layout::as_i64(weight)),
+        }
+    }
+
+    fn read_floats(&self, first: usize, floats: &mut [f64]) {
+        if const { is_float::<W>() } {
+            floats
+                .iter_mut()
+                .zip(&self[first..])
+                .for_each(|(float, weight)| *float = layout::as_f64(weight));
+        }
+    }
+
+    fn number(&self, slot: usize, part: usize) -> Number {
+        layout::get(&self[slot], part)
+    }
+
+    fn places(&self, slots: Range<usize>, part: usize) -> Places {
+        let mut places = Places::EMPTY;
+        for weight in &self[slots] {
+            places = places.union(Places::of(layout::kind::<W>(part), layout::get(weight, part)));
+        }
+        places
+    }
+}
+
+impl<W: Weight> Distances for Vec<W> {
+    fn push_counts(&mut self, sums: &[i64], scale: Option<&Scale>) {
+        match scale {
+            Some(scale) if const { !is_integer::<W>() } => {
+                self.extend(sums.iter().map(|&sum| scale.weight::<W>(sum)));
+            }
+            _ => self.extend(sums.iter().map(|&sum| layout::of_i64::<W>(sum))),
+        }
+    }
+
+    fn push_floats(&mut self, floats: &[f64]) {
+        if const { is_float::<W>() } {
+            self.extend(floats.iter().map(|&float| layout::of_f64::<W>(float)));
+        }
+    }
+
+    fn push_zero(&mut self) {
+        self.push(W::zero());
+    }
+
+    fn set_part(&mut self, part: usize, number: Number) {
+        if let Some(last) = self.last_mut() {
+            layout::set(last, part, number);
+        }
+    }
+}

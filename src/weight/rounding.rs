@@ -1,0 +1,124 @@
+//! Sums that round: in which direction, and by how much.
+
+use super::Weight;
+use super::layout::{self, Family, Kind, Number};
+
+/// How the float sums of a graph are rounded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rounding {
+    /// To nearest, which is safe only without negative edges.
+    Nearest,
+    /// So that no distance is below the true weight of its path.
+    Upward,
+    /// Upward, and with the weights [`padded`], because a cycle is negative by rounding alone.
+    Padded,
+}
+
+impl Rounding {
+    /// The sum, or `None` if the type cannot hold it.
+    #[inline]
+    pub(crate) fn add<W: Weight>(self, a: &W, b: &W) -> Option<W> {
+        match layout::family::<W>() {
+            Family::Float { digits } if self != Self::Nearest => {
+                let sum = sum_upward(layout::as_f64(a), layout::as_f64(b), digits);
+                Kind::Float { digits }.holds(Number::Float(sum)).then(|| layout::of_f64(sum))
+            }
+            _ => a.checked_add(b),
+        }
+    }
+}
+
+/// The gap between 1 and the next value, if the weight is a single float.
+#[inline]
+pub(crate) fn epsilon<W: Weight>() -> Option<f64> {
+    let Family::Float { digits } = layout::family::<W>() else { return None };
+    Some(epsilon_of(digits))
+}
+
+#[inline]
+fn epsilon_of(digits: u32) -> f64 {
+    if digits == f32::MANTISSA_DIGITS { f32::EPSILON.into() } else { f64::EPSILON }
+}
+
+/// Whether the weight is a pair with a float. Rounding makes and breaks ties in its first part, so
+/// with rounded sums the best path would not be made of best paths.
+#[inline]
+pub(crate) fn upsets_order<W: Weight>() -> bool {
+    layout::Parts::of::<W>().float_part().is_some() && epsilon::<W>().is_none()
+}
+
+/// The least float of so many digits that is no less than `a + b`.
+#[inline]
+#[allow(clippy::cast_possible_truncation, reason = "the result is checked against the input")]
+fn sum_upward(a: f64, b: f64, digits: u32) -> f64 {
+    let sum = a + b;
+    // Taking the larger term off the sum is exact, and shows whether the sum fell short.
+    let sum = if sum.is_finite() && (sum - a < b || sum - b < a) { sum.next_up() } else { sum };
+    match sum as f32 {
+        _ if digits != f32::MANTISSA_DIGITS => sum,
+        single if single.is_finite() && f64::from(single) < sum => single.next_up().into(),
+        single => single.into(),
+    }
+}
+
+/// A negative float `w` raised by 2ε|w|, rounded up. Those make up half the size of a cycle near zero,
+/// so it gains what the contract on cycles asks for, and other edges keep their ties. A float stays as
+/// it is if its last place is more than the contract allows.
+#[inline]
+pub(crate) fn padded(kind: Kind, number: Number) -> Number {
+    let (Kind::Float { digits }, Number::Float(value)) = (kind, number) else { return number };
+    let least_normal =
+        if digits == f32::MANTISSA_DIGITS { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
+    if -value < least_normal / 8.0 {
+        return number;
+    }
+    let padding = (-value).max(least_normal / 2.0) * (2.0 * epsilon_of(digits));
+    Number::Float(sum_upward(value, padding, digits))
+}
+
+/// How far apart rounding alone can put two sums along the same path.
+#[cfg(feature = "serde")]
+pub(crate) struct Tolerance<W> {
+    terms: usize,
+    /// Terms that cancel can be far larger than their sum. This is the lightest weight, or zero.
+    lightest: W,
+}
+
+#[cfg(feature = "serde")]
+impl<W: Weight> Tolerance<W> {
+    /// For paths of up to `terms` of these weights.
+    pub(crate) fn new(terms: usize, weights: impl Iterator<Item = W>) -> Self {
+        let size = |weight: &W| {
+            layout::Parts::of::<W>().float_part().map(|part| layout::get(weight, part).to_f64())
+        };
+        let is_lighter = |a: &W, b: &W| size(a).zip(size(b)).map_or_else(|| a < b, |(a, b)| a < b);
+        let lightest = weights
+            .fold(W::zero(), |held, weight| if is_lighter(&weight, &held) { weight } else { held });
+        Self { terms, lightest }
+    }
+
+    /// In a pair, rounding can change which path wins, and so all the parts after the first float.
+    pub(crate) fn allows(&self, a: &W, b: &W) -> bool {
+        let Some(part) = layout::Parts::of::<W>().float_part() else {
+            return layout::is_opaque::<W>()
+                && [a, &self.lightest].into_iter().any(|large| self.absorbs(a, b, large));
+        };
+        let Kind::Float { digits } = layout::kind::<W>(part) else { return false };
+        let [first, second, lightest] =
+            [a, b, &self.lightest].map(|weight| layout::get(weight, part).to_f64());
+        let terms = crate::support::parallel::real(self.terms);
+        let last_place = |value: f64| epsilon_of(digits) * value.abs();
+        (0..part).all(|earlier| layout::get(a, earlier) == layout::get(b, earlier))
+            && (first - second).abs()
+                <= 8.0 * terms * last_place(first).max(terms * last_place(lightest))
+    }
+
+    /// A test by addition alone: a large enough term swallows the last places of both weights, while
+    /// exact sums swallow nothing. Several are tried, as one may round the two in opposite directions.
+    fn absorbs(&self, a: &W, b: &W, large: &W) -> bool {
+        let doublings = self.terms.next_power_of_two().ilog2() as usize + 6;
+        std::iter::successors(Some(large.clone()), |large| large.checked_add(large))
+            .take(doublings)
+            .any(|large| large.checked_add(a).is_some_and(|sum| Some(sum) == large.checked_add(b)))
+    }
+}

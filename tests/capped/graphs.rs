@@ -1,0 +1,61 @@
+//! Graphs, and the files that they are read from.
+
+use gridpaths::{Error, Graph, SparseGraph, Weight, floyd_warshall_with_cycles, widest_paths};
+
+use crate::{assert_too_large, under_cap};
+
+const MEGABYTES: usize = 48;
+
+/// Runs `call` on ever larger sizes until it fails, which must be with `TooLarge`. The steps are small
+/// enough for different buffers to be the one that is refused.
+fn grow_until_refused<T>(first: usize, call: impl Fn(usize) -> Result<T, Error>) {
+    let sizes = std::iter::successors(Some(first), |size| Some(size + size / 2));
+    let mut failures = sizes.map(call).skip_while(Result::is_ok);
+    (0..3).for_each(|_| assert_too_large(failures.next().unwrap()));
+}
+
+fn first_row<W: Weight>(nodes: usize, weight: W) -> Result<(), Error> {
+    SparseGraph::from_edges(nodes, [(0, 1, weight)])?.for_each_row([0], |_, _| {})
+}
+
+#[test]
+fn one_row_of_a_huge_graph() {
+    under_cap(MEGABYTES, || grow_until_refused(600_000, |nodes| first_row(nodes, 1)));
+}
+
+#[test]
+fn one_row_with_a_negative_edge() {
+    under_cap(MEGABYTES, || {
+        grow_until_refused(400_000, |nodes| first_row(nodes, -1));
+        grow_until_refused(300_000, |nodes| first_row(nodes, -0.1));
+    });
+}
+
+#[test]
+fn endless_edges_and_sources() {
+    under_cap(MEGABYTES, || {
+        assert_too_large(SparseGraph::from_edges(2, std::iter::repeat((0, 1, 1_i128))));
+        let graph = SparseGraph::from_edges(2, [(0, 1, 1)]).unwrap();
+        assert_too_large(graph.for_each_row(std::iter::repeat(0), |_, _| {}));
+    });
+}
+
+#[test]
+fn calls_on_a_matrix() {
+    let graph = |nodes| Graph::from_edges(nodes, [(0, 1, 0.1), (0, 1, 0.2), (2, 2, -1.0)]);
+    under_cap(MEGABYTES, || {
+        grow_until_refused(700, |nodes| floyd_warshall_with_cycles(&graph(nodes)?));
+        grow_until_refused(700, |nodes| widest_paths(&graph(nodes)?));
+    });
+}
+
+#[test]
+#[cfg(feature = "io")]
+fn reading_a_file() {
+    under_cap(MEGABYTES, || {
+        const ARCS: usize = 1 << 20;
+        let text = format!("p sp 2 {ARCS}\n") + &"a 1 2 7\n".repeat(ARCS);
+        let network = gridpaths::io::ReadOptions::new().parse(text);
+        assert_too_large(network.and_then(|network| network.edges::<i128>()));
+    });
+}
