@@ -1,13 +1,14 @@
 //! A graph that is kept for searches: for a few sources, or where elimination cannot shrink it.
 
 use super::cost::search_nanos;
+use super::search::Lookahead;
 use super::{Edges, Search, Sink, Stop};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::Lists;
-use crate::support::memory;
 use crate::support::parallel::{self, real};
 use crate::support::progress::Progress;
+use crate::support::{memory, order};
 
 /// [`SearchLists`] of any lane.
 pub(crate) trait Searchable: Send + Sync {
@@ -19,7 +20,7 @@ pub(crate) trait Searchable: Send + Sync {
 pub(super) struct SearchLists<L: Lane> {
     lane: L,
     edges: Lists<L::Value>,
-    lookahead: Option<Vec<L::Value>>,
+    lookahead: Option<Lookahead<L::Value>>,
 }
 
 impl<L: Lane> SearchLists<L> {
@@ -36,8 +37,11 @@ impl<L: Lane> SearchLists<L> {
             edges.push_with(|entries| graph.append_edges(from, entries))?;
             ticker.tick(1 + edges.get(from).len())?;
         }
-        let lookahead =
-            lookahead.map(|values| memory::collect(values.iter().cloned())).transpose()?;
+        let prepare = |onward: &[L::Value]| -> Result<_, Error> {
+            let ranks = order::component_ranks(&edges.without_values()?, progress)?;
+            Ok(Lookahead { onward: memory::collect(onward.iter().cloned())?, ranks })
+        };
+        let lookahead = lookahead.map(prepare).transpose()?;
         Ok(Self { lane, edges, lookahead })
     }
 
@@ -52,7 +56,7 @@ impl<L: Lane> SearchLists<L> {
         parallel::try_for_each(
             parallel::workers_for(real(sources.len()) * nanos),
             sources.iter().enumerate(),
-            || Ok(Search::new(self.lane, self.edges.len(), self.lookahead.as_deref())?),
+            || Ok(Search::new(self.lane, self.edges.len(), self.lookahead.as_ref())?),
             |search, (index, &source)| {
                 self.explore(search, source, progress)?;
                 sink(index, search.distances())?;
@@ -73,13 +77,13 @@ impl<L: Lane> SearchLists<L> {
             search.relax(node, self.edges.get(node));
             ticker.tick(1 + self.edges.get(node).len())?;
         }
-        Ok(())
+        search.add_up_along_tree(source, &self.edges)
     }
 }
 
 impl<L: Lane> Searchable for SearchLists<L> {
     fn parents(&self, root: usize) -> Result<Vec<u32>, Error> {
-        let mut search = Search::new(self.lane, self.edges.len(), self.lookahead.as_deref())?;
+        let mut search = Search::new(self.lane, self.edges.len(), self.lookahead.as_ref())?;
         self.explore(&mut search, root, &Progress::default())?;
         Ok(search.parents())
     }

@@ -93,7 +93,7 @@ pub(crate) struct Request<'a, 'p> {
 /// What the values of a lane need of the engine.
 pub(crate) struct LaneRules<'a, V> {
     pub(crate) methods: Methods,
-    /// See [`Search::new`].
+    /// With negative edges, the best value of any path out of each node.
     pub(crate) lookahead: Option<&'a [V]>,
 }
 

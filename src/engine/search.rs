@@ -3,37 +3,46 @@
 //! The caller hands over the edges of each settled node, so the graph need not be stored, and may
 //! stop at any node. Starting again costs only as much as the last search reached.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use super::heap::Heap;
 use crate::Error;
 use crate::kernel::Lane;
-use crate::support::lists::id;
+use crate::support::lists::{Lists, id};
 use crate::support::memory;
 
 /// Past one node in this many, clearing all of them in order is faster than finding each.
 const SWEPT_FROM_ONE_IN: usize = 8;
 
+/// What lets a search cope with negative edges.
+pub(crate) struct Lookahead<V> {
+    /// The best value of any path out of each node. Added to the distance, it gives a key that never
+    /// falls along an edge, without needing a subtraction.
+    pub(super) onward: Vec<V>,
+    /// The place of each node's strongly connected component in topological order.
+    pub(super) ranks: Vec<u32>,
+}
+
 pub(crate) struct Search<'a, L: Lane> {
     lane: L,
-    lookahead: Option<&'a [L::Value]>,
+    lookahead: Option<&'a Lookahead<L::Value>>,
     distances: Vec<L::Value>,
     /// Stale where there is no path. A source is its own parent.
     parents: Vec<u32>,
     reached: Vec<u32>,
     heap: Heap<L>,
     /// Nodes that improved after they were settled, which only rounding or overflow brings about.
-    /// Going through them in turn takes polynomial time, which the heap would not.
-    reopened: VecDeque<u32>,
+    /// By rank, so that a node on no cycle comes up once, and then in turn, which takes polynomial time.
+    reopened: BinaryHeap<Reverse<(u32, usize, u32)>>,
+    reopenings: usize,
 }
 
 impl<'a, L: Lane> Search<'a, L> {
-    /// With negative edges, `lookahead` has the best value of any path out of each node. Added to the
-    /// distance, it gives a key that never falls along an edge, without needing a subtraction.
     pub(crate) fn new(
         lane: L,
         node_count: usize,
-        lookahead: Option<&'a [L::Value]>,
+        lookahead: Option<&'a Lookahead<L::Value>>,
     ) -> Result<Self, Error> {
         Ok(Self {
             lane,
@@ -42,7 +51,8 @@ impl<'a, L: Lane> Search<'a, L> {
             parents: memory::filled(0, node_count)?,
             reached: memory::with_capacity(node_count)?,
             heap: Heap::new(node_count)?,
-            reopened: memory::with_capacity(node_count)?.into(),
+            reopened: memory::with_capacity(lookahead.map_or(0, |_| node_count))?.into(),
+            reopenings: 0,
         })
     }
 
@@ -58,6 +68,7 @@ impl<'a, L: Lane> Search<'a, L> {
         self.reached.clear();
         self.heap.clear();
         self.reopened.clear();
+        self.reopenings = 0;
         for source in sources {
             if !self.is_reached(source) {
                 self.improve(source, source, self.lane.unit());
@@ -69,7 +80,8 @@ impl<'a, L: Lane> Search<'a, L> {
     #[inline]
     pub(crate) fn settle(&mut self) -> Option<usize> {
         self.heap.pop().or_else(|| {
-            let node = self.reopened.pop_front()? as usize;
+            let Reverse((.., node)) = self.reopened.pop()?;
+            let node = node as usize;
             self.heap.set_parked(node, false);
             Some(node)
         })
@@ -85,6 +97,33 @@ impl<'a, L: Lane> Search<'a, L> {
                 self.improve(from, *to as usize, distance);
             }
         }
+    }
+
+    /// Makes each distance of a finished search the sum along the tree. Rounding can swallow the gain
+    /// of a reopened node, which leaves the nodes below it with the sums of its former route.
+    pub(super) fn add_up_along_tree(
+        &mut self,
+        root: usize,
+        edges: &Lists<L::Value>,
+    ) -> Result<(), Error> {
+        if self.reopenings == 0 {
+            return Ok(());
+        }
+        let mut stack = memory::with_capacity(self.reached.len())?;
+        stack.push(root);
+        while let Some(from) = stack.pop() {
+            for (to, value) in edges.get(from) {
+                let to = *to as usize;
+                if to != from && self.parents[to] == id(from) && self.is_reached(to) {
+                    let sum = self.lane.combine(&self.distances[from], value);
+                    if L::is_better(&sum, &self.lane.none()) {
+                        self.distances[to] = sum;
+                    }
+                    stack.push(to);
+                }
+            }
+        }
+        Ok(())
     }
 
     /// The distance to each node so far, padded to whole lines.
@@ -104,7 +143,7 @@ impl<'a, L: Lane> Search<'a, L> {
     #[inline(always)]
     fn improve(&mut self, from: usize, to: usize, distance: L::Value) {
         let key = match self.lookahead {
-            Some(onward) => self.lane.combine(&distance, &onward[to]),
+            Some(Lookahead { onward, .. }) => self.lane.combine(&distance, &onward[to]),
             None => distance.clone(),
         };
         if !self.is_reached(to) {
@@ -124,9 +163,13 @@ impl<'a, L: Lane> Search<'a, L> {
     fn reopen(&mut self, from: usize, to: usize) -> bool {
         let parent =
             |&node: &usize| Some(self.parents[node] as usize).filter(|&parent| parent != node);
-        let is_cycle = std::iter::successors(Some(from), parent).any(|ancestor| ancestor == to);
+        let rank = |node: usize| self.lookahead.map_or(0, |lookahead| lookahead.ranks[node]);
+        let is_cycle = std::iter::successors(Some(from), parent)
+            .take_while(|&ancestor| rank(ancestor) == rank(to))
+            .any(|ancestor| ancestor == to);
         if !is_cycle && !self.heap.set_parked(to, true) {
-            self.reopened.push_back(id(to));
+            self.reopened.push(Reverse((rank(to), self.reopenings, id(to))));
+            self.reopenings += 1;
         }
         !is_cycle
     }

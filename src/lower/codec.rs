@@ -65,7 +65,7 @@ pub(super) trait Codec: Send + Sync + 'static {
         Methods::Any
     }
 
-    /// See [`Search::new`](crate::engine::Search::new).
+    /// See [`LaneRules::lookahead`](crate::engine::LaneRules::lookahead).
     fn lookahead(&self) -> Option<&[Value<Self>]> {
         None
     }

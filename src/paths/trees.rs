@@ -53,6 +53,17 @@ impl<W: Weight> Trees<W> {
         } else {
             reversed_direct_edges(rows, W::clone)
         }?;
+        Self::search(rows, graph, reversed, unwanted, progress)
+    }
+
+    /// The same, along these edges into each node.
+    pub(super) fn search(
+        rows: &mut [Row<W>],
+        graph: &Graph<W>,
+        reversed: SparseGraph<W>,
+        unwanted: Option<&BitMatrix>,
+        progress: &Progress<'_>,
+    ) -> Result<Self, Error> {
         let (targets, table) = (memory::collect(0..rows.len())?, Mutex::new(&mut *rows));
         let write_column = |to: usize, column: &Row<W>| {
             let mut rows = lock(&table);

@@ -4,6 +4,7 @@
 //! when loading. Loading goes through a validating constructor. Values of the user's types go
 //! through [`save::lossless`] and [`load::Lossless`].
 
+mod extended;
 mod float;
 mod graph;
 mod grid;

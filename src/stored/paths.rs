@@ -1,20 +1,37 @@
 //! [`ShortestPaths`] are stored as their distances and the edges that routes are made of.
 
 use serde::de::Error as _;
+use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::extended::{self, Fields};
 use super::load::Lossless;
 use super::save::lossless;
 use super::{Items, Sequence, Version};
 use crate::support::memory;
-use crate::{ShortestPaths, Weight};
+use crate::{Error, ShortestPaths, Weight};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "ShortestPaths", deny_unknown_fields)]
-struct Form<Rows, Edges> {
-    version: Version,
+struct Form<Rows, Pairs, Edges> {
+    version: Version<2>,
     distances: Rows,
-    route_edges: Edges,
+    route_edges: Pairs,
+    /// Where a type of the user's rounds, a route may use an edge that weighs more than its distance.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rounded_edges: Option<Edges>,
+}
+
+type Loaded<W> = Form<
+    Lossless<Items<Items<Option<W>>>>,
+    Items<(usize, usize)>,
+    Lossless<Items<(usize, usize, W)>>,
+>;
+
+impl<Rows, Pairs, Edges> From<Fields<Rows, Pairs, Edges>> for Form<Rows, Pairs, Edges> {
+    fn from((version, distances, route_edges, rounded_edges): Fields<Rows, Pairs, Edges>) -> Self {
+        Self { version, distances, route_edges, rounded_edges }
+    }
 }
 
 impl<W: Weight + Serialize> Serialize for ShortestPaths<W> {
@@ -29,18 +46,28 @@ impl<W: Weight + Serialize> Serialize for ShortestPaths<W> {
         let distances = Sequence { len, items: || (0..len).map(row) };
         let edges = || self.route_edges().map(|(from, to, _)| (from, to));
         let route_edges = Sequence { len: edges().count(), items: edges };
-        Form { version: Version(1), distances, route_edges }.serialize(serializer)
+        let rounded = self.rounded_edges().map_err(S::Error::custom)?;
+        let saved = |(from, to, weight): (usize, usize, W)| {
+            (from, to, lossless::<W>(weight, move || format!("the weight of edge {from} -> {to}")))
+        };
+        let rounded_edges = (!rounded.is_empty())
+            .then(|| Sequence { len: rounded.len(), items: || rounded.iter().cloned().map(saved) });
+        let version = Version::with_extra(rounded_edges.is_some());
+        Form { version, distances, route_edges, rounded_edges }.serialize(serializer)
     }
 }
 
 impl<'de, W: Weight + Deserialize<'de>> Deserialize<'de> for ShortestPaths<W> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let form = Form::<Lossless<Items<Items<Option<W>>>>, Items<(usize, usize)>>::deserialize(
-            deserializer,
-        )?;
-        let (Lossless(Items(rows)), Items(route_edges)) = (form.distances, form.route_edges);
-        memory::collect(rows.into_iter().map(|Items(row)| row))
-            .and_then(|distances| Self::from_parts(distances, &route_edges))
-            .map_err(D::Error::custom)
+        const FIELDS: &[&str] = &["version", "distances", "route_edges", "rounded_edges"];
+        build(extended::load(deserializer, "ShortestPaths", FIELDS)?).map_err(D::Error::custom)
     }
+}
+
+fn build<W: Weight>(form: Loaded<W>) -> Result<ShortestPaths<W>, Error> {
+    form.version.check("rounded_edges", form.rounded_edges.is_some())?;
+    let (Lossless(Items(rows)), Items(route_edges)) = (form.distances, form.route_edges);
+    let distances = memory::collect(rows.into_iter().map(|Items(row)| row))?;
+    let rounded_edges = form.rounded_edges.map_or_else(Vec::new, |Lossless(Items(edges))| edges);
+    ShortestPaths::from_parts(distances, &route_edges, rounded_edges)
 }

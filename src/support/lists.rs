@@ -78,6 +78,13 @@ impl<T> Lists<T> {
         Ok((Lists { starts: self.starts, entries }, values))
     }
 
+    pub(crate) fn without_values(&self) -> Result<Lists<()>, Error> {
+        let mut bare = Lists::with_capacity(self.len(), self.entry_count())?;
+        (0..self.len())
+            .try_for_each(|index| bare.push(self.get(index).iter().map(|&(to, _)| (to, ()))))?;
+        Ok(bare)
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.starts.len() - 1
     }

@@ -39,11 +39,35 @@ pub(crate) fn topological(edges: &Lists<()>, progress: &Progress<'_>) -> Result<
     let mut ticker = progress.ticker();
     for root in (0..edges.len()).rev() {
         append_postorder(&mut order, root, &mut seen, |node, cursor, seen| {
-            let rest = edges.get(node)[*cursor..].iter().map(|&(to, ())| to as usize);
-            let found = rest.inspect(|_| *cursor += 1).find(|&to| !bits::contains(seen, to));
-            ticker.tick(1).map(|()| found)
+            ticker.tick(1).map(|()| next_unseen(edges.get(node), cursor, seen))
         })?;
     }
     order.reverse();
     Ok(order)
+}
+
+/// The place of each node's strongly connected component in topological order.
+pub(crate) fn component_ranks(
+    edges: &Lists<()>,
+    progress: &Progress<'_>,
+) -> Result<Vec<u32>, Error> {
+    let mut reversed = memory::with_capacity(edges.entry_count())?;
+    for from in 0..edges.len() {
+        reversed.extend(edges.get(from).iter().map(|&(to, ())| (to, id(from), ())));
+    }
+    let reversed = Lists::from_edges(edges.len(), reversed)?;
+    let mut ranks = memory::filled(0, edges.len())?;
+    let (mut component, mut seen) = (Vec::new(), Set::try_new(edges.len())?);
+    for (rank, root) in topological(edges, progress)?.into_iter().enumerate() {
+        append_postorder(&mut component, root as usize, &mut seen, |node, cursor, seen| {
+            Ok(next_unseen(reversed.get(node), cursor, seen))
+        })?;
+        component.drain(..).for_each(|node| ranks[node as usize] = id(rank));
+    }
+    Ok(ranks)
+}
+
+fn next_unseen(edges: &[(u32, ())], cursor: &mut usize, seen: &[u64]) -> Option<usize> {
+    let rest = edges[*cursor..].iter().map(|&(to, ())| to as usize);
+    rest.inspect(|_| *cursor += 1).find(|&to| !bits::contains(seen, to))
 }

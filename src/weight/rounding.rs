@@ -82,6 +82,7 @@ pub(crate) struct Tolerance<W> {
     terms: usize,
     /// Terms that cancel can be far larger than their sum. This is the lightest weight, or zero.
     lightest: W,
+    heaviest: W,
 }
 
 #[cfg(feature = "serde")]
@@ -92,16 +93,24 @@ impl<W: Weight> Tolerance<W> {
             layout::Parts::of::<W>().float_part().map(|part| layout::get(weight, part).to_f64())
         };
         let is_lighter = |a: &W, b: &W| size(a).zip(size(b)).map_or_else(|| a < b, |(a, b)| a < b);
-        let lightest = weights
-            .fold(W::zero(), |held, weight| if is_lighter(&weight, &held) { weight } else { held });
-        Self { terms, lightest }
+        let (mut lightest, mut heaviest) = (W::zero(), W::zero());
+        for weight in weights {
+            if is_lighter(&weight, &lightest) {
+                lightest = weight;
+            } else if is_lighter(&heaviest, &weight) {
+                heaviest = weight;
+            }
+        }
+        Self { terms, lightest, heaviest }
     }
 
     /// In a pair, rounding can change which path wins, and so all the parts after the first float.
     pub(crate) fn allows(&self, a: &W, b: &W) -> bool {
         let Some(part) = layout::Parts::of::<W>().float_part() else {
-            return layout::is_opaque::<W>()
-                && [a, &self.lightest].into_iter().any(|large| self.absorbs(a, b, large));
+            let absorbs = |large: W| {
+                large.checked_add(a).is_some_and(|sum| Some(sum) == large.checked_add(b))
+            };
+            return self.large_terms(a, b).any(absorbs);
         };
         let Kind::Float { digits } = layout::kind::<W>(part) else { return false };
         let [first, second, lightest] =
@@ -113,12 +122,30 @@ impl<W: Weight> Tolerance<W> {
                 <= 8.0 * terms * last_place(first).max(terms * last_place(lightest))
     }
 
-    /// A test by addition alone: a large enough term swallows the last places of both weights, while
-    /// exact sums swallow nothing. Several are tried, as one may round the two in opposite directions.
-    fn absorbs(&self, a: &W, b: &W, large: &W) -> bool {
-        let doublings = self.terms.next_power_of_two().ilog2() as usize + 6;
-        std::iter::successors(Some(large.clone()), |large| large.checked_add(large))
-            .take(doublings)
-            .any(|large| large.checked_add(a).is_some_and(|sum| Some(sum) == large.checked_add(b)))
+    /// Whether the order of a sum with these two terms matters, which proves that an opaque type rounds.
+    pub(crate) fn shows_rounding(&self, a: &W, b: &W) -> bool {
+        let sum = |x: &W, y: &W, z: &W| x.checked_add(y)?.checked_add(z);
+        self.large_terms(a, b).any(|large| {
+            [a, b, &self.lightest, &self.heaviest].into_iter().any(|term| {
+                let orders = sum(&large, a, term).zip(sum(a, term, &large));
+                orders.is_some_and(|(first, second)| first != second)
+            })
+        })
+    }
+
+    /// For tests of an opaque type by addition alone: a large enough term swallows the last places of
+    /// others, while exact sums swallow nothing. There are many, as one may round two weights apart.
+    fn large_terms(&self, a: &W, b: &W) -> impl Iterator<Item = W> {
+        // Fibonacci multiples have varied digits, which doubles do not.
+        let count =
+            if layout::is_opaque::<W>() { 2 * self.terms.max(1).ilog2() as usize + 14 } else { 0 };
+        let next =
+            |(smaller, larger): &(W, W)| Some((larger.clone(), larger.checked_add(smaller)?));
+        [a, b, &self.lightest, &self.heaviest]
+            .map(|seed| (seed.clone(), seed.clone()))
+            .into_iter()
+            .flat_map(move |seeds| {
+                std::iter::successors(Some(seeds), next).take(count).map(|(_, larger)| larger)
+            })
     }
 }

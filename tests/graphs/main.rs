@@ -4,6 +4,7 @@ mod building;
 mod cases;
 mod negative;
 mod overflow;
+mod own_rounding;
 mod planning;
 mod progress;
 mod rounding;
