@@ -31,7 +31,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `parallel` (default) | Work on rayon's current thread pool |
-//! | `io` | The module `io`: edge lists, DIMACS, Matrix Market and tables |
+//! | `io` | The module `io`: edge lists, tables, GraphML, DIMACS and Matrix Market |
 //! | `petgraph` | `NamedGraph::from_petgraph` |
 //! | `serde` | Storing `Graph`, `Grid` and `ShortestPaths` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
@@ -50,6 +50,7 @@ mod paths;
 #[cfg(feature = "serde")]
 mod stored;
 mod support;
+mod text;
 mod weight;
 
 pub use engine::{Method, Plan};

@@ -6,10 +6,18 @@
 
 mod command;
 
+use std::io::{self, BufRead, BufReader, IsTerminal};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    if let Err(message) = command::run(&clap::Parser::parse(), &mut std::io::stdout()) {
+    let mut piped: Box<dyn BufRead> = if io::stdin().is_terminal() {
+        Box::new(io::empty())
+    } else {
+        Box::new(BufReader::new(io::stdin()))
+    };
+    let streams =
+        command::Streams { piped: &mut piped, screen: &mut io::stdout(), notes: &mut io::stderr() };
+    if let Err(message) = command::run(&clap::Parser::parse(), streams) {
         eprintln!("error: {message}");
         return ExitCode::FAILURE;
     }

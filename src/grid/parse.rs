@@ -1,24 +1,19 @@
 //! Reading a grid from text.
 
 use std::any::type_name;
+use std::borrow::Cow;
 use std::fmt::Display;
 use std::str::FromStr;
 
 use super::Grid;
 use crate::Error;
 use crate::support::memory;
+use crate::text::{self, Cells, Separator, are_groups, quoted};
 
-/// Reads one row per line.
+/// Reads one row per line, with the cells set apart by semicolons, commas, or spaces and tabs.
 ///
-/// Cells are separated by semicolons if the top row has any, or else by commas, or else by spaces
-/// and tabs. So `1,5` alone is two cells; between semicolons or tabs it is an error. So is a number
-/// that may have grouped digits: `1 234` beside a tab, or `1.234` between semicolons unless another
-/// cell, such as `0.5`, shows that the point is decimal.
-///
-/// A byte-order mark, any line ending, empty rows, quotes around a cell and separators at the end of
-/// a row change nothing. A line of just `""` is an empty cell, not an empty row. A `# comment` is
-/// skipped, unless `#` is a valid cell or only cells follow it. A title above the grid is skipped,
-/// unless it could be a damaged row: it has a digit, or is as wide as the grid.
+/// Line endings, empty rows, quotes, comments and a title change nothing, and a number that can be
+/// read in two ways is an error. The page `docs/grids.md` has the rules.
 ///
 /// For a maze, whose cells are characters with nothing between them, use [`Grid::from_rows`].
 ///
@@ -44,34 +39,34 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
         let Some(top) = lines::<T>(text).find(|line| !line.is_prose::<T>()) else {
             return Err(no_rows::<T>(text));
         };
-        let separator = Separator::of(top.text);
+        let separator = separator_of(top.text);
         let cols = top.fields(separator).count();
         let top_gaps = memory::collect(top.gaps())?;
         let is_title = |line: &Line| {
-            line.number < top.number && line.fields(Separator::of(line.text)).count() != cols
+            line.number < top.number && line.fields(separator_of(line.text)).count() != cols
         };
         let body = || lines::<T>(text).filter(|line| !is_title(line));
 
         let (mut rows, mut cells) = (0, Vec::new());
         for line in body() {
-            if separator == Separator::Blanks {
+            if separator == Separator::BLANKS {
                 line.check_spaces()?;
             }
             for (index, field) in line.fields(separator).enumerate() {
-                let fault = |cause| line.bad_cell::<T>(index, field, &cause, rows == 0);
+                let fault = |cause| line.bad_cell::<T>(index, &field, &cause, rows == 0);
                 memory::push(&mut cells, field.parse().map_err(fault)?)?;
             }
             let found = cells.len() - rows * cols;
             if found != cols {
                 let reason =
                     format!("its width is {found}, but that of line {} is {cols}", top.number);
-                return Err(Error::Parse { line: line.number, column: None, reason });
+                return Err(text::error(line.number, reason));
             }
             line.check_tabs(&top_gaps)?;
             rows += 1;
         }
         // A type that takes any text keeps its points as they are.
-        if separator == Separator::Mark(';') && !is_cell::<T>("text") {
+        if separator == Separator::SEMICOLON && !is_cell::<T>("text") {
             check_points(body())?;
         }
         Self::from_vec(rows, cols, cells)
@@ -84,20 +79,9 @@ fn is_cell<T: FromStr>(text: &str) -> bool {
 
 /// The lines that are neither empty rows nor comments.
 fn lines<T: FromStr>(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let lines = text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.split('\r'));
-    (1..)
-        .zip(lines)
+    text::lines(text.trim_start_matches('\u{feff}'))
         .map(|(number, text)| Line { number, text })
         .filter(|line| !line.is_empty_row() && !line.is_comment::<T>())
-}
-
-/// Whether `head` and `tail` could be the first two groups of digits in one number.
-fn are_groups(head: &str, tail: &str) -> bool {
-    let head = head.trim_start_matches(['+', '-']);
-    matches!(head.as_bytes(), [b'1'..=b'9', ..])
-        && head.len() <= 3
-        && head.bytes().all(|byte| byte.is_ascii_digit())
-        && tail.bytes().take_while(u8::is_ascii_digit).count() == 3
 }
 
 /// Semicolons go with decimal commas, so there a point may group thousands, unless some cell shows
@@ -105,7 +89,7 @@ fn are_groups(head: &str, tail: &str) -> bool {
 fn check_points<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<(), Error> {
     let mut doubtful = None;
     for line in rows {
-        for (index, field) in line.fields(Separator::Mark(';')).enumerate() {
+        for (index, field) in line.fields(Separator::SEMICOLON).enumerate() {
             let Some((head, tail)) = field.split_once('.') else { continue };
             if tail.len() != 3 || !are_groups(head, tail) {
                 return Ok(());
@@ -117,50 +101,28 @@ fn check_points<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<(), Error> {
     let reason = format!(
         "{} is ambiguous, as its '.' may group thousands; remove it if so, or else separate the \
          cells with commas",
-        quoted(field)
+        quoted(&field)
     );
     Err(line.fault(index, reason))
-}
-
-fn quoted(field: &str) -> String {
-    /// Enough to find the cell, however long the damage is.
-    const SHOWN_CHARS: usize = 40;
-    format!("{:?}", field.chars().take(SHOWN_CHARS).collect::<String>())
 }
 
 /// Explains a text in which nothing looks like a cell.
 fn no_rows<T: FromStr<Err: Display>>(text: &str) -> Error {
     let first_fault = lines::<T>(text).next().and_then(|line| {
-        let field = line.fields(Separator::of(line.text)).next()?;
-        Some(line.bad_cell::<T>(0, field, &field.parse::<T>().err()?, false))
+        let field = line.fields(separator_of(line.text)).next()?;
+        Some(line.bad_cell::<T>(0, &field, &field.parse::<T>().err()?, false))
     });
-    first_fault.unwrap_or(Error::Parse { line: 1, column: None, reason: "no rows".to_owned() })
+    first_fault.unwrap_or_else(|| text::error(1, "no rows"))
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Separator {
-    Mark(char),
-    Blanks,
-}
-
-impl Separator {
-    /// Commas come last because between semicolons or tabs they belong to the numbers.
-    fn of(row: &str) -> Self {
-        if row.contains(';') {
-            Self::Mark(';')
-        } else if row.contains(',') && (!row.trim().contains('\t') || row.contains(",\t")) {
-            Self::Mark(',')
-        } else {
-            Self::Blanks
-        }
-    }
-
-    fn matches(self, symbol: char) -> bool {
-        match self {
-            Self::Mark(mark) => symbol == mark,
-            // No-break and thin spaces group the digits of one number.
-            Self::Blanks => symbol.is_ascii_whitespace(),
-        }
+/// Commas come last because between semicolons or tabs they belong to the numbers.
+fn separator_of(row: &str) -> Separator {
+    if row.contains(';') {
+        Separator::SEMICOLON
+    } else if row.contains(',') && (!row.trim().contains('\t') || row.contains(",\t")) {
+        Separator::COMMA
+    } else {
+        Separator::BLANKS
     }
 }
 
@@ -171,13 +133,9 @@ struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    fn fields(self, separator: Separator) -> impl Iterator<Item = &'a str> {
-        self.text
-            .trim_end_matches(|symbol: char| symbol.is_whitespace() || separator.matches(symbol))
-            .split(move |symbol| separator.matches(symbol))
-            .map(str::trim)
-            .filter(move |field| separator != Separator::Blanks || !field.is_empty())
-            .map(|field| field.strip_prefix('"').and_then(|f| f.strip_suffix('"')).unwrap_or(field))
+    fn fields(self, separator: Separator) -> impl Iterator<Item = Cow<'a, str>> {
+        let is_trailing = |symbol: char| symbol.is_whitespace() || symbol == separator.symbol();
+        Cells::new(self.text.trim_end_matches(is_trailing), separator).map(|cell| cell.text)
     }
 
     /// Spreadsheets save an empty row as its separators. A lone `""` is how pandas keeps a missing
@@ -201,13 +159,15 @@ impl<'a> Line<'a> {
         !is_cell::<T>("#")
             && !rest.starts_with("n/a")
             && (rest.trim().is_empty()
-                || is_set_off && words.fields(Separator::of(words.text)).any(is_word))
+                || is_set_off
+                    && words.fields(separator_of(words.text)).any(|field| is_word(&field)))
     }
 
     /// Whether the line has letters, and no field or even character that reads as a cell.
     fn is_prose<T: FromStr>(self) -> bool {
-        let mut parts = self.fields(Separator::of(self.text)).chain(self.text.matches(|_| true));
-        self.text.contains(char::is_alphabetic) && !parts.any(is_cell::<T>)
+        let mut parts =
+            self.fields(separator_of(self.text)).chain(self.text.matches(|_| true).map(Cow::from));
+        self.text.contains(char::is_alphabetic) && !parts.any(|part| is_cell::<T>(&part))
     }
 
     /// Refuses `1 234` among tabs, which is one cell to a spreadsheet and two to a typist.
@@ -260,6 +220,6 @@ impl<'a> Line<'a> {
     }
 
     fn fault(self, index: usize, reason: String) -> Error {
-        Error::Parse { line: self.number, column: Some(index + 1), reason }
+        text::field_error(self.number, index, reason)
     }
 }

@@ -1,121 +1,183 @@
 //! Gathers what a reader finds into a [`Network`], under the rules that all formats share.
 
-use super::network::{Edge, Nodes};
-use super::number::{Number, is_digits};
-use super::text::{self, quoted};
-use super::{Network, ReadOptions, Zeros};
+use super::input;
+use super::network::Nodes;
+use super::number::{Number, is_digits, is_infinity};
+use super::packed::{Entries, Entry, Mirror};
+use super::sheet::{Row, Rows};
+use super::{DecimalMark, Direction, Format, Network, ReadOptions, Reading, Zeros};
 use crate::support::memory;
+use crate::text::{self, Separator, quoted};
 use crate::{Error, SparseGraph};
 
 pub(super) struct Collector<'a> {
-    options: &'a ReadOptions,
-    edges: Vec<Edge>,
-    weights: String,
+    pub(super) options: &'a ReadOptions,
+    pub(super) entries: Entries,
+    /// Unknown until a weight has a point or a comma.
+    mark: Option<DecimalMark>,
+    no_edge: Option<Number<'a>>,
     whole_weights: bool,
-    infinite: Vec<(usize, usize)>,
+    /// Whether some entries lead one way, and whether some lead both.
+    directions: [bool; 2],
     /// The first line on which a full matrix has a zero off its diagonal.
     first_zero: Option<usize>,
     /// Whether a full matrix says "no edge" off its diagonal in some other way.
-    marks_gaps: bool,
-}
-
-/// One weight of a file, with the nodes that it lies between.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub(super) from: usize,
-    pub(super) to: usize,
-    pub(super) line: usize,
-    /// Whether the file says that it leads both ways.
-    pub(super) undirected: bool,
+    pub(super) marks_gaps: bool,
 }
 
 impl<'a> Collector<'a> {
-    pub(super) fn new(options: &'a ReadOptions) -> Self {
+    pub(super) fn new(options: &'a ReadOptions, mark: Option<DecimalMark>) -> Self {
         Self {
             options,
-            edges: Vec::new(),
-            weights: String::new(),
+            entries: Entries::default(),
+            mark,
+            no_edge: options.no_edge.as_deref().and_then(Number::parse),
             whole_weights: true,
-            infinite: Vec::new(),
+            directions: [false; 2],
             first_zero: None,
-            marks_gaps: false,
+            marks_gaps: options.no_edge.is_some(),
         }
     }
 
-    /// Adds an edge that the file lists, unless its weight says that there is none.
-    pub(super) fn add_edge(
+    /// Settles the decimal mark at the first weight of a sheet that has one. `weights` gives the
+    /// columns of a row that hold any.
+    ///
+    /// One value that can be read in only one way, such as `0,5` or `1,234.5`, decides for the file.
+    /// If all are like `1,234`, only the mark that goes with the separator is believed.
+    #[inline(always)]
+    pub(super) fn settle_mark(
         &mut self,
-        entry: Entry,
-        weight: Option<&Number<'_>>,
+        row: &Row<'_>,
+        below: &Rows<'_>,
+        separator: Separator,
+        weights: &std::ops::Range<usize>,
     ) -> Result<(), Error> {
-        let Some(number) = weight else {
-            return memory::push(&mut self.infinite, (entry.from, entry.to));
-        };
-        if self.options.zeros == Some(Zeros::NoEdge) && number.is_zero() {
-            return Ok(());
-        }
-        let start = self.weights.len();
-        self.weights
-            .try_reserve(number.magnitude.len() + 1)
-            .map_err(|_| memory::refusal::<u8>(start))?;
-        memory::reserve(&mut self.edges, 2)?;
-        self.weights.extend(number.negative.then_some('-'));
-        self.weights.push_str(&number.magnitude);
-        self.whole_weights &= number.whole;
-
-        let Entry { from, to, line, undirected } = entry;
-        let weight = start..self.weights.len();
-        self.edges.push(Edge { from, to, line, weight: weight.clone() });
-        if (undirected || self.options.undirected) && from != to {
-            self.edges.push(Edge { from: to, to: from, line, weight });
+        let has_mark =
+            |column: usize| row.cell(column).bytes().any(|byte| matches!(byte, b'.' | b','));
+        if self.mark.is_none() && weights.clone().any(has_mark) {
+            self.mark = Some(self.find_mark(row, below.clone(), separator, weights)?);
         }
         Ok(())
     }
 
-    /// Notes a cell that says "no edge" without a number.
-    pub(super) fn add_gap(&mut self, entry: Entry) {
-        self.marks_gaps |= entry.from != entry.to;
+    fn find_mark(
+        &self,
+        first: &Row<'_>,
+        mut below: Rows<'_>,
+        separator: Separator,
+        weights: &std::ops::Range<usize>,
+    ) -> Result<DecimalMark, Error> {
+        let usual =
+            if separator == Separator::SEMICOLON { DecimalMark::Comma } else { DecimalMark::Point };
+        let (mut doubt, mut later) = (None, Row::default());
+        let mut row = first;
+        loop {
+            for (column, cell) in weights
+                .clone()
+                .map(|column| (column, row.cell(column)))
+                .filter(|(_, cell)| cell.contains(['.', ',']))
+            {
+                match [usual, usual.other()].map(|mark| Number::parse_with(cell, mark).is_some()) {
+                    [true, false] => return Ok(usual),
+                    [false, true] => return Ok(usual.other()),
+                    [true, true] if doubt.is_none() && !cell.contains(usual.symbol()) => {
+                        let reason = format!(
+                            "the weight {} is ambiguous, as its '{}' may group thousands; name the decimal mark with the option `decimal`",
+                            quoted(cell),
+                            usual.other().symbol()
+                        );
+                        doubt = Some(row.cell_error(column, reason));
+                    }
+                    _ => {}
+                }
+            }
+            if !below.next_data(&mut later, self.options)? {
+                return doubt.map_or(Ok(usual), Err);
+            }
+            row = &later;
+        }
     }
 
-    /// Adds a cell of a full matrix, which has to hold something even where there is no edge.
-    pub(super) fn add_cell(
+    /// Adds an edge that the file lists, unless its weight says that there is none. A cell of a
+    /// `full` matrix has to hold something even there. `fault` places what is wrong with the weight.
+    #[inline(always)]
+    pub(super) fn add(
         &mut self,
-        entry: Entry,
-        weight: Option<&Number<'_>>,
+        mut entry: Entry,
+        written: &str,
+        full: bool,
+        fault: impl FnOnce(String) -> Error,
     ) -> Result<(), Error> {
-        let is_zero = weight.is_some_and(Number::is_zero);
-        if entry.from != entry.to {
-            self.marks_gaps |= weight.is_none();
-            self.first_zero = self.first_zero.or(is_zero.then_some(entry.line));
-        } else if is_zero {
+        if self.options.undirected && entry.mirror == Mirror::None {
+            entry.mirror = Mirror::Same;
+        }
+        let Some(number) = Number::parse_with(written, self.mark.unwrap_or(DecimalMark::Point))
+        else {
+            return self.add_word(entry, written, fault);
+        };
+        if number.is_zero() {
+            if self.options.zeros == Some(Zeros::NoEdge) || full && entry.from == entry.to {
+                return Ok(());
+            }
+            self.first_zero = self.first_zero.or(full.then_some(entry.line));
+        }
+        if self.no_edge.as_ref() == Some(&number) {
             return Ok(());
         }
-        self.add_edge(entry, weight)
+        self.whole_weights &= number.is_whole;
+        self.directions[usize::from(entry.mirror == Mirror::Same)] = true;
+        self.entries.push(entry, &number.text)
     }
 
-    pub(super) fn finish(self, nodes: Nodes) -> Result<Network, Error> {
-        if let Some(line) = self.first_zero.filter(|_| !self.marks_gaps)
-            && self.options.zeros.is_none()
-        {
-            return Err(text::error(
-                line,
-                "a zero off the diagonal is ambiguous, as nothing else in this matrix marks a \
-                 missing edge; say with the option `zeros` whether 0 is an edge or no edge",
-            ));
+    fn add_word(
+        &mut self,
+        entry: Entry,
+        written: &str,
+        fault: impl FnOnce(String) -> Error,
+    ) -> Result<(), Error> {
+        if self.options.no_edge.as_deref().is_some_and(|word| word.eq_ignore_ascii_case(written)) {
+            return Ok(());
+        } else if is_infinity(written) {
+            self.marks_gaps |= entry.from != entry.to;
+            return self.entries.push(entry, "");
         }
-        let Self { edges, weights, whole_weights, infinite, .. } = self;
-        let network = Network { nodes, edges, weights, whole_weights, infinite };
-        check_node_count(network.node_count() as u128)?;
-        Ok(network)
+        let problem = match self.mark.filter(|_| written.contains(['.', ','])) {
+            _ if written.is_empty() => return Err(fault("the weight is missing".to_owned())),
+            Some(mark) => format!("is not a number with the decimal mark '{}'", mark.symbol()),
+            None => {
+                "is not a finite number; if it stands for no edge, give it to the option `no_edge`"
+                    .to_owned()
+            }
+        };
+        Err(fault(format!("the weight {} {problem}", quoted(written))))
+    }
+
+    pub(super) fn finish(self, nodes: Nodes, format: Format) -> Result<Network, Error> {
+        if let Some(line) =
+            self.first_zero.filter(|_| !self.marks_gaps && self.options.zeros.is_none())
+        {
+            let reason = "a zero off the diagonal is ambiguous, as nothing else in this matrix marks a \
+                          missing edge; say with the option `zeros` whether 0 is an edge or no edge";
+            return Err(text::error(line, reason));
+        }
+        check_node_count(nodes.count() as u128)?;
+        let direction = match self.directions {
+            [true, true] => Direction::Mixed,
+            [false, true] => Direction::Undirected,
+            _ => Direction::Directed,
+        };
+        let reading = Reading { format, header: None, columns: Vec::new(), direction };
+        Ok(Network { nodes, entries: self.entries, whole_weights: self.whole_weights, reading })
     }
 }
 
 /// Reads a count from a header. It saturates, since a count that large is refused anyway.
 pub(super) fn parse_count(line: usize, word: &str) -> Result<u128, Error> {
-    if !is_digits(word) {
-        return Err(text::unexpected(line, "a count", word));
+    if is_digits(word) {
+        Ok(word.parse().unwrap_or(u128::MAX))
+    } else {
+        Err(input::unexpected(line, "a count", word))
     }
-    Ok(word.parse().unwrap_or(u128::MAX))
 }
 
 /// Refuses a number of nodes that no graph of this crate can have.
@@ -127,20 +189,26 @@ pub(super) fn check_node_count(count: u128) -> Result<usize, Error> {
     })
 }
 
-/// Reads a node that is numbered from 1, and numbers it from 0.
-pub(super) fn parse_node(line: usize, word: &str, node_count: usize) -> Result<usize, Error> {
-    match word.parse::<usize>() {
-        Ok(number) if (1..=node_count).contains(&number) => Ok(number - 1),
-        _ => Err(text::error(
-            line,
-            format!("the node {} is not a number from 1 to {node_count}", quoted(word)),
-        )),
-    }
+/// Reads a node that is numbered from `first`, and numbers it from 0.
+#[inline]
+pub(super) fn parse_node(word: &str, first: usize, count: usize) -> Result<usize, String> {
+    let node = word
+        .parse::<usize>()
+        .ok()
+        .and_then(|number| number.checked_sub(first))
+        .filter(|&node| node < count);
+    node.ok_or_else(|| {
+        format!(
+            "the node {} is not a number from {first} to {}",
+            quoted(word),
+            (first + count).saturating_sub(1)
+        )
+    })
 }
 
-/// Checks that a file holds as many `items` as its header promises.
+/// Checks that a text holds as many `items` as its header promises.
 pub(super) fn check_length(
-    last_line: usize,
+    text: &str,
     items: &str,
     promised: u128,
     found: u128,
@@ -149,6 +217,8 @@ pub(super) fn check_length(
         return Ok(());
     }
     let verdict = if found < promised { "ends after" } else { "has" };
-    let reason = format!("the header promises {promised} {items}, but the file {verdict} {found}");
-    Err(text::error(last_line, reason))
+    Err(text::error(
+        input::last_line(text),
+        format!("the header promises {promised} {items}, but the file {verdict} {found}"),
+    ))
 }

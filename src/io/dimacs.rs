@@ -1,11 +1,13 @@
 //! The DIMACS challenge formats: `p sp` with arcs, and `p edge` with undirected edges.
 
-use super::collector::{Collector, Entry, check_length, check_node_count, parse_count, parse_node};
+use super::collector::{Collector, check_length, check_node_count, parse_count, parse_node};
+use super::input::{self, HEADER_REACH, words};
 use super::network::Nodes;
-use super::number::{Number, is_digits};
-use super::text::{self, HEADER_REACH, quoted, words};
-use super::{Network, ReadOptions};
+use super::number::is_digits;
+use super::packed::{Entry, Mirror};
+use super::{DecimalMark, Format, Network, ReadOptions};
 use crate::Error;
+use crate::text::{self, quoted};
 
 /// What the line `p sp NODES EDGES` says.
 struct Problem {
@@ -23,28 +25,31 @@ pub(super) fn recognise(text: &str) -> bool {
 
 pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> {
     let mut lines = content(text);
-    let (number, line) = lines.next().unwrap_or_else(|| (text::last_line(text), ""));
+    let (number, line) = lines.next().unwrap_or_else(|| (input::last_line(text), ""));
     let problem = Problem::parse(number, line)?;
 
-    let mut collector = Collector::new(options);
+    let mut collector = Collector::new(options, Some(DecimalMark::Point));
     let mut found = 0;
-    for (number, line) in lines {
+    // The weights of nodes, which colouring problems have, are no part of any path.
+    for (number, line) in
+        lines.filter(|(_, line)| !(problem.undirected && line.starts_with(['n', 'N'])))
+    {
         let (entry, weight) = problem.parse_edge(number, line)?;
-        collector.add_edge(entry, weight.as_ref())?;
+        collector.add(entry, weight, false, |reason| text::error(number, reason))?;
         found += 1;
     }
-    check_length(text::last_line(text), "edges", problem.edge_count, found)?;
-    collector.finish(Nodes::Numbered(problem.node_count))
+    check_length(text, "edges", problem.edge_count, found)?;
+    collector.finish(Nodes::from_one(problem.node_count), Format::Dimacs)
 }
 
 fn content(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    text::lines(text).filter(|(_, line)| !line.starts_with(['c', 'C']) && !text::is_comment(line))
+    input::lines(text).filter(|(_, line)| !line.starts_with(['c', 'C']) && !input::is_comment(line))
 }
 
 impl Problem {
     fn parse(number: usize, line: &str) -> Result<Self, Error> {
         let Some(["p" | "P", kind, nodes, edges]) = words(line) else {
-            return Err(text::unexpected(number, "the DIMACS line \"p sp NODES EDGES\"", line));
+            return Err(input::unexpected(number, "the DIMACS line \"p sp NODES EDGES\"", line));
         };
         let undirected = match kind.to_ascii_lowercase().as_str() {
             "sp" => false,
@@ -58,11 +63,7 @@ impl Problem {
         Ok(Self { undirected, node_count, edge_count: parse_count(number, edges)? })
     }
 
-    fn parse_edge<'a>(
-        &self,
-        number: usize,
-        line: &'a str,
-    ) -> Result<(Entry, Option<Number<'a>>), Error> {
+    fn parse_edge<'a>(&self, number: usize, line: &'a str) -> Result<(Entry, &'a str), Error> {
         let Self { undirected, node_count, .. } = *self;
         let fields = words(line).or_else(|| {
             let [letter, from, to] = words(line).filter(|_| undirected)?;
@@ -75,11 +76,12 @@ impl Problem {
         };
         let [_, from, to, weight] = fields
             .filter(|fields| fields[0].eq_ignore_ascii_case(letter))
-            .ok_or_else(|| text::unexpected(number, form, line))?;
+            .ok_or_else(|| input::unexpected(number, form, line))?;
 
-        let from = parse_node(number, from, node_count)?;
-        let to = parse_node(number, to, node_count)?;
-        let weight = Number::parse(weight).map_err(|reason| text::error(number, reason))?;
-        Ok((Entry { from, to, line: number, undirected }, weight))
+        let node = |word: &str| {
+            parse_node(word, 1, node_count).map_err(|reason| text::error(number, reason))
+        };
+        let mirror = if undirected { Mirror::Same } else { Mirror::None };
+        Ok((Entry { from: node(from)?, to: node(to)?, line: number, mirror }, weight))
     }
 }

@@ -1,11 +1,13 @@
 //! Matrix Market files: coordinate and array, of any real field and symmetry.
 
-use super::collector::{Collector, Entry, check_length, check_node_count, parse_count, parse_node};
+use super::collector::{Collector, check_length, check_node_count, parse_count, parse_node};
+use super::input::{self, HEADER_REACH, words};
 use super::network::Nodes;
 use super::number::Number;
-use super::text::{self, HEADER_REACH, quoted, words};
-use super::{Network, ReadOptions};
+use super::packed::{Entry, Mirror};
+use super::{DecimalMark, Format, Network, ReadOptions};
 use crate::Error;
+use crate::text::{self, quoted};
 
 const BANNER: &str = "\"%%MatrixMarket matrix FORMAT FIELD SYMMETRY\"";
 
@@ -14,7 +16,7 @@ const BANNER: &str = "\"%%MatrixMarket matrix FORMAT FIELD SYMMETRY\"";
 struct Banner {
     layout: Layout,
     field: Field,
-    symmetry: Symmetry,
+    symmetry: Mirror,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -30,40 +32,36 @@ enum Field {
     Pattern,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Symmetry {
-    General,
-    Symmetric,
-    Skew,
-}
-
 pub(super) fn recognise(text: &str) -> bool {
     find_banner(text).is_some()
 }
 
 pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> {
-    let last_line = text::last_line(text);
+    let end = || (input::last_line(text), "");
     let (number, line) =
-        find_banner(text).or_else(|| text::lines(text).next()).unwrap_or((last_line, ""));
+        find_banner(text).or_else(|| input::lines(text).next()).unwrap_or_else(end);
     let banner = Banner::parse(number, line)?;
 
-    let mut lines = text::lines(text).filter(|(_, line)| !text::is_comment(line));
-    let (number, line) = lines.next().unwrap_or((last_line, ""));
+    let mut lines = input::lines(text).filter(|(_, line)| !input::is_comment(line));
+    let (number, line) = lines.next().unwrap_or_else(end);
     let (size, promised) = banner.parse_size(number, line)?;
 
-    let mut collector = Collector::new(options);
+    let mut collector = Collector::new(options, Some(DecimalMark::Point));
     let mut found = 0;
     match banner.layout {
         Layout::Coordinate => {
             for (number, line) in lines {
                 let [row, col, value] = banner.split_entry(number, line)?;
-                let place = (parse_node(number, row, size)?, parse_node(number, col, size)?);
+                let node = |word: &str| {
+                    parse_node(word, 1, size).map_err(|reason| text::error(number, reason))
+                };
+                let place = (node(row)?, node(col)?);
                 banner.add(&mut collector, number, place, value)?;
                 found += 1;
             }
         }
         Layout::Array => {
-            let mut places = banner.symmetry.stored_places(size);
+            let mut places = banner.stored_places(size);
             for (number, value) in lines {
                 if let Some(place) = places.next() {
                     banner.add(&mut collector, number, place, value)?;
@@ -72,12 +70,12 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
             }
         }
     }
-    check_length(last_line, "entries", promised, found)?;
-    collector.finish(Nodes::Numbered(size))
+    check_length(text, "entries", promised, found)?;
+    collector.finish(Nodes::from_one(size), Format::MatrixMarket)
 }
 
 fn find_banner(text: &str) -> Option<(usize, &str)> {
-    text::lines(text).take(HEADER_REACH).find(|(_, line)| {
+    input::lines(text).take(HEADER_REACH).find(|(_, line)| {
         let first = line.trim_start_matches('%').split_whitespace().next().unwrap_or_default();
         line.starts_with('%') && first.eq_ignore_ascii_case("MatrixMarket")
     })
@@ -87,29 +85,29 @@ impl Banner {
     fn parse(number: usize, line: &str) -> Result<Self, Error> {
         let lower = line.trim_start_matches('%').to_ascii_lowercase();
         let Some(["matrixmarket", "matrix", layout, field, symmetry]) = words(&lower) else {
-            return Err(text::unexpected(number, BANNER, line));
+            return Err(input::unexpected(number, BANNER, line));
         };
         let layout = match layout {
             "coordinate" => Layout::Coordinate,
             "array" => Layout::Array,
-            _ => return Err(text::unexpected(number, "coordinate or array", layout)),
+            _ => return Err(input::unexpected(number, "coordinate or array", layout)),
         };
         let field = match field {
             "real" | "double" => Field::Real,
             "integer" | "unsigned-integer" => Field::Integer,
             "pattern" => Field::Pattern,
-            _ => return Err(text::unexpected(number, "real, integer or pattern", field)),
+            _ => return Err(input::unexpected(number, "real, integer or pattern", field)),
         };
         let symmetry = match symmetry {
-            "general" => Symmetry::General,
-            "symmetric" | "hermitian" => Symmetry::Symmetric,
-            "skew-symmetric" => Symmetry::Skew,
+            "general" => Mirror::None,
+            "symmetric" | "hermitian" => Mirror::Same,
+            "skew-symmetric" => Mirror::Negated,
             _ => {
                 let expected = "general, symmetric or skew-symmetric";
-                return Err(text::unexpected(number, expected, symmetry));
+                return Err(input::unexpected(number, expected, symmetry));
             }
         };
-        if field == Field::Pattern && (layout == Layout::Array || symmetry == Symmetry::Skew) {
+        if field == Field::Pattern && (layout == Layout::Array || symmetry == Mirror::Negated) {
             let reason = "a pattern has no values, so it cannot be an array or skew-symmetric";
             return Err(text::error(number, reason));
         }
@@ -122,10 +120,10 @@ impl Banner {
             (Layout::Coordinate, Some([rows, cols, entries]), _) => (rows, cols, Some(entries)),
             (Layout::Array, _, Some([rows, cols])) => (rows, cols, None),
             (Layout::Coordinate, ..) => {
-                return Err(text::unexpected(number, "the size \"ROWS COLUMNS ENTRIES\"", line));
+                return Err(input::unexpected(number, "the size \"ROWS COLUMNS ENTRIES\"", line));
             }
             (Layout::Array, ..) => {
-                return Err(text::unexpected(number, "the size \"ROWS COLUMNS\"", line));
+                return Err(input::unexpected(number, "the size \"ROWS COLUMNS\"", line));
             }
         };
         let (rows, cols) = (parse_count(number, rows)?, parse_count(number, cols)?);
@@ -136,9 +134,9 @@ impl Banner {
         let size = check_node_count(rows)?;
         let promised = match (entries, self.symmetry) {
             (Some(entries), _) => parse_count(number, entries)?,
-            (None, Symmetry::General) => rows * rows,
-            (None, Symmetry::Symmetric) => rows * (rows + 1) / 2,
-            (None, Symmetry::Skew) => rows * rows.saturating_sub(1) / 2,
+            (None, Mirror::None) => rows * rows,
+            (None, Mirror::Same) => rows * (rows + 1) / 2,
+            (None, Mirror::Negated) => rows * rows.saturating_sub(1) / 2,
         };
         Ok((size, promised))
     }
@@ -148,7 +146,7 @@ impl Banner {
             Field::Pattern => (words(line).map(|[row, col]| [row, col, "1"]), "\"ROW COLUMN\""),
             Field::Real | Field::Integer => (words(line), "\"ROW COLUMN VALUE\""),
         };
-        fields.ok_or_else(|| text::unexpected(number, form, line))
+        fields.ok_or_else(|| input::unexpected(number, form, line))
     }
 
     /// Adds a stored entry, and the mirror image that the symmetry implies.
@@ -159,37 +157,37 @@ impl Banner {
         (from, to): (usize, usize),
         value: &str,
     ) -> Result<(), Error> {
-        let weight = Number::parse(value).map_err(|reason| text::error(line, reason))?;
-        if self.field == Field::Integer && weight.as_ref().is_some_and(|weight| !weight.whole) {
-            let reason = format!("the header promises integers, but {} is not one", quoted(value));
-            return Err(text::error(line, reason));
+        let fault = |reason: String| text::error(line, reason);
+        if self.field == Field::Integer
+            && Number::parse(value).is_some_and(|weight| !weight.is_whole)
+        {
+            return Err(fault(format!(
+                "the header promises integers, but {} is not one",
+                quoted(value)
+            )));
         }
-        let add = match self.layout {
-            Layout::Coordinate => Collector::add_edge,
-            Layout::Array => Collector::add_cell,
-        };
-        let entry = Entry { from, to, line, undirected: self.symmetry == Symmetry::Symmetric };
-        add(collector, entry, weight.as_ref())?;
-
-        if self.symmetry == Symmetry::Skew {
-            let Some(weight) = weight.filter(|weight| from != to || weight.is_zero()) else {
-                let reason = "a skew-symmetric matrix must be finite, and zero on its diagonal";
-                return Err(text::error(line, reason));
-            };
-            add(collector, Entry { from: to, to: from, ..entry }, Some(&weight.negated()))?;
+        if self.symmetry == Mirror::Negated
+            && !Number::parse(value).is_some_and(|weight| from != to || weight.is_zero())
+        {
+            return Err(fault(
+                "a skew-symmetric matrix must be finite, and zero on its diagonal".to_owned(),
+            ));
         }
-        Ok(())
+        collector.add(
+            Entry { from, to, line, mirror: self.symmetry },
+            value,
+            self.layout == Layout::Array,
+            fault,
+        )
     }
-}
 
-impl Symmetry {
     /// The `(row, column)` of each value of an array: down the columns, omitting mirror images.
     fn stored_places(self, size: usize) -> impl Iterator<Item = (usize, usize)> {
         (0..size).flat_map(move |col| {
-            let top = match self {
-                Self::General => 0,
-                Self::Symmetric => col,
-                Self::Skew => col + 1,
+            let top = match self.symmetry {
+                Mirror::None => 0,
+                Mirror::Same => col,
+                Mirror::Negated => col + 1,
             };
             (top..size).map(move |row| (row, col))
         })

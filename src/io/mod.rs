@@ -20,16 +20,24 @@
 mod collector;
 mod dimacs;
 mod edge_list;
+mod graphml;
+mod heading;
+mod input;
 mod matrix_market;
+mod names;
 mod network;
 mod number;
 mod options;
+mod packed;
 mod reader;
+mod reading;
+mod recognise;
+mod separator;
 mod sheet;
 mod table;
-mod text;
 
 pub use network::Network;
-pub use options::{DecimalMark, Format, ReadOptions, Zeros};
+pub use options::{DecimalMark, Format, Names, ReadOptions, Zeros};
 pub use reader::read;
+pub use reading::{Direction, Reading};
 pub use table::write_table;

@@ -2,14 +2,16 @@
 
 use std::any::type_name;
 use std::borrow::Cow;
-use std::ops::Range;
 use std::str::FromStr;
 
+use super::Reading;
+use super::names::NameList;
 use super::number::is_digits;
-use super::text::{self, quoted};
+use super::packed::{Entries, Mirror};
 use crate::support::memory;
-use crate::weight::layout::{Validity, as_float, validity};
-use crate::{Error, Graph, Labels, NamedGraph, Weight, graph};
+use crate::text::{self, quoted};
+use crate::weight::layout::{Validity, as_float, is_opaque, validity};
+use crate::{Error, Graph, NamedGraph, Weight, graph};
 
 /// The nodes and edges of a file, before a type is chosen for its weights.
 ///
@@ -27,28 +29,42 @@ use crate::{Error, Graph, Labels, NamedGraph, Weight, graph};
 #[derive(Clone, Debug)]
 pub struct Network {
     pub(super) nodes: Nodes,
-    pub(super) edges: Vec<Edge>,
-    /// The text of all weights, end to end.
-    pub(super) weights: String,
+    pub(super) entries: Entries,
     pub(super) whole_weights: bool,
-    /// The pairs whose weight is written as infinity.
-    pub(super) infinite: Vec<(usize, usize)>,
+    pub(super) reading: Reading,
 }
 
+/// The nodes, and for each end in the entries its node, if that is another number.
 #[derive(Clone, Debug)]
 pub(super) enum Nodes {
-    /// Named `1` to this count, which a header may claim without the file being any longer.
-    Numbered(usize),
-    Named(Labels<String>),
+    /// A header may claim any count without the file being any longer.
+    Numbered {
+        first: usize,
+        count: usize,
+        renumbered: Option<Vec<u32>>,
+    },
+    Named {
+        names: NameList,
+        renumbered: Option<Vec<u32>>,
+    },
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Edge {
-    pub(super) from: usize,
-    pub(super) to: usize,
-    pub(super) line: usize,
-    /// Its place in [`Network::weights`].
-    pub(super) weight: Range<usize>,
+impl Nodes {
+    pub(super) fn from_one(count: usize) -> Self {
+        Self::Numbered { first: 1, count, renumbered: None }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        match self {
+            Self::Numbered { count, .. } => *count,
+            Self::Named { names, .. } => names.len(),
+        }
+    }
+
+    fn of(&self, end: usize) -> usize {
+        let (Self::Numbered { renumbered, .. } | Self::Named { renumbered, .. }) = self;
+        renumbered.as_ref().map_or(end, |nodes| nodes[end] as usize)
+    }
 }
 
 impl Network {
@@ -68,12 +84,10 @@ impl Network {
     /// [`Error::Parse`] if `W` cannot hold a weight, and [`Error::TooLarge`] as for [`Graph::new`].
     pub fn to_graph<W: Weight + FromStr>(&self) -> Result<NamedGraph<String, W>, Error> {
         let mut graph = Graph::new(self.node_count())?;
-        for edge in &self.edges {
-            graph.add_edge(edge.from, edge.to, self.weight(edge)?)?;
-        }
-        for &(from, to) in &self.infinite {
-            graph.mark_infinite(from, to)?;
-        }
+        self.for_each_edge(|from, to, line, written| match written {
+            "" => graph.mark_infinite(from, to),
+            _ => graph.add_edge(from, to, self.weight(line, written)?),
+        })?;
         let labels = (0..self.node_count()).map(|node| self.name(node).into_owned()).collect();
         Ok(NamedGraph::from_parts(labels, graph))
     }
@@ -91,12 +105,18 @@ impl Network {
     ///
     /// # Errors
     ///
-    /// [`Error::Parse`] if `W` cannot hold a weight.
+    /// [`Error::Parse`] if `W` cannot hold a weight, or [`Error::TooLarge`].
     pub fn edges<W: Weight + FromStr>(&self) -> Result<Vec<(usize, usize, W)>, Error> {
-        let mut edges = memory::with_capacity(self.edges.len())?;
-        for edge in &self.edges {
-            edges.push((edge.from, edge.to, self.weight(edge)?));
-        }
+        let mut edges = memory::with_capacity(self.edge_count())?;
+        self.for_each_edge(|from, to, line, written| {
+            edges.extend(
+                (!written.is_empty())
+                    .then(|| self.weight(line, written))
+                    .transpose()?
+                    .map(|weight| (from, to, weight)),
+            );
+            Ok(())
+        })?;
         Ok(edges)
     }
 
@@ -109,13 +129,10 @@ impl Network {
     /// ```
     #[must_use]
     pub fn node_count(&self) -> usize {
-        match &self.nodes {
-            Nodes::Numbered(count) => *count,
-            Nodes::Named(labels) => labels.len(),
-        }
+        self.nodes.count()
     }
 
-    /// The number of directed edges that [`edges`](Self::edges) gives.
+    /// The number of directed edges that [`edges`](Self::edges) gives, in O(m) time.
     ///
     /// ```
     /// # use gridpaths::io::ReadOptions;
@@ -124,7 +141,14 @@ impl Network {
     /// ```
     #[must_use]
     pub fn edge_count(&self) -> usize {
-        self.edges.len()
+        let ways = self.entries.iter().filter(|(_, weight)| !weight.is_empty());
+        ways.map(|(entry, _)| {
+            1 + usize::from(
+                entry.mirror != Mirror::None
+                    && self.nodes.of(entry.from) != self.nodes.of(entry.to),
+            )
+        })
+        .sum()
     }
 
     /// Whether every weight is a whole number, so that a wide enough integer type holds it exactly.
@@ -140,7 +164,7 @@ impl Network {
         self.whole_weights
     }
 
-    /// What the file calls a node. DIMACS and Matrix Market call node 0 `"1"`.
+    /// What the file calls a node. A format without names calls node 0 `"1"`.
     ///
     /// ```
     /// # use gridpaths::io::ReadOptions;
@@ -156,27 +180,53 @@ impl Network {
     pub fn name(&self, node: usize) -> Cow<'_, str> {
         graph::assert_node(node, self.node_count());
         match &self.nodes {
-            Nodes::Numbered(_) => (node + 1).to_string().into(),
-            Nodes::Named(labels) => labels[node].as_str().into(),
+            Nodes::Numbered { first, .. } => (first + node).to_string().into(),
+            Nodes::Named { names, .. } => names.get(node).into(),
         }
     }
 
-    fn weight<W: Weight + FromStr>(&self, edge: &Edge) -> Result<W, Error> {
-        let written = &self.weights[edge.weight.clone()];
+    /// How the file was understood. See [`Reading`] for an example.
+    #[must_use]
+    pub fn reading(&self) -> &Reading {
+        &self.reading
+    }
+
+    /// Visits the ends, the line and the weight of each directed edge. An empty weight is infinity.
+    fn for_each_edge(
+        &self,
+        mut visit: impl FnMut(usize, usize, usize, &str) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.entries.iter().try_for_each(|(entry, weight)| {
+            let (from, to) = (self.nodes.of(entry.from), self.nodes.of(entry.to));
+            visit(from, to, entry.line, weight)?;
+            match (entry.mirror, weight.strip_prefix('-')) {
+                _ if from == to || entry.mirror == Mirror::None => Ok(()),
+                (Mirror::Negated, None) if weight != "0" => {
+                    visit(to, from, entry.line, &format!("-{weight}"))
+                }
+                (Mirror::Negated, Some(positive)) => visit(to, from, entry.line, positive),
+                _ => visit(to, from, entry.line, weight),
+            }
+        })
+    }
+
+    fn weight<W: Weight + FromStr>(&self, line: usize, written: &str) -> Result<W, Error> {
         let weight = written.parse().ok().filter(|weight| self.is_faithful(weight, written));
         weight.ok_or_else(|| {
             let (written, name) = (quoted(written), type_name::<W>());
-            text::error(edge.line, format!("the weight {written} does not fit the type {name}"))
+            text::error(line, format!("the weight {written} does not fit the type {name}"))
         })
     }
 
     /// A float type parses any number: as infinity, as zero or as a whole number nearby if it must.
-    fn is_faithful<W: Weight>(&self, weight: &W, written: &str) -> bool {
+    fn is_faithful<W: Weight + FromStr>(&self, weight: &W, written: &str) -> bool {
         if validity(weight) != Validity::Finite || *weight == W::zero() && written != "0" {
             return false;
         }
         let magnitude = written.trim_start_matches('-');
-        let Some(value) = as_float(weight).map(f64::abs) else { return true };
+        let Some(value) = as_float(weight).map(f64::abs) else {
+            return !is_opaque::<W>() || keeps_last_digit(weight, written);
+        };
         if !is_digits(magnitude) || value < f64::from(f32::MANTISSA_DIGITS).exp2() {
             return true;
         }
@@ -185,4 +235,21 @@ impl Network {
         let rounded = format!("{value:.*e}", kept.len() - 1).replace('.', "");
         rounded == format!("{kept}e{}", magnitude.len() - 1)
     }
+}
+
+/// A type that is finer than a float, such as `Decimal`, must not round. It has, if it reads the same
+/// with another last digit.
+fn keeps_last_digit<W: Weight + FromStr>(weight: &W, written: &str) -> bool {
+    const F64_DIGITS: usize = 17;
+    let parse = |text: &str| text.parse::<W>().ok();
+    let kept = if written.contains('.') { written.trim_end_matches('0') } else { written };
+    if kept.len() <= F64_DIGITS
+        || written.contains(['e', 'E'])
+        || parse("1.00000000000000000001") == parse("1")
+    {
+        return true;
+    }
+    let (start, last) = (&kept[..kept.len() - 1], kept.as_bytes()[kept.len() - 1]);
+    let mut neighbours = [last - 1, last + 1].into_iter().filter(u8::is_ascii_digit);
+    neighbours.all(|digit| parse(&format!("{start}{}", char::from(digit))).as_ref() != Some(weight))
 }

@@ -3,126 +3,100 @@
 use std::borrow::Cow;
 
 use super::DecimalMark;
-use super::text::quoted;
+use crate::text::are_groups;
 
 /// `1e29` is spelled out as a whole number and `1e30` is not, so that any path's sum fits `i128`.
 const MAX_SPELLED_DIGITS: usize = 30;
 
 /// A finite weight. It stays text until the caller names a type, so nothing is rounded on the way.
-#[derive(Clone, Debug)]
+#[derive(PartialEq)]
 pub(super) struct Number<'a> {
-    pub(super) negative: bool,
-    /// Plain digits if `whole`, and otherwise a decimal with a point or an exponent.
-    pub(super) magnitude: Cow<'a, str>,
-    pub(super) whole: bool,
+    /// Any minus sign, and then plain digits if it is whole, or else a decimal with a point or an exponent.
+    pub(super) text: Cow<'a, str>,
+    pub(super) is_whole: bool,
 }
 
 impl<'a> Number<'a> {
-    pub(super) const ONE: Self =
-        Self { negative: false, magnitude: Cow::Borrowed("1"), whole: true };
-
-    /// Reads a number that has a decimal point if any. Positive infinity gives `None`: no edge.
-    pub(super) fn parse(written: &'a str) -> Result<Option<Self>, String> {
-        let (negative, magnitude) = split_sign(written);
-        if is_digits(magnitude) {
-            let digits = magnitude.trim_start_matches('0');
-            return Ok(Some(Self::whole(negative, digits.into())));
+    /// Reads a number that has a decimal point if any.
+    #[inline]
+    pub(super) fn parse(written: &'a str) -> Option<Self> {
+        if is_digits(written) && (written.len() == 1 || !written.starts_with('0')) {
+            return Some(Self { text: written.into(), is_whole: true });
         }
-        if !negative && is_infinity(magnitude) {
-            return Ok(None);
-        }
-        if !is_decimal(magnitude) {
-            return Err(format!("the weight {} is not a finite number", quoted(written)));
-        }
-        Ok(Some(match spell_out(magnitude) {
-            Some(digits) => Self::whole(negative, digits.into()),
-            None => Self { negative, magnitude: magnitude.into(), whole: false },
-        }))
+        let (is_negative, magnitude) = split_sign(written);
+        let (mantissa, exponent) = magnitude.split_once(['e', 'E']).unwrap_or((magnitude, "0"));
+        let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let is_valid =
+            [integer, fraction].iter().all(|digits| digits.is_empty() || is_digits(digits))
+                && integer.len() + fraction.len() > 0
+                && is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent));
+        let digits = is_valid.then(|| spell_out(integer, fraction, exponent))?;
+        let is_whole = digits.is_some();
+        let text = match digits.unwrap_or(magnitude.into()) {
+            zero if zero.is_empty() => "0".into(),
+            magnitude if is_negative => format!("-{magnitude}").into(),
+            magnitude => magnitude,
+        };
+        Some(Self { text, is_whole })
     }
 
     /// Like [`parse`](Self::parse), with a known decimal mark and thousands that may be grouped.
-    pub(super) fn parse_with(written: &'a str, mark: DecimalMark) -> Result<Option<Self>, String> {
-        let is_mark = |symbol: char| symbol == ',' || symbol == '.' && mark == DecimalMark::Comma;
-        if !written.contains(|symbol| is_mark(symbol) || is_space(symbol)) {
-            return Self::parse(written);
-        }
-        let plain = ungroup(written, mark).unwrap_or_default();
-        match Number::parse(&plain) {
-            Ok(Some(Number { negative, magnitude, whole })) => {
-                Ok(Some(Self { negative, magnitude: magnitude.into_owned().into(), whole }))
-            }
-            _ => Err(format!(
-                "the weight {} is not a number with the decimal mark '{}'",
-                quoted(written),
-                mark.symbol()
-            )),
-        }
-    }
-
-    /// `digits` has no leading zero, so it is empty for zero.
-    fn whole(negative: bool, digits: Cow<'a, str>) -> Self {
-        if digits.is_empty() {
-            return Self { negative: false, magnitude: "0".into(), whole: true };
-        }
-        Self { negative, magnitude: digits, whole: true }
+    #[inline]
+    pub(super) fn parse_with(written: &'a str, mark: DecimalMark) -> Option<Self> {
+        let is_plain = mark == DecimalMark::Point || !written.contains('.');
+        is_plain.then(|| Self::parse(written)).flatten().or_else(|| {
+            let plain = ungroup(written, mark)?;
+            Number::parse(&plain)
+                .map(|Number { text, is_whole }| Self { text: text.into_owned().into(), is_whole })
+        })
     }
 
     pub(super) fn is_zero(&self) -> bool {
-        self.magnitude == "0"
-    }
-
-    pub(super) fn negated(&self) -> Self {
-        Self { negative: !self.negative && !self.is_zero(), ..self.clone() }
+        self.text == "0"
     }
 }
 
 impl DecimalMark {
     pub(super) fn symbol(self) -> char {
-        match self {
-            Self::Point => '.',
-            Self::Comma => ',',
-        }
+        if self == Self::Point { '.' } else { ',' }
     }
 
     pub(super) fn other(self) -> Self {
-        match self {
-            Self::Point => Self::Comma,
-            Self::Comma => Self::Point,
-        }
+        if self == Self::Point { Self::Comma } else { Self::Point }
     }
 }
 
 /// Whether a cell is a weight under either decimal mark, and so not the name of a column.
 pub(super) fn is_number(cell: &str) -> bool {
-    [DecimalMark::Point, DecimalMark::Comma]
-        .iter()
-        .any(|&mark| Number::parse_with(cell, mark).is_ok())
+    is_infinity(cell)
+        || [DecimalMark::Point, DecimalMark::Comma]
+            .iter()
+            .any(|&mark| Number::parse_with(cell, mark).is_some())
 }
 
+pub(super) fn is_infinity(cell: &str) -> bool {
+    let word = cell.strip_prefix('+').unwrap_or(cell);
+    ["inf", "infinity", "∞"].iter().any(|infinity| word.eq_ignore_ascii_case(infinity))
+}
+
+#[inline]
 pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Drops the marks between groups of three digits and makes the decimal mark a point.
 fn ungroup(written: &str, mark: DecimalMark) -> Option<String> {
-    let (negative, magnitude) = split_sign(written);
-    let (integer, fraction) = magnitude.split_once(mark.symbol()).unwrap_or((magnitude, ""));
-    let groups: Vec<&str> =
-        integer.split(|symbol| symbol == mark.other().symbol() || is_space(symbol)).collect();
-    if let [first, rest @ ..] = &groups[..]
-        && !rest.is_empty()
-    {
-        let leads = first.len() <= 3 && is_digits(first) && !first.starts_with('0');
-        if !leads || rest.iter().any(|group| group.len() != 3 || !is_digits(group)) {
-            return None;
-        }
+    let (is_negative, magnitude) = split_sign(written);
+    if !magnitude.starts_with(|symbol: char| symbol.is_ascii_digit() || symbol == mark.symbol()) {
+        return None;
     }
-    Some(format!("{}{}.{fraction}", if negative { "-" } else { "" }, groups.concat()))
-}
-
-/// The no-break spaces that spreadsheets put between thousands. A plain one may part two numbers.
-fn is_space(symbol: char) -> bool {
-    matches!(symbol, '\u{a0}' | '\u{202f}')
+    let (integer, fraction) = magnitude.split_once(mark.symbol()).unwrap_or((magnitude, ""));
+    // Spreadsheets put no-break spaces between thousands. A plain one may part two numbers.
+    let groups: Vec<&str> = integer.split([mark.other().symbol(), '\u{a0}', '\u{202f}']).collect();
+    let are_grouped =
+        groups[1..].iter().all(|group| group.len() == 3 && are_groups(groups[0], group));
+    are_grouped
+        .then(|| format!("{}{}.{fraction}", if is_negative { "-" } else { "" }, groups.concat()))
 }
 
 fn split_sign(written: &str) -> (bool, &str) {
@@ -132,31 +106,20 @@ fn split_sign(written: &str) -> (bool, &str) {
     }
 }
 
-fn is_infinity(magnitude: &str) -> bool {
-    ["inf", "infinity", "∞"].iter().any(|word| magnitude.eq_ignore_ascii_case(word))
-}
-
-fn is_decimal(magnitude: &str) -> bool {
-    magnitude.starts_with(|symbol: char| symbol.is_ascii_digit() || symbol == '.')
-        && magnitude.parse::<f64>().is_ok()
-}
-
-/// The digits of a decimal such as `12.0` or `1.5e3`, if its value is a whole number.
-fn spell_out(decimal: &str) -> Option<String> {
-    let (mantissa, exponent) = decimal.split_once(['e', 'E']).unwrap_or((decimal, "0"));
-    let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+/// The digits of a decimal such as `12.0` or `1.5e3`, if its value is a whole number. Zero has none.
+fn spell_out<'a>(integer: &'a str, fraction: &str, exponent: &str) -> Option<Cow<'a, str>> {
     let fraction = fraction.trim_end_matches('0');
     if exponent == "0" {
-        return fraction.is_empty().then(|| integer.trim_start_matches('0').to_owned());
+        return fraction.is_empty().then(|| integer.trim_start_matches('0').into());
     }
     let digits = [integer, fraction].concat();
     let significant = digits.trim_matches('0');
     if significant.is_empty() {
-        return Some(String::new());
+        return Some("".into());
     }
     let trailing_zeros = digits.len() - digits.trim_end_matches('0').len();
     let zeros = exponent.parse::<isize>().ok()?.checked_add_unsigned(trailing_zeros)?;
     let zeros = usize::try_from(zeros.checked_sub_unsigned(fraction.len())?).ok()?;
     (significant.len() + zeros <= MAX_SPELLED_DIGITS)
-        .then(|| significant.to_owned() + &"0".repeat(zeros))
+        .then(|| (significant.to_owned() + &"0".repeat(zeros)).into())
 }

@@ -20,6 +20,11 @@ pub struct ReadOptions {
     pub(super) header: Option<bool>,
     pub(super) zeros: Option<Zeros>,
     pub(super) decimal: Option<DecimalMark>,
+    pub(super) separator: Option<char>,
+    pub(super) no_edge: Option<String>,
+    pub(super) encoding: Option<String>,
+    pub(super) names: Option<Names>,
+    pub(super) comments: Option<bool>,
 }
 
 impl ReadOptions {
@@ -61,7 +66,8 @@ impl ReadOptions {
     /// Chooses the columns of an edge list: from, to and, unless every edge weighs 1, the weight.
     ///
     /// Each is a number counted from 1, or a name in the header in any letter case. Reading fails
-    /// unless there are two or three, all different.
+    /// unless there are two or three, all different. In GraphML and NetworkX's edge lists only the
+    /// third counts, and names an attribute.
     ///
     /// ```
     /// # use gridpaths::io::ReadOptions;
@@ -115,6 +121,65 @@ impl ReadOptions {
     pub fn decimal(self, decimal: DecimalMark) -> Self {
         Self { decimal: Some(decimal), ..self }
     }
+
+    /// Names what sets cells apart: ASCII punctuation, a tab, or a space for any run of blanks.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// assert_eq!(ReadOptions::new().separator('|').parse("New York|Troy|4")?.name(0), "New York");
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn separator(self, separator: char) -> Self {
+        Self { separator: Some(separator), ..self }
+    }
+
+    /// Names the number or word that is written for no edge. Zero is then an edge.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// let network = ReadOptions::new().no_edge(-1).parse(",a,b\na,0,4\nb,-1,0\n")?;
+    /// assert_eq!(network.edges::<u8>()?, [(0, 1, 4)]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[allow(clippy::needless_pass_by_value, reason = "callers pass a literal")]
+    pub fn no_edge(self, value: impl ToString) -> Self {
+        Self { no_edge: Some(value.to_string().trim().to_owned()), ..self }
+    }
+
+    /// Names the encoding of a file that is not UTF-8 and has no byte-order mark, by its web label.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// assert_eq!(ReadOptions::new().encoding("windows-1252").parse(b"Z\xfcrich,Chur")?.name(0), "Zürich");
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn encoding(self, label: impl Into<String>) -> Self {
+        Self { encoding: Some(label.into()), ..self }
+    }
+
+    /// Says whether names that are nearly the same are one node.
+    ///
+    /// ```
+    /// # use gridpaths::io::{Names, ReadOptions};
+    /// let file = "Bern,Basel,95\nbasel,Chur,200\n";
+    /// assert_eq!(ReadOptions::new().names(Names::Merge).parse(file)?.node_count(), 3);
+    /// assert_eq!(ReadOptions::new().names(Names::Exact).parse(file)?.node_count(), 4);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn names(self, names: Names) -> Self {
+        Self { names: Some(names), ..self }
+    }
+
+    /// Says whether a row that starts with `#` or `%`, and no space after that, is a comment.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// assert_eq!(ReadOptions::new().comments(false).parse("#rust,ann\nann,bob")?.name(0), "#rust");
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn comments(self, comments: bool) -> Self {
+        Self { comments: Some(comments), ..self }
+    }
 }
 
 /// A kind of graph file. See [`ReadOptions::format`] for an example.
@@ -123,12 +188,23 @@ impl ReadOptions {
 pub enum Format {
     /// One edge a line, in columns set apart by commas, semicolons, tabs or spaces.
     EdgeList,
-    /// A square table of weights, with the nodes' names above it and to its left.
+    /// A square table of weights, with or without the nodes' names above it and to its left.
     Table,
     /// The DIMACS challenge formats `p sp` and `p edge`.
     Dimacs,
     /// A square Matrix Market matrix, whose entry (i, j) is the edge from i to j.
     MatrixMarket,
+    /// GraphML, whose nodes are known by their ids.
+    GraphMl,
+}
+
+/// Whether names that are nearly the same are one node. See [`ReadOptions::names`] for an example.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Names {
+    /// Each name is a node, also one that looks like a missing value or a total.
+    Exact,
+    /// Letter case, the spelling of a number and a trailing comment make no difference.
+    Merge,
 }
 
 /// What a weight of zero means. See [`ReadOptions::zeros`] for an example.

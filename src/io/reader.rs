@@ -1,13 +1,18 @@
 //! From a path or bytes to a [`Network`], through the reader of the right format.
 
 use std::fs;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::sheet::Sheet;
-use super::{Format, Network, ReadOptions, dimacs, edge_list, matrix_market, table, text};
-use crate::Error;
+use super::table::{self, Shape};
+use super::{
+    Format, Network, ReadOptions, dimacs, edge_list, graphml, input, matrix_market, recognise,
+};
+use crate::{Error, text};
 
-/// Reads a graph file of any [`Format`], in time and memory linear in its size.
+/// Reads a graph file of any [`Format`], in time and memory linear in its size. It may be
+/// packed with gzip, and the path `-` is standard input.
 ///
 /// ```no_run
 /// let roads = gridpaths::io::read("rome99.gr")?.to_graph::<u32>()?;
@@ -18,7 +23,8 @@ use crate::Error;
 /// # Errors
 ///
 /// [`Error::Io`] if the file cannot be read, [`Error::Parse`] if it is malformed or ambiguous, and
-/// [`Error::TooLarge`] if it has more nodes than [`SparseGraph::MAX_NODES`](crate::SparseGraph).
+/// [`Error::TooLarge`] if it has more nodes than [`SparseGraph::MAX_NODES`](crate::SparseGraph), unpacks
+/// to over 1 GiB or does not fit in memory.
 pub fn read(path: impl AsRef<Path>) -> Result<Network, Error> {
     ReadOptions::new().read(path)
 }
@@ -34,14 +40,23 @@ impl ReadOptions {
     ///
     /// # Errors
     ///
-    /// Those of [`read`], and [`Error::InvalidArgument`] if the chosen columns cannot apply.
+    /// Those of [`read`], and [`Error::InvalidArgument`] if a setting cannot apply.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Network, Error> {
         let path = path.as_ref();
-        let bytes = fs::read(path).map_err(|cause| Error::Io {
-            kind: cause.kind(),
-            message: format!("cannot read {}: {cause}", path.display()),
-        })?;
-        self.parse_text(&text::decode(&bytes)?, format_by_extension(path))
+        let mut piped = Vec::new();
+        let bytes = if path == Path::new("-") {
+            io::stdin().read_to_end(&mut piped).map(|_| piped)
+        } else {
+            fs::read(path)
+        };
+        let size = || fs::metadata(path).map_or(0, |file| file.len());
+        let bytes =
+            bytes.map_err(|cause| input::io_error(&path.display().to_string(), &cause, size()))?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        self.parse_as(
+            &bytes,
+            name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension),
+        )
     }
 
     /// Like [`read`](Self::read), for the content of a file.
@@ -57,48 +72,44 @@ impl ReadOptions {
     ///
     /// Those of [`read`](Self::read), except [`Error::Io`].
     pub fn parse(&self, content: impl AsRef<[u8]>) -> Result<Network, Error> {
-        self.parse_text(&text::decode(content.as_ref())?, None)
+        self.parse_as(content.as_ref(), "")
     }
 
-    fn parse_text(&self, text: &str, by_extension: Option<Format>) -> Result<Network, Error> {
+    fn parse_as(&self, bytes: &[u8], extension: &str) -> Result<Network, Error> {
+        if bytes.starts_with(b"PK\x03\x04") {
+            return Err(text::error(
+                1,
+                "this is a zip file, such as a workbook; save the sheet as CSV",
+            ));
+        }
+        let bytes = input::unpack(bytes)?;
+        let text = &*input::decode(&bytes, self.encoding.as_deref())?;
         if text.trim().is_empty() {
             return Err(text::error(1, "the file is empty"));
         }
-        let format = self.format.or_else(|| format_by_signature(text)).or(by_extension);
-        if self.columns.is_some() && format.is_some_and(|format| format != Format::EdgeList) {
-            let reason = "the option `columns` applies only to edge lists".to_owned();
-            return Err(Error::InvalidArgument { reason });
-        }
-        match format {
+        match self
+            .format
+            .map_or_else(|| recognise::format(text, extension), |format| Ok(Some(format)))?
+        {
+            Some(Format::GraphMl) => graphml::read(text, self),
+            Some(Format::Dimacs | Format::MatrixMarket | Format::Table)
+                if self.columns.is_some() =>
+            {
+                Err(Error::InvalidArgument {
+                    reason: "the option `columns` applies only to edge lists and GraphML"
+                        .to_owned(),
+                })
+            }
             Some(Format::Dimacs) => dimacs::read(text, self),
             Some(Format::MatrixMarket) => matrix_market::read(text, self),
-            Some(Format::Table) => table::read(&Sheet::new(text)?, self),
-            Some(Format::EdgeList) => edge_list::read(&Sheet::new(text)?, self),
-            None => {
-                let sheet = Sheet::new(text)?;
-                if self.columns.is_none() && table::recognise(&sheet)? {
-                    table::read(&sheet, self)
-                } else {
-                    edge_list::read(&sheet, self)
+            format => {
+                let sheet = Sheet::new(text, self)?;
+                let may_be_table = format != Some(Format::EdgeList) && self.columns.is_none();
+                match may_be_table.then(|| Shape::find(&sheet, self)).transpose()?.flatten() {
+                    Some(shape) => table::read(&sheet, shape, self),
+                    None => edge_list::read(&sheet, self),
                 }
             }
         }
-    }
-}
-
-fn format_by_signature(text: &str) -> Option<Format> {
-    if matrix_market::recognise(text) {
-        Some(Format::MatrixMarket)
-    } else {
-        dimacs::recognise(text).then_some(Format::Dimacs)
-    }
-}
-
-/// Without its first lines such a file would pass for an edge list, of another graph.
-fn format_by_extension(path: &Path) -> Option<Format> {
-    match path.extension()?.to_ascii_lowercase().to_str()? {
-        "gr" => Some(Format::Dimacs),
-        "mtx" => Some(Format::MatrixMarket),
-        _ => None,
     }
 }

@@ -12,7 +12,7 @@ use crate::{Error, Graph, Row, ShortestPaths, Weight};
 impl<W: Weight> ShortestPaths<W> {
     /// The result with these distances and route edges, if the edges do give the distances.
     pub(crate) fn from_parts(
-        distances: Vec<Vec<Option<W>>>,
+        distances: &[Vec<Option<W>>],
         route_edges: &[(usize, usize)],
         rounded_edges: Vec<(usize, usize, W)>,
     ) -> Result<Self, Error> {
@@ -34,7 +34,7 @@ impl<W: Weight> ShortestPaths<W> {
             graph.add_edge(from, to, weight)?;
         }
 
-        let mut paths = Self::solve_like(&graph, &distances)?;
+        let mut paths = Self::solve_like(&graph, distances)?;
         let tolerance = Tolerance::new(size, graph.edges().map(|(.., weight)| weight));
         let is_plausible = |from: usize, to: usize, solved: &W, stored: &W| {
             let is_split_at = |via: usize| {
@@ -50,7 +50,7 @@ impl<W: Weight> ShortestPaths<W> {
                     && (graph.edge(from, to).as_ref() == Some(stored)
                         || (0..size).any(is_split_at)))
         };
-        for (from, (row, stored)) in paths.rows.iter_mut().zip(&distances).enumerate() {
+        for (from, (row, stored)) in paths.rows.iter_mut().zip(distances).enumerate() {
             for (to, stored) in stored.iter().enumerate() {
                 match (row.at(to), stored) {
                     (None, None) => {}

@@ -1,4 +1,4 @@
-//! The stored forms of the crate's types, for serde. `docs/file-formats.md` describes them.
+//! The stored forms of the crate's types, for serde. `docs/stored-form.md` describes them.
 //!
 //! Each form is one private struct that serves both directions: it borrows when saving and owns
 //! when loading. Loading goes through a validating constructor. Values of the user's types go

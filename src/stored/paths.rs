@@ -50,8 +50,10 @@ impl<W: Weight + Serialize> Serialize for ShortestPaths<W> {
         let saved = |(from, to, weight): (usize, usize, W)| {
             (from, to, lossless::<W>(weight, move || format!("the weight of edge {from} -> {to}")))
         };
-        let rounded_edges = (!rounded.is_empty())
-            .then(|| Sequence { len: rounded.len(), items: || rounded.iter().cloned().map(saved) });
+        let rounded_edges = (!rounded.is_empty()).then_some(Sequence {
+            len: rounded.len(),
+            items: || rounded.iter().cloned().map(saved),
+        });
         let version = Version::with_extra(rounded_edges.is_some());
         Form { version, distances, route_edges, rounded_edges }.serialize(serializer)
     }
@@ -69,5 +71,5 @@ fn build<W: Weight>(form: Loaded<W>) -> Result<ShortestPaths<W>, Error> {
     let (Lossless(Items(rows)), Items(route_edges)) = (form.distances, form.route_edges);
     let distances = memory::collect(rows.into_iter().map(|Items(row)| row))?;
     let rounded_edges = form.rounded_edges.map_or_else(Vec::new, |Lossless(Items(edges))| edges);
-    ShortestPaths::from_parts(distances, &route_edges, rounded_edges)
+    ShortestPaths::from_parts(&distances, &route_edges, rounded_edges)
 }

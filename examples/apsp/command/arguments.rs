@@ -9,7 +9,8 @@ use gridpaths::io::{self, ReadOptions};
 #[derive(Parser)]
 #[command(name = "apsp")]
 pub struct Arguments {
-    /// An edge list, a table, or a DIMACS or Matrix Market file [default: a built-in rail network]
+    /// An edge list, a table or matrix, or a DIMACS, Matrix Market or GraphML file; - is standard
+    /// input [default: piped input, or else a sample]
     pub file: Option<PathBuf>,
 
     /// Also print the shortest route between two nodes
@@ -44,6 +45,26 @@ pub struct Arguments {
     /// The decimal mark, if the file does not tell
     #[arg(long, ignore_case = true)]
     decimal: Option<Decimal>,
+
+    /// The character between cells, or tab or space, if the file does not tell
+    #[arg(long, value_name = "CHARACTER", value_parser = separator)]
+    separator: Option<char>,
+
+    /// A weight that stands for no edge, such as -1 or 99999
+    #[arg(long, value_name = "VALUE", allow_hyphen_values = true)]
+    no_edge: Option<String>,
+
+    /// The encoding, such as windows-1252 or euc-kr, if it is not Unicode
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<String>,
+
+    /// Whether names such as Bern and bern, or 2 and 2.0, are one node
+    #[arg(long, ignore_case = true)]
+    names: Option<Names>,
+
+    /// Whether rows that start with # or % are comments, if the file does not tell
+    #[arg(long, ignore_case = true)]
+    comments: Option<Answer>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -55,9 +76,17 @@ enum Answer {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     EdgeList,
+    #[value(alias = "matrix")]
     Table,
     Dimacs,
     MatrixMarket,
+    Graphml,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Names {
+    Exact,
+    Merge,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -87,6 +116,7 @@ impl Arguments {
                 Format::Table => io::Format::Table,
                 Format::Dimacs => io::Format::Dimacs,
                 Format::MatrixMarket => io::Format::MatrixMarket,
+                Format::Graphml => io::Format::GraphMl,
             });
         }
         if let Some(zeros) = self.zeros {
@@ -101,6 +131,32 @@ impl Arguments {
                 Decimal::Comma => io::DecimalMark::Comma,
             });
         }
+        if let Some(separator) = self.separator {
+            options = options.separator(separator);
+        }
+        if let Some(value) = &self.no_edge {
+            options = options.no_edge(value);
+        }
+        if let Some(label) = &self.encoding {
+            options = options.encoding(label);
+        }
+        if let Some(names) = self.names {
+            options = options.names(match names {
+                Names::Exact => io::Names::Exact,
+                Names::Merge => io::Names::Merge,
+            });
+        }
+        if let Some(comments) = self.comments {
+            options = options.comments(matches!(comments, Answer::Yes));
+        }
         options
+    }
+}
+
+fn separator(text: &str) -> Result<char, &'static str> {
+    match text.to_lowercase().as_str() {
+        "tab" | "\\t" => Ok('\t'),
+        "space" => Ok(' '),
+        _ => text.parse().map_err(|_| "give one character, or tab or space"),
     }
 }

@@ -4,7 +4,7 @@ mod arguments;
 mod output;
 mod summary;
 
-use std::io::Write;
+use std::io::{BufRead, Write};
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 
@@ -35,22 +35,43 @@ const PAIRS_PER_SPARSE_EDGE: usize = 16;
 
 type Failure = Box<dyn std::error::Error>;
 
-/// Prints the report to `screen`, or returns a message for the user.
-pub fn run(arguments: &Arguments, screen: &mut dyn Write) -> Result<(), String> {
-    // The library calls its options `columns` and so on; here they are flags.
-    read_and_solve(arguments, screen)
-        .map_err(|failure| failure.to_string().replace("the option `", "the option `--"))
+/// Where the command reads and writes, apart from files.
+pub struct Streams<'a> {
+    /// Standard input, which should be empty if it is a terminal.
+    pub piped: &'a mut dyn BufRead,
+    /// The report.
+    pub screen: &'a mut dyn Write,
+    /// What was read, and how.
+    pub notes: &'a mut dyn Write,
 }
 
-fn read_and_solve(arguments: &Arguments, screen: &mut dyn Write) -> Result<(), Failure> {
+/// Prints the report, or returns a message for the user.
+pub fn run(arguments: &Arguments, streams: Streams<'_>) -> Result<(), String> {
+    // The library calls its options `columns` and so on; here they are flags.
+    read_and_solve(arguments, streams).map_err(|failure| {
+        failure.to_string().replace("the option `", "the option `--").replace("`--no_", "`--no-")
+    })
+}
+
+fn read_and_solve(arguments: &Arguments, streams: Streams<'_>) -> Result<(), Failure> {
+    let Streams { piped, screen, notes } = streams;
     if let Some(out) = &arguments.out {
         output::check(out, arguments.file.as_deref())?;
     }
     let options = arguments.read_options();
     let network = match &arguments.file {
         Some(file) => options.read(file)?,
-        None => options.parse(BUILT_IN)?,
+        None if piped.fill_buf()?.is_empty() => {
+            writeln!(notes, "no file is given, so this solves a sample: Swiss trains, in minutes")?;
+            options.parse(BUILT_IN)?
+        }
+        None => {
+            let mut content = Vec::new();
+            piped.read_to_end(&mut content)?;
+            options.parse(content)?
+        }
     };
+    writeln!(notes, "read: {}", network.reading())?;
     if !network.has_whole_weights() {
         return solve::<f64>(&network, arguments, screen);
     }

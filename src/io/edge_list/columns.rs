@@ -1,135 +1,290 @@
-//! Decides which columns of an edge list hold the ends and the weight.
+//! Decides which columns of an edge list hold the ends, the weight and the direction.
 
-use super::header::{Header, same_name};
+use super::attributes::{choose_weight, entries};
+use super::{Declared, Header};
 use crate::Error;
+use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::number::is_number;
-use crate::io::sheet::{Heading, Row, Sheet, is_plain_end};
-use crate::io::text::{self, quoted};
+use crate::io::sheet::{Row, Sheet};
+use crate::io::{ReadOptions, input, separator};
+use crate::text::{self, quoted};
 
+#[derive(Default)]
 pub(super) struct Columns {
-    pub(super) from: usize,
-    pub(super) to: usize,
+    pub(super) ends: [usize; 2],
     pub(super) weight: Option<usize>,
-    /// Gephi's `Type`.
-    direction: Option<usize>,
+    /// If that column holds dictionaries, the key of the weight in them, if any.
+    #[allow(clippy::option_option, reason = "dictionaries need not have a weight")]
+    pub(super) key: Option<Option<String>>,
+    /// The column that says how each edge leads, and whether "true" there means both ways.
+    direction: Option<(usize, bool)>,
+    /// Columns that are left out only as long as they hold no number.
+    watched: Vec<usize>,
 }
 
 impl Columns {
-    /// The columns that the caller names or numbers.
-    pub(super) fn choose(
-        sheet: &Sheet,
-        header: &Header<'_>,
-        chosen: &[String],
+    pub(super) fn find(
+        sheet: &Sheet<'_>,
+        header: &Header,
+        declared: &Declared,
+        options: &ReadOptions,
     ) -> Result<Self, Error> {
-        let found = chosen.iter().map(|column| locate(sheet, header, column));
-        let (from, to, weight) = match found.collect::<Result<Vec<usize>, Error>>()?[..] {
-            [from, to] if from != to => (from, to, None),
-            [from, to, weight] if from != to && ![from, to].contains(&weight) => {
-                (from, to, Some(weight))
-            }
-            _ => {
-                let reason = format!(
-                    "the option `columns` needs two or three different columns, FROM,TO[,WEIGHT], \
-                     but is {}",
-                    quoted(&chosen.join(","))
-                );
-                return Err(Error::InvalidArgument { reason });
-            }
-        };
-        Ok(Self { from, to, weight, direction: direction_column(sheet, header) })
-    }
-
-    /// The columns that the file leaves no doubt about.
-    pub(super) fn infer(sheet: &Sheet, header: &Header<'_>) -> Result<Self, Error> {
-        if header.width < 2 {
-            let expected = "two or more columns, set apart by commas, semicolons, tabs or spaces";
-            let first = header.names.first().copied().unwrap_or(sheet.row(0).cell(0));
-            return Err(text::unexpected(header.line, expected, first));
+        let edges = &sheet.top[header.body..];
+        if header.width < 2 && !edges.is_empty() {
+            let expected = "two or more columns, set apart by commas, semicolons, tabs, spaces or the option `separator`";
+            return Err(input::unexpected(
+                header.line,
+                expected,
+                header.names.first().map_or(edges[0].cell(0), String::as_str),
+            ));
         }
-        let roles = match header.width {
-            _ if !header.names.is_empty() => by_names(sheet, header),
-            2 => Some((0, 1, None)),
-            3 => Some((0, 1, Some(2))),
+        if header.width == 3
+            && edges.first().is_some_and(|row| separator::starts_dictionary(row.cell(2)))
+        {
+            return Self::with_dictionaries(sheet, header, options);
+        }
+        let direction = direction_column(edges, header);
+        let found = match (options.columns.as_deref(), declared.is_weighted, header.width) {
+            (Some(chosen), ..) => Some(Self::chosen(sheet, header, chosen)?),
+            _ if !header.names.is_empty() => {
+                Self::named(sheet, header, direction.map(|(column, _)| column))
+            }
+            (_, None, ..=2) | (_, Some(_), 2) | (_, Some(false), 3 | 4) => {
+                Some(Self { ends: [0, 1], ..Self::default() })
+            }
+            (_, None, 3) | (_, Some(true), 3 | 4) => {
+                Some(Self { ends: [0, 1], weight: Some(2), ..Self::default() })
+            }
             _ => None,
         };
-        let (from, to, weight) = roles.ok_or_else(|| {
-            let reason = format!(
-                "the columns are ambiguous: {}; choose FROM,TO[,WEIGHT] by name or number with \
-                 the option `columns`",
-                header.list(sheet)
-            );
-            text::error(header.line, reason)
-        })?;
-        Ok(Self { from, to, weight, direction: direction_column(sheet, header) })
+        Ok(Self { direction, ..found.ok_or_else(|| ambiguous(sheet, header))? })
     }
 
-    /// Whether the row's `Type` says that its edge leads both ways.
-    pub(super) fn is_undirected(&self, row: Row<'_>) -> Result<bool, Error> {
-        let Some(column) = self.direction.filter(|&column| !row.cell(column).is_empty()) else {
-            return Ok(false);
+    /// The columns that the caller names or numbers. A number is a name only beside other names.
+    fn chosen(sheet: &Sheet<'_>, header: &Header, chosen: &[String]) -> Result<Self, Error> {
+        let by_number = |column: &String| {
+            column
+                .parse::<usize>()
+                .ok()?
+                .checked_sub(header.margin + 1)
+                .filter(|&index| index < header.width)
         };
-        parse_direction(row.cell(column)).ok_or_else(|| {
-            let found = quoted(row.cell(column));
-            row.cell_error(column, format!("the type {found} is neither Directed nor Undirected"))
-        })
-    }
-}
-
-/// The columns `(from, to, weight)`, if the header's names allow only one reading.
-fn by_names(sheet: &Sheet, header: &Header<'_>) -> Option<(usize, usize, Option<usize>)> {
-    let headings = Heading::of_all(&header.names);
-    let all = |wanted: Heading| -> Vec<usize> {
-        (0..header.width).filter(|&column| headings[column] == wanted).collect()
-    };
-    let (&[from], &[to]) = (&all(Heading::From)[..], &all(Heading::To)[..]) else { return None };
-    // In `caller,callee,start,end` the ends are the two columns with unknown names.
-    let are_plain = is_plain_end(header.names[from]) && is_plain_end(header.names[to]);
-    if !are_plain && all(Heading::Unknown).len() > 1 {
-        return None;
-    }
-    let any_cell = |wanted: &[Heading], test: fn(&str) -> bool| {
-        let mut cells = sheet.rows_from(header.body).flat_map(|row| row.cells().zip(&headings));
-        cells.any(|(cell, heading)| wanted.contains(heading) && test(cell))
-    };
-    // A column with any digit could be meant as the weight, however badly that is typed.
-    let has_digit = |cell: &str| cell.contains(char::is_numeric);
-    let weight = match (&all(Heading::Weight)[..], &all(Heading::Measure)[..]) {
-        (&[weight], _) => Some(weight),
-        ([], &[measure]) if !any_cell(&[Heading::Unknown], is_number) => Some(measure),
-        ([], []) if !any_cell(&[Heading::Unknown, Heading::Moment], has_digit) => None,
-        _ => return None,
-    };
-    Some((from, to, weight))
-}
-
-/// A column named `Type`, unless it holds types of some other kind, such as road and rail.
-fn direction_column(sheet: &Sheet, header: &Header<'_>) -> Option<usize> {
-    let column = header.names.iter().position(|name| Heading::of(name) == Heading::Type)?;
-    let mut rows = sheet.rows_from(header.body);
-    rows.any(|row| parse_direction(row.cell(column)).is_some()).then_some(column)
-}
-
-/// Whether a type means "undirected".
-fn parse_direction(cell: &str) -> Option<bool> {
-    let meanings = [("directed", false), ("undirected", true), ("mutual", true)];
-    meanings.into_iter().find(|(word, _)| cell.eq_ignore_ascii_case(word)).map(|(_, both)| both)
-}
-
-/// The column with this number or name.
-fn locate(sheet: &Sheet, header: &Header<'_>, column: &str) -> Result<usize, Error> {
-    let matches: Vec<usize> = match column.parse::<usize>() {
-        Ok(number) => {
-            (0..header.width).filter(|index| sheet.margin() + index + 1 == number).collect()
+        let are_numbers = chosen.iter().all(|column| by_number(column).is_some());
+        let locate = |column: &String| {
+            let mut named = (0..header.names.len()).filter(|&index| {
+                !are_numbers && header.names[index].to_lowercase() == column.to_lowercase()
+            });
+            let problem = match (named.next().or_else(|| by_number(column)), named.next()) {
+                (Some(index), None) => return Ok(index),
+                (None, _) => "there is no column",
+                _ => "several columns are called",
+            };
+            Err(text::error(
+                header.line,
+                format!("{problem} {}; the columns are {}", quoted(column), header.list(sheet)),
+            ))
+        };
+        match chosen.iter().map(locate).collect::<Result<Vec<usize>, Error>>()?[..] {
+            [from, to, ref weight @ ..]
+                if from != to
+                    && weight.len() < 2
+                    && !weight.contains(&from)
+                    && !weight.contains(&to) =>
+            {
+                Ok(Self { ends: [from, to], weight: weight.first().copied(), ..Self::default() })
+            }
+            _ => Err(Error::InvalidArgument {
+                reason: format!(
+                    "the option `columns` needs two or three different columns, FROM,TO[,WEIGHT], but is {}",
+                    quoted(&chosen.join(","))
+                ),
+            }),
         }
-        Err(_) => (0..header.names.len())
-            .filter(|&index| same_name(header.names[index], column))
-            .collect(),
-    };
-    let problem = match matches[..] {
-        [index] => return Ok(index),
-        [] => "there is no column",
-        _ => "several columns are called",
-    };
-    let reason = format!("{problem} {}; the columns are {}", quoted(column), header.list(sheet));
-    Err(text::error(header.line, reason))
+    }
+
+    /// The columns, if the header allows only one reading.
+    fn named(sheet: &Sheet<'_>, header: &Header, direction: Option<usize>) -> Option<Self> {
+        let names: Vec<&str> = header.names.iter().map(String::as_str).collect();
+        let heading = |column: usize| {
+            if column == 0 && matches!(names[0], "" | "#") {
+                Heading::Identifier
+            } else {
+                Heading::of(names[column])
+            }
+        };
+        let used: Vec<usize> = (0..header.width)
+            .filter(|&column| heading(column) != Heading::Identifier && Some(column) != direction)
+            .collect();
+        let but = |ends: [usize; 2], wanted: &[Heading]| -> Vec<usize> {
+            used.iter()
+                .copied()
+                .filter(|column| !ends.contains(column) && wanted.contains(&heading(*column)))
+                .collect()
+        };
+        let ends = match (&heading::ends(&names)[..], &used[..]) {
+            // In `caller,callee,start,end` the ends are the two columns with unknown names.
+            ([found], _)
+                if found.likeness == Likeness::Plain
+                    || but([found.from, found.to], &[Heading::Unknown]).len() < 2 =>
+            {
+                [found.from, found.to]
+            }
+            // Unknown names are in the usual order, unless something says otherwise.
+            ([], &[from, to, ref weight @ ..]) if weight.len() < 2 => {
+                let is_end = |column: usize, starts: bool| {
+                    heading(column) == Heading::Unknown
+                        && heading::names_start(names[column]) != Some(!starts)
+                };
+                let is_weight = |&column: &usize| {
+                    heading(column) != Heading::Moment
+                        && heading::names_start(names[column]).is_none()
+                };
+                let has_index = from == 0
+                    && !weight.is_empty()
+                    && sheet.top.len() > header.body + 2
+                    && sheet.numbers_rows(header.body)
+                    && !heading(weight[0]).is_weight();
+                let is_plain = is_end(from, true)
+                    && is_end(to, false)
+                    && weight.iter().all(is_weight)
+                    && !has_index;
+                return is_plain.then(|| Self {
+                    ends: [from, to],
+                    weight: weight.first().copied(),
+                    ..Self::default()
+                });
+            }
+            _ => return None,
+        };
+        let (weight, watched) =
+            match (&but(ends, &[Heading::Weight])[..], &but(ends, &[Heading::Measure])[..]) {
+                (&[weight], _) => (Some(weight), Vec::new()),
+                ([], &[measure]) => (Some(measure), but(ends, &[Heading::Unknown])),
+                ([], []) => (None, but(ends, &[Heading::Unknown, Heading::Moment])),
+                _ => return None,
+            };
+        Some(Self { ends, weight, watched, ..Self::default() })
+    }
+
+    fn with_dictionaries(
+        sheet: &Sheet<'_>,
+        header: &Header,
+        options: &ReadOptions,
+    ) -> Result<Self, Error> {
+        const MAX_KEYS: usize = 64;
+        let (mut rows, mut row, mut keys) =
+            (sheet.rows_from(header.body)?, Row::default(), Vec::<(String, bool)>::new());
+        while rows.next_data(&mut row, options)?
+            && !keys.iter().any(|(key, _)| key == "weight" && options.columns.is_none())
+        {
+            for (key, value) in entries(row.cell(2)).into_iter().flatten() {
+                match keys.iter().position(|(known, _)| known == key) {
+                    Some(known) => keys[known].1 |= is_number(value),
+                    None if keys.len() < MAX_KEYS => keys.push((key.to_owned(), is_number(value))),
+                    None => {
+                        return Err(
+                            row.error(format!("the edges have more than {MAX_KEYS} attributes"))
+                        );
+                    }
+                }
+            }
+        }
+        let key =
+            choose_weight(&keys, options).map_err(|reason| text::error(header.line, reason))?;
+        Ok(Self { ends: [0, 1], weight: Some(2), key: Some(key), ..Self::default() })
+    }
+
+    /// The text of a row's weight.
+    #[inline(always)]
+    pub(super) fn weight<'r>(
+        &self,
+        sheet: &Sheet<'_>,
+        header: &Header,
+        row: &'r Row<'_>,
+    ) -> Result<&'r str, Error> {
+        // Without a weight, a column with any digit could be meant as one, however badly that is typed.
+        let is_numeric = |cell: &str| {
+            cell.contains(char::is_numeric) && (self.weight.is_none() || is_number(cell))
+        };
+        if self.watched.iter().any(|&column| is_numeric(row.cell(column))) {
+            return Err(ambiguous(sheet, header));
+        }
+        let cell = self.weight.map_or("1", |column| row.cell(column));
+        let Some(key) = &self.key else { return Ok(cell) };
+        let mut entries = entries(cell).ok_or_else(|| {
+            input::unexpected(row.line, "a dictionary such as {'weight': 4}", cell)
+        })?;
+        // To NetworkX, an edge without a `weight` weighs 1.
+        let default = if key.as_deref().is_none_or(|key| key == "weight") { "1" } else { "" };
+        Ok(entries
+            .find(|(name, _)| Some(*name) == key.as_deref())
+            .map_or(default, |(_, value)| value))
+    }
+
+    /// Whether the row says that its edge leads both ways, if it says anything.
+    #[inline(always)]
+    pub(super) fn is_undirected(&self, row: &Row<'_>) -> Result<Option<bool>, Error> {
+        let Some((column, if_true)) =
+            self.direction.filter(|&(column, _)| !row.cell(column).is_empty())
+        else {
+            return Ok(None);
+        };
+        let reason = || {
+            format!(
+                "the type {} is neither Directed nor Undirected, nor true or false",
+                quoted(row.cell(column))
+            )
+        };
+        parse_direction(row.cell(column), Some(if_true))
+            .map(Some)
+            .ok_or_else(|| row.cell_error(column, reason()))
+    }
+
+    /// The name or else the number of each column in use.
+    pub(super) fn describe(&self, header: &Header) -> Vec<String> {
+        let name = |column: usize| {
+            header
+                .names
+                .get(column)
+                .cloned()
+                .unwrap_or_else(|| (header.margin + column + 1).to_string())
+        };
+        self.ends
+            .map(name)
+            .into_iter()
+            .chain(self.key.clone().unwrap_or_else(|| self.weight.map(name)))
+            .collect()
+    }
+}
+
+fn ambiguous(sheet: &Sheet<'_>, header: &Header) -> Error {
+    let columns = header.list(sheet);
+    text::error(
+        header.line,
+        format!(
+            "the columns are ambiguous: {columns}; choose FROM,TO[,WEIGHT] by name or number with the option `columns`"
+        ),
+    )
+}
+
+/// A column that is called `directed` or `undirected`, or that holds those words as Gephi's `Type` does.
+fn direction_column(edges: &[Row<'_>], header: &Header) -> Option<(usize, bool)> {
+    header.names.iter().enumerate().find_map(|(column, name)| {
+        let if_true = parse_direction(name.trim_start_matches("is_"), None)
+            .filter(|_| !name.eq_ignore_ascii_case("mutual"));
+        let holds_words = has("type direction", name)
+            && edges.iter().any(|row| parse_direction(row.cell(column), None).is_some());
+        if_true.or(holds_words.then_some(false)).map(|if_true| (column, if_true))
+    })
+}
+
+/// Whether a cell means "undirected".
+fn parse_direction(cell: &str, if_true: Option<bool>) -> Option<bool> {
+    let meanings = [
+        ("directed", Some(false)),
+        ("undirected mutual", Some(true)),
+        ("true t yes y 1", if_true),
+        ("false f no n 0", if_true.map(|both| !both)),
+    ];
+    meanings.into_iter().find(|(words, _)| has(words, cell))?.1
 }

@@ -1,326 +1,331 @@
 //! Finds an edge list's header, and makes sure that no edge is taken for one or for a title.
 
-use super::Columns;
+use super::{Columns, Declared, Tally};
+use crate::Error;
 use crate::io::ReadOptions;
-use crate::io::collector::check_length;
+use crate::io::heading::{self, Heading, Likeness, has};
+use crate::io::input::{COMMENT_MARKS, HEADER_REACH};
+use crate::io::names::{Interner, MISSING};
 use crate::io::number::is_number;
-use crate::io::sheet::{
-    Heading, Row, Sheet, is_plain_end, is_word_for_node, names_both_ends, twin_stem,
-};
-use crate::io::text::{self, COMMENT_MARKS, HEADER_REACH, quoted};
-use crate::{Error, Labels};
+use crate::io::sheet::{Row, Sheet};
+use crate::text::{self, Cells, Separator, quoted};
 
 /// How many columns a message lists.
 const MAX_LISTED: usize = 20;
 
-/// What programs write where a number is missing. Above numbers it is a bad weight, not a name.
-const MISSING: &[&str] = &["na", "n/a", "nan", "null", "none", "nil", "missing", "unknown"];
-
 /// What stands above the first edge.
-pub(super) struct Header<'a> {
+pub(super) struct Header {
     /// The names of the columns. A file without a header has none.
-    pub(super) names: Vec<&'a str>,
+    pub(super) names: Vec<String>,
     /// The line of the names, or else of the first row that has all columns.
     pub(super) line: usize,
-    /// The number of columns.
     pub(super) width: usize,
-    /// The index of the first row that is an edge.
+    pub(super) margin: usize,
+    /// The index among the top rows of the first edge.
     pub(super) body: usize,
 }
 
-impl<'a> Header<'a> {
-    pub(super) fn find(sheet: &'a Sheet, options: &ReadOptions) -> Result<Self, Error> {
-        let width = sheet.usual_width();
-        let first_full = sheet.top_rows().find(|(_, row)| row.width() == width);
-        let (index, first) = first_full.unwrap_or((0, sheet.row(0)));
-        let bare = Self { names: Vec::new(), line: first.line(), width, body: 0 };
-        if options.header == Some(false) {
+impl Header {
+    pub(super) fn find(
+        sheet: &Sheet<'_>,
+        declared: &Declared,
+        options: &ReadOptions,
+    ) -> Result<Self, Error> {
+        let body = declared.counts.map_or(0, |counts| counts.rows);
+        let full = sheet.first_full().max(body).min(sheet.top.len() - 1);
+        let first = &sheet.top[full];
+        let bare = Self {
+            names: Vec::new(),
+            line: first.line,
+            width: first.width,
+            margin: first.margin,
+            body,
+        };
+        if options.header == Some(false) || body > 0 && first.texts().any(is_number) {
             return Ok(bare);
         }
         let chosen = options.columns.as_deref().unwrap_or_default();
-        let at = |(index, row): (usize, Row<'a>)| {
-            let names = row.cells().collect();
-            Self { names, line: row.line(), width: row.width(), body: index + 1 }
+        let is_header = |&index: &usize| {
+            let row = &sheet.top[index];
+            // Split at its spaces, a title such as "Fares from city to city" names both ends too.
+            let fits = !sheet.is_spaced() || (first.width - 1..=first.width).contains(&row.width);
+            let cells: Vec<&str> = row.texts().collect();
+            fits && (has_chosen(&cells, chosen)
+                || names_columns(sheet, &cells, index + 1, index == full))
         };
-        if let Some(found) = named_row(sheet, width, chosen) {
-            return Ok(at(found));
+        if let Some(index) = (body..sheet.top.len().min(HEADER_REACH)).find(is_header) {
+            return Ok(Self::at(sheet, index));
         }
-        let cells: Vec<&str> = first.cells().collect();
-        if is_header(sheet, &cells, index + 1) {
-            return Ok(at((index, first)));
+        match (bare.in_comment(sheet, chosen)?, options.header) {
+            (Some(commented), _) => Ok(commented),
+            (None, Some(_)) => Ok(Self::at(sheet, full)),
+            (None, None) if may_be_header(sheet, full) => Err(bare.doubt(sheet)),
+            (None, None) => Ok(bare),
         }
+    }
 
-        let (top, edges) = (sheet.row(0), sheet.len() as u128 - 1);
-        match (options.header, promised_edges(sheet)) {
-            (Some(_), Some(promised)) => {
-                check_length(sheet.row(sheet.len() - 1).line(), "edges", promised, edges)?;
-                let next = sheet.row(1);
-                return Ok(Self { line: next.line(), width: next.width(), body: 1, ..bare });
-            }
-            (None, Some(promised)) if promised == edges || top.width() < width => {
-                return Err(top.error(
-                    "this is either an edge or the counts of nodes and edges; say with the option \
-                     `header` whether it is a header, to be skipped",
-                ));
-            }
-            _ => {}
+    fn at(sheet: &Sheet<'_>, index: usize) -> Self {
+        let (row, below) = (&sheet.top[index], &sheet.top[index + 1..]);
+        let mut names: Vec<String> = row.texts().map(str::to_owned).collect();
+        // R leaves out the name of the column that numbers the rows.
+        let is_one_more =
+            |edge: &Row<'_>| edge.cells.len() == row.cells.len() + 1 && edge.cells[0].is_quoted;
+        if !below.is_empty()
+            && below.iter().all(is_one_more)
+            && below.iter().any(|edge| edge.width > row.width)
+        {
+            names.insert(0, String::new());
         }
-        let commented = bare.in_comment(sheet, chosen)?;
-        match options.header {
-            Some(_) => Ok(commented.unwrap_or_else(|| at((index, first)))),
-            None if commented.is_none() && may_be_header(sheet, &cells, index + 1) => Err(first
-                .error(format!(
-                    "this is either a header or an edge: {}; choose FROM,TO[,WEIGHT] by name with \
-                     the option `columns`, or say with the option `header` whether it is a header",
-                    bare.list(sheet)
-                ))),
-            None => Ok(commented.unwrap_or(bare)),
-        }
+        Self { width: names.len(), names, line: row.line, margin: row.margin, body: index + 1 }
     }
 
     /// A header such as `# source target weight`, in a comment above the first row.
-    fn in_comment(&self, sheet: &'a Sheet, chosen: &[String]) -> Result<Option<Self>, Error> {
-        let above = sheet.comments().rev().filter(|(line, _)| *line < sheet.row(0).line());
-        for (line, comment) in above.take(HEADER_REACH) {
-            let names = commented_names(sheet, comment, self.width);
-            if !names.iter().all(|name| could_name_column(name)) {
-                continue;
-            }
-            let headings = Heading::of_all(&names);
-            let names_ends = names_both_ends(names.iter().copied());
+    fn in_comment(&self, sheet: &Sheet<'_>, chosen: &[String]) -> Result<Option<Self>, Error> {
+        let mut found = Ok(None);
+        for (line, comment) in sheet.preamble().filter(|(_, comment)| !comment.contains("->")) {
+            let text = comment.trim_start_matches(COMMENT_MARKS).trim_start();
+            // It need not use the separator of the rows.
+            let separator = [Separator::COMMA, Separator::SEMICOLON, sheet.separator()]
+                .into_iter()
+                .find(|one| text.contains(one.symbol()));
+            let cells = Cells::new(text, separator.unwrap_or(Separator::BLANKS))
+                .take(self.width + MAX_LISTED);
+            let mut names: Vec<String> = cells.map(|cell| cell.text.into_owned()).collect();
+            while names.pop_if(|name| name.is_empty()).is_some() {}
+            let cells: Vec<&str> = names.iter().map(String::as_str).collect();
+            let is_titled = |cell: &&str| {
+                cell.is_empty()
+                    || Heading::of(cell).is_weight()
+                    || heading::names_start(cell).is_some()
+            };
             // Prose such as `# travel time` has a usual name too, but does not start with one.
-            let is_prose = headings.first().is_none_or(|&first| first == Heading::Unknown)
-                && !headings.contains(&Heading::From);
-            if names.len() == self.width {
-                if names_ends
-                    || has_chosen(&names, chosen)
-                    || !is_prose && is_header(sheet, &names, 0)
-                {
-                    return Ok(Some(Self { names, line, ..*self }));
-                }
-            } else if chosen.is_empty()
-                && names_ends
-                && (names.len() < self.width || !headings.contains(&Heading::Unknown))
+            let is_prose =
+                !cells.first().is_some_and(is_titled) && heading::ends(&cells).is_empty();
+            if cells.len() == self.width
+                && (has_chosen(&cells, chosen)
+                    || !is_prose && names_columns(sheet, &cells, self.body, true))
             {
-                let reason = format!(
-                    "the columns are ambiguous, as this comment names {} but the rows have {}: {}; \
-                     choose FROM,TO[,WEIGHT] by number with the option `columns`",
-                    names.len(),
-                    self.width,
-                    self.list(sheet)
-                );
-                return Err(text::error(line, reason));
+                found = Ok(Some(Self { names, line, ..*self }));
+            } else if chosen.is_empty()
+                && (cells.len() < self.width || cells.iter().all(is_titled))
+                && names_columns(sheet, &cells, self.body, false)
+            {
+                found = Err(text::error(
+                    line,
+                    format!(
+                        "the columns are ambiguous, as this comment names {} but the rows have {}: {}; choose FROM,TO[,WEIGHT] by number with the option `columns`",
+                        cells.len(),
+                        self.width,
+                        self.list(sheet)
+                    ),
+                ));
             }
         }
-        Ok(None)
+        found
     }
 
     /// The columns' numbers, each with its name or else its first value.
-    pub(super) fn list(&self, sheet: &Sheet) -> String {
-        let sample = sheet.top_rows().find(|(_, row)| row.line() == self.line);
+    pub(super) fn list(&self, sheet: &Sheet<'_>) -> String {
+        let sample = sheet.top.iter().find(|row| row.line >= self.line);
         let describe = |column: usize| {
-            let name = self.names.get(column).copied().or(sample.map(|(_, row)| row.cell(column)));
-            format!("{} {}", sheet.margin() + column + 1, quoted(name.unwrap_or_default()))
+            let name =
+                self.names.get(column).map(String::as_str).or(sample.map(|row| row.cell(column)));
+            format!("{} {}", self.margin + column + 1, quoted(name.unwrap_or_default()))
         };
-        let mut listed: Vec<String> = (0..self.width.min(MAX_LISTED)).map(describe).collect();
-        if self.width > MAX_LISTED {
-            listed.push(format!("and {} more", self.width - MAX_LISTED));
-        }
-        listed.join(", ")
+        let more =
+            self.width.checked_sub(MAX_LISTED + 1).map(|more| format!("and {} more", more + 1));
+        (0..self.width.min(MAX_LISTED)).map(describe).chain(more).collect::<Vec<_>>().join(", ")
     }
 
-    /// Refuses to skip a row above the header that could be an edge, as in a file that was sorted.
-    pub(super) fn check_titles(&self, sheet: &Sheet, columns: &Columns) -> Result<(), Error> {
-        let Some(last_title) = self.body.checked_sub(2).map(|index| sheet.row(index)) else {
-            return Ok(());
-        };
-        let is_set_apart = last_title.line() + 1 < self.line;
-        let is_edge = |row: &Row<'_>| {
-            row.width() == self.width
-                && !row.cell(columns.from).is_empty()
-                && !row.cell(columns.to).is_empty()
-                && columns.weight.is_none_or(|column| is_number(row.cell(column)))
-        };
-        let titles = sheet.rows_from(0).take(self.body - 1);
-        let all_edges = self.body > 2 && titles.clone().all(|row| is_edge(&row));
-        match titles.clone().find(is_edge).filter(|_| all_edges || !is_set_apart) {
-            Some(row) => Err(row.error(format!(
-                "this is either an edge or a title above the header on line {}; start a title \
-                 with #, or put a header on the first line",
-                self.line
-            ))),
-            None => Ok(()),
-        }
+    fn doubt(&self, sheet: &Sheet<'_>) -> Error {
+        let columns = self.list(sheet);
+        text::error(
+            self.line,
+            format!(
+                "this is either a header or an edge: {columns}; say with the option `header` whether it is a header"
+            ),
+        )
     }
 
     /// Refuses a row whose cells may have slipped into other columns.
+    #[cold]
     pub(super) fn check_width(
         &self,
-        sheet: &Sheet,
-        row: Row<'_>,
-        chosen: bool,
+        sheet: &Sheet<'_>,
+        row: &Row<'_>,
+        has_chosen: bool,
     ) -> Result<(), Error> {
-        let is_explained = chosen || !self.names.is_empty();
-        let may_be_short = is_explained && !sheet.is_spaced() || row.len() >= self.width;
+        let may_be_short = (has_chosen || !self.names.is_empty()) && !sheet.is_spaced()
+            || row.cells.len() >= self.width;
         // Without a header, columns that are mostly empty show only in the separators.
-        let may_be_long = chosen && self.names.is_empty() && row.len() == sheet.row(0).len();
-        let hint = match row.width() {
-            width if width > self.width && !may_be_long => {
-                "put quotes around a cell that holds the separator"
-            }
-            width if width < self.width && !may_be_short => {
-                "if the line is not an edge, start it with #"
-            }
+        let may_be_long = has_chosen
+            && self.names.is_empty()
+            && row.cells.len() == sheet.top[self.body].cells.len();
+        let hint = match row.width > self.width {
+            true if !may_be_long => "put quotes around a cell that holds the separator",
+            false if !may_be_short => "if the line is not an edge, start it with #",
             _ => return Ok(()),
         };
+        let kind = if self.names.is_empty() && sheet.is_spaced() {
+            " (an adjacency list or METIS file is not read)"
+        } else {
+            ""
+        };
         Err(row.error(format!(
-            "expected {} columns as on line {}, but found {}, the first being {}; {hint}",
+            "expected {} columns as on line {}, but found {}, the first being {}{kind}; {hint}",
             self.width,
             self.line,
-            row.width(),
+            row.width,
             quoted(row.cell(0))
         )))
     }
 
-    /// Refuses a header such as `start,end` that may be an edge between two nodes of the file.
-    pub(super) fn check_is_no_edge(
+    /// Holds the reading of the top rows against the whole file. True if the first was a line of counts.
+    pub(super) fn check_guess(
         &self,
+        sheet: &Sheet<'_>,
         columns: &Columns,
-        nodes: &Labels<String>,
-    ) -> Result<(), Error> {
-        let mut ends = [columns.from, columns.to].into_iter().filter_map(|end| self.names.get(end));
-        let could_be_edge = self.body > 0 && self.width == 2;
-        match ends.find(|&&name| could_be_edge && nodes.find(name).is_some()) {
-            Some(name) => Err(text::error(
-                self.line,
-                format!(
-                    "this is either a header or an edge, as {} is also a node; say with the \
-                     option `header` whether it is a header",
-                    quoted(name)
-                ),
-            )),
-            None => Ok(()),
+        nodes: &Interner,
+        tally: &Tally,
+        options: &ReadOptions,
+    ) -> Result<bool, Error> {
+        if !self.names.is_empty() {
+            self.check_titles(sheet, columns)?;
+            let recurs = columns.ends.iter().any(|&end| nodes.find(&self.names[end]).is_some());
+            let could_be_edge = self.body > 0
+                && columns.weight.is_none()
+                && options.header.is_none()
+                && options.columns.is_none();
+            return if recurs && could_be_edge { Err(self.doubt(sheet)) } else { Ok(false) };
         }
+        if options.header.is_some() || self.body > 0 || tally.rows < 2 {
+            return Ok(false);
+        }
+        let (first, below) = (&sheet.top[0], tally.rows - 1);
+        let ends = columns.ends.map(|end| first.cell(end));
+        let is_alone = tally.recurs == [false; 2];
+        if let [Ok(count), Ok(edges)] = ends.map(str::parse::<usize>)
+            && (0..nodes.list.len()).all(|node| {
+                node == 1 && !tally.recurs[1]
+                    || nodes.list.get(node).parse().is_ok_and(|number: usize| number <= count)
+            })
+            && (edges == below || self.width == 2 && edges > count.min(below))
+        {
+            let reason = "this is either an edge or the counts of nodes and edges; say with the option `header` whether it is a header";
+            return if edges == below && edges > count && self.width == 2 {
+                Ok(true)
+            } else {
+                Err(first.error(reason))
+            };
+        }
+        // pandas numbers the columns that have no names.
+        let is_numbering = ends == ["0", "1"]
+            && self.width == 2
+            && !sheet.is_spaced()
+            && (is_alone || tally.is_repeated);
+        let could_name = ends.into_iter().all(could_name_column)
+            && columns.weight.is_none_or(|column| first.cell(column) == "0");
+        let others_recur = 2 * tally.rows > nodes.list.len();
+        let is_telling = first.texts().any(heading::may_name_nodes)
+            || !heading::ends(&ends).is_empty() && sheet.top[1].cell(0).len() > ends[0].len();
+        if is_numbering
+            || is_alone
+                && (could_name && others_recur
+                    || ends.into_iter().all(could_name_column) && is_telling)
+        {
+            return Err(self.doubt(sheet));
+        }
+        Ok(false)
     }
-}
 
-pub(super) fn same_name(cell: &str, name: &str) -> bool {
-    cell.to_lowercase() == name.to_lowercase()
+    /// Refuses to skip a row above the header that could be an edge, as in a file that was sorted.
+    fn check_titles(&self, sheet: &Sheet<'_>, columns: &Columns) -> Result<(), Error> {
+        let titles @ [.., last] = &sheet.top[..self.body.saturating_sub(1)] else { return Ok(()) };
+        let is_edge = |row: &&Row<'_>| {
+            row.width == self.width
+                && columns.ends.iter().all(|&end| !row.cell(end).is_empty())
+                && columns.weight.is_none_or(|column| is_number(row.cell(column)))
+        };
+        let is_set_apart = last.line + 1 < self.line
+            && (titles.len() == 1 || !titles.iter().all(|row| is_edge(&row)));
+        titles.iter().find(is_edge).filter(|_| !is_set_apart).map_or(Ok(()), |row| {
+            Err(row.error(format!(
+                "this is either an edge or a title above the header on line {}; start a title with #, or put a header on the first line",
+                self.line
+            )))
+        })
+    }
 }
 
 /// Whether the cells hold all the names that the caller chose, if there are any.
 fn has_chosen(cells: &[&str], chosen: &[String]) -> bool {
-    let mut names = chosen.iter().filter(|column| column.parse::<usize>().is_err()).peekable();
-    names.peek().is_some() && names.all(|name| cells.iter().any(|cell| same_name(cell, name)))
+    let mut names = chosen
+        .iter()
+        .filter(|column| !column.parse().is_ok_and(|number: usize| number > 0))
+        .peekable();
+    names.peek().is_some()
+        && names.all(|name| cells.iter().any(|cell| cell.to_lowercase() == name.to_lowercase()))
 }
 
-/// The row near the top that has the chosen names, or names for both ends.
-fn named_row<'a>(sheet: &'a Sheet, width: usize, chosen: &[String]) -> Option<(usize, Row<'a>)> {
-    // Split at its spaces, a title such as "Fares from city to city" names both ends too.
-    let rows = sheet.top_rows().filter(|(_, row)| !sheet.is_spaced() || row.width() == width);
-    let naming = rows.clone().filter(|(_, row)| names_both_ends(row.cells()));
-    (rows.clone().find(|(_, row)| has_chosen(&row.cells().collect::<Vec<_>>(), chosen)))
-        .or_else(|| {
-            naming.clone().find(|(_, row)| row.cells().filter(|c| is_plain_end(c)).count() > 1)
-        })
-        // Of several, the earlier ones are titles, or edges that `check_titles` refuses to skip.
-        .or_else(|| naming.last())
-}
-
-/// A comment's cells without its mark. It need not use the separator of the rows.
-fn commented_names<'a>(sheet: &Sheet, comment: &'a str, width: usize) -> Vec<&'a str> {
-    let text = comment.trim_start_matches(COMMENT_MARKS).trim();
-    let mut names: Vec<&str> = sheet.split(text).collect();
-    if names.len() == 1 || sheet.is_spaced() && text.contains([',', ';']) {
-        let marks: &[char] = if text.contains([',', ';']) { &[',', ';'] } else { &[' ', '\t'] };
-        names = text.split(marks).map(str::trim).filter(|name| !name.is_empty()).collect();
+/// Whether cells are a header of the top rows from `body` on. Only in the `first` full row does it
+/// suffice that they differ from the rows below.
+fn names_columns(sheet: &Sheet<'_>, cells: &[&str], body: usize, first: bool) -> bool {
+    let below = &sheet.top[body..];
+    if first
+        && cells.first() == Some(&"")
+        && cells.len() > 2
+        && sheet.numbers_rows(body)
+        && !below.is_empty()
+    {
+        return true;
     }
-    while names.pop_if(|name| name.is_empty()).is_some() {}
-    // In `#,from,to` the mark may be the name of a column of row numbers.
-    if names.len() > width && names[0].is_empty() {
-        names.remove(0);
-    }
-    names
-}
-
-/// Whether cells without a usual name for each end are surely a header of the rows from `body` on.
-fn is_header(sheet: &Sheet, cells: &[&str], body: usize) -> bool {
-    if !cells.iter().all(|cell| could_name_column(cell)) {
-        return false;
-    }
-    let headings = Heading::of_all(cells);
-    let heads_numbers = |column: usize| holds_numbers(sheet, column, body);
-    let names_numbers = |column: usize| {
-        !matches!(headings[column], Heading::From | Heading::To | Heading::Unknown)
-            && (column == 0 || !cells[column].is_empty())
-            && heads_numbers(column)
+    let heads_numbers =
+        |column: usize| !cells[column].is_empty() && sheet.holds_numbers(column, body);
+    let is_sure = |ends: &heading::Ends| match &ends.likeness {
+        Likeness::Plain | Likeness::Alike => !cells.iter().any(|cell| is_number(cell)),
+        _ if !first || !cells.iter().all(|cell| could_name_column(cell)) => false,
+        _ if heads_numbers(ends.from) && heads_numbers(ends.to) => true,
+        // `node1,node2` is an edge among names like `node3`.
+        Likeness::Twins(stem) => {
+            stem.len() > 2
+                && !below.is_empty()
+                && !below
+                    .iter()
+                    .flat_map(Row::texts)
+                    .any(|cell| cell.to_lowercase().starts_with(stem))
+        }
+        Likeness::Unlike => false,
     };
-    let find = |end: Heading| headings.iter().position(|&heading| heading == end);
-    let are_ends = |(from, to): (usize, usize)| {
-        let stem = twin_stem(cells[from], cells[to]).filter(|stem| is_word_for_node(stem));
-        heads_numbers(from) && heads_numbers(to)
-            || stem.is_some_and(|stem| is_foreign(sheet, &stem, body))
-    };
-    (0..cells.len()).any(names_numbers)
-        || find(Heading::From).zip(find(Heading::To)).is_some_and(are_ends)
+    let names_weight = (0..cells.len())
+        .any(|column| Heading::of(cells[column]).is_weight() && heads_numbers(column));
+    heading::ends(cells).iter().any(is_sure)
+        || first && names_weight && cells.iter().all(|cell| could_name_column(cell))
 }
 
-/// Whether the first row differs so from those below that it may not be an edge.
-fn may_be_header(sheet: &Sheet, cells: &[&str], body: usize) -> bool {
-    let ([first, second, ..], Some(next)) = (cells, sheet.rows_from(body).next()) else {
-        return false;
-    };
-    let mut ends_below = sheet.rows_from(body).flat_map(|row| [row.cell(0), row.cell(1)]);
-    let is_linked = ends_below.any(|end| !end.is_empty() && [*first, *second].contains(&end));
-
-    // pandas numbers columns that have no names, and leaves a gap above its index.
-    let numbers = &cells[usize::from(first.is_empty())..];
-    if numbers.iter().enumerate().all(|(index, cell)| cell.parse() == Ok(index)) {
-        return first.is_empty()
-            || !(is_linked || sheet.is_spaced() && next.cells().all(is_number));
-    }
+/// Whether a row has text above numbers where an edge has its weight, or counts its columns.
+fn may_be_header(sheet: &Sheet<'_>, index: usize) -> bool {
+    let (row, below) = (&sheet.top[index], &sheet.top[index + 1..]);
     let is_odd = |column: usize| {
-        let cell = cells[column];
-        !cell.is_empty() && could_name_column(cell) && holds_numbers(sheet, column, body)
+        !row.cell(column).is_empty()
+            && could_name_column(row.cell(column))
+            && sheet.holds_numbers(column, index + 1)
     };
-    let is_usual = |cell: &&str| {
-        let heading = Heading::of(cell);
-        !cell.is_empty() && matches!(heading, Heading::From | Heading::To | Heading::Bookkeeping)
-            || is_word_for_node(&cell.to_lowercase())
-    };
-    let mut stems = cells.windows(2).filter_map(|pair| twin_stem(pair[0], pair[1]));
-    let has_twins = stems.next().is_some_and(|stem| match stem.as_str() {
-        "" => next.cell(0).len() > 1,
-        stem => is_foreign(sheet, stem, body),
-    });
-    let looks_named =
-        !cells.iter().any(|cell| is_number(cell)) && (has_twins || cells.iter().any(is_usual));
-    (2..cells.len()).any(is_odd) || !is_linked && (looks_named || (0..2).any(is_odd))
-}
-
-/// The `m` of a first line `n m`, as programming contests write it, if no node is past `n`.
-fn promised_edges(sheet: &Sheet) -> Option<u128> {
-    let count = |row: Row<'_>, column: usize| row.cell(column).parse::<u128>().ok();
-    let top = sheet.row(0);
-    let (nodes, edges) = (count(top, 0)?, count(top, 1)?);
-    let fits = |row| (0..2).all(|end| count(row, end).is_some_and(|node| node <= nodes));
-    (sheet.len() > 1 && sheet.rows_from(1).all(fits)).then_some(edges)
-}
-
-/// Whether most of a column's first cells from the row `body` on are numbers.
-fn holds_numbers(sheet: &Sheet, column: usize, body: usize) -> bool {
-    let cells = sheet.rows_from(body).take(HEADER_REACH).map(|row| row.cell(column));
-    let filled = cells.filter(|cell| !cell.is_empty());
-    2 * filled.clone().filter(|cell| is_number(cell)).count() > filled.count()
-}
-
-/// Whether the first rows from `body` on lack names like `node3`, which `node1` would be one of.
-fn is_foreign(sheet: &Sheet, stem: &str, body: usize) -> bool {
-    let mut cells = sheet.rows_from(body).take(HEADER_REACH).flat_map(Row::cells);
-    body < sheet.len() && !cells.any(|cell| cell.to_lowercase().starts_with(stem))
+    let is_numbering = row.texts().enumerate().all(|(column, cell)| cell.parse() == Ok(column));
+    let is_linked = below
+        .iter()
+        .any(|edge| edge.texts().take(2).any(|end| row.texts().take(2).any(|own| own == end)));
+    let is_all_numbers = sheet.is_spaced() && below.iter().flat_map(Row::texts).all(is_number);
+    let names: Vec<&str> = row.texts().collect();
+    !below.is_empty()
+        && ((2..row.width).any(is_odd)
+            || row.width > 2
+                && names.iter().all(|name| could_name_column(name))
+                && !heading::ends(&names).is_empty()
+            || !is_linked && (0..2).any(is_odd)
+            || is_numbering && row.width > 2 && !is_all_numbers)
 }
 
 fn could_name_column(cell: &str) -> bool {
-    let is_missing = MISSING.iter().any(|mark| cell.eq_ignore_ascii_case(mark));
-    cell.is_empty() || cell.starts_with(char::is_alphabetic) && !is_missing && !is_number(cell)
+    cell.is_empty()
+        || cell.starts_with(char::is_alphabetic) && !has(MISSING, cell) && !is_number(cell)
 }

@@ -1,72 +1,236 @@
 //! Edge lists: one edge a row, with or without a header.
 
+mod attributes;
 mod columns;
-mod doubts;
+mod declared;
 mod header;
 
+pub(super) use attributes::choose_weight;
+
+use super::collector::Collector;
+use super::heading::has;
+use super::input::{COMMENT_MARKS, HEADER_REACH};
+use super::names::{self, Interner};
+use super::network::Nodes;
+use super::number::{is_digits, is_number};
+use super::packed::{Entry, Mirror};
+use super::sheet::{Row, Sheet};
+use super::table::TOTALS;
+use super::{Format, Names, Network, ReadOptions, Reading};
+use crate::Error;
+use crate::text::quoted;
 use columns::Columns;
+use declared::Declared;
 use header::Header;
 
-use super::collector::{Collector, Entry};
-use super::network::Nodes;
-use super::number::Number;
-use super::sheet::{Row, Sheet};
-use super::{DecimalMark, Network, ReadOptions};
-use crate::{Error, Labels};
+pub(super) fn read(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Network, Error> {
+    let declared = Declared::find(sheet, options);
+    let header = Header::find(sheet, &declared, options)?;
+    check_notation(sheet, &header, options.columns.is_some())?;
+    let columns = Columns::find(sheet, &header, &declared, options)?;
+    let mut reader = Reader::new(sheet, &header, &columns, &declared, options);
+    let (mut rows, mut row) = (sheet.rows_from(header.body)?, Row::default());
+    let weights =
+        columns.weight.filter(|_| columns.key.is_none()).map_or(0..0, |column| column..column + 1);
+    while rows.next(&mut row)? {
+        if row.comment.is_none() || reader.is_edge_after_all(&row)? {
+            reader.collector.settle_mark(&row, &rows, sheet.separator(), &weights)?;
+            reader.add(&row)?;
+        }
+    }
 
-pub(super) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Network, Error> {
-    let chosen = options.columns.as_deref();
-    let header = Header::find(sheet, options)?;
-    doubts::check_notation(sheet, &header, chosen.is_some())?;
-    let columns = match chosen {
-        Some(chosen) => Columns::choose(sheet, &header, chosen)?,
-        None => Columns::infer(sheet, &header)?,
+    let Reader { collector, names, tally, .. } = reader;
+    if header.check_guess(sheet, &columns, &names, &tally, options)? {
+        return read(sheet, &options.clone().header(true));
+    }
+    let names = { names }.list;
+    let first_line = |node: usize| {
+        collector
+            .entries
+            .iter()
+            .find(|(entry, _)| entry.from.max(entry.to) >= node)
+            .map_or(1, |(entry, _)| entry.line)
     };
-    header.check_titles(sheet, &columns)?;
+    let named = |names| {
+        names::identify(names, options, first_line)
+            .map(|(names, renumbered)| Nodes::Named { names, renumbered })
+    };
+    let nodes = declared
+        .number_nodes(sheet, &names, tally.rows, first_line)?
+        .map_or_else(|| named(names), Ok)?;
+    let mut network = collector.finish(nodes, Format::EdgeList)?;
+    let header_line = Some(header.line)
+        .filter(|_| !header.names.is_empty())
+        .or(declared.counts.map(|counts| counts.line));
+    network.reading =
+        Reading { header: header_line, columns: columns.describe(&header), ..network.reading };
+    Ok(network)
+}
 
-    let rows = sheet.rows_from(header.body);
-    let mark = match (options.decimal, columns.weight) {
-        (Some(mark), _) => mark,
-        (None, Some(column)) => sheet.decimal_mark(rows.clone().map(|row| (row, column)))?,
-        (None, None) => DecimalMark::Point,
-    };
-    let mut names = Labels::default();
-    let mut collector = Collector::new(options);
-    for row in rows {
-        header.check_width(sheet, row, chosen.is_some())?;
+/// What the rows show about the first of them.
+#[derive(Default)]
+struct Tally {
+    rows: usize,
+    /// Whether each of the first two names occurs in a later row, and whether they do as an edge.
+    recurs: [bool; 2],
+    is_repeated: bool,
+}
+
+struct Reader<'a> {
+    sheet: &'a Sheet<'a>,
+    header: &'a Header,
+    columns: &'a Columns,
+    declared: &'a Declared,
+    collector: Collector<'a>,
+    names: Interner,
+    tally: Tally,
+    /// R quotes all text, so a bare `NA` is none.
+    quotes_text: bool,
+    /// Whether the ends in the top rows are all whole numbers.
+    is_numbered: bool,
+}
+
+impl<'a> Reader<'a> {
+    fn new(
+        sheet: &'a Sheet<'a>,
+        header: &'a Header,
+        columns: &'a Columns,
+        declared: &'a Declared,
+        options: &'a ReadOptions,
+    ) -> Self {
+        let mut cells = sheet.top.iter().flat_map(|row| &row.cells);
+        let quotes_text = cells.any(|cell| {
+            cell.is_quoted && !cell.text.is_empty() && cell.text.chars().all(char::is_alphabetic)
+        });
+        let is_numbered = sheet.top[header.body..]
+            .iter()
+            .all(|row| columns.ends.iter().all(|&end| is_digits(row.cell(end))));
+        let collector = Collector::new(options, options.decimal);
+        Self {
+            sheet,
+            header,
+            columns,
+            declared,
+            collector,
+            names: Interner::default(),
+            tally: Tally::default(),
+            quotes_text,
+            is_numbered,
+        }
+    }
+
+    #[inline(always)]
+    fn add(&mut self, row: &Row<'_>) -> Result<(), Error> {
+        if row.width != self.header.width {
+            self.header.check_width(self.sheet, row, self.collector.options.columns.is_some())?;
+        }
+        let (from, to) = (self.node(row, 0)?, self.node(row, 1)?);
+        if self.tally.rows > 0 && from.min(to) < 2 {
+            self.tally.recurs =
+                [0, 1].map(|node| self.tally.recurs[node] || from == node || to == node);
+            self.tally.is_repeated |= (from, to) == (0, 1);
+        }
+        self.tally.rows += 1;
+        if from == to
+            && has(TOTALS, &self.names.list.get(from).replace(' ', ""))
+            && self.collector.options.names != Some(Names::Exact)
+        {
+            let name = quoted(self.names.list.get(from));
+            return Err(row.error(format!("{name} looks like a total; remove its rows, or say with the option `names` that names are exact")));
+        }
+        let is_undirected = self.columns.is_undirected(row)?.unwrap_or(self.declared.is_undirected);
         let entry = Entry {
-            from: node(&mut names, row, columns.from)?,
-            to: node(&mut names, row, columns.to)?,
-            line: row.line(),
-            undirected: columns.is_undirected(row)?,
+            from,
+            to,
+            line: row.line,
+            mirror: if is_undirected { Mirror::Same } else { Mirror::None },
         };
-        collector.add_edge(entry, weight(row, columns.weight, mark)?.as_ref())?;
+        let weight = self.columns.weight(self.sheet, self.header, row)?;
+        self.collector.add(entry, weight, false, |reason| {
+            row.cell_error(self.columns.weight.unwrap_or(0), reason)
+        })
     }
-    if chosen.is_none() && options.header.is_none() {
-        header.check_is_no_edge(&columns, &names)?;
+
+    #[inline(always)]
+    fn node(&mut self, row: &Row<'_>, end: usize) -> Result<usize, Error> {
+        let column = self.columns.ends[end];
+        match row.cell(column) {
+            "" => Err(row.cell_error(
+                column,
+                "the name of a node is missing; start a title, total or note with #",
+            )),
+            "NA" if self.quotes_text
+                && !row.cells[column].is_quoted
+                && self.collector.options.names != Some(Names::Exact) =>
+            {
+                Err(row.cell_error(
+                    column,
+                    names::missing_end("NA") + "; say with the option `names` that names are exact",
+                ))
+            }
+            name if self.declared.is_bipartite => {
+                self.names.intern(&format!("{}{name}", ["L", "R"][end]))
+            }
+            name => self.names.intern(name),
+        }
     }
-    doubts::check_comments(sheet, &header, &columns, &names)?;
-    collector.finish(Nodes::Named(names))
+
+    /// Whether a line that starts with a comment mark is an edge from a node such as `#rust`.
+    fn is_edge_after_all(&self, row: &Row<'_>) -> Result<bool, Error> {
+        let could_be_number = |column: usize| {
+            is_number(row.cell(column).trim_start_matches(COMMENT_MARKS))
+                || row.cell(column).eq_ignore_ascii_case("#n/a")
+        };
+        let [from, to] = self.columns.ends;
+        let has_shape = row.may_be_data()
+            && row.width <= self.header.width
+            && (self.header.names.is_empty() || row.line > self.header.line)
+            && !row.cell(from.max(to)).is_empty()
+            && self
+                .columns
+                .weight
+                .is_none_or(|column| self.columns.key.is_some() || could_be_number(column));
+        // Among numbered nodes it is a remark, or an edge that was commented out.
+        let is_no_name =
+            self.is_numbered && from.min(to) == 0 && !row.cell(0).eq_ignore_ascii_case("#n/a");
+        match self.collector.options.comments {
+            None if has_shape && !is_no_name => Err(row.error(format!(
+                "this is either a comment or an edge that starts with {}; say with the option `comments` whether such lines are comments",
+                quoted(row.cell(0))
+            ))),
+            comments => Ok(comments == Some(false) && row.may_be_data() && (self.header.names.is_empty() || row.line > self.header.line)),
+        }
+    }
 }
 
-fn node(names: &mut Labels<String>, row: Row<'_>, column: usize) -> Result<usize, Error> {
-    match row.cell(column) {
-        "" => Err(row.cell_error(
-            column,
-            "the name of a node is missing; start a title, total or note with #",
-        )),
-        name => Ok(names.find(name).unwrap_or_else(|| names.intern(name.to_owned()))),
+/// Refuses `1 -> 2` and `(1, 2)`, whose punctuation would end up in the names of nodes.
+fn check_notation(sheet: &Sheet<'_>, header: &Header, has_chosen: bool) -> Result<(), Error> {
+    let is_bare = header.names.is_empty();
+    let is_link =
+        |cell: &str| !cell.is_empty() && cell.chars().all(|symbol| "<->=~:|–—←→↔".contains(symbol));
+    let holds_arrow =
+        |cell: &str| ["->", "<-", "--", "=>", "→"].iter().any(|arrow| cell.contains(arrow));
+    let balance = |cell: &str| {
+        cell.matches(['(', '[', '{']).count().cmp(&cell.matches([')', ']', '}']).count())
+    };
+    for row in sheet.top[header.body..].iter().take(HEADER_REACH) {
+        let stands_between =
+            row.width > 2 && is_link(row.cell(1)) && (is_bare || sheet.is_spaced());
+        if !has_chosen && (stands_between || is_bare && row.texts().take(2).any(holds_arrow)) {
+            return Err(row.error(
+                "an arrow or dash would be read as a node's name; remove it, or choose the columns around it with the \
+                 option `columns`, and for edges that lead both ways add the option `undirected`",
+            ));
+        }
+        if (is_bare || !has_chosen)
+            && balance(row.cell(0)).is_gt()
+            && row.texts().any(|cell| balance(cell).is_lt())
+        {
+            return Err(row.error(format!(
+                "the bracket in {} closes in another column; remove brackets around an edge, and put quotes around a name that holds the separator",
+                quoted(row.cell(0))
+            )));
+        }
     }
-}
-
-fn weight(
-    row: Row<'_>,
-    column: Option<usize>,
-    mark: DecimalMark,
-) -> Result<Option<Number<'_>>, Error> {
-    let Some(column) = column else { return Ok(Some(Number::ONE)) };
-    match row.cell(column) {
-        "" => Err(row.cell_error(column, "the weight is missing")),
-        cell => Number::parse_with(cell, mark).map_err(|reason| row.cell_error(column, reason)),
-    }
+    Ok(())
 }

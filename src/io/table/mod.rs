@@ -1,10 +1,10 @@
-//! Square tables with the nodes' names above and to the left, as a spreadsheet saves them.
+//! Square tables, with or without the nodes' names above and to the left.
 
 mod guard;
 mod read;
 mod shape;
 mod write;
 
-pub(super) use read::read;
-pub(super) use shape::recognise;
+pub(super) use read::{TOTALS, read};
+pub(super) use shape::Shape;
 pub use write::write_table;

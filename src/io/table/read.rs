@@ -1,102 +1,166 @@
 //! Reads a table: the cell in row A and column B is the edge from A to B.
 
 use super::guard::unprotect;
-use super::shape::{Shape, is_gap};
-use crate::io::collector::{Collector, Entry, check_length};
+use super::shape::{Labels, Shape, is_gap, loose};
+use crate::Error;
+use crate::io::collector::{Collector, check_length};
+use crate::io::heading::has;
+use crate::io::names::{Interner, NameList};
 use crate::io::network::Nodes;
-use crate::io::number::{Number, is_number};
+use crate::io::number::is_number;
+use crate::io::packed::{Entry, Mirror};
 use crate::io::sheet::{Row, Sheet};
-use crate::io::text::quoted;
-use crate::io::{Network, ReadOptions};
-use crate::{Error, Labels};
+use crate::io::{Format, Names, Network, ReadOptions};
+use crate::support::memory;
+use crate::text::quoted;
 
-pub(in crate::io) fn read(sheet: &Sheet, options: &ReadOptions) -> Result<Network, Error> {
-    let shape = Shape::find(sheet)?;
-    let names = column_names(shape)?;
+/// What pandas, spreadsheets and R call the margins of a pivot table.
+pub(in crate::io) const TOTALS: &str = "all total totals grandtotal sum";
+
+pub(in crate::io) fn read(
+    sheet: &Sheet<'_>,
+    shape: Shape,
+    options: &ReadOptions,
+) -> Result<Network, Error> {
     check_titles(sheet, shape)?;
-    let rows = sheet.rows_from(shape.body);
-    let weights = rows.clone().flat_map(|row| (1..row.width()).map(move |column| (row, column)));
-    let mark = options.decimal.map_or_else(|| sheet.decimal_mark(weights), Ok)?;
+    read_nodes(sheet, shape, shape.size, options)
+}
 
-    // A header is often capitalised, so letter case counts only where it tells two columns apart.
-    let folded: Labels<String> = names.iter().map(|name| name.to_lowercase()).collect();
-    let find_column = |name: &str| {
-        if folded.len() == names.len() {
-            folded.find(&name.to_lowercase())
-        } else {
-            names.find(name)
+/// Reads the rows and columns of the first `kept` nodes.
+fn read_nodes(
+    sheet: &Sheet<'_>,
+    shape: Shape,
+    kept: usize,
+    options: &ReadOptions,
+) -> Result<Network, Error> {
+    let mut columns = Columns::new(sheet, shape)?;
+    let (mut collector, first) = (Collector::new(options, options.decimal), shape.first_weight());
+    let (mut rows, mut row, mut found) = (sheet.rows_from(shape.body)?, Row::default(), 0);
+    while rows.next_data(&mut row, options)? {
+        let from = if shape.labels == Labels::Names { columns.claim(&row)? } else { found };
+        // R calls a column without a name `V1`, and its row `1`.
+        if shape.labels == Labels::Numbers
+            && columns.exact.find(&format!("V{}", row.cell(0))) == Some(from)
+        {
+            columns.rows[from] = Some(row.cell(0).to_owned());
         }
-    };
-
-    let mut collector = Collector::new(options);
-    let mut row_names = vec![None; names.len()];
-    for row in rows {
-        let name = unprotect(row.cell(0));
-        let from = find_column(name).ok_or_else(|| {
-            row.cell_error(0, format!("the row {} has no column of the same name", quoted(name)))
-        })?;
-        if row_names[from].replace(name).is_some() {
-            return Err(
-                row.cell_error(0, format!("the table has two rows called {}", quoted(name)))
-            );
+        found += 1;
+        check_width(&row, first, shape.size)?;
+        if from + 1 == kept
+            && kept == shape.size
+            && shape.labels == Labels::Names
+            && options.names != Some(Names::Exact)
+            && is_totals(&row, kept)
+        {
+            return read_nodes(sheet, shape, kept - 1, options);
         }
-        check_width(row, names.len())?;
-        for to in 0..names.len() {
-            let entry = Entry { from, to, line: row.line(), undirected: false };
-            if is_gap(row.cell(to + 1)) {
-                collector.add_gap(entry);
-                continue;
+        collector.settle_mark(&row, &rows, sheet.separator(), &(first..first + kept))?;
+        for to in 0..if from < kept { kept } else { 0 } {
+            let (entry, cell) =
+                (Entry { from, to, line: row.line, mirror: Mirror::None }, row.cell(first + to));
+            if is_gap(cell) {
+                collector.marks_gaps |= from != to;
+            } else {
+                collector.add(entry, cell, true, |reason| row.cell_error(first + to, reason))?;
             }
-            let weight = Number::parse_with(row.cell(to + 1), mark)
-                .map_err(|reason| row.cell_error(to + 1, reason))?;
-            collector.add_cell(entry, weight.as_ref())?;
         }
     }
-    let (promised, found) = (names.len() as u128, (sheet.len() - shape.body) as u128);
-    check_length(sheet.row(sheet.len() - 1).line(), "rows", promised, found)?;
-    collector.finish(Nodes::Named(row_names.into_iter().flatten().map(str::to_owned).collect()))
+    check_length(sheet.text, "rows", shape.size as u128, found as u128)?;
+    let mut network = collector.finish(columns.into_nodes(shape, kept)?, Format::Table)?;
+    network.reading.header = shape.first_name.map(|_| sheet.top[shape.body - 1].line);
+    Ok(network)
+}
+
+/// Whether the last row is a margin: a node has no distance to itself, and a margin has its name or its sum.
+fn is_totals(row: &Row<'_>, size: usize) -> bool {
+    let value = |cell: &str| cell.replace(',', ".").parse::<f64>().unwrap_or(0.0);
+    let corner = value(row.cell(size));
+    let sum: f64 = row.texts().take(size).skip(1).map(value).sum();
+    let adds_up = size > 3
+        && row.texts().all(|cell| !cell.is_empty())
+        && (sum - corner).abs() < corner.abs() * 1e-9;
+    corner != 0.0 && (has(TOTALS, &row.cell(0).replace(' ', "")) || adds_up)
+}
+
+/// The names along the top, and the rows that have claimed them.
+struct Columns {
+    exact: Interner,
+    /// Empty unless it tells all columns apart.
+    loose: Interner,
+    rows: Vec<Option<String>>,
+}
+
+impl Columns {
+    fn new(sheet: &Sheet<'_>, shape: Shape) -> Result<Self, Error> {
+        let mut columns = Self {
+            exact: Interner::default(),
+            loose: Interner::default(),
+            rows: memory::filled(None, shape.size)?,
+        };
+        for (node, name) in shape.names(sheet).map(unprotect).enumerate() {
+            columns.loose.intern(&loose(name))?;
+            let reason = match columns.exact.intern(name)? {
+                _ if name.is_empty() => "a column of the table has no name".to_owned(),
+                known if known == node => continue,
+                _ => format!("the table has two columns called {}", quoted(name)),
+            };
+            return Err(
+                sheet.top[shape.body - 1].cell_error(shape.first_name.unwrap_or(0) + node, reason)
+            );
+        }
+        if columns.loose.list.len() < shape.size {
+            columns.loose = Interner::default();
+        }
+        Ok(columns)
+    }
+
+    fn claim(&mut self, row: &Row<'_>) -> Result<usize, Error> {
+        let name = unprotect(row.cell(0));
+        let problem = match self.exact.find(name).or_else(|| self.loose.find(&loose(name))) {
+            Some(node) if self.rows[node].replace(name.to_owned()).is_none() => return Ok(node),
+            Some(_) => format!("the table has two rows called {}", quoted(name)),
+            None => format!("the row {} has no column of the same name", quoted(name)),
+        };
+        Err(row.cell_error(0, problem))
+    }
+
+    /// The rows' spelling of a name is the one that programs leave alone.
+    fn into_nodes(self, shape: Shape, kept: usize) -> Result<Nodes, Error> {
+        if shape.first_name.is_none() {
+            return Ok(Nodes::from_one(kept));
+        }
+        let mut names = NameList::default();
+        self.rows
+            .iter()
+            .zip(self.exact.list.iter())
+            .take(kept)
+            .try_for_each(|(row, column)| names.push(row.as_deref().unwrap_or(column)))?;
+        Ok(Nodes::Named { names, renumbered: None })
+    }
 }
 
 /// Refuses to skip rows of numbers, such as another table, as if they were a title.
-fn check_titles(sheet: &Sheet, shape: Shape<'_>) -> Result<(), Error> {
-    let is_data = |row: &Row<'_>| {
-        let mut weights = row.cells().skip(1).filter(|cell| !is_gap(cell));
+fn check_titles(sheet: &Sheet<'_>, shape: Shape) -> Result<(), Error> {
+    let is_data = |row: &&Row<'_>| {
+        let mut weights = row.texts().skip(1).filter(|cell| !is_gap(cell));
         weights.clone().count() > 1 && weights.all(is_number)
     };
-    sheet.rows_from(0).take(shape.body - 1).find(is_data).map_or(Ok(()), |row| {
-        Err(row.error(format!(
-            "these numbers stand above the table's header on line {}; remove them, or start the \
-             line with #",
-            shape.header.line()
-        )))
+    let titles = &sheet.top[..shape.body - usize::from(shape.first_name.is_some())];
+    titles.iter().find(is_data).map_or(Ok(()), |row| {
+        let start = sheet.top[titles.len()].line;
+        Err(row.error(format!("these numbers stand above the table on line {start}; remove them, or start the line with #")))
     })
 }
 
-fn column_names(shape: Shape<'_>) -> Result<Labels<String>, Error> {
-    let mut names = Labels::default();
-    for (node, name) in shape.names().map(unprotect).enumerate() {
-        let reason = if name.is_empty() {
-            "a column of the table has no name".to_owned()
-        } else if names.intern(name.to_owned()) != node {
-            format!("the table has two columns called {}", quoted(name))
-        } else {
-            continue;
-        };
-        return Err(shape.header.cell_error(shape.first_column() + node, reason));
-    }
-    if names.is_empty() {
-        return Err(shape.header.error("expected the names of the table's columns"));
-    }
-    Ok(names)
-}
-
-fn check_width(row: Row<'_>, promised: usize) -> Result<(), Error> {
+fn check_width(row: &Row<'_>, first: usize, promised: usize) -> Result<(), Error> {
     // Empty cells count up to the last column, and are padding beyond it.
-    let found = row.len().min(promised + 1).max(row.width()) - 1;
+    let found = row.cells.len().min(first + promised).max(row.width) - first;
+    let place = if first > 0 { "after a row's name" } else { "in a row" };
     if found == promised {
-        return Ok(());
+        Ok(())
+    } else {
+        Err(row.error(format!(
+            "the header promises {promised} cells {place}, but this row has {found}"
+        )))
     }
-    Err(row.error(format!(
-        "the header promises {promised} cells after a row's name, but this row has {found}"
-    )))
 }

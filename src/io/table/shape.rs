@@ -3,142 +3,262 @@
 use std::collections::HashSet;
 
 use crate::Error;
-use crate::io::number::is_number;
-use crate::io::sheet::{Row, Sheet, names_both_ends};
+use crate::io::heading::{self, Likeness, has};
+use crate::io::input::HEADER_REACH;
+use crate::io::names::composed;
+use crate::io::number::{Number, is_number};
+use crate::io::sheet::{Row, Sheet};
+use crate::io::{Format, ReadOptions};
 
-const ADD_NAMES: &str =
-    "a table needs the nodes' names along the top and down the left, around an empty corner";
+/// An edge list may well have this many columns of numbers, and as many rows.
+const EDGE_LIST_COLUMNS: usize = 3;
+/// A wider square is a matrix, whatever is on its diagonal.
+const MAX_CHANCE_SQUARE: usize = 8;
 
-/// The row of a sheet that names a table's columns.
 #[derive(Clone, Copy)]
-pub(super) struct Shape<'a> {
-    pub(super) header: Row<'a>,
-    /// The index of the first row below it.
+pub(in crate::io) struct Shape {
+    /// The index among the top rows of the first row of weights.
     pub(super) body: usize,
-    /// Whether it has a cell above the rows' names. R and files with spaces leave that out.
-    has_corner: bool,
+    pub(super) size: usize,
+    /// If the row above that names the columns, the cell of its first name.
+    pub(super) first_name: Option<usize>,
+    pub(super) labels: Labels,
 }
 
-/// Whether a sheet is a table, even a damaged one, and not an edge list.
-pub(in crate::io) fn recognise(sheet: &Sheet) -> Result<bool, Error> {
-    if let Some(size) = bare_matrix(sheet) {
-        return Err(sheet.row(0).error(format!(
-            "this is either a {size} x {size} matrix without names for its rows, or {size} edges; \
-             {ADD_NAMES}, and for edges say so with the option `format`"
-        )));
-    }
-    let top = sheet.row(0);
-    if sheet.len() == 1 && sheet.margin() > 0 && !top.cells().any(is_number) {
-        return Err(top.error("this is the header of a table, but the file ends before its rows"));
-    }
-    let Some(shape) = Shape::complete(sheet) else {
-        let is_edge_list = sheet.top_rows().any(|(_, row)| names_both_ends(row.cells()));
-        return Ok(!is_edge_list && Shape::damaged(sheet).is_some());
-    };
-    let corner = shape.has_corner.then(|| shape.header.cell(0));
-    match (corner, shape.names().count()) {
-        (Some(""), _) => Ok(true),
-        (_, 1) => Ok(false),
-        // The edges `0 1 2`, `1 2 3` and `2 0 5` have the form of a table.
-        (Some(corner), _) if is_number(corner) => Ok(false),
-        (_, 2) if shape.names().last().is_some_and(is_number) => match shape.body {
-            1 => Err(shape.header.error(
-                "this is either an edge list or a table of two nodes; say which with the option \
-                 `format`",
-            )),
-            _ => Ok(false),
-        },
-        _ => Ok(true),
-    }
+/// What stands to the left of the weights.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Labels {
+    None,
+    Names,
+    /// The numbers that R and pandas give rows without names.
+    Numbers,
 }
 
-impl<'a> Shape<'a> {
-    /// The likeliest header of a sheet that is known to be a table.
-    pub(super) fn find(sheet: &'a Sheet) -> Result<Self, Error> {
-        let complete = Self::complete(sheet);
-        // The first row and column of a symmetric matrix agree, just as names do.
-        let is_zero = |row: Row<'_>, column: usize| row.cell(column).parse() == Ok(0.0);
-        let has_zeros = sheet.rows_from(0).enumerate().all(|(index, row)| is_zero(row, index));
-        if let Some(size) = bare_matrix(sheet).filter(|_| complete.is_none() || has_zeros) {
-            let reason =
-                format!("this {size} x {size} matrix has no names for its rows; {ADD_NAMES}");
-            return Err(sheet.row(0).error(reason));
+impl Shape {
+    /// The shape of a sheet that is a table, even a damaged one, and not an edge list.
+    pub(in crate::io) fn find(
+        sheet: &Sheet<'_>,
+        options: &ReadOptions,
+    ) -> Result<Option<Self>, Error> {
+        let (is_told, top) = (options.format == Some(Format::Table), &sheet.top[0]);
+        if sheet.top.len() == 1 && top.margin > 0 && !top.texts().any(is_number) {
+            return Err(
+                top.error("this is the header of a table, but the file ends before its rows")
+            );
         }
-        Ok(complete.or_else(|| Self::damaged(sheet)).unwrap_or_else(|| {
-            let width = sheet.usual_width();
-            let mut shapes = Self::candidates(sheet).filter(|shape| shape.has_corner);
-            let first = Self { header: sheet.row(0), body: 1, has_corner: true };
-            shapes.find(|shape| shape.header.width() >= width).unwrap_or(first)
-        }))
+        let complete = Self::labelled(sheet).find(|shape| shape.is_complete(sheet));
+        // Without names, a matrix has the same in all of its diagonal.
+        let has_corner = |shape: &Self| {
+            sheet.top[shape.body - 1].cell(0).is_empty()
+                && !sheet.top[shape.body].cell(1).is_empty()
+        };
+        if complete.as_ref().is_some_and(has_corner) {
+            return Ok(complete);
+        }
+        // The first row and column of a symmetric matrix agree, just as names do.
+        let has_zeros = |shape: &Self| {
+            sheet.top[shape.body..].iter().enumerate().all(|(index, row)| is_zero(row.cell(index)))
+        };
+        if let Some(bare) = Self::bare(sheet, options, is_told)?
+            .filter(|bare| complete.is_none() || has_zeros(bare))
+        {
+            return Ok(Some(bare));
+        }
+        if let Some(shape) = complete {
+            let corner =
+                Some(sheet.top[shape.body - 1].cell(0)).filter(|_| shape.first_name == Some(1));
+            return match (corner, shape.size) {
+                _ if is_told || corner == Some("") => Ok(Some(shape)),
+                // The edges `0 1 2`, `1 2 3` and `2 0 5` have the form of a table.
+                _ if shape.size == 1 || corner.is_some_and(is_number) => Ok(None),
+                (_, 2) if shape.names(sheet).last().is_some_and(is_number) && shape.body > 1 => Ok(None),
+                (_, 2) if shape.names(sheet).last().is_some_and(is_number) => Err(top.error(
+                    "this is either an edge list or a table of two nodes; say which with the option `format`",
+                )),
+                _ => Ok(Some(shape)),
+            };
+        }
+        if !is_told && sheet.top.iter().take(HEADER_REACH).any(names_ends) {
+            return Ok(None);
+        }
+        let numbered = Self::labelled(sheet)
+            .map(|shape| Self { labels: Labels::Numbers, ..shape })
+            .find(|shape| {
+                shape.size > 1
+                    && sheet.numbers_rows(shape.body)
+                    && shape.is_square(sheet, options)
+                    && (is_told || shape.has_no_loops(sheet, options))
+            });
+        let first = || Self::labelled(sheet).find(|shape| shape.body > sheet.first_full());
+        Ok(numbered
+            .or_else(|| Self::labelled(sheet).find(|shape| shape.is_damaged(sheet, options)))
+            .or_else(|| first().filter(|_| is_told)))
     }
 
-    /// A header whose names are those of all the rows below it.
-    fn complete(sheet: &'a Sheet) -> Option<Self> {
-        Self::candidates(sheet).find(|shape| {
-            let rows = sheet.rows_from(shape.body).map(|row| row.cell(0).to_lowercase());
-            shape.body < sheet.len()
-                && shape.names().count() == sheet.len() - shape.body
-                && shape.names().map(str::to_lowercase).collect::<HashSet<_>>() == rows.collect()
+    /// Each top row as a header. R and files with spaces leave out the cell above the rows' names.
+    fn labelled(sheet: &Sheet<'_>) -> impl Iterator<Item = Self> {
+        sheet.top.iter().take(HEADER_REACH).enumerate().flat_map(|(index, header)| {
+            let is_short =
+                sheet.top.get(index + 1).is_some_and(|row| row.cells.len() > header.cells.len());
+            let shape = move |first: usize| Self {
+                body: index + 1,
+                size: header.width - first,
+                first_name: Some(first),
+                labels: Labels::Names,
+            };
+            [Some(shape(1)), is_short.then(|| shape(0))].into_iter().flatten()
         })
     }
 
-    /// A header that, with the row below it, shows all but one of the signs of a table.
-    fn damaged(sheet: &'a Sheet) -> Option<Self> {
-        Self::candidates(sheet).filter(|shape| shape.body < sheet.len()).find(|shape| {
-            let next = sheet.row(shape.body);
-            let name = next.cell(0);
-            let signs = [
-                shape.header.cell(0).is_empty(),
-                shape.names().any(|column| column == name),
-                !is_number(name) && !shape.names().any(is_number),
-                next.cells().skip(1).all(|cell| is_gap(cell) || is_number(cell)),
-            ];
-            (2..next.len()).contains(&shape.names().count())
-                && signs.into_iter().filter(|&sign| !sign).count() <= 1
+    /// Whether the header's names are those of all the rows below it, as far as they are known.
+    fn is_complete(self, sheet: &Sheet<'_>) -> bool {
+        let rows = &sheet.top[self.body..];
+        if rows.is_empty()
+            || (if sheet.is_whole { self.size != rows.len() } else { self.size < rows.len() })
+        {
+            return false;
+        }
+        let names: HashSet<String> = self.names(sheet).map(loose).collect();
+        let labels: HashSet<String> = rows.iter().map(|row| loose(row.cell(0))).collect();
+        labels.is_subset(&names) && (!sheet.is_whole || labels.len() == names.len())
+    }
+
+    /// Whether the header, with the row below it, shows all but one of the signs of a table.
+    fn is_damaged(self, sheet: &Sheet<'_>, options: &ReadOptions) -> bool {
+        let Some(next) = sheet.top.get(self.body) else { return false };
+        let signs = [
+            sheet.top[self.body - 1].cell(0).is_empty(),
+            self.names(sheet).any(|column| column == next.cell(0)),
+            !is_number(next.cell(0)) && !self.names(sheet).any(is_number),
+            next.texts().skip(1).all(|cell| is_weight(cell, options)),
+        ];
+        // pandas numbers both the rows and the columns of an edge list.
+        let is_list = sheet.numbers_rows(self.body) && sheet.top.len() - self.body > self.size;
+        (2..next.cells.len()).contains(&self.size)
+            && signs.into_iter().filter(|&sign| !sign).count() <= 1
+            && !is_list
+    }
+
+    /// A square of weights, at most with titles, its size or the names of its columns above it.
+    fn bare(
+        sheet: &Sheet<'_>,
+        options: &ReadOptions,
+        is_told: bool,
+    ) -> Result<Option<Self>, Error> {
+        let is_data =
+            |row: &Row<'_>| row.cells.len() > 1 && row.texts().all(|cell| is_weight(cell, options));
+        let Some(start) = sheet.top.iter().position(is_data) else { return Ok(None) };
+        for body in (start..sheet.top.len()).take(2) {
+            let (rows, above) =
+                (&sheet.top[body..], body.checked_sub(1).map(|index| &sheet.top[index]));
+            let size = rows
+                .iter()
+                .map(|row| row.width)
+                .max()
+                .unwrap_or(0)
+                .max(rows.len().min(rows[0].cells.len()));
+            let has_size = above.is_some_and(|row| {
+                row.width <= 2 && row.texts().all(|cell| cell.parse() == Ok(size))
+            });
+            let header =
+                above.filter(|row| row.width == size && !has_size && !row.cell(0).is_empty());
+            let is_numbering = header.is_some_and(|row| {
+                row.texts().enumerate().all(|(column, cell)| cell.parse() == Ok(column))
+            });
+            let shape = Self { body, size, first_name: header.map(|_| 0), labels: Labels::None };
+            let is_list = above.is_some_and(|row| {
+                !is_told && names_ends(row)
+                    || row.cell(0).is_empty()
+                    || !has_size && !is_numbering && row.texts().all(is_number)
+            });
+            if is_list || !shape.is_square(sheet, options) || size < 2 && !is_told {
+                continue;
+            }
+            let (is_hollow, is_full) =
+                (shape.has_no_loops(sheet, options), rows.len() == size || !sheet.is_whole);
+            let has_names = header.is_some() && !is_numbering;
+            if is_told && (is_full || is_hollow)
+                || is_hollow
+                    && (size > EDGE_LIST_COLUMNS && rows.len() > 2
+                        || is_full && (has_size || has_names && size > 2))
+                || is_full && (size > MAX_CHANCE_SQUARE || has_size && size > EDGE_LIST_COLUMNS)
+            {
+                return Ok(Some(shape));
+            } else if is_full
+                && (size > EDGE_LIST_COLUMNS && above.is_none()
+                    || is_hollow && (size == EDGE_LIST_COLUMNS || has_names))
+            {
+                return Err(sheet.top[start].error(format!(
+                    "this is either a {size} x {size} matrix without names for its rows, or a list of edges; say which with the option `format`"
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the top rows of weights are as wide as the size, and no more in number.
+    fn is_square(self, sheet: &Sheet<'_>, options: &ReadOptions) -> bool {
+        let (rows, first) = (&sheet.top[self.body..], self.first_weight());
+        let fits = |row: &Row<'_>| {
+            row.cells.len() >= first + self.size
+                && row.texts().skip(first).all(|cell| is_weight(cell, options))
+        };
+        let has_enough = self.labels == Labels::None || !sheet.is_whole || rows.len() == self.size;
+        rows.len() <= self.size && has_enough && rows.iter().all(fits)
+    }
+
+    fn has_no_loops(self, sheet: &Sheet<'_>, options: &ReadOptions) -> bool {
+        let mut diagonal = sheet.top[self.body..]
+            .iter()
+            .enumerate()
+            .map(|(index, row)| row.cell(self.first_weight() + index));
+        diagonal.all(|cell| {
+            is_zero(cell)
+                || is_weight(cell, options)
+                    && (Number::parse(cell).is_none() || Some(cell) == options.no_edge.as_deref())
         })
     }
 
-    fn candidates(sheet: &'a Sheet) -> impl Iterator<Item = Self> {
-        sheet.top_rows().flat_map(move |(index, header)| {
-            let is_short = sheet.rows_from(index + 1).take(1).any(|row| row.len() > header.len());
-            let shape = |has_corner: bool| Self { header, body: index + 1, has_corner };
-            [Some(shape(true)), is_short.then(|| shape(false))].into_iter().flatten()
-        })
+    pub(super) fn names<'s>(self, sheet: &'s Sheet<'_>) -> impl Iterator<Item = &'s str> {
+        self.first_name
+            .into_iter()
+            .flat_map(move |first| sheet.top[self.body - 1].texts().skip(first))
     }
 
-    pub(super) fn names(self) -> impl Iterator<Item = &'a str> {
-        self.header.cells().skip(self.first_column())
+    /// The column of the first weight in a row.
+    pub(super) fn first_weight(self) -> usize {
+        usize::from(self.labels != Labels::None)
     }
+}
 
-    /// The column of the header's first name.
-    pub(super) fn first_column(self) -> usize {
-        usize::from(self.has_corner)
-    }
+/// A name without what a header loses: its letter case, and the marks that R replaces or prefixes.
+pub(super) fn loose(name: &str) -> String {
+    let lower =
+        composed(name).to_lowercase().replace(|symbol: char| !symbol.is_alphanumeric(), ".");
+    lower
+        .strip_prefix('x')
+        .filter(|rest| rest.starts_with(char::is_numeric))
+        .unwrap_or(&lower)
+        .to_owned()
 }
 
 /// Whether a cell that is not a number says "no edge".
+#[inline]
 pub(super) fn is_gap(cell: &str) -> bool {
-    matches!(cell, "" | "-" | "–" | "—")
+    !cell.starts_with(|symbol: char| symbol.is_ascii_digit())
+        && (cell.is_empty() || has("- – — NA NaN", cell))
 }
 
-/// The size of the square of weights that the sheet is, at most with a title or names above it.
-fn bare_matrix(sheet: &Sheet) -> Option<usize> {
-    let top = sheet.row(0);
-    let has_names = !top.cells().any(is_number);
-    let rows = sheet.rows_from(usize::from(has_names));
-    let size = sheet.len() - usize::from(has_names);
-    let is_square = rows.clone().map(Row::width).max() == Some(size)
-        && rows.clone().all(|row| {
-            row.len() >= size && row.cells().all(|cell| is_gap(cell) || is_number(cell))
-        });
-    let has_no_loops = rows
-        .enumerate()
-        .all(|(index, row)| is_gap(row.cell(index)) || row.cell(index).parse() == Ok(0.0));
-    // Up to three columns of numbers are an ordinary edge list, unless their diagonal stands out.
-    let is_likely = if has_names {
-        size > 1 && has_no_loops && !names_both_ends(top.cells())
-    } else {
-        size > 3 || size == 3 && has_no_loops
-    };
-    (is_square && is_likely && !top.cell(0).is_empty()).then_some(size)
+fn is_weight(cell: &str, options: &ReadOptions) -> bool {
+    is_gap(cell) || is_number(cell) || Some(cell) == options.no_edge.as_deref()
+}
+
+fn is_zero(cell: &str) -> bool {
+    Number::parse(&cell.replace(',', ".")).is_some_and(|number| number.is_zero())
+}
+
+fn names_ends(row: &Row<'_>) -> bool {
+    let names: Vec<&str> = row.texts().take(HEADER_REACH).collect();
+    heading::ends(&names).iter().any(|ends| ends.likeness <= Likeness::Alike)
+        || names.iter().any(|name| name.len() > 1 && heading::Heading::of(name).is_weight())
 }

@@ -12,7 +12,8 @@ use crate::{Error, NamedPaths, Weight};
 ///
 /// The cell in row A and column B is the distance from A to B, and is empty if there is no path.
 /// A name that a spreadsheet would run or change, such as `=SUM(A1)` or `007`, gets a leading
-/// apostrophe, which [`read`](crate::io::read) removes again. The output is buffered and flushed.
+/// apostrophe, which [`read`](crate::io::read) removes again. If a name is not ASCII, a byte-order
+/// mark tells Excel the encoding. The output is buffered and flushed.
 ///
 /// ```
 /// use gridpaths::{NamedGraph, io};
@@ -47,6 +48,10 @@ fn write_rows<L: Display, W: Weight + Display>(
         .map(|label| quote(&protect(&label.to_string())).into_owned())
         .collect();
     let mut writer = io::BufWriter::new(writer);
+    // Without this mark, Excel reads a CSV file in the machine's own code page.
+    if !names.iter().all(|name| name.is_ascii()) {
+        write!(writer, "\u{feff}")?;
+    }
     for name in &names {
         write!(writer, ",{name}")?;
     }
@@ -73,7 +78,7 @@ fn write_rows<L: Display, W: Weight + Display>(
     writer.flush()
 }
 
-/// Quotes more than the `csv` crate would: a spreadsheet set to semicolons or tabs splits a bare
+/// Quotes more than CSV needs: a spreadsheet set to semicolons or tabs splits a bare
 /// `a;=b` and runs the second half.
 fn quote(cell: &str) -> Cow<'_, str> {
     if cell.contains([',', ';', '\t', '"', '\n', '\r']) {

@@ -1,6 +1,7 @@
 //! The `apsp` example, from its arguments to what it prints and writes.
 
 // Compiled in, because cargo does not rebuild an example for a test that runs it.
+mod cases;
 #[path = "../../../examples/apsp/command/mod.rs"]
 mod command;
 mod real_data;
@@ -11,11 +12,17 @@ use std::path::Path;
 
 use clap::Parser;
 
-fn apsp(arguments: &[&str]) -> Result<String, String> {
+/// The report, and the notes beside it.
+fn apsp_piped(arguments: &[&str], mut piped: &[u8]) -> Result<(String, String), String> {
     let arguments = command::Arguments::try_parse_from([&["apsp"], arguments].concat()).unwrap();
-    let mut screen = Vec::new();
-    command::run(&arguments, &mut screen)?;
-    Ok(String::from_utf8(screen).unwrap())
+    let (mut screen, mut notes) = (Vec::new(), Vec::new());
+    let streams = command::Streams { piped: &mut piped, screen: &mut screen, notes: &mut notes };
+    command::run(&arguments, streams)?;
+    Ok((String::from_utf8(screen).unwrap(), String::from_utf8(notes).unwrap()))
+}
+
+fn apsp(arguments: &[&str]) -> Result<String, String> {
+    apsp_piped(arguments, b"").map(|(screen, _)| screen)
 }
 
 fn apsp_file(file: &Path, flags: &[&str]) -> Result<String, String> {
@@ -82,14 +89,13 @@ fn a_large_sparse_graph_is_summarised_without_its_matrix() {
 
 #[test]
 fn errors_use_the_files_names_and_the_commands_flags() {
-    let cases: [(&str, &[&str], &str); 8] = [
-        ("0 1 2 3\n1 0 4 5\n1 4 0 6\n3 5 6 0", &[], "either a 4 x 4 matrix without names"),
-        ("0 1 2 3\n1 0 4 5\n1 4 0 6\n3 5 6 0", &["--format", "table"], "no names for its rows"),
+    let cases: [(&str, &[&str], &str); 7] = [
         ("in x 1\nx y 2\ny x -3", &[], "negative cycle: x -> y -> x"),
         ("p sp 9000 2\na 70 8000 1\na 8000 70 -2", &[], "negative cycle: 70 -> 8000 -> 70"),
         ("a b 1e308\nb c 1e308", &[], "the distance a -> c overflows"),
         ("a b", &["--path", "a", "z"], "no node is labelled \"z\""),
         ("1,2,3,4", &[], "the option `--columns`"),
+        ("a,b,x", &[], "the option `--no-edge`"),
         (",a,b\na,0,0\nb,1,0", &[], "the option `--zeros`"),
     ];
     for (file, flags, expected) in cases {
@@ -146,4 +152,12 @@ fn a_redirected_stream_keeps_what_it_holds() {
     log.write_all(b"earlier\n").unwrap();
     apsp_text("a a 1", &["--out", &format!("/dev/fd/{}", log.as_raw_fd())]).unwrap();
     assert_eq!(fs::read_to_string(&log).unwrap(), "earlier\n,a\na,0\n");
+}
+
+#[test]
+fn it_says_what_it_read_and_solves_piped_input_rather_than_the_sample() {
+    let (screen, notes) = apsp_piped(&[], b"from,to,km\na,b,2\n").unwrap();
+    assert_eq!(screen, summary(2, 1, "2", "2.000000000"));
+    assert!(notes.lines().count() == 1 && notes.contains("km"), "{notes}");
+    assert!(apsp_piped(&[], b"").unwrap().1.contains("sample"));
 }

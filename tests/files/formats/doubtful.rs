@@ -20,7 +20,6 @@ fn a_header_in_a_comment_must_match_the_rows() {
             "# source target weight\n1 2 5 1700",
             "#\tsource\ttarget\n1\t2\t5",
             "# line from to\n1 2 3",
-            "#,von,nach\n1,2,3",
         ],
     );
     assert_edges(&ReadOptions::new().columns([1, 2, 3]), &[(short, "1>2:5 2>3:7")]);
@@ -34,6 +33,7 @@ fn a_header_in_a_comment_must_match_the_rows() {
             ("# Trips to Bern, by origin\na,b", "a>b:1"),
             ("# travel time\n1 2", "1>2:1"),
             ("# b,a\nc,d", "c>d:1"),
+            ("#,von,nach\n1,2,3", "2>3:1"),
         ],
     );
 }
@@ -101,31 +101,33 @@ fn a_first_row_that_may_be_a_header_or_an_edge_is_left_to_the_caller() {
     assert_refused("either a header or an edge", &files);
 
     assert_refused("either a header or an edge", &["line,u,v\nred,a,b", "person,knows\nann,bob"]);
-    assert_errors(&ReadOptions::new().header(true), &[(pandas, "the columns are ambiguous")]);
+    assert_edges(&ReadOptions::new().header(true), &[(german, "a>b:3"), (pandas, "a>b:5")]);
 
     let numbered = || ReadOptions::new().columns([1, 2, 3]);
     assert_errors(&numbered(), &[(unfinished, "the option `header`")]);
     assert_errors(&numbered().header(false), &[(unfinished, "line 1, column 3: the weight")]);
     assert_edges(&numbered().header(true), &[(german, "a>b:3"), (pandas, "a>b:5")]);
     assert_edges(&ReadOptions::new().columns(["von", "nach", "dauer"]), &[(german, "a>b:3")]);
-    assert_errors(&ReadOptions::new().columns([2, 3, 4]), &[(",0,1,2\n0,a,b,5", "`header`")]);
+    assert_edges(&ReadOptions::new().columns([2, 3, 4]), &[(",0,1,2\n0,a,b,5", "a>b:5")]);
     assert_edges(&ReadOptions::new().header(false), &[("start,end\nend,x", "start>end:1 end>x:1")]);
     assert_edges(&ReadOptions::new(), &[("0,1\n0,2", "0>1:1 0>2:1"), ("a,b\nc,d", "a>b:1 c>d:1")]);
 }
 
 #[test]
 fn a_matrix_without_names_for_its_rows_is_no_edge_list() {
-    for matrix in [
-        "A,B,C\n0,5,2\n5,0,3\n2,3,0",
-        "A,B\n0,5\n5,0",
-        "0,5,\n,0,3\n2,,0",
-        "0 1 2 3\n1 0 4 5\n2 4 0 6\n3 5 6 0",
-        "1 1 1 1\n1 1 1 1\n1 1 1 1\n1 1 1 1",
-    ] {
-        assert_refused("matrix without names for its rows", &[matrix]);
-    }
-    let symmetric = "0 1 2 3\n1 0 4 5\n2 4 0 6\n3 5 6 0";
-    assert_errors(&ReadOptions::new().format(Format::Table), &[(symmetric, "has no names")]);
+    let doubtful = ["A,B\n0,5\n5,0", "0,5,\n,0,3\n2,,0", "1 1 1 1\n1 1 1 1\n1 1 1 1\n1 1 1 1"];
+    assert_refused("matrix without names for its rows", &doubtful);
+    assert_edges(
+        &ReadOptions::new().format(Format::Table),
+        &[(doubtful[0], "A>B:5 B>A:5"), (doubtful[1], "1>2:5 2>3:3 3>1:2")],
+    );
+    assert_edges(
+        &ReadOptions::new(),
+        &[
+            ("A,B,C\n0,5,2\n5,0,3\n2,3,0", "A>B:5 A>C:2 B>A:5 B>C:3 C>A:2 C>B:3"),
+            ("0 1 2 3\n1 0 - -\n2 - 0 -\n3 - 6 0", "1>2:1 1>3:2 1>4:3 2>1:1 3>1:2 4>1:3 4>3:6"),
+        ],
+    );
     assert_edges(&ReadOptions::new(), &[("from,to\n0,1\n1,0", "0>1:1 1>0:1")]);
 }
 
@@ -140,15 +142,19 @@ fn an_edge_that_starts_with_a_comment_mark_is_not_dropped() {
             "id,from,to\n1,A,B\n#2,B,C",
             "%x,C,7\nA,B,5",
             "a b\n#rust b",
+            "from,to,km\nA,B,5\n#B,A,5",
         ],
     );
     assert_edges(
         &ReadOptions::new(),
         &[
-            ("from,to,km\nA,B,5\n# A,B,5\n# X,Y,5\n#B,A,5\n#note, later\n####", "A>B:5"),
+            ("from,to,km\nA,B,5\n# A,B,5\n# X,Y,5\n#note, later\n####", "A>B:5"),
             ("#my graph\n1 2\n#2 1", "1>2:1"),
         ],
     );
+    let tags = "from,to\n#go,ann\n# a remark\nann,bob";
+    assert_edges(&ReadOptions::new().comments(true), &[(tags, "ann>bob:1")]);
+    assert_edges(&ReadOptions::new().comments(false), &[(tags, "#go>ann:1 ann>bob:1")]);
 }
 
 #[test]
@@ -163,9 +169,10 @@ fn punctuation_does_not_become_part_of_a_name() {
 }
 
 #[test]
-fn a_line_of_counts_is_left_to_the_caller() {
+fn a_line_of_counts_that_may_be_an_edge_is_left_to_the_caller() {
     let (plain, weighted) = ("4 3\n1 2\n2 3\n3 4", "3 2\n1 2 5\n2 3 6");
-    assert_refused("line 1: this is either an edge or the counts", &[plain, weighted]);
+    assert_refused("line 1: this is either an edge or the counts", &[plain]);
+    assert_edges(&ReadOptions::new(), &[(weighted, "1>2:5 2>3:6")]);
     let skip = ReadOptions::new().header(true);
     assert_edges(&skip, &[(plain, "1>2:1 2>3:1 3>4:1"), (weighted, "1>2:5 2>3:6")]);
     assert_errors(&skip, &[("3 2\n1 2 5", "promises 2 edges, but the file ends after 1")]);

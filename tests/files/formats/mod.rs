@@ -1,8 +1,11 @@
 //! The readers and the table writer.
 
 mod damaged;
+mod declared;
 mod doubtful;
 mod edge_lists;
+mod graphml;
+mod names;
 mod numbered;
 mod saved_forms;
 mod tables;

@@ -66,8 +66,7 @@ fn separators_padding_and_titles_do_not_matter() {
 #[test]
 fn other_encodings_are_refused_at_their_first_bad_line() {
     let unmarked_utf16: Vec<u8> = "a,b".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    for (bytes, line) in [(&b"a,b\rZ\xfcrich,b"[..], 2), (&unmarked_utf16, 1), (b"\x1f\x8b\x08", 1)]
-    {
+    for (bytes, line) in [(&b"a,b\rZ\xfcrich,b"[..], 2), (&unmarked_utf16, 1)] {
         let message = ReadOptions::new().parse(bytes).unwrap_err().to_string();
         assert!(message.starts_with(&format!("line {line}: this is not plain UTF-8")), "{message}");
     }

@@ -1,0 +1,192 @@
+//! The names of a file's nodes, and which of them stand for the same node.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use hashbrown::{DefaultHashBuilder, HashTable};
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::heading::has;
+use super::number::{Number, is_digits};
+use super::{Names, ReadOptions};
+use crate::Error;
+use crate::support::lists::id;
+use crate::support::memory;
+use crate::text::{self, quoted};
+
+/// What programs write where a value is missing.
+pub(super) const MISSING: &str = "na n/a #n/a nan null none nil missing unknown ?";
+
+/// Names, end to end.
+#[derive(Clone, Debug, Default)]
+pub(super) struct NameList {
+    text: String,
+    ends: Vec<u32>,
+}
+
+impl NameList {
+    pub(super) fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub(super) fn get(&self, node: usize) -> &str {
+        &self.text[node.checked_sub(1).map_or(0, |before| self.ends[before] as usize)
+            ..self.ends[node] as usize]
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        (0..self.len()).map(|node| self.get(node))
+    }
+
+    pub(super) fn push(&mut self, name: &str) -> Result<(), Error> {
+        let end = self.text.len() + name.len();
+        let end = u32::try_from(end)
+            .ok()
+            .filter(|_| self.text.try_reserve(name.len()).is_ok())
+            .ok_or_else(|| memory::refusal::<u8>(end))?;
+        self.text.push_str(name);
+        memory::push(&mut self.ends, end)
+    }
+}
+
+/// Numbers distinct names in order of first appearance.
+#[derive(Default)]
+pub(super) struct Interner {
+    pub(super) list: NameList,
+    nodes: HashTable<u32>,
+    hasher: DefaultHashBuilder,
+}
+
+impl Interner {
+    #[inline]
+    pub(super) fn find(&self, name: &str) -> Option<usize> {
+        let is_it = |&node: &u32| self.list.get(node as usize) == name;
+        self.nodes.find(self.hasher.hash_one(name), is_it).map(|&node| node as usize)
+    }
+
+    #[inline]
+    pub(super) fn intern(&mut self, name: &str) -> Result<usize, Error> {
+        self.find(name).map_or_else(|| self.insert(name), Ok)
+    }
+
+    fn insert(&mut self, name: &str) -> Result<usize, Error> {
+        let node = self.list.len();
+        self.list.push(name)?;
+        let hash = |&node: &u32| self.hasher.hash_one(self.list.get(node as usize));
+        self.nodes.try_reserve(1, hash).map_err(|_| memory::refusal::<u32>(node))?;
+        self.nodes.insert_unique(hash(&id(node)), id(node), hash);
+        Ok(node)
+    }
+}
+
+/// The nodes that an edge list's names stand for, and each name's node if some are the same.
+/// `line_of` tells where a name first appears.
+pub(super) fn identify(
+    names: NameList,
+    options: &ReadOptions,
+    line_of: impl Fn(usize) -> usize,
+) -> Result<(NameList, Option<Vec<u32>>), Error> {
+    let ask = |node: usize, problem: String| {
+        text::error(
+            line_of(node),
+            format!("{problem}; say with the option `names` whether names are exact"),
+        )
+    };
+    let mut words =
+        (0..names.len()).filter(|&node| !is_digits(without_zero_fraction(names.get(node))));
+    if let (Some(only), None) = (words.next(), words.next())
+        && names.len() > 1
+        && has(MISSING, names.get(only))
+        && options.names != Some(Names::Exact)
+    {
+        return Err(ask(only, missing_end(names.get(only))));
+    }
+    let key: fn(&str) -> Cow<'_, str> =
+        if options.names == Some(Names::Exact) { composed } else { folded };
+    if names.iter().all(|name| key(name) == name) {
+        return Ok((names, None));
+    }
+    // For each key, the name that its node is called by.
+    let (hasher, mut table) = (DefaultHashBuilder::default(), HashTable::<u32>::new());
+    let (mut called, mut nodes) = (Vec::<u32>::new(), memory::with_capacity(names.len())?);
+    table.try_reserve(names.len(), |_| 0).map_err(|_| memory::refusal::<u32>(names.len()))?;
+    for (index, name) in names.iter().enumerate() {
+        let (own, next) = (key(name), id(called.len()));
+        let is_it = |&node: &u32| key(names.get(called[node as usize] as usize)) == own;
+        let node = *table
+            .entry(hasher.hash_one(&*own), is_it, |_| unreachable!("there is room"))
+            .or_insert(next)
+            .get();
+        nodes.push(node);
+        let Some(first) = called.get_mut(node as usize) else {
+            memory::push(&mut called, id(index))?;
+            continue;
+        };
+        let other = names.get(*first as usize);
+        if options.names.is_none() && composed(name) != composed(other) {
+            return Err(ask(
+                index,
+                format!(
+                    "{} and {} may be one node, to be merged, or two",
+                    quoted(other),
+                    quoted(name)
+                ),
+            ));
+        }
+        // The plainest spelling names the node.
+        let oddity = |name: &str| {
+            (without_comment(name) != name, is_digits(&own) && name != own, !is_nfc(name))
+        };
+        *first = if oddity(name) < oddity(other) { id(index) } else { *first };
+    }
+    if called.len() == names.len() {
+        return Ok((names, None));
+    }
+    let mut merged = NameList::default();
+    called.into_iter().try_for_each(|name| merged.push(names.get(name as usize)))?;
+    Ok((merged, Some(nodes)))
+}
+
+pub(super) fn missing_end(name: &str) -> String {
+    format!(
+        "{} looks like a missing value, which would join all rows that lack a node; remove those rows, or else it is a name",
+        quoted(name)
+    )
+}
+
+/// One form for all Unicode spellings of a name.
+pub(super) fn composed(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() || is_nfc(name) {
+        name.into()
+    } else {
+        name.nfc().collect::<String>().into()
+    }
+}
+
+/// One form for the names that may be the same node.
+fn folded(name: &str) -> Cow<'_, str> {
+    let name = without_comment(name);
+    match Number::parse(name) {
+        Some(number) if number.is_whole => number.text,
+        Some(number) if !name.contains(['e', 'E']) => {
+            number.text.trim_end_matches('0').to_owned().into()
+        }
+        _ if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) => name.into(),
+        _ => composed(name).to_lowercase().into(),
+    }
+}
+
+/// `Dock #2` is a name, and `2 # bridge` has a comment.
+fn without_comment(name: &str) -> &str {
+    let starts_comment = |&(at, _): &(usize, &str)| {
+        name[..at].ends_with([' ', '\t'])
+            && !name[at + 1..].starts_with(|symbol: char| symbol.is_ascii_digit())
+    };
+    name.match_indices('#').find(starts_comment).map_or(name, |(at, _)| name[..at].trim_end())
+}
+
+/// pandas writes a column of whole numbers as floats if one is missing.
+fn without_zero_fraction(name: &str) -> &str {
+    name.strip_suffix(".0").unwrap_or(name)
+}

@@ -1,0 +1,39 @@
+//! One node has one name.
+
+use gridpaths::NamedGraph;
+use gridpaths::io::{Names, ReadOptions, write_table};
+
+use super::{assert_edges, assert_errors};
+
+#[test]
+fn names_that_are_nearly_the_same_are_exact_or_merged_as_told() {
+    for (file, exact, merged) in [
+        ("a,Bern\nbern,c", "a>Bern:1 bern>c:1", "a>Bern:1 Bern>c:1"),
+        ("5,2\n2.0,3", "5>2:1 2.0>3:1", "5>2:1 2>3:1"),
+        ("5,007\n7,3", "5>007:1 7>3:1", "5>7:1 7>3:1"),
+        ("5,100000\n1e+05,3", "5>100000:1 1e+05>3:1", "5>100000:1 100000>3:1"),
+    ] {
+        assert_errors(&ReadOptions::new(), &[(file, "the option `names`")]);
+        assert_edges(&ReadOptions::new().names(Names::Exact), &[(file, exact)]);
+        assert_edges(&ReadOptions::new().names(Names::Merge), &[(file, merged)]);
+    }
+}
+
+#[test]
+fn unicode_forms_are_one_node_even_where_names_are_exact() {
+    let network =
+        ReadOptions::new().names(Names::Exact).parse("a,Z\u{fc}rich\nZu\u{308}rich,b").unwrap();
+    assert_eq!(network.node_count(), 3);
+}
+
+#[test]
+fn a_table_has_a_byte_order_mark_only_where_a_spreadsheet_needs_one() {
+    for (name, start) in [("Z\u{fc}rich", "\u{feff},"), ("Basel", ",")] {
+        let graph = NamedGraph::from_edges([("Bern", name, 95)]).unwrap();
+        let mut table = Vec::new();
+        write_table(&mut table, &graph.floyd_warshall().unwrap()).unwrap();
+        assert!(table.starts_with(start.as_bytes()));
+        let text = String::from_utf8(table).unwrap();
+        assert_edges(&ReadOptions::new(), &[(&text, &format!("Bern>{name}:95"))]);
+    }
+}
