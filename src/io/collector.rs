@@ -54,7 +54,15 @@ impl<'a> Collector<'a> {
     ) -> Result<(), Error> {
         let has_mark =
             |column: usize| row.cell(column).bytes().any(|byte| matches!(byte, b'.' | b','));
-        if self.mark.is_none() && weights.clone().any(has_mark) {
+        // A comma that is the separator can be in a cell only between quotes.
+        let may_have_mark = || {
+            weights.len() == 1 || {
+                let line = &row.source;
+                line.contains('.')
+                    || line.contains(if separator == Separator::COMMA { '"' } else { ',' })
+            }
+        };
+        if self.mark.is_none() && may_have_mark() && weights.clone().any(has_mark) {
             self.mark = Some(self.find_mark(row, below.clone(), separator, weights)?);
         }
         Ok(())
@@ -111,6 +119,25 @@ impl<'a> Collector<'a> {
         if self.options.undirected && entry.mirror == Mirror::None {
             entry.mirror = Mirror::Same;
         }
+        match Number::plain(written) {
+            Some(number)
+                if self.no_edge.is_none()
+                    && (number.is_whole || self.mark != Some(DecimalMark::Comma)) =>
+            {
+                self.keep(entry, &number)
+            }
+            _ => self.add_unusual(entry, written, full, fault),
+        }
+    }
+
+    #[inline(never)]
+    fn add_unusual(
+        &mut self,
+        entry: Entry,
+        written: &str,
+        full: bool,
+        fault: impl FnOnce(String) -> Error,
+    ) -> Result<(), Error> {
         let Some(number) = Number::parse_with(written, self.mark.unwrap_or(DecimalMark::Point))
         else {
             return self.add_word(entry, written, fault);
@@ -124,6 +151,11 @@ impl<'a> Collector<'a> {
         if self.no_edge.as_ref() == Some(&number) {
             return Ok(());
         }
+        self.keep(entry, &number)
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, entry: Entry, number: &Number<'_>) -> Result<(), Error> {
         self.whole_weights &= number.is_whole;
         self.directions[usize::from(entry.mirror == Mirror::Same)] = true;
         self.entries.push(entry, &number.text)

@@ -38,6 +38,7 @@ impl Heading {
         let is_measure = bare.iter().any(|word| has(MEASURES, word))
             && bare.iter().all(|word| has(MEASURES, word) || has(QUALIFIERS, word));
         match bare.concat() {
+            key if key.is_empty() => Self::Unknown,
             key if has("weight weights edgeweight", &key) => Self::Weight,
             _ if is_measure => Self::Measure,
             key if has(IDENTIFIERS, &key) => Self::Identifier,
@@ -137,12 +138,17 @@ fn twin_stem(first: &[String], second: &[String]) -> Option<String> {
 }
 
 pub(super) fn has(list: &str, word: &str) -> bool {
-    list.split(' ').any(|listed| listed.eq_ignore_ascii_case(word))
+    list.as_bytes()
+        .split(|&byte| byte == b' ')
+        .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// The words and numbers of `FromNodeId`, `to_zone` or `stop1`, in lower case.
+/// The words and numbers of `FromNodeId`, `to_zone` or `stop1`, in lower case. A number has none.
 fn words(name: &str) -> Vec<String> {
     let mut words = Vec::new();
+    if !name.contains(char::is_alphabetic) {
+        return words;
+    }
     for piece in name.split(|symbol: char| !symbol.is_alphanumeric()) {
         let symbols: Vec<char> = piece.chars().collect();
         let runs = symbols.chunk_by(|left, right| {

@@ -56,6 +56,8 @@ pub(super) struct Interner {
     pub(super) list: NameList,
     nodes: HashTable<u32>,
     hasher: DefaultHashBuilder,
+    /// For names that are small numbers, one more than the node. It takes one cache miss, not three.
+    by_number: Vec<u32>,
 }
 
 impl Interner {
@@ -65,9 +67,19 @@ impl Interner {
         self.nodes.find(self.hasher.hash_one(name), is_it).map(|&node| node as usize)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn intern(&mut self, name: &str) -> Result<usize, Error> {
-        self.find(name).map_or_else(|| self.insert(name), Ok)
+        let number = small_number(name).filter(|&number| number < 2 * self.list.len() + 1024);
+        if let Some(&known @ 1..) = number.and_then(|number| self.by_number.get(number)) {
+            return Ok(known as usize - 1);
+        }
+        let node = self.find(name).map_or_else(|| self.insert(name), Ok)?;
+        if let Some(number) = number {
+            let missing = (number + 1).saturating_sub(self.by_number.len());
+            memory::extend(&mut self.by_number, std::iter::repeat_n(0, missing))?;
+            self.by_number[number] = id(node + 1);
+        }
+        Ok(node)
     }
 
     fn insert(&mut self, name: &str) -> Result<usize, Error> {
@@ -77,6 +89,19 @@ impl Interner {
         self.nodes.try_reserve(1, hash).map_err(|_| memory::refusal::<u32>(node))?;
         self.nodes.insert_unique(hash(&id(node)), id(node), hash);
         Ok(node)
+    }
+}
+
+/// The value of a name that is a number in its shortest spelling.
+#[inline(always)]
+fn small_number(name: &str) -> Option<usize> {
+    let digit = |value: usize, byte: u8| {
+        byte.is_ascii_digit().then(|| 10 * value + usize::from(byte - b'0'))
+    };
+    if name.len() > 9 || name.starts_with('0') || name.is_empty() {
+        None
+    } else {
+        name.bytes().try_fold(0, digit)
     }
 }
 

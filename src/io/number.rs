@@ -17,12 +17,28 @@ pub(super) struct Number<'a> {
 }
 
 impl<'a> Number<'a> {
+    /// Reads a number that needs no rewriting, as most do: `12` or `-0.25`, but not `012` or `2.0`.
+    #[inline(always)]
+    pub(super) fn plain(written: &'a str) -> Option<Self> {
+        let magnitude = written.strip_prefix('-').unwrap_or(written).as_bytes();
+        let digits = magnitude.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        let is_whole = match magnitude.split_at(digits) {
+            ([b'1'..=b'9', ..], []) => true,
+            ([_, ..], [b'.', inner @ .., b'1'..=b'9']) if inner.iter().all(u8::is_ascii_digit) => {
+                false
+            }
+            _ => return None,
+        };
+        Some(Self { text: written.into(), is_whole })
+    }
+
     /// Reads a number that has a decimal point if any.
     #[inline]
     pub(super) fn parse(written: &'a str) -> Option<Self> {
-        if is_digits(written) && (written.len() == 1 || !written.starts_with('0')) {
-            return Some(Self { text: written.into(), is_whole: true });
-        }
+        Self::plain(written).or_else(|| Self::rewritten(written))
+    }
+
+    fn rewritten(written: &'a str) -> Option<Self> {
         let (is_negative, magnitude) = split_sign(written);
         let (mantissa, exponent) = magnitude.split_once(['e', 'E']).unwrap_or((magnitude, "0"));
         let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));

@@ -49,12 +49,17 @@ impl Entries {
         self.last = [entry.line, entry.from, entry.to];
         let [line, from, to] =
             [0, 1, 2].map(|field| zigzag(self.last[field].wrapping_sub(last[field])));
-        for mut number in [line << 2 | entry.mirror as usize, from, to, weight.len()] {
-            while number >= 0x80 {
-                block.push(number.to_le_bytes()[0] | 0x80);
-                number >>= 7;
+        let head = [line << 2 | entry.mirror as usize, from, to, weight.len()];
+        if head.iter().fold(0, |all, number| all | number) < 0x80 {
+            block.extend_from_slice(&head.map(|number| number.to_le_bytes()[0]));
+        } else {
+            for mut number in head {
+                while number >= 0x80 {
+                    block.push(number.to_le_bytes()[0] | 0x80);
+                    number >>= 7;
+                }
+                block.push(number.to_le_bytes()[0]);
             }
-            block.push(number.to_le_bytes()[0]);
         }
         block.extend_from_slice(weight.as_bytes());
         Ok(())

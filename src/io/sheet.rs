@@ -35,12 +35,14 @@ pub(super) struct Rows<'a> {
 #[derive(Default)]
 pub(super) struct Row<'a> {
     pub(super) line: usize,
+    /// As the file has it.
+    pub(super) source: &'a str,
     pub(super) cells: Vec<Cell<'a>>,
     /// The number of cells up to the last one that is not empty.
     pub(super) width: usize,
     pub(super) margin: usize,
-    /// The line, if it starts with a comment mark. It then has cells only where it splits well.
-    pub(super) comment: Option<&'a str>,
+    /// If it starts with a comment mark, it has cells only where it splits well.
+    pub(super) is_comment: bool,
 }
 
 impl<'a> Sheet<'a> {
@@ -125,16 +127,17 @@ impl<'a> Rows<'a> {
             self.line += 1;
             let mut cells = Cells::new(self.rest, self.separator);
             let is_comment = input::is_comment(cells.rest);
-            (row.line, row.comment) = (self.line, None);
+            (row.line, row.is_comment) = (self.line, is_comment);
             if is_comment {
                 let (comment, rest) = cells.rest.split_at(text::first_line(cells.rest).0);
-                (row.comment, cells.rest) = (Some(comment), rest);
+                cells.rest = rest;
                 if self.split(&mut Cells::new(comment, self.separator), row).is_err() {
                     row.width = 0;
                 }
             } else {
                 self.split(&mut cells, row)?;
             }
+            row.source = &self.rest[..self.rest.len() - cells.rest.len()];
             self.rest = &cells.rest[text::first_line(cells.rest).1..];
             if is_comment || row.width > 0 {
                 return if self.margin == 0 || is_comment {
@@ -154,7 +157,7 @@ impl<'a> Rows<'a> {
         options: &ReadOptions,
     ) -> Result<bool, Error> {
         while self.next(row)? {
-            if row.comment.is_none() || options.comments == Some(false) && row.may_be_data() {
+            if !row.is_comment || options.comments == Some(false) && row.may_be_data() {
                 return Ok(true);
             }
         }

@@ -79,9 +79,11 @@ pub(crate) fn reserve<T>(values: &mut Vec<T>, extra: usize) -> Result<(), Error>
     values.try_reserve(extra).map_err(|_| refusal::<T>(values.len().saturating_add(extra)))
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<(), Error> {
-    reserve(values, 1)?;
+    if values.len() == values.capacity() {
+        reserve(values, 1)?;
+    }
     values.push(value);
     Ok(())
 }

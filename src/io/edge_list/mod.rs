@@ -33,7 +33,7 @@ pub(super) fn read(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Network, 
     let weights =
         columns.weight.filter(|_| columns.key.is_none()).map_or(0..0, |column| column..column + 1);
     while rows.next(&mut row)? {
-        if row.comment.is_none() || reader.is_edge_after_all(&row)? {
+        if !row.is_comment || reader.is_edge_after_all(&row)? {
             reader.collector.settle_mark(&row, &rows, sheet.separator(), &weights)?;
             reader.add(&row)?;
         }
@@ -83,6 +83,7 @@ struct Reader<'a> {
     declared: &'a Declared,
     collector: Collector<'a>,
     names: Interner,
+    last_from: usize,
     tally: Tally,
     /// R quotes all text, so a bare `NA` is none.
     quotes_text: bool,
@@ -113,6 +114,7 @@ impl<'a> Reader<'a> {
             declared,
             collector,
             names: Interner::default(),
+            last_from: 0,
             tally: Tally::default(),
             quotes_text,
             is_numbered,
@@ -130,7 +132,7 @@ impl<'a> Reader<'a> {
                 [0, 1].map(|node| self.tally.recurs[node] || from == node || to == node);
             self.tally.is_repeated |= (from, to) == (0, 1);
         }
-        self.tally.rows += 1;
+        (self.tally.rows, self.last_from) = (self.tally.rows + 1, from);
         if from == to
             && has(TOTALS, &self.names.list.get(from).replace(' ', ""))
             && self.collector.options.names != Some(Names::Exact)
@@ -170,6 +172,13 @@ impl<'a> Reader<'a> {
             }
             name if self.declared.is_bipartite => {
                 self.names.intern(&format!("{}{name}", ["L", "R"][end]))
+            }
+            // Most lists are sorted by their first column.
+            name if end == 0
+                && self.tally.rows > 0
+                && self.names.list.get(self.last_from) == name =>
+            {
+                Ok(self.last_from)
             }
             name => self.names.intern(name),
         }

@@ -243,7 +243,7 @@ pub(super) fn loose(name: &str) -> String {
 }
 
 /// Whether a cell that is not a number says "no edge".
-#[inline]
+#[inline(always)]
 pub(super) fn is_gap(cell: &str) -> bool {
     !cell.starts_with(|symbol: char| symbol.is_ascii_digit())
         && (cell.is_empty() || has("- – — NA NaN", cell))
