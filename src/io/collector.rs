@@ -177,7 +177,7 @@ impl<'a> Collector<'a> {
             _ if written.is_empty() => return Err(fault("the weight is missing".to_owned())),
             Some(mark) => format!("is not a number with the decimal mark '{}'", mark.symbol()),
             None => {
-                "is not a finite number; if it stands for no edge, give it to the option `no_edge`"
+                "is not a finite number; if it stands for no edge, give it to the option `no_edge`, and if it is a name, see the option `columns`"
                     .to_owned()
             }
         };

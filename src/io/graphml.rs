@@ -6,10 +6,10 @@ use quick_xml::{Reader, XmlVersion};
 use super::collector::Collector;
 use super::edge_list::choose_weight;
 use super::heading::Heading;
-use super::names::Interner;
+use super::names::{self, Interner};
 use super::network::Nodes;
 use super::packed::{Entry, Mirror};
-use super::{DecimalMark, Format, Network, ReadOptions};
+use super::{DecimalMark, Format, Names, Network, ReadOptions};
 use crate::Error;
 use crate::text::{self, quoted};
 
@@ -93,8 +93,10 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
             );
         }
     }
-    let mut network =
-        collector.finish(Nodes::Named { names: names.list, renumbered: None }, Format::GraphMl)?;
+    // An id is exact by the format's own rules.
+    let spelling = options.clone().names(options.names.unwrap_or(Names::Exact));
+    let (names, renumbered) = names::identify(names.list, &spelling, |_| 1)?;
+    let mut network = collector.finish(Nodes::Named { names, renumbered }, Format::GraphMl)?;
     network.reading.columns =
         ["source", "target"].map(str::to_owned).into_iter().chain(weight).collect();
     Ok(network)
@@ -180,7 +182,10 @@ impl<'a> Document<'a> {
             .xml
             .read_text(tag.name())
             .map_err(|cause| self.error(format!("the XML is malformed: {cause}")))?;
-        Ok(content.into_inner().trim().to_owned())
+        let content = content.into_inner();
+        let raw =
+            content.trim().strip_prefix("<![CDATA[").and_then(|rest| rest.strip_suffix("]]>"));
+        Ok(raw.unwrap_or(&content).trim().to_owned())
     }
 
     fn attribute(&self, tag: &BytesStart<'_>, name: &str) -> Result<Option<String>, Error> {

@@ -53,7 +53,7 @@ pub(super) fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Error> {
 pub(super) fn decode<'a>(bytes: &'a [u8], label: Option<&str>) -> Result<Cow<'a, str>, Error> {
     let encoding = label.map_or(Ok(UTF_8), |label| {
         let reason = format!(
-            "the option `encoding` takes a label such as windows-1252, not {}",
+            "the option `encoding` takes a label of the WHATWG Encoding Standard, such as windows-1252, latin1, euc-kr or shift_jis, not {}",
             quoted(label)
         );
         Encoding::for_label_no_replacement(label.as_bytes())

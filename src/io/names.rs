@@ -118,14 +118,20 @@ pub(super) fn identify(
             format!("{problem}; say with the option `names` whether names are exact"),
         )
     };
-    let mut words =
-        (0..names.len()).filter(|&node| !is_digits(without_zero_fraction(names.get(node))));
-    if let (Some(only), None) = (words.next(), words.next())
-        && names.len() > 1
-        && has(MISSING, names.get(only))
-        && options.names != Some(Names::Exact)
+    // Among numbers any such word is missing, and so is R's `NA` unless names are codes like Namibia's.
+    let is_code = |name: &str| {
+        (2..4).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_uppercase())
+    };
+    let is_number = |name: &str| is_digits(without_zero_fraction(name));
+    let missing = if names.iter().any(is_number)
+        && names.iter().all(|name| is_number(name) || has(MISSING, name))
     {
-        return Err(ask(only, missing_end(names.get(only))));
+        names.iter().position(|name| !is_number(name))
+    } else {
+        names.iter().position(|name| name == "NA").filter(|_| !names.iter().all(is_code))
+    };
+    if let Some(node) = missing.filter(|_| options.names != Some(Names::Exact)) {
+        return Err(ask(node, missing_end(names.get(node))));
     }
     let key: fn(&str) -> Cow<'_, str> =
         if options.names == Some(Names::Exact) { composed } else { folded };
@@ -160,17 +166,29 @@ pub(super) fn identify(
             ));
         }
         // The plainest spelling names the node.
-        let oddity = |name: &str| {
-            (without_comment(name) != name, is_digits(&own) && name != own, !is_nfc(name))
-        };
+        let oddity = |name: &str| (without_comment(name) != name, !is_nfc(name));
         *first = if oddity(name) < oddity(other) { id(index) } else { *first };
     }
-    if called.len() == names.len() {
+    if called.len() == names.len() && options.names != Some(Names::Merge) {
         return Ok((names, None));
     }
     let mut merged = NameList::default();
-    called.into_iter().try_for_each(|name| merged.push(names.get(name as usize)))?;
+    for name in called.into_iter().map(|name| names.get(name as usize)) {
+        merged.push(&Some(key(name)).filter(|key| is_digits(key)).unwrap_or(name.into()))?;
+    }
     Ok((merged, Some(nodes)))
+}
+
+/// Whether a name is what pandas, spreadsheets and R call the margins of a pivot table.
+pub(super) fn is_total(name: &str) -> bool {
+    name.split(' ').any(|word| has("total totals", word)) || has("all sum", name)
+}
+
+pub(super) fn total(name: &str) -> String {
+    format!(
+        "{} looks like a total, which would join all nodes; remove it, or say with the option `names` that names are exact",
+        quoted(name)
+    )
 }
 
 pub(super) fn missing_end(name: &str) -> String {

@@ -106,6 +106,13 @@ impl ReadOptions {
                 let sheet = Sheet::new(text, self)?;
                 let may_be_table = format != Some(Format::EdgeList) && self.columns.is_none();
                 match may_be_table.then(|| Shape::find(&sheet, self)).transpose()?.flatten() {
+                    Some(shape)
+                        if sheet
+                            .preamble()
+                            .any(|(_, comment)| edge_list::says_undirected(comment)) =>
+                    {
+                        table::read(&sheet, shape, &self.clone().undirected(true))
+                    }
                     Some(shape) => table::read(&sheet, shape, self),
                     None => edge_list::read(&sheet, self),
                 }

@@ -23,6 +23,8 @@ pub(super) fn format(text: &str, extension: &str) -> Result<Option<Format>, Erro
         return Ok(Some(Format::MatrixMarket));
     } else if dimacs::recognise(text) || extension == "gr" {
         return Ok(Some(Format::Dimacs));
+    } else if ["% sym ", "% asym ", "% bip "].iter().any(|konect| text.starts_with(konect)) {
+        return Ok(Some(Format::EdgeList));
     } else if first.starts_with('<') && any(&|line| line.contains("<graphml")) {
         return Ok(Some(Format::GraphMl));
     }
@@ -50,9 +52,11 @@ pub(super) fn format(text: &str, extension: &str) -> Result<Option<Format>, Erro
         _ if starts(first, "<?xml") || starts(first, "<gexf") => "XML other than GraphML",
         _ if first == "{" || first.starts_with("{\"") || first.starts_with("[{") => "JSON",
         "graph" | "metis" if first.split_whitespace().all(is_digits) => "METIS",
-        "adjlist" | "adj" => "an adjacency list",
+        "adjlist" | "adj" | "lgl" => "an adjacency list",
         _ if top.iter().all(|(_, line)| {
-            line.split_whitespace().next().is_some_and(|node| node.ends_with(':'))
+            line.split_whitespace()
+                .next()
+                .is_some_and(|node| node.ends_with(':') && !node.contains('{'))
         }) && top.len() > 1 =>
         {
             "an adjacency list"

@@ -1,7 +1,7 @@
 //! The named values of an edge, which NetworkX writes as a Python dictionary and GraphML as data.
 
 use crate::io::ReadOptions;
-use crate::io::heading::Heading;
+use crate::io::heading::{Heading, has};
 use crate::text::quoted;
 
 /// The attribute that is the weight, given the name of each and whether it holds numbers.
@@ -12,7 +12,11 @@ pub(in crate::io) fn choose_weight(
     let named =
         |wanted: Heading| attributes.iter().filter(move |(name, _)| Heading::of(name) == wanted);
     let listed = attributes.iter().map(|(name, _)| quoted(name)).collect::<Vec<_>>().join(", ");
+    let are_ends = |from: &str, to: &str| has("1 source from u", from) && has("2 target to v", to);
     match options.columns.as_deref() {
+        Some(chosen) if !matches!(chosen, [from, to] | [from, to, _] if are_ends(from, to)) => {
+            Err("the ends are fixed here, so the option `columns` is 1,2 or 1,2,NAME".to_owned())
+        }
         Some([_, _, weight]) => {
             let found =
                 attributes.iter().find(|(name, _)| name.to_lowercase() == weight.to_lowercase());
@@ -24,7 +28,12 @@ pub(in crate::io) fn choose_weight(
         None => {
             match (named(Heading::Weight).next(), &named(Heading::Measure).collect::<Vec<_>>()[..])
             {
-                (Some((weight, _)), _) | (None, [(weight, _)]) => Ok(Some(weight.clone())),
+                (Some((weight, _)), _) => Ok(Some(weight.clone())),
+                (None, [(measure, _)])
+                    if named(Heading::Unknown).all(|(_, has_numbers)| !has_numbers) =>
+                {
+                    Ok(Some(measure.clone()))
+                }
                 (None, [])
                     if named(Heading::Unknown)
                         .chain(named(Heading::Moment))

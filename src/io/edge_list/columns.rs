@@ -283,8 +283,8 @@ fn parse_direction(cell: &str, if_true: Option<bool>) -> Option<bool> {
     let meanings = [
         ("directed", Some(false)),
         ("undirected mutual", Some(true)),
-        ("true t yes y 1", if_true),
-        ("false f no n 0", if_true.map(|both| !both)),
+        ("true t yes y 1 1.0", if_true),
+        ("false f no n 0 0.0", if_true.map(|both| !both)),
     ];
     meanings.into_iter().find(|(words, _)| has(words, cell))?.1
 }

@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::io::ReadOptions;
 use crate::io::collector::{check_length, check_node_count, parse_node};
+use crate::io::heading::has;
 use crate::io::input::COMMENT_MARKS;
 use crate::io::names::NameList;
 use crate::io::network::Nodes;
@@ -35,6 +36,7 @@ impl Declared {
     pub(super) fn find(sheet: &Sheet<'_>, options: &ReadOptions) -> Self {
         let mut declared = Self { counts: contest_counts(sheet, options), ..Self::default() };
         for (line, comment) in sheet.preamble() {
+            declared.is_undirected |= says_undirected(comment);
             let lower = comment.trim_start_matches(COMMENT_MARKS).to_lowercase();
             match lower
                 .split(|symbol: char| !symbol.is_alphanumeric())
@@ -42,9 +44,6 @@ impl Declared {
                 .take(4)
                 .collect::<Vec<_>>()[..]
             {
-                ["undirected"] | ["undirected", "graph" | "network", ..] => {
-                    declared.is_undirected = true;
-                }
                 [kind @ ("sym" | "asym" | "bip"), ref weights @ ..]
                     if comment.starts_with('%') && weights.len() < 3 =>
                 {
@@ -74,7 +73,7 @@ impl Declared {
         rows: usize,
         line_of: impl Fn(usize) -> usize,
     ) -> Result<Option<Nodes>, Error> {
-        let Some(Counts { nodes, edges, .. }) = self.counts else { return Ok(None) };
+        let Some(Counts { line, nodes, edges, .. }) = self.counts else { return Ok(None) };
         if let Some(edges) = edges {
             check_length(sheet.text, "edges", edges, rows as u128)?;
         }
@@ -97,10 +96,19 @@ impl Declared {
         let mut renumbered = memory::with_capacity(names.len())?;
         for (node, name) in names.iter().enumerate() {
             renumbered.push(id(parse_node(name, first, count)
-                .map_err(|reason| text::error(line_of(node), reason))?));
+                .map_err(|reason| text::error(line_of(node), format!("{reason}, as counted on line {line}; if that is an edge, say so with the option `header`")))?));
         }
         Ok(Some(Nodes::Numbered { first, count, renumbered: Some(renumbered) }))
     }
+}
+
+/// Whether a comment calls the graph undirected, and has no word that might take that back.
+pub(in crate::io) fn says_undirected(comment: &str) -> bool {
+    let words = || comment.split(|symbol: char| !symbol.is_alphanumeric());
+    let mut before = words().take_while(|word| !word.eq_ignore_ascii_case("undirected"));
+    words().any(|word| word.eq_ignore_ascii_case("undirected"))
+        && before.all(|word| has(" this the an is graph network type weighted unweighted", word))
+        && !words().any(|word| has("no false", word))
 }
 
 /// The counts of nodes and edges, as programming contests write them: on one line, or on two.
@@ -115,13 +123,19 @@ fn contest_counts(sheet: &Sheet<'_>, options: &ReadOptions) -> Option<Counts> {
     let holds_all = |row: &Row<'_>| {
         (0..2).all(|end| row.cell(end).parse().is_ok_and(|node| Some(node) <= nodes))
     };
+    let counts_names = || {
+        let below = &sheet.top[1..];
+        nodes > Some(1)
+            && (!sheet.is_whole || count(top, 1) == Some(below.len() as u128))
+            && !below.iter().flat_map(Row::texts).any(is_digits)
+    };
     match (top.width, next.width) {
         (1, 1) => Some(Counts { line, rows: 2, nodes, edges: Some(count(next, 0)?) }),
         // Above a header, a number is a title.
         (1, _) => Some(Counts { line, rows: 1, nodes, edges: None })
             .filter(|_| next.texts().any(crate::io::number::is_number)),
         (own, below)
-            if own == 2 && below > 2
+            if own == 2 && (below > 2 || counts_names())
                 || options.header == Some(true)
                     && sheet.top[1..].iter().all(holds_all)
                     && top.cell(0) != "0" =>

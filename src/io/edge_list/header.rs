@@ -41,7 +41,9 @@ impl Header {
             margin: first.margin,
             body,
         };
-        if options.header == Some(false) || body > 0 && first.texts().any(is_number) {
+        if options.header == Some(false)
+            || body > 0 && (options.header.is_some() || first.texts().any(is_number))
+        {
             return Ok(bare);
         }
         let chosen = options.columns.as_deref().unwrap_or_default();
@@ -68,8 +70,10 @@ impl Header {
         let (row, below) = (&sheet.top[index], &sheet.top[index + 1..]);
         let mut names: Vec<String> = row.texts().map(str::to_owned).collect();
         // R leaves out the name of the column that numbers the rows.
-        let is_one_more =
-            |edge: &Row<'_>| edge.cells.len() == row.cells.len() + 1 && edge.cells[0].is_quoted;
+        let is_counted = below.len() > 1 && sheet.is_spaced() && sheet.numbers_rows(index + 1);
+        let is_one_more = |edge: &Row<'_>| {
+            edge.cells.len() == row.cells.len() + 1 && (edge.cells[0].is_quoted || is_counted)
+        };
         if !below.is_empty()
             && below.iter().all(is_one_more)
             && below.iter().any(|edge| edge.width > row.width)
@@ -287,7 +291,7 @@ fn names_columns(sheet: &Sheet<'_>, cells: &[&str], body: usize, first: bool) ->
         _ if heads_numbers(ends.from) && heads_numbers(ends.to) => true,
         // `node1,node2` is an edge among names like `node3`.
         Likeness::Twins(stem) => {
-            stem.len() > 2
+            (stem.len() > 2 || cells.starts_with(&["V1", "V2"]))
                 && !below.is_empty()
                 && !below
                     .iter()

@@ -6,16 +6,15 @@ mod declared;
 mod header;
 
 pub(super) use attributes::choose_weight;
+pub(super) use declared::says_undirected;
 
 use super::collector::Collector;
-use super::heading::has;
 use super::input::{COMMENT_MARKS, HEADER_REACH};
 use super::names::{self, Interner};
 use super::network::Nodes;
 use super::number::{is_digits, is_number};
 use super::packed::{Entry, Mirror};
 use super::sheet::{Row, Sheet};
-use super::table::TOTALS;
 use super::{Format, Names, Network, ReadOptions, Reading};
 use crate::Error;
 use crate::text::quoted;
@@ -40,7 +39,9 @@ pub(super) fn read(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Network, 
     }
 
     let Reader { collector, names, tally, .. } = reader;
-    if header.check_guess(sheet, &columns, &names, &tally, options)? {
+    if declared.counts.is_none_or(|counts| counts.rows > 0)
+        && header.check_guess(sheet, &columns, &names, &tally, options)?
+    {
         return read(sheet, &options.clone().header(true));
     }
     let names = { names }.list;
@@ -134,11 +135,10 @@ impl<'a> Reader<'a> {
         }
         (self.tally.rows, self.last_from) = (self.tally.rows + 1, from);
         if from == to
-            && has(TOTALS, &self.names.list.get(from).replace(' ', ""))
+            && names::is_total(self.names.list.get(from))
             && self.collector.options.names != Some(Names::Exact)
         {
-            let name = quoted(self.names.list.get(from));
-            return Err(row.error(format!("{name} looks like a total; remove its rows, or say with the option `names` that names are exact")));
+            return Err(row.error(names::total(self.names.list.get(from))));
         }
         let is_undirected = self.columns.is_undirected(row)?.unwrap_or(self.declared.is_undirected);
         let entry = Entry {
@@ -222,7 +222,37 @@ fn check_notation(sheet: &Sheet<'_>, header: &Header, has_chosen: bool) -> Resul
     let balance = |cell: &str| {
         cell.matches(['(', '[', '{']).count().cmp(&cell.matches([')', ']', '}']).count())
     };
-    for row in sheet.top[header.body..].iter().take(HEADER_REACH) {
+    let rows = &sheet.top[header.body..];
+    let all = |test: &dyn Fn(&Row<'_>) -> bool| rows.len() > 1 && rows.iter().all(test);
+    // `A-B 5`, `A B: 5`, `New York|Troy|5` and `A,B 5`.
+    let joins_ends = |row: &Row<'_>| {
+        row.width == 2
+            && row.cell(0).contains('-')
+            && !is_number(row.cell(0))
+            && is_number(row.cell(1))
+    };
+    let splits_names = |row: &Row<'_>| {
+        row.width > 1 && row.texts().take(2).any(|cell| cell.ends_with(':') || cell.contains('|'))
+    };
+    let has_weight = |row: &Row<'_>| {
+        row.width == 2
+            && row.cell(1).rsplit_once(' ').is_some_and(|(_, last)| is_number(last))
+            && !row.cell(0).contains(' ')
+    };
+    let recurs = |row: &Row<'_>| {
+        rows.iter().any(|other| row.cell(1).split(' ').next() == Some(other.cell(0)))
+    };
+    if is_bare
+        && !has_chosen
+        && (sheet.is_spaced() && (all(&joins_ends) || all(&splits_names))
+            || all(&has_weight) && rows.iter().any(recurs))
+    {
+        return Err(rows[0].error(
+            "the cells seem to have separators of two kinds; use one, and name it with the option `separator`, \
+             or confirm these names with the option `columns`",
+        ));
+    }
+    for row in rows.iter().take(HEADER_REACH) {
         let stands_between =
             row.width > 2 && is_link(row.cell(1)) && (is_bare || sheet.is_spaced());
         if !has_chosen && (stands_between || is_bare && row.texts().take(2).any(holds_arrow)) {

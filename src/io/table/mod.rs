@@ -5,6 +5,6 @@ mod read;
 mod shape;
 mod write;
 
-pub(super) use read::{TOTALS, read};
+pub(super) use read::read;
 pub(super) use shape::Shape;
 pub use write::write_table;

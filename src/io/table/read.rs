@@ -1,11 +1,10 @@
 //! Reads a table: the cell in row A and column B is the edge from A to B.
 
 use super::guard::unprotect;
-use super::shape::{Labels, Shape, is_gap, loose};
+use super::shape::{Labels, Shape, is_gap, is_zero, loose};
 use crate::Error;
 use crate::io::collector::{Collector, check_length};
-use crate::io::heading::has;
-use crate::io::names::{Interner, NameList};
+use crate::io::names::{Interner, NameList, is_total, total};
 use crate::io::network::Nodes;
 use crate::io::number::is_number;
 use crate::io::packed::{Entry, Mirror};
@@ -14,25 +13,13 @@ use crate::io::{Format, Names, Network, ReadOptions};
 use crate::support::memory;
 use crate::text::quoted;
 
-/// What pandas, spreadsheets and R call the margins of a pivot table.
-pub(in crate::io) const TOTALS: &str = "all total totals grandtotal sum";
-
 pub(in crate::io) fn read(
     sheet: &Sheet<'_>,
     shape: Shape,
     options: &ReadOptions,
 ) -> Result<Network, Error> {
     check_titles(sheet, shape)?;
-    read_nodes(sheet, shape, shape.size, options)
-}
-
-/// Reads the rows and columns of the first `kept` nodes.
-fn read_nodes(
-    sheet: &Sheet<'_>,
-    shape: Shape,
-    kept: usize,
-    options: &ReadOptions,
-) -> Result<Network, Error> {
+    let (size, mut loops) = (shape.size, 0);
     let mut columns = Columns::new(sheet, shape)?;
     let (mut collector, first) = (Collector::new(options, options.decimal), shape.first_weight());
     let (mut rows, mut row, mut found) = (sheet.rows_from(shape.body)?, Row::default(), 0);
@@ -46,16 +33,20 @@ fn read_nodes(
         }
         found += 1;
         check_width(&row, first, shape.size)?;
-        if from + 1 == kept
-            && kept == shape.size
+        let has_loop = !is_gap(row.cell(first + from)) && !is_zero(row.cell(first + from));
+        loops += usize::from(has_loop);
+        // A node has no distance to itself, and a margin has its name or the only total on the diagonal.
+        if from + 1 == size
             && shape.labels == Labels::Names
             && options.names != Some(Names::Exact)
-            && is_totals(&row, kept)
+            && !is_zero(row.cell(size))
+            && (is_total(row.cell(0))
+                || has_loop && loops == 1 && size > 2 && !row.texts().any(str::is_empty))
         {
-            return read_nodes(sheet, shape, kept - 1, options);
+            return Err(row.error(total(row.cell(0))));
         }
-        collector.settle_mark(&row, &rows, sheet.separator(), &(first..first + kept))?;
-        for to in 0..if from < kept { kept } else { 0 } {
+        collector.settle_mark(&row, &rows, sheet.separator(), &(first..first + size))?;
+        for to in 0..size {
             let (entry, cell) =
                 (Entry { from, to, line: row.line, mirror: Mirror::None }, row.cell(first + to));
             if is_gap(cell) {
@@ -66,20 +57,9 @@ fn read_nodes(
         }
     }
     check_length(sheet.text, "rows", shape.size as u128, found as u128)?;
-    let mut network = collector.finish(columns.into_nodes(shape, kept)?, Format::Table)?;
+    let mut network = collector.finish(columns.into_nodes(shape)?, Format::Table)?;
     network.reading.header = shape.first_name.map(|_| sheet.top[shape.body - 1].line);
     Ok(network)
-}
-
-/// Whether the last row is a margin: a node has no distance to itself, and a margin has its name or its sum.
-fn is_totals(row: &Row<'_>, size: usize) -> bool {
-    let value = |cell: &str| cell.replace(',', ".").parse::<f64>().unwrap_or(0.0);
-    let corner = value(row.cell(size));
-    let sum: f64 = row.texts().take(size).skip(1).map(value).sum();
-    let adds_up = size > 3
-        && row.texts().all(|cell| !cell.is_empty())
-        && (sum - corner).abs() < corner.abs() * 1e-9;
-    corner != 0.0 && (has(TOTALS, &row.cell(0).replace(' ', "")) || adds_up)
 }
 
 /// The names along the top, and the rows that have claimed them.
@@ -125,15 +105,14 @@ impl Columns {
     }
 
     /// The rows' spelling of a name is the one that programs leave alone.
-    fn into_nodes(self, shape: Shape, kept: usize) -> Result<Nodes, Error> {
+    fn into_nodes(self, shape: Shape) -> Result<Nodes, Error> {
         if shape.first_name.is_none() {
-            return Ok(Nodes::from_one(kept));
+            return Ok(Nodes::from_one(shape.size));
         }
         let mut names = NameList::default();
         self.rows
             .iter()
             .zip(self.exact.list.iter())
-            .take(kept)
             .try_for_each(|(row, column)| names.push(row.as_deref().unwrap_or(column)))?;
         Ok(Nodes::Named { names, renumbered: None })
     }

@@ -46,21 +46,12 @@ impl Shape {
                 top.error("this is the header of a table, but the file ends before its rows")
             );
         }
-        let complete = Self::labelled(sheet).find(|shape| shape.is_complete(sheet));
-        // Without names, a matrix has the same in all of its diagonal.
-        let has_corner = |shape: &Self| {
-            sheet.top[shape.body - 1].cell(0).is_empty()
-                && !sheet.top[shape.body].cell(1).is_empty()
-        };
-        if complete.as_ref().is_some_and(has_corner) {
-            return Ok(complete);
-        }
-        // The first row and column of a symmetric matrix agree, just as names do.
-        let has_zeros = |shape: &Self| {
-            sheet.top[shape.body..].iter().enumerate().all(|(index, row)| is_zero(row.cell(index)))
-        };
-        if let Some(bare) = Self::bare(sheet, options, is_told)?
-            .filter(|bare| complete.is_none() || has_zeros(bare))
+        let complete = Self::labelled(sheet)
+            .find(|shape| shape.is_complete(sheet))
+            .filter(|_| options.header != Some(false));
+        let has_names = complete.map(|shape| shape.has_names(sheet, options)).transpose()?;
+        if has_names != Some(true)
+            && let Some(bare) = Self::bare(sheet, options, is_told)?
         {
             return Ok(Some(bare));
         }
@@ -123,6 +114,37 @@ impl Shape {
         labels.is_subset(&names) && (!sheet.is_whole || labels.len() == names.len())
     }
 
+    /// The first row and column of a symmetric matrix agree, just as names do. But then the corner is
+    /// a weight like the rest of the diagonal, or the matrix has its size above it.
+    fn has_names(self, sheet: &Sheet<'_>, options: &ReadOptions) -> Result<bool, Error> {
+        let (header, whole) = (
+            &sheet.top[self.body - 1],
+            Self {
+                body: self.body - 1,
+                size: self.size + 1,
+                first_name: None,
+                labels: Labels::None,
+            },
+        );
+        let counts_from = |start: usize| {
+            (start..).zip(self.names(sheet)).all(|(number, name)| name.parse() == Ok(number))
+        };
+        if options.header.is_some()
+            || !header.texts().all(|cell| is_weight(cell, options))
+            || self.first_name == Some(0)
+        {
+            Ok(true)
+        } else if !header.cell(0).is_empty() {
+            let is_bare = whole.has_even_diagonal(sheet)
+                || whole.body > 0 && sheet.top[whole.body - 1].cell(0).parse() == Ok(whole.size);
+            Ok(!is_bare && options.format.is_some())
+        } else if whole.has_even_diagonal(sheet) && !counts_from(0) && !counts_from(1) {
+            Err(header.error("these are either names or the first weights of a matrix; say with the option `header` whether they are a header"))
+        } else {
+            Ok(true)
+        }
+    }
+
     /// Whether the header, with the row below it, shows all but one of the signs of a table.
     fn is_damaged(self, sheet: &Sheet<'_>, options: &ReadOptions) -> bool {
         let Some(next) = sheet.top.get(self.body) else { return false };
@@ -157,8 +179,12 @@ impl Shape {
                 .max()
                 .unwrap_or(0)
                 .max(rows.len().min(rows[0].cells.len()));
+            // Below a count of nodes, a number counts the edges.
+            let is_second_count = body > 1 && sheet.top[body - 2].texts().all(is_number);
             let has_size = above.is_some_and(|row| {
-                row.width <= 2 && row.texts().all(|cell| cell.parse() == Ok(size))
+                !is_second_count
+                    && row.width <= 2
+                    && row.texts().all(|cell| cell.parse() == Ok(size))
             });
             let header =
                 above.filter(|row| row.width == size && !has_size && !row.cell(0).is_empty());
@@ -186,7 +212,12 @@ impl Shape {
                 return Ok(Some(shape));
             } else if is_full
                 && (size > EDGE_LIST_COLUMNS && above.is_none()
-                    || is_hollow && (size == EDGE_LIST_COLUMNS || has_names))
+                    || is_hollow && has_names
+                    || size == EDGE_LIST_COLUMNS && (is_hollow || shape.has_even_diagonal(sheet)))
+                || has_size
+                    && above.is_some_and(|row| row.width == 1)
+                    && size > 2
+                    && (is_full || is_hollow && rows.len() > 1)
             {
                 return Err(sheet.top[start].error(format!(
                     "this is either a {size} x {size} matrix without names for its rows, or a list of edges; say which with the option `format`"
@@ -205,6 +236,14 @@ impl Shape {
         };
         let has_enough = self.labels == Labels::None || !sheet.is_whole || rows.len() == self.size;
         rows.len() <= self.size && has_enough && rows.iter().all(fits)
+    }
+
+    fn has_even_diagonal(self, sheet: &Sheet<'_>) -> bool {
+        let rows = &sheet.top[self.body..];
+        let corner = rows[0].cell(0);
+        rows.iter().enumerate().all(|(index, row)| {
+            row.cell(index) == corner || is_zero(corner) && is_zero(row.cell(index))
+        })
     }
 
     fn has_no_loops(self, sheet: &Sheet<'_>, options: &ReadOptions) -> bool {
@@ -253,7 +292,7 @@ fn is_weight(cell: &str, options: &ReadOptions) -> bool {
     is_gap(cell) || is_number(cell) || Some(cell) == options.no_edge.as_deref()
 }
 
-fn is_zero(cell: &str) -> bool {
+pub(super) fn is_zero(cell: &str) -> bool {
     Number::parse(&cell.replace(',', ".")).is_some_and(|number| number.is_zero())
 }
 

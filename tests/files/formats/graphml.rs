@@ -48,6 +48,10 @@ fn numbers_stored_as_strings_are_chosen_by_name() {
     ];
     let streets =
         file(&keys.concat(), "directed", &edge(&[("d0", "8.5"), ("d1", "2"), ("d2", "[1, 2]")]));
+    assert_errors(
+        &ReadOptions::new().columns(["target", "source"]),
+        &[(&streets, "the ends are fixed")],
+    );
     assert_errors(&ReadOptions::new(), &[(&streets, "the option `columns`")]);
     assert_edges(
         &ReadOptions::new().columns(["source", "target", "length"]),

@@ -37,3 +37,24 @@ fn a_table_has_a_byte_order_mark_only_where_a_spreadsheet_needs_one() {
         assert_edges(&ReadOptions::new(), &[(&text, &format!("Bern>{name}:95"))]);
     }
 }
+
+#[test]
+fn a_missing_value_is_no_hub() {
+    for file in ["from,to,weight\na,b,1\nb,NA,2\nc,NA,3", "from,to\n1,2\n2,NA\nn/a,3"] {
+        assert_errors(&ReadOptions::new(), &[(file, "looks like a missing value")]);
+        assert!(ReadOptions::new().names(Names::Exact).parse(file).is_ok());
+    }
+}
+
+#[test]
+fn merged_numbers_are_spelled_plainly() {
+    assert_edges(&ReadOptions::new().names(Names::Merge), &[("0.00e+00 1.20e+01", "0>12:1")]);
+}
+
+#[test]
+fn a_second_separator_does_not_end_up_in_names() {
+    for file in ["A B: 5\nB C: 3", "A-B 5\nB-C 3", "A,B 5\nB,C 3", "New York|Troy\nNew Haven|Troy"]
+    {
+        assert_errors(&ReadOptions::new(), &[(file, "separators of two kinds")]);
+    }
+}

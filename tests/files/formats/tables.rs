@@ -131,3 +131,32 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_symmetric_matrix_keeps_its_first_row_and_column() {
+    let nodes = |options: ReadOptions, file: &str| options.parse(file).unwrap().node_count();
+    let told = || ReadOptions::new().format(Format::Table);
+    assert_eq!(nodes(ReadOptions::new(), "NA,1,2,4\n1,NA,3,NA\n2,3,NA,5\n4,NA,5,NA"), 4);
+    assert_eq!(nodes(ReadOptions::new(), "4\nINF 1 2 4\n1 INF 3 7\n2 3 INF 5\n4 7 5 INF"), 4);
+    assert_eq!(nodes(told(), "inf 1 2\n1 inf 3\n2 3 inf"), 3);
+    assert_eq!(nodes(told(), "1 0.5 0.2\n0.5 1 0.3\n0.2 0.3 1"), 3);
+    assert_eq!(nodes(ReadOptions::new().no_edge(99), "3\n99 4 99\n4 99 2\n99 2 99"), 3);
+    let blank = ",5,2,7\n5,,3,1\n2,3,,4\n7,1,4,";
+    assert_errors(&ReadOptions::new(), &[(blank, "the option `header`")]);
+    assert_eq!([false, true].map(|has| nodes(ReadOptions::new().header(has), blank)), [4, 3]);
+    for square in ["3\n1 1 0\n1 1 1\n0 1 1", "3\n0 1 2\n1 0 3", "1 5 2\n5 1 3\n2 3 1"] {
+        assert_errors(&ReadOptions::new(), &[(square, "the option `format`")]);
+    }
+}
+
+#[test]
+fn totals_are_refused_and_no_node_is_taken_for_them() {
+    for pivot in [
+        "Zeilen;A;B;Gesamtergebnis\nA;;5;5\nB;3;;3\nGesamtergebnis;3;5;8",
+        ",A,B,Total\nA,,1,1\nB,1,,1\nTotal,1,1,",
+    ] {
+        assert_errors(&ReadOptions::new(), &[(pivot, "looks like a total")]);
+    }
+    let leaf = ",A,B,C,D\nA,1,1,1,0\nB,1,1,1,0\nC,1,1,1,1\nD,0,0,1,1";
+    assert_eq!(ReadOptions::new().zeros(Zeros::NoEdge).parse(leaf).unwrap().node_count(), 4);
+}
