@@ -77,6 +77,7 @@ impl Shape {
             .find(|shape| {
                 shape.size > 1
                     && sheet.numbers_rows(shape.body)
+                    && (is_told || !is_number(sheet.top[shape.body - 1].cell(0)))
                     && shape.is_square(sheet, options)
                     && (is_told || shape.has_no_loops(sheet, options))
             });

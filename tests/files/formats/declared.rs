@@ -23,6 +23,7 @@ fn comments_and_columns_give_the_direction() {
             ("# This is an undirected graph\n1\t2", "1>2:1 2>1:1"),
             ("# Undirected graph\n,a,b\na,0,3\nb,,0", "a>b:3 b>a:3"),
             ("% asym unweighted\n% 3 3 3\n3 2\n2 1\n1 3", "3>2:1 2>1:1 1>3:1"),
+            ("3\n3\n0 1 1\n1 0 2\n2 1 0", "0>1:1 1>0:2 2>1:0"),
             ("3 2\nA B\nB C", "A>B:1 B>C:1"),
             ("from to weight\n1 a b 4\n2 b c 2", "a>b:4 b>c:2"),
             ("a,b,{'weight': 2}\nb,c,{}", "a>b:2 b>c:1"),
