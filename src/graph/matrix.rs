@@ -1,6 +1,5 @@
 //! [`Graph`], the adjacency matrix.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
@@ -28,14 +27,14 @@ use crate::{Error, Weight};
 #[derive(Clone)]
 pub struct Graph<W> {
     /// Row-major, and zero where there is no edge, so a sparse graph leaves most pages untouched.
-    weights: Vec<W>,
+    pub(super) weights: Vec<W>,
     present: BitMatrix,
     out_degrees: Vec<u32>,
     edge_count: usize,
     /// The greatest of parallel edges, where it is not also the least.
-    wider: HashMap<(u32, u32), W>,
+    pub(super) wider: HashMap<(u32, u32), W>,
     /// The pairs that were given positive infinity. It has no rows until there is one.
-    infinite: BitMatrix,
+    pub(super) infinite: BitMatrix,
 }
 
 impl<W: Weight> Graph<W> {
@@ -172,30 +171,6 @@ impl<W: Weight> Graph<W> {
         self.add_edge(b, a, weight)
     }
 
-    /// Adds an edge, in O(1), and drops all but the greatest of those between the same nodes.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::InvalidArgument`] for positive infinity, and those of [`add_edge`](Self::add_edge).
-    ///
-    /// ```
-    /// # let mut graph = gridpaths::Graph::new(2)?;
-    /// graph.widen_edge(0, 1, 9)?;
-    /// graph.widen_edge(0, 1, 4)?;
-    /// assert_eq!(graph.edge(0, 1), Some(9));
-    /// # Ok::<(), gridpaths::Error>(())
-    /// ```
-    pub fn widen_edge(&mut self, from: usize, to: usize, width: W) -> Result<(), Error> {
-        if !check_edge(self.node_count(), from, to, &width)? {
-            return Err(infinitely_wide(from, to));
-        }
-        self.add_edge(from, to, width)?;
-        if let Some(widest) = self.wider.remove(&(id(from), id(to))) {
-            self.weights[from * self.present.size() + to] = widest;
-        }
-        Ok(())
-    }
-
     /// Adds an edge in place of all those between the same nodes, in O(1). Positive infinity leaves
     /// no edge.
     ///
@@ -277,55 +252,6 @@ impl<W: Weight> Graph<W> {
             bits::present(present, weights).map(move |(to, weight)| (from, to, weight.clone()))
         })
     }
-
-    /// [`edges`](Self::edges), each followed by the greatest parallel one if that is another.
-    pub(crate) fn edges_with_wider(&self) -> impl Iterator<Item = (usize, usize, W)> {
-        self.edges().flat_map(|(from, to, weight)| {
-            let wider = self.wider.get(&(id(from), id(to))).cloned();
-            [weight].into_iter().chain(wider).map(move |weight| (from, to, weight))
-        })
-    }
-
-    /// The graph whose weights are this one's widths.
-    pub(crate) fn widths(&self) -> Result<Cow<'_, Self>, Error> {
-        if let Some((from, to)) = self.infinite_edges().next() {
-            return Err(infinitely_wide(from, to));
-        }
-        if self.wider.is_empty() {
-            return Ok(Cow::Borrowed(self));
-        }
-        let mut widths = Self::from_edges(self.node_count(), self.edges())?;
-        for (&(from, to), width) in &self.wider {
-            widths.set_edge(from as usize, to as usize, width.clone())?;
-        }
-        Ok(Cow::Owned(widths))
-    }
-
-    fn add_parallel_edge(&mut self, from: usize, to: usize, mut weight: W) -> Result<(), Error> {
-        let lightest = &mut self.weights[from * self.present.size() + to];
-        if weight == *lightest {
-            return Ok(());
-        }
-        let pairs = self.wider.len() + 1;
-        self.wider.try_reserve(1).map_err(|_| memory::refusal::<((u32, u32), W)>(pairs))?;
-        if weight < *lightest {
-            std::mem::swap(lightest, &mut weight);
-        }
-        let widest = self.wider.entry((id(from), id(to))).or_insert_with(|| weight.clone());
-        if weight > *widest {
-            *widest = weight;
-        }
-        Ok(())
-    }
-}
-
-/// As a length, infinity is no edge. As a width it may mean that, or no limit at all.
-fn infinitely_wide(from: usize, to: usize) -> Error {
-    let reason = format!(
-        "edge {from} -> {to} has an infinite width, which may mean no limit or no edge; give it \
-         the type's maximum, or leave it out"
-    );
-    Error::InvalidArgument { reason }
 }
 
 impl<W> Graph<W> {
@@ -365,22 +291,6 @@ impl<W> Graph<W> {
             edge_count: self.edge_count,
             ..Graph::default()
         })
-    }
-
-    /// Notes that two nodes of the graph were given an infinite edge.
-    pub(crate) fn mark_infinite(&mut self, from: usize, to: usize) -> Result<(), Error> {
-        if from != to {
-            if self.infinite.size() == 0 {
-                self.infinite = BitMatrix::new(self.node_count())?;
-            }
-            bits::insert(self.infinite.row_mut(from), to);
-        }
-        Ok(())
-    }
-
-    pub(crate) fn infinite_edges(&self) -> impl Iterator<Item = (usize, usize)> {
-        let rows = 0..self.infinite.size();
-        rows.flat_map(|from| bits::members(self.infinite.row(from)).map(move |to| (from, to)))
     }
 
     pub(crate) fn adjacency(&self) -> Adjacency<'_, W> {

@@ -4,6 +4,7 @@ mod adjacency;
 pub(crate) mod components;
 mod matrix;
 mod sparse;
+mod widths;
 
 pub(crate) use adjacency::{Adjacency, Shape};
 pub use matrix::Graph;

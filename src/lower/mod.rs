@@ -6,7 +6,7 @@
 //! | Weights | Rungs |
 //! |---|---|
 //! | Integers, durations and pairs | [`whole`]: `u8` to `u64`; [`exact`] |
-//! | Floats | [`whole`], if they are multiples of one unit; [`float`]; [`exact`] |
+//! | Floats | [`whole`], if they are whole, or signed multiples of one unit; [`float`]; [`exact`] |
 //! | Any other type | [`opaque`]: any method, and then a search |
 //!
 //! Built-in weights are read through a [`source`] of plain numbers, so that their rungs compile once,

@@ -30,7 +30,8 @@ pub use layout::Layout;
 ///
 /// Any other type needs two methods, and is then added one value at a time, without vectors. Up to
 /// rounding, its addition must be associative and commutative, and must keep the order: `a < b`
-/// implies `a + c < b + c`.
+/// implies `a + c < b + c`. A cycle is negative if that addition makes it so, as it does `0.3, -0.1, -0.2`:
+/// for a float, use [`newtype_weight!`](crate::newtype_weight), which sees through rounding.
 ///
 /// ```
 /// use gridpaths::{Graph, Weight};
