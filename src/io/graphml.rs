@@ -203,8 +203,8 @@ impl<'a> Document<'a> {
     }
 
     fn required(&self, tag: &BytesStart<'_>, name: &str) -> Result<String, Error> {
-        let found = self.attribute(tag, name)?.filter(|value| !value.trim().is_empty());
-        found.ok_or_else(|| {
+        let found = self.attribute(tag, name)?.map(|value| value.trim().to_owned());
+        found.filter(|value| !value.is_empty()).ok_or_else(|| {
             self.error(format!("the element {} has no {name}", quoted(tag.local_name().as_ref())))
         })
     }

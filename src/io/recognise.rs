@@ -18,6 +18,10 @@ pub(super) fn format(text: &str, extension: &str) -> Result<Option<Format>, Erro
     let starts = |line: &str, start: &str| {
         line.get(..start.len()).is_some_and(|own| own.eq_ignore_ascii_case(start))
     };
+    // The empty corner of a table is in no other format, whatever its names look like.
+    if first.starts_with(',') {
+        return Ok(None);
+    }
     // Without their first lines these two would pass for an edge list, of another graph.
     if matrix_market::recognise(text) || extension == "mtx" && !dimacs::recognise(text) {
         return Ok(Some(Format::MatrixMarket));

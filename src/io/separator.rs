@@ -110,6 +110,7 @@ fn check_tabs(sample: &[(usize, String)]) -> Result<(), Error> {
 fn sample(text: &str) -> Vec<(usize, String)> {
     let is_break = |symbol: char| matches!(symbol, ',' | ';' | '"') || symbol.is_whitespace();
     let (mut sample, mut in_quotes) = (Vec::<(usize, String)>::new(), false);
+    let is_table = text.starts_with(',');
     for (number, line) in text::lines(text) {
         if !in_quotes {
             if sample.len() == SAMPLE_LINES {
@@ -126,7 +127,7 @@ fn sample(text: &str) -> Vec<(usize, String)> {
             if sample[last].1.len() < SAMPLE_CHARS {
                 sample[last].1.push(if in_quotes { '_' } else { symbol });
             }
-            if !in_quotes && starts_dictionary(&line[offset..]) {
+            if !in_quotes && !is_table && starts_dictionary(&line[offset..]) {
                 break;
             }
             previous = symbol;

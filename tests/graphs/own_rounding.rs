@@ -101,6 +101,16 @@ fn a_result_that_was_added_up_in_another_order_loads_whole_unless_it_is_damaged(
     }
 }
 
+#[cfg(feature = "serde")]
+#[test]
+fn version_2_of_a_stored_result_loads() {
+    let json = include_str!("../files/fixtures/shortest_paths_v2.json");
+    let paths: ShortestPaths<Trip> = serde_json::from_str(json).unwrap();
+    assert_eq!(paths.distance(0, 3), Some(Trip(0.6 - 0.4, 3)));
+    assert_eq!(paths.path(0, 3), Some(vec![0, 1, 2, 3]));
+    assert_eq!(serde_json::to_string(&paths).unwrap(), json.trim_end());
+}
+
 #[test]
 fn one_source_of_an_acyclic_graph_takes_a_few_steps_for_each_edge() {
     static STEPS: AtomicUsize = AtomicUsize::new(0);

@@ -81,7 +81,7 @@ fn write_rows<L: Display, W: Weight + Display>(
 /// Quotes more than CSV needs: a spreadsheet set to semicolons or tabs splits a bare
 /// `a;=b` and runs the second half.
 fn quote(cell: &str) -> Cow<'_, str> {
-    if cell.contains([',', ';', '\t', '"', '\n', '\r']) {
+    if cell.contains([',', ';', '\t', '"', '\n', '\r', '\u{feff}']) {
         format!("\"{}\"", cell.replace('"', "\"\"")).into()
     } else {
         cell.into()

@@ -67,3 +67,10 @@ fn a_file_that_is_cut_short_or_has_hyperedges_is_refused() {
     assert!((start..whole.len()).all(|end| ReadOptions::new().parse(&whole[..end]).is_err()));
     assert_errors(&ReadOptions::new(), &[(&file("", "directed", "<hyperedge/>"), "hyperedge")]);
 }
+
+#[test]
+fn spaces_around_an_id_do_not_make_another_node() {
+    let file = r#"<graphml><graph><node id="a"/><edge source="a " target=" b"/></graph></graphml>"#;
+    let network = gridpaths::io::ReadOptions::new().parse(file).unwrap();
+    assert_eq!((network.node_count(), &*network.name(1)), (2, "b"));
+}

@@ -89,6 +89,24 @@ fn written_names_stay_text() -> Result<(), Error> {
 }
 
 #[test]
+fn a_written_table_is_not_taken_for_the_format_that_its_names_resemble() -> Result<(), Error> {
+    for names in [
+        ["graph 1", "[ x"],
+        ["a: x", "b: y"],
+        ["NAME: g", "DIMENSION: 2"],
+        ["p sp 2 1", "a"],
+        ["{'weight':", "{}"],
+        ["a", "\u{feff}b"],
+    ] {
+        let paths = NamedGraph::from_edges([(names[0], names[1], 1)])?.floyd_warshall()?;
+        let mut table = Vec::new();
+        write_table(&mut table, &paths)?;
+        assert_eq!(ReadOptions::new().parse(table)?.to_graph::<i32>()?.labels()[..], names);
+    }
+    Ok(())
+}
+
+#[test]
 fn a_failing_writer_is_an_error() -> Result<(), Error> {
     let paths = NamedGraph::from_edges([("a", "b", 1)])?.floyd_warshall()?;
     assert!(matches!(write_table(&mut [0_u8; 4][..], &paths), Err(Error::Io { .. })));
