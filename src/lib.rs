@@ -17,7 +17,8 @@
 //! | Distances and routes between all pairs | [`floyd_warshall`] |
 //! | The same, by node name or petgraph id | [`NamedGraph`] |
 //! | The same, despite negative cycles | [`floyd_warshall_with_cycles`] |
-//! | Distances in a graph too big for a matrix | [`SparseGraph`] |
+//! | Routes, areas and nearest sources in a graph too big for a matrix | [`SparseGraph`] |
+//! | Tables between stops, many routes and road closures in such a graph | [`Router`] |
 //! | The effect of one more edge | [`ShortestPaths::add_edge`] |
 //! | Best bottlenecks | [`widest_paths`] |
 //! | Which nodes reach which | [`transitive_closure`] |
@@ -32,8 +33,8 @@
 //! |---|---|
 //! | `parallel` (default) | Work on rayon's current thread pool |
 //! | `io` | The module `io`: edge lists, tables, GraphML, DIMACS and Matrix Market |
-//! | `petgraph` | `NamedGraph::from_petgraph` |
-//! | `serde` | Storing `Graph`, `Grid` and `ShortestPaths` |
+//! | `petgraph` | `from_petgraph`, on `NamedGraph` and `SparseGraph` |
+//! | `serde` | Storing `Graph`, `SparseGraph`, `Grid` and `ShortestPaths` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod engine;
@@ -55,13 +56,14 @@ mod weight;
 
 pub use engine::{Method, Plan};
 pub use error::{Error, Place};
-pub use graph::{Graph, SparseGraph};
+pub use graph::{Finds, Graph, Labels, Naming, Numbers, SparseGraph};
 pub use grid::Grid;
 pub use lattice::{GridPath, Lattice, Move, Table, Traceback};
-pub use named::{Labels, NamedGraph, NamedPaths};
+pub use named::{NamedGraph, NamedPaths};
 pub use paths::{
-    Distance, PathsWithCycles, Reachability, Row, ShortestPaths, WidestPaths, floyd_warshall,
-    floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure, widest_paths,
+    Distance, PathsWithCycles, Reachability, Router, Row, SearchTree, ShortestPaths, WidestPaths,
+    floyd_warshall, floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure,
+    widest_paths,
 };
 pub use weight::{Checked, Floating, Weight};
 

@@ -75,6 +75,16 @@ pub fn streets(side: usize, weights: Range<i32>) -> Input<i32> {
     undirected(&weighted(side * side, east.chain(south), weights))
 }
 
+/// Each node links to four earlier ones, which it picks in proportion to their links.
+pub fn social(nodes: usize, weights: Range<i32>) -> Input<i32> {
+    let (mut random, mut ends) = (Random(2), vec![0, 1]);
+    for node in 2..nodes {
+        let known = ends.len();
+        (0..4).for_each(|_| ends.extend([node, ends[random.below(known)]]));
+    }
+    undirected(&weighted(nodes, ends.chunks(2).map(|link| (link[0], link[1])), weights))
+}
+
 /// A file of the data folder, each of which is a few header lines and then an edge a line.
 pub fn real(folder: &Path, file: &str, header_lines: usize) -> Input<i32> {
     let text = std::fs::read_to_string(folder.join("graphs").join(file))

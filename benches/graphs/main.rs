@@ -16,6 +16,7 @@ mod inputs;
 mod other_calls;
 mod race;
 mod rivals;
+mod routes;
 mod weights;
 
 use std::path::{Path, PathBuf};
@@ -51,6 +52,7 @@ fn main() -> std::io::Result<()> {
     other_calls::updates(race);
     other_calls::rows(race);
     other_calls::progress(race);
+    routes::routes(race, data.as_deref());
 
     let chart = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed.svg");
     std::fs::write(&chart, chart::svg(&race.outcomes))?;

@@ -101,8 +101,37 @@ impl Dijkstra {
         });
     }
 
+    pub fn row(&self, source: usize) -> Vec<u32> {
+        let mut row = vec![u32::MAX; self.starts.len() - 1];
+        self.explore(source, u32::MAX, &mut row, &mut Heap::new(), |_| {});
+        row
+    }
+
+    /// Counts the nodes within a limit of a source, and clears only those for the next time.
+    pub fn areas(&self) -> impl FnMut(usize, u32) -> usize {
+        let (mut row, mut heap, mut area) =
+            (vec![u32::MAX; self.starts.len() - 1], Heap::new(), Vec::new());
+        move |source, limit| {
+            area.drain(..).for_each(|node: usize| row[node] = u32::MAX);
+            self.explore(source, limit, &mut row, &mut heap, |node| area.push(node));
+            area.len()
+        }
+    }
+
     fn fill(&self, source: usize, row: &mut [u32], heap: &mut Heap) {
         row.fill(u32::MAX);
+        self.explore(source, u32::MAX, row, heap, |_| {});
+    }
+
+    #[inline(always)]
+    fn explore(
+        &self,
+        source: usize,
+        limit: u32,
+        row: &mut [u32],
+        heap: &mut Heap,
+        mut settle: impl FnMut(usize),
+    ) {
         row[source] = 0;
         heap.push(Reverse(source as u64));
         while let Some(Reverse(entry)) = heap.pop() {
@@ -110,8 +139,9 @@ impl Dijkstra {
             if distance > row[node] {
                 continue;
             }
+            settle(node);
             for &(to, weight) in &self.edges[self.starts[node]..self.starts[node + 1]] {
-                if distance + weight < row[to as usize] {
+                if distance + weight < row[to as usize] && distance + weight <= limit {
                     row[to as usize] = distance + weight;
                     heap.push(Reverse(u64::from(distance + weight) << 32 | u64::from(to)));
                 }

@@ -32,6 +32,10 @@ impl<L: Lane> Heap<L> {
         self.entries.clear();
     }
 
+    pub(super) fn nodes(&self) -> impl Iterator<Item = u32> {
+        self.entries.iter().map(|&(_, node)| node)
+    }
+
     /// Whether a node that was pushed is still here.
     #[inline]
     pub(super) fn holds(&self, node: usize) -> bool {

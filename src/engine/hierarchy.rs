@@ -4,17 +4,15 @@ use std::mem::{replace, take};
 
 use super::cost::{closure_nanos, expansion_nanos};
 use super::eliminate::Reduced;
+use super::panel::{Panel, Pass};
 use super::strips::{Band, Strips};
 use super::{Sink, Stop, dense};
 use crate::Error;
 use crate::kernel::{Aligned, Lane};
 use crate::support::lists::{Lists, id};
 use crate::support::parallel::{self, real};
-use crate::support::progress::{Progress, Ticker};
-use crate::support::{bits, memory, order};
-
-/// The nodes of the downward pass between two turns of the progress callback.
-const NODES_PER_TURN: usize = 1024;
+use crate::support::progress::Progress;
+use crate::support::{memory, order};
 
 /// A reduced graph with its core closed. It owns all that it needs, and serves any sources.
 pub(super) struct Hierarchy<L: Lane> {
@@ -26,11 +24,6 @@ pub(super) struct Hierarchy<L: Lane> {
     core_nodes: Vec<u32>,
     core: Strips<L>,
     row_nanos: f64,
-}
-
-struct Pass<V> {
-    nodes: Vec<u32>,
-    edges: Lists<V>,
 }
 
 impl<L: Lane> Hierarchy<L> {
@@ -65,11 +58,11 @@ impl<L: Lane> Hierarchy<L> {
             || Ok((Panel::new(self.lane, node_count)?, Band::new(self.lane, node_count)?)),
             |(panel, band), (index, sources)| {
                 let mut ticker = progress.ticker();
-                panel.start(sources);
+                panel.start(sources.iter().copied());
                 panel.climb(&self.ascent, &mut ticker)?;
                 panel.cross(&self.core_nodes, &self.core, sources.len(), &mut ticker)?;
                 panel.descend(&self.descent, &mut ticker)?;
-                band.load(&panel.lines);
+                band.load(panel.lines());
                 (0..sources.len()).try_for_each(|row| {
                     sink(index * L::WIDTH + row, band.row(row))?;
                     Ok(progress.advance(self.row_nanos)?)
@@ -132,112 +125,4 @@ fn descent<V: Clone>(reduced: &mut Reduced<V>, progress: &Progress<'_>) -> Resul
         *rank = reduced.order[*rank as usize];
     }
     Ok(Pass { nodes, edges })
-}
-
-/// One line for each node, holding its distances from a batch of sources.
-struct Panel<L: Lane> {
-    lane: L,
-    lines: Aligned<L::Value>,
-    /// The nodes that the climb has reached from any source of the batch. The lines of the others
-    /// are stale until the crossing or the descent overwrites them, which saves clearing the panel.
-    is_climbed: Vec<bool>,
-    squares: [Aligned<L::Value>; 2],
-}
-
-impl<L: Lane> Panel<L> {
-    fn new(lane: L, node_count: usize) -> Result<Self, Error> {
-        let lines = |count: usize| Aligned::new(lane.none(), count * L::WIDTH);
-        Ok(Self {
-            lane,
-            lines: lines(node_count.next_multiple_of(L::WIDTH))?,
-            is_climbed: memory::filled(false, node_count)?,
-            squares: [lines(L::WIDTH)?, lines(L::WIDTH)?],
-        })
-    }
-
-    fn start(&mut self, sources: &[usize]) {
-        self.is_climbed.fill(false);
-        for (slot, &source) in sources.iter().enumerate() {
-            self.reach(source);
-            self.lines[source * L::WIDTH + slot] = self.lane.unit();
-        }
-    }
-
-    #[inline]
-    fn reach(&mut self, node: usize) {
-        if !replace(&mut self.is_climbed[node], true) {
-            self.lines[node * L::WIDTH..][..L::WIDTH].fill(self.lane.none());
-        }
-    }
-
-    fn climb(&mut self, ascent: &Pass<L::Value>, ticker: &mut Ticker<'_, '_>) -> Result<(), Error> {
-        for (index, &node) in ascent.nodes.iter().enumerate() {
-            if self.is_climbed[node as usize] {
-                let edges = ascent.edges.get(index);
-                for &(to, _) in edges {
-                    self.reach(to as usize);
-                }
-                self.lane.push(&mut self.lines, node, edges);
-                ticker.tick(edges.len())?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Each source enters the core at few nodes, so this runs along the targets, and is transposed.
-    fn cross(
-        &mut self,
-        nodes: &[u32],
-        core: &Strips<L>,
-        source_count: usize,
-        ticker: &mut Ticker<'_, '_>,
-    ) -> Result<(), Error> {
-        let entrances = self.entrances(nodes, source_count)?;
-        let [by_source, by_target] = &mut self.squares;
-        for (strip, nodes) in core.strips.iter().zip(nodes.chunks(L::WIDTH)) {
-            self.lane.gather(by_source, &entrances, strip);
-            self.lane.transpose(by_target, L::WIDTH, by_source, L::WIDTH, L::WIDTH);
-            for (&node, line) in nodes.iter().zip(by_target.chunks_exact(L::WIDTH)) {
-                self.lines[node as usize * L::WIDTH..][..L::WIDTH].clone_from_slice(line);
-            }
-            ticker.tick(entrances.entry_count())?;
-        }
-        Ok(())
-    }
-
-    /// For each source, the rows of the core that its climb reached, and at what distance.
-    fn entrances(&self, nodes: &[u32], source_count: usize) -> Result<Lists<L::Value>, Error> {
-        let none = self.lane.none();
-        let mut marks = vec![0; bits::words_for(L::WIDTH)];
-        let mut found = Vec::new();
-        for (row, &node) in
-            nodes.iter().enumerate().filter(|&(_, &node)| self.is_climbed[node as usize])
-        {
-            let line = &self.lines[node as usize * L::WIDTH..][..L::WIDTH];
-            self.lane.mark_better(&mut marks, line, &none);
-            memory::extend(
-                &mut found,
-                bits::members(&marks).map(|slot| (id(slot), id(row), line[slot].clone())),
-            )?;
-        }
-        Lists::from_edges(source_count, found)
-    }
-
-    fn descend(
-        &mut self,
-        descent: &Pass<L::Value>,
-        ticker: &mut Ticker<'_, '_>,
-    ) -> Result<(), Error> {
-        for (index, nodes) in descent.nodes.chunks(NODES_PER_TURN).enumerate() {
-            self.lane.pull(
-                &mut self.lines,
-                nodes,
-                &descent.edges,
-                index * NODES_PER_TURN,
-                &self.is_climbed,
-            );
-            ticker.tick(nodes.len() * L::WIDTH)?;
-        }
-        Ok(())
-    }
 }

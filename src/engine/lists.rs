@@ -1,48 +1,60 @@
 //! A graph that is kept for searches: for a few sources, or where elimination cannot shrink it.
 
+use std::sync::Arc;
+
 use super::cost::search_nanos;
 use super::search::Lookahead;
 use super::{Edges, Search, Sink, Stop};
 use crate::Error;
 use crate::kernel::Lane;
-use crate::support::lists::Lists;
-use crate::support::parallel::{self, real};
+use crate::support::lists::{Lists, id};
+use crate::support::parallel::{self, Spares, real};
 use crate::support::progress::Progress;
 use crate::support::{memory, order};
 
-/// [`SearchLists`] of any lane.
-pub(crate) trait Searchable: Send + Sync {
-    /// For each node that `root` reaches, the one before it on a best path. No node is its own
-    /// ancestor, except that the root is its own parent.
-    fn parents(&self, root: usize) -> Result<Vec<u32>, Error>;
-}
-
-pub(super) struct SearchLists<L: Lane> {
+#[derive(Clone)]
+pub(crate) struct SearchLists<L: Lane> {
     lane: L,
-    edges: Lists<L::Value>,
-    lookahead: Option<Lookahead<L::Value>>,
+    pub(crate) edges: Lists<L::Value>,
+    lookahead: Option<Arc<Lookahead<L::Value>>>,
+    /// They spare a small search the cost of clearing a buffer for every node.
+    spares: Spares<Search<L>>,
 }
 
 impl<L: Lane> SearchLists<L> {
-    pub(super) fn new(
+    /// The pairs that are `closed`, in order, get an edge of "no path", which an edit can open.
+    pub(crate) fn new(
         lane: L,
         graph: &dyn Edges<L::Value>,
+        closed: &[(u32, u32)],
         lookahead: Option<&[L::Value]>,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
         let (nodes, mut ticker) = (0..graph.node_count(), progress.ticker());
-        let edge_count = nodes.clone().map(|from| graph.out_degree(from)).sum();
-        let mut edges = Lists::with_capacity(nodes.len(), edge_count)?;
+        let edge_count: usize = nodes.clone().map(|from| graph.out_degree(from)).sum();
+        let mut edges = Lists::with_capacity(nodes.len(), edge_count + closed.len())?;
+        let mut closed = closed.iter().peekable();
         for from in nodes {
-            edges.push_with(|entries| graph.append_edges(from, entries))?;
+            edges.push_with(|entries| {
+                while let Some(&(_, to)) = closed.next_if(|&&(tail, _)| tail == id(from)) {
+                    entries.push((to, lane.none()));
+                }
+                graph.append_edges(from, entries)
+            })?;
             ticker.tick(1 + edges.get(from).len())?;
         }
         let prepare = |onward: &[L::Value]| -> Result<_, Error> {
             let ranks = order::component_ranks(&edges.without_values()?, progress)?;
-            Ok(Lookahead { onward: memory::collect(onward.iter().cloned())?, ranks })
+            Ok(Arc::new(Lookahead { onward: memory::collect(onward.iter().cloned())?, ranks }))
         };
         let lookahead = lookahead.map(prepare).transpose()?;
-        Ok(Self { lane, edges, lookahead })
+        Ok(Self { lane, edges, lookahead, spares: Spares::new() })
+    }
+
+    /// The threads worth waking for searches from so many sources.
+    pub(crate) fn workers_for(&self, source_count: usize) -> usize {
+        let nanos = search_nanos::<L>(self.edges.len(), self.edges.entry_count());
+        parallel::workers_for(real(source_count) * nanos)
     }
 
     pub(super) fn write_rows(
@@ -51,40 +63,51 @@ impl<L: Lane> SearchLists<L> {
         sink: &Sink<'_, L::Value>,
         progress: &Progress<'_>,
     ) -> Result<(), Stop> {
-        let nanos = search_nanos::<L>(self.edges.len(), self.edges.entry_count());
         progress.expect(real(sources.len()));
         parallel::try_for_each(
-            parallel::workers_for(real(sources.len()) * nanos),
+            self.workers_for(sources.len()),
             sources.iter().enumerate(),
-            || Ok(Search::new(self.lane, self.edges.len(), self.lookahead.as_ref())?),
-            |search, (index, &source)| {
-                self.explore(search, source, progress)?;
-                sink(index, search.distances())?;
+            || Ok(()),
+            |(), (index, &source)| {
+                let start = [(source, self.lane.unit())];
+                self.search(
+                    start,
+                    |_, _| false,
+                    progress,
+                    |search| sink(index, search.distances()),
+                )?;
                 Ok(progress.advance(1.0)?)
             },
         )
     }
 
-    fn explore(
+    /// Searches until a node `is_last`, and has the outcome `read`. With a lookahead, rounding can
+    /// improve a node after its turn, so the search goes on to the end.
+    #[inline]
+    pub(crate) fn search<T, E: From<Error>>(
         &self,
-        search: &mut Search<'_, L>,
-        source: usize,
+        sources: impl IntoIterator<Item = (usize, L::Value)>,
+        mut is_last: impl FnMut(usize, &L::Value) -> bool,
         progress: &Progress<'_>,
-    ) -> Result<(), Error> {
-        let mut ticker = progress.ticker();
-        search.start([source]);
+        read: impl FnOnce(&Search<L>) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut search = match self.spares.take() {
+            Some(search) => search,
+            None => Search::new(self.lane, self.edges.len(), self.lookahead.clone())?,
+        };
+        let (mut ticker, may_stop) = (progress.ticker(), self.lookahead.is_none());
+        search.start(sources);
         while let Some(node) = search.settle() {
-            search.relax(node, self.edges.get(node));
-            ticker.tick(1 + self.edges.get(node).len())?;
+            if may_stop && is_last(node, &search.distances()[node]) {
+                break;
+            }
+            let edges = self.edges.get(node);
+            search.relax(node, edges);
+            ticker.tick(1 + edges.len())?;
         }
-        search.add_up_along_tree(source, &self.edges)
-    }
-}
-
-impl<L: Lane> Searchable for SearchLists<L> {
-    fn parents(&self, root: usize) -> Result<Vec<u32>, Error> {
-        let mut search = Search::new(self.lane, self.edges.len(), self.lookahead.as_ref())?;
-        self.explore(&mut search, root, &Progress::default())?;
-        Ok(search.parents())
+        search.add_up_along_tree(&self.edges)?;
+        let outcome = read(&search);
+        self.spares.put(search);
+        outcome
     }
 }

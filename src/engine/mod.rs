@@ -2,7 +2,8 @@
 //!
 //! [`mod@prepare`] picks a method by its [`cost`]. [`dense`] closes the whole matrix; [`eliminate`]
 //! removes the sparse nodes, which gives a [`hierarchy`]; [`lists`] runs a [`search`] from one source
-//! at a time; [`pieces`] plans afresh for each unconnected part.
+//! at a time; [`pieces`] plans afresh for each unconnected part. [`shortcuts`] are an elimination that is kept
+//! for queries and edits; a [`panel`] takes many sources through either kind.
 
 mod cost;
 mod dense;
@@ -10,21 +11,23 @@ mod eliminate;
 mod heap;
 mod hierarchy;
 mod lists;
+mod panel;
 mod pieces;
 mod plan;
 mod prepare;
 mod search;
+mod shortcuts;
 mod strips;
 
-pub(crate) use lists::Searchable;
+pub(crate) use lists::SearchLists;
 pub use plan::{Method, Plan};
 pub(crate) use prepare::{Forced, Methods};
 pub(crate) use search::Search;
+pub(crate) use shortcuts::{Shortcuts, Skeleton};
 
 use crate::kernel::{self, Lane};
 use crate::support::progress::Progress;
 use crate::{Error, Weight};
-use lists::SearchLists;
 use prepare::{Prepared, prepare};
 
 /// A graph whose weights are values of a lane. No cycle may be better than the empty path.
@@ -67,8 +70,8 @@ pub(crate) enum Stop {
         from: usize,
         to: usize,
     },
-    /// A search is the best method, and the lane rules it out.
-    NeedsSearch,
+    /// The lane cannot do the job: it rules out a search, or could not be kept.
+    Unfit,
     Failed(Error),
 }
 
@@ -115,13 +118,6 @@ pub(crate) trait Engine: Lane {
         request: Request<'_, '_>,
         sink: &Sink<'_, Self::Value>,
     ) -> Result<Plan, Stop>;
-
-    /// A copy of the graph that is kept for searches.
-    fn searchable(
-        self,
-        edges: &dyn Edges<Self::Value>,
-        lookahead: Option<&[Self::Value]>,
-    ) -> Result<Box<dyn Searchable>, Error>;
 }
 
 /// All but the last are not generic, so their engines compile once, here, and not in each user's crate.
@@ -137,15 +133,6 @@ macro_rules! engines {
                 sink: &Sink<'_, Self::Value>,
             ) -> Result<Plan, Stop> {
                 run(self, edges, rules, request, sink)
-            }
-
-            #[inline(never)]
-            fn searchable(
-                self,
-                edges: &dyn Edges<Self::Value>,
-                lookahead: Option<&[Self::Value]>,
-            ) -> Result<Box<dyn Searchable>, Error> {
-                Ok(Box::new(SearchLists::new(self, edges, lookahead, &Progress::default())?))
             }
         }
     )*};

@@ -49,8 +49,8 @@ pub(super) fn prepare<L: Lane>(
 ) -> Result<Prepared<L>, Stop> {
     let (node_count, progress) = (edges.node_count(), request.progress);
     let search = || match rules.methods {
-        Methods::NoSearch => Err(Stop::NeedsSearch),
-        _ => Ok(Prepared::Search(SearchLists::new(lane, edges, rules.lookahead, progress)?)),
+        Methods::NoSearch => Err(Stop::Unfit),
+        _ => Ok(Prepared::Search(SearchLists::new(lane, edges, &[], rules.lookahead, progress)?)),
     };
     let hierarchy = |reduced: Reduced<L::Value>| {
         progress.expect(hierarchy_nanos::<L>(&reduced, real(request.sources.len())));

@@ -5,10 +5,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::sync::Arc;
 
 use super::heap::Heap;
 use crate::Error;
 use crate::kernel::Lane;
+use crate::support::bits::{self, Set};
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
 
@@ -24,54 +26,57 @@ pub(crate) struct Lookahead<V> {
     pub(super) ranks: Vec<u32>,
 }
 
-pub(crate) struct Search<'a, L: Lane> {
+pub(crate) struct Search<L: Lane> {
     lane: L,
-    lookahead: Option<&'a Lookahead<L::Value>>,
+    lookahead: Option<Arc<Lookahead<L::Value>>>,
     distances: Vec<L::Value>,
     /// Stale where there is no path. A source is its own parent.
     parents: Vec<u32>,
-    reached: Vec<u32>,
+    /// With those in the heap, all that have been reached.
+    settled: Vec<u32>,
     heap: Heap<L>,
     /// Nodes that improved after they were settled, which only rounding or overflow brings about.
     /// By rank, so that a node on no cycle comes up once, and then in turn, which takes polynomial time.
     reopened: BinaryHeap<Reverse<(u32, usize, u32)>>,
     reopenings: usize,
+    has_dropped_sums: bool,
 }
 
-impl<'a, L: Lane> Search<'a, L> {
+impl<L: Lane> Search<L> {
     pub(crate) fn new(
         lane: L,
         node_count: usize,
-        lookahead: Option<&'a Lookahead<L::Value>>,
+        lookahead: Option<Arc<Lookahead<L::Value>>>,
     ) -> Result<Self, Error> {
         Ok(Self {
             lane,
-            lookahead,
             distances: memory::filled(lane.none(), node_count.next_multiple_of(L::WIDTH))?,
             parents: memory::filled(0, node_count)?,
-            reached: memory::with_capacity(node_count)?,
+            settled: memory::with_capacity(node_count)?,
             heap: Heap::new(node_count)?,
-            reopened: memory::with_capacity(lookahead.map_or(0, |_| node_count))?.into(),
+            reopened: memory::with_capacity(lookahead.as_ref().map_or(0, |_| node_count))?.into(),
             reopenings: 0,
+            has_dropped_sums: false,
+            lookahead,
         })
     }
 
-    /// Forgets the last search, and begins one from the nearest of `sources`.
-    pub(crate) fn start(&mut self, sources: impl IntoIterator<Item = usize>) {
-        if self.reached.len() * SWEPT_FROM_ONE_IN > self.parents.len() {
+    /// Forgets the last search, and begins one from the nearest of `sources`, each with its head start.
+    pub(crate) fn start(&mut self, sources: impl IntoIterator<Item = (usize, L::Value)>) {
+        if self.settled.len() * SWEPT_FROM_ONE_IN > self.parents.len() {
             self.distances.fill(self.lane.none());
         } else {
-            for &node in &self.reached {
+            for node in self.settled.iter().copied().chain(self.heap.nodes()) {
                 self.distances[node as usize] = self.lane.none();
             }
         }
-        self.reached.clear();
+        self.settled.clear();
         self.heap.clear();
         self.reopened.clear();
-        self.reopenings = 0;
-        for source in sources {
+        (self.reopenings, self.has_dropped_sums) = (0, false);
+        for (source, start) in sources {
             if !self.is_reached(source) {
-                self.improve(source, source, self.lane.unit());
+                self.improve(source, source, start);
             }
         }
     }
@@ -79,7 +84,7 @@ impl<'a, L: Lane> Search<'a, L> {
     /// The nearest node whose edges have not been relaxed.
     #[inline]
     pub(crate) fn settle(&mut self) -> Option<usize> {
-        self.heap.pop().or_else(|| {
+        self.heap.pop().inspect(|&node| self.settled.push(id(node))).or_else(|| {
             let Reverse((.., node)) = self.reopened.pop()?;
             let node = node as usize;
             self.heap.set_parked(node, false);
@@ -95,33 +100,40 @@ impl<'a, L: Lane> Search<'a, L> {
             let distance = self.lane.combine(&start, value);
             if L::is_better(&distance, &self.distances[*to as usize]) {
                 self.improve(from, *to as usize, distance);
+            } else if L::DROPS_SUMS && !L::is_better(&distance, &self.lane.none()) {
+                self.has_dropped_sums = true;
             }
         }
     }
 
     /// Makes each distance of a finished search the sum along the tree. Rounding can swallow the gain
     /// of a reopened node, which leaves the nodes below it with the sums of its former route.
-    pub(super) fn add_up_along_tree(
-        &mut self,
-        root: usize,
-        edges: &Lists<L::Value>,
-    ) -> Result<(), Error> {
+    pub(super) fn add_up_along_tree(&mut self, edges: &Lists<L::Value>) -> Result<(), Error> {
         if self.reopenings == 0 {
             return Ok(());
         }
-        let mut stack = memory::with_capacity(self.reached.len())?;
-        stack.push(root);
-        while let Some(from) = stack.pop() {
-            for (to, value) in edges.get(from) {
-                let to = *to as usize;
-                if to != from && self.parents[to] == id(from) && self.is_reached(to) {
-                    let sum = self.lane.combine(&self.distances[from], value);
-                    if L::is_better(&sum, &self.lane.none()) {
-                        self.distances[to] = sum;
-                    }
-                    stack.push(to);
+        let mut is_added = Set::try_new(self.parents.len())?;
+        self.settled.retain(|&node| self.parents[node as usize] == node);
+        let mut next = 0;
+        while let Some(&from) = self.settled.get(next) {
+            for (to, value) in edges.get(from as usize) {
+                let child = *to as usize;
+                if *to == from || self.parents[child] != from || !self.is_reached(child) {
+                    continue;
                 }
+                let sum = self.lane.combine(&self.distances[from as usize], value);
+                if bits::contains(&is_added, child) {
+                    // Of parallel edges, the lightest counts.
+                    L::keep_better(&mut self.distances[child], sum);
+                    continue;
+                }
+                if L::is_better(&sum, &self.lane.none()) {
+                    self.distances[child] = sum;
+                }
+                bits::insert(&mut is_added, child);
+                self.settled.push(*to);
             }
+            next += 1;
         }
         Ok(())
     }
@@ -131,8 +143,26 @@ impl<'a, L: Lane> Search<'a, L> {
         &self.distances
     }
 
-    pub(crate) fn parents(self) -> Vec<u32> {
-        self.parents
+    /// The node before each reached one.
+    pub(crate) fn parents(&self) -> &[u32] {
+        &self.parents
+    }
+
+    /// The nodes whose distances are final, each after its parent.
+    pub(crate) fn settled(&self) -> &[u32] {
+        &self.settled
+    }
+
+    /// A reached node, its parent, and so on to its source.
+    pub(crate) fn ancestry(&self, node: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(node), |&node| {
+            Some(self.parents[node] as usize).filter(|&parent| parent != node)
+        })
+    }
+
+    /// Whether a sum along an edge gave "no path", in a lane that [drops sums](Lane::DROPS_SUMS).
+    pub(crate) fn has_dropped_sums(&self) -> bool {
+        self.has_dropped_sums
     }
 
     #[inline]
@@ -142,12 +172,11 @@ impl<'a, L: Lane> Search<'a, L> {
 
     #[inline(always)]
     fn improve(&mut self, from: usize, to: usize, distance: L::Value) {
-        let key = match self.lookahead {
+        let key = match self.lookahead.as_deref() {
             Some(Lookahead { onward, .. }) => self.lane.combine(&distance, &onward[to]),
             None => distance.clone(),
         };
         if !self.is_reached(to) {
-            self.reached.push(id(to));
             self.heap.push(to, key);
         } else if self.heap.holds(to) {
             self.heap.update(to, key);
@@ -161,10 +190,10 @@ impl<'a, L: Lane> Search<'a, L> {
     /// Queues a settled node again, unless it would gain only from the rounding around a cycle.
     #[cold]
     fn reopen(&mut self, from: usize, to: usize) -> bool {
-        let parent =
-            |&node: &usize| Some(self.parents[node] as usize).filter(|&parent| parent != node);
-        let rank = |node: usize| self.lookahead.map_or(0, |lookahead| lookahead.ranks[node]);
-        let is_cycle = std::iter::successors(Some(from), parent)
+        let rank =
+            |node: usize| self.lookahead.as_ref().map_or(0, |lookahead| lookahead.ranks[node]);
+        let is_cycle = self
+            .ancestry(from)
             .take_while(|&ancestor| rank(ancestor) == rank(to))
             .any(|ancestor| ancestor == to);
         if !is_cycle && !self.heap.set_parked(to, true) {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use super::{Adjacency, Shape, assert_node, check_edge, check_size};
+use super::{Adjacency, Shape, USE_SPARSE, assert_node, check_edge, check_size};
 use crate::support::bits::{self, BitMatrix};
 use crate::support::lists::id;
 use crate::support::memory;
@@ -56,10 +56,11 @@ impl<W: Weight> Graph<W> {
             node_count,
             Self::MAX_NODES,
             bytes.saturating_add(BitMatrix::bytes(node_count)),
+            USE_SPARSE,
         )?;
         Ok(Self {
             weights: memory::zeroed(W::zero(), node_count * node_count, || {
-                format!("a graph of {node_count} nodes")
+                format!("a graph of {node_count} nodes{USE_SPARSE}")
             })?,
             present: BitMatrix::new(node_count)?,
             out_degrees: memory::filled(0, node_count)?,

@@ -2,12 +2,18 @@
 
 mod adjacency;
 pub(crate) mod components;
+mod labels;
 mod matrix;
+mod naming;
 mod sparse;
 mod widths;
 
 pub(crate) use adjacency::{Adjacency, Shape};
+pub use labels::Labels;
 pub use matrix::Graph;
+pub use naming::{Finds, Naming, Numbers};
+pub(crate) use naming::{named_path, numbers};
+pub(crate) use sparse::Prepared;
 pub use sparse::SparseGraph;
 
 use crate::weight::layout::{Validity, validity};
@@ -40,11 +46,14 @@ pub(crate) fn assert_node(node: usize, node_count: usize) {
     assert!(node < node_count, "{}", Error::NodeOutOfRange { node, node_count });
 }
 
+/// Follows what is too large for n² memory, in the message of an error.
+pub(crate) const USE_SPARSE: &str = " (a SparseGraph needs no matrix)";
+
 /// Refuses a graph past its type's node limit, or one whose `bytes` cannot be allocated.
-fn check_size(node_count: usize, limit: usize, bytes: u128) -> Result<(), Error> {
+fn check_size(node_count: usize, limit: usize, bytes: u128, advice: &str) -> Result<(), Error> {
     if node_count > limit {
-        let what = format!("a graph of {node_count} nodes, past the limit of {limit},");
+        let what = format!("a graph of {node_count} nodes, past the limit of {limit}{advice},");
         return Err(Error::TooLarge { what, bytes });
     }
-    crate::support::memory::ensure(bytes, || format!("a graph of {node_count} nodes"))
+    crate::support::memory::ensure(bytes, || format!("a graph of {node_count} nodes{advice}"))
 }

@@ -1,28 +1,48 @@
 //! [`SparseGraph`], the adjacency lists of a graph too big for a matrix.
 
-use super::{Adjacency, Shape, check_edge, check_size};
+use std::any::Any;
+use std::cmp::Ordering;
+use std::fmt::{self, Debug};
+use std::hash::Hash;
+use std::panic::RefUnwindSafe;
+use std::sync::{Arc, OnceLock};
+
+use super::{Adjacency, Labels, Naming, Numbers, Shape, check_edge, check_size};
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
-use crate::{Error, Weight};
+use crate::{Error, Graph, Weight};
 
 /// A directed graph in O(nodes + edges) memory, for when n² distances would not fit.
 ///
-/// It yields its distances a row at a time, through [`for_each_row`](Self::for_each_row). Weights
-/// mean what they do in a [`Graph`](crate::Graph).
+/// Weights mean what they do in a [`Graph`]. Nodes are numbers, or else labels: see [`Naming`].
+///
+/// | To find | Call |
+/// |---|---|
+/// | One route | [`path`](Self::path), [`distance`](Self::distance) |
+/// | All that some nodes reach, and from which of them | [`search`](Self::search), [`search_within`](Self::search_within) |
+/// | The same on the way to them | [`search_toward`](Self::search_toward), [`search_toward_within`](Self::search_toward_within) |
+/// | Many routes, a table between stops, or the effect of a closed road | [`router`](Self::router) |
+/// | Every distance, a row at a time | [`for_each_row`](Self::for_each_row) |
 ///
 /// ```
 /// use gridpaths::SparseGraph;
 ///
 /// let chain = SparseGraph::from_edges(200_000, (1..200_000).map(|to| (to - 1, to, 3_u32)))?;
-/// chain.for_each_row([0], |_, row| assert_eq!(row.get(100_000), Some(300_000)))?;
+/// assert_eq!(chain.path(7, 9)?, Some(vec![7, 8, 9]));
+/// assert_eq!(chain.search([0])?.distance(100_000), Some(300_000));
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
-#[derive(Clone, Debug)]
-pub struct SparseGraph<W> {
+pub struct SparseGraph<W, N = Numbers> {
     heads: Lists<()>,
     /// One for each of the heads.
     weights: Vec<W>,
+    pub(crate) naming: Arc<N>,
+    /// What the first search along the edges has prepared, and the first against them.
+    pub(crate) prepared: [OnceLock<Arc<dyn Prepared>>; 2],
 }
+
+/// Only the searches know its type.
+pub(crate) trait Prepared: Any + Send + Sync + RefUnwindSafe {}
 
 impl<W: Weight> SparseGraph<W> {
     /// A graph with the given `(from, to, weight)` edges, in O(nodes + edges).
@@ -41,7 +61,7 @@ impl<W: Weight> SparseGraph<W> {
         node_count: usize,
         edges: impl IntoIterator<Item = (usize, usize, W)>,
     ) -> Result<Self, Error> {
-        check_size(node_count, Self::MAX_NODES, memory::bytes_of::<usize>(node_count, 1))?;
+        check_size(node_count, Self::MAX_NODES, memory::bytes_of::<usize>(node_count, 1), "")?;
         let mut checked = Vec::new();
         for (from, to, weight) in edges {
             if check_edge(node_count, from, to, &weight)? {
@@ -49,6 +69,78 @@ impl<W: Weight> SparseGraph<W> {
             }
         }
         Self::from_checked_edges(node_count, checked)
+    }
+
+    /// The same graph, with a label for each node in turn. Its calls then take and give labels.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidArgument`] unless there is one for each node and no two are equal, or
+    /// [`Error::TooLarge`].
+    ///
+    /// ```
+    /// let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5)])?;
+    /// let graph = graph.with_labels(["port", "town", "island"])?;
+    /// assert_eq!(graph.distance("port", "island")?, None);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn with_labels<L: Hash + Eq + Clone + Debug>(
+        self,
+        labels: impl IntoIterator<Item = L>,
+    ) -> Result<SparseGraph<W, Labels<L>>, Error> {
+        let (mut distinct, node_count) = (Labels::default(), self.node_count());
+        let invalid = |reason: String| Err(Error::InvalidArgument { reason });
+        for (node, label) in labels.into_iter().take(node_count + 1).enumerate() {
+            let first = distinct.try_intern(label)?;
+            if first != node {
+                return invalid(format!(
+                    "nodes {first} and {node} are both labelled {:?}",
+                    distinct[first]
+                ));
+            }
+        }
+        match distinct.len().cmp(&node_count) {
+            Ordering::Equal => Ok(self.with_naming(Arc::new(distinct))),
+            Ordering::Less => {
+                invalid(format!("only {} of {node_count} nodes have a label", distinct.len()))
+            }
+            Ordering::Greater => {
+                invalid(format!("there are more labels than the {node_count} nodes"))
+            }
+        }
+    }
+
+    /// The same graph as a matrix, in O(n² + edges).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`], as for [`Graph::new`].
+    ///
+    /// ```
+    /// let sparse = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?;
+    /// assert_eq!(sparse.to_graph()?.edge(0, 1), Some(4));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn to_graph(&self) -> Result<Graph<W>, Error> {
+        Graph::from_edges(self.node_count(), self.edges())
+    }
+}
+
+impl<W: Weight> Graph<W> {
+    /// The same graph as lists, for searches and routers, in O(n²/64 + edges). Of parallel edges, it
+    /// has the lightest and the widest.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`] if there is no memory for it.
+    ///
+    /// ```
+    /// let graph = gridpaths::Graph::from_edges(3, [(0, 1, 4), (1, 2, 4)])?;
+    /// assert_eq!(graph.to_sparse()?.search_within([0], 5)?.reached().count(), 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn to_sparse(&self) -> Result<SparseGraph<W>, Error> {
+        SparseGraph::from_edges(self.node_count(), self.edges_with_wider())
     }
 }
 
@@ -64,13 +156,44 @@ impl<W> SparseGraph<W> {
         W: Clone,
     {
         let (heads, weights) = Lists::from_edges(node_count, edges)?.unzip()?;
-        Ok(Self { heads, weights })
+        Ok(Self { heads, weights, naming: Arc::new(Numbers), prepared: Default::default() })
+    }
+}
+
+impl<W: Weight, N: Naming> SparseGraph<W, N> {
+    /// The graph in which each edge also leads back, in O(nodes + edges). A negative weight makes the
+    /// two a negative cycle.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`] if there is no memory for it.
+    ///
+    /// ```
+    /// let streets = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?.to_undirected()?;
+    /// assert_eq!(streets.distance(1, 0)?, Some(4));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn to_undirected(&self) -> Result<Self, Error> {
+        let back = self.numbered_edges().filter(|(from, to, _)| from != to);
+        let both = self.numbered_edges().chain(back.map(|(from, to, weight)| (to, from, weight)));
+        Ok(SparseGraph::from_edges(self.node_count(), both)?.with_naming(Arc::clone(&self.naming)))
     }
 
-    pub(crate) fn adjacency(&self) -> Adjacency<'_, W> {
-        Adjacency { shape: Shape::Lists(&self.heads), weights: &self.weights }
+    /// Every edge as `(from, to, weight)`, by the number of its tail and then as it was given. Parallel
+    /// edges come one by one.
+    ///
+    /// ```
+    /// let graph = gridpaths::SparseGraph::from_edges(2, [(1, 0, 7), (0, 1, 4)])?;
+    /// assert!(graph.edges().eq([(0, 1, 4), (1, 0, 7)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn edges(&self) -> impl Iterator<Item = (N::Node, N::Node, W)> {
+        self.numbered_edges()
+            .map(|(from, to, weight)| (self.naming.name(from), self.naming.name(to), weight))
     }
+}
 
+impl<W, N> SparseGraph<W, N> {
     /// The number of nodes.
     ///
     /// ```
@@ -91,5 +214,65 @@ impl<W> SparseGraph<W> {
     #[must_use]
     pub fn edge_count(&self) -> usize {
         self.heads.entry_count()
+    }
+
+    pub(crate) fn with_naming<M>(self, naming: Arc<M>) -> SparseGraph<W, M> {
+        SparseGraph { heads: self.heads, weights: self.weights, naming, prepared: self.prepared }
+    }
+
+    pub(crate) fn adjacency(&self) -> Adjacency<'_, W> {
+        Adjacency { shape: Shape::Lists(&self.heads), weights: &self.weights }
+    }
+
+    pub(crate) fn numbered_edges(&self) -> impl Iterator<Item = (usize, usize, W)>
+    where
+        W: Clone,
+    {
+        let edges = self.heads.edges().zip(&self.weights);
+        edges.map(|((from, to, ()), weight)| (from as usize, to as usize, weight.clone()))
+    }
+
+    /// The `(to, weight)` of the edges that leave a node, in order of both.
+    fn sorted_edges(&self, from: usize) -> Vec<(u32, &W)>
+    where
+        W: PartialOrd,
+    {
+        let heads = self.heads.get(from).iter().map(|&(to, ())| to);
+        let mut edges: Vec<_> = heads.zip(&self.weights[self.heads.span(from)]).collect();
+        edges.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
+        edges
+    }
+}
+
+impl<W: Clone, N> Clone for SparseGraph<W, N> {
+    fn clone(&self) -> Self {
+        Self {
+            heads: self.heads.clone(),
+            weights: self.weights.clone(),
+            naming: Arc::clone(&self.naming),
+            prepared: self.prepared.clone(),
+        }
+    }
+}
+
+/// Graphs are equal if they have the same nodes in the same order, and the same edges in any order.
+impl<W: Weight, N: PartialEq> PartialEq for SparseGraph<W, N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.node_count() == other.node_count()
+            && self.naming == other.naming
+            && (0..self.node_count())
+                .all(|from| self.sorted_edges(from) == other.sorted_edges(from))
+    }
+}
+
+impl<W: Weight + Eq, N: Eq> Eq for SparseGraph<W, N> {}
+
+impl<W: Clone + Debug, N: Debug> Debug for SparseGraph<W, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SparseGraph")
+            .field("node_count", &self.node_count())
+            .field("naming", &self.naming)
+            .field("edges", &self.numbered_edges().collect::<Vec<_>>())
+            .finish_non_exhaustive()
     }
 }

@@ -40,4 +40,4 @@ pub use network::Network;
 pub use options::{DecimalMark, Format, Names, ReadOptions, Zeros};
 pub use reader::read;
 pub use reading::{Direction, Reading};
-pub use table::write_table;
+pub use table::{write_table, write_table_between};

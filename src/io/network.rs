@@ -11,12 +11,12 @@ use super::packed::{Entries, Mirror};
 use crate::support::memory;
 use crate::text::{self, quoted};
 use crate::weight::layout::{Validity, as_float, is_opaque, validity};
-use crate::{Error, Graph, NamedGraph, Weight, graph};
+use crate::{Error, Graph, Labels, NamedGraph, SparseGraph, Weight, graph};
 
 /// The nodes and edges of a file, before a type is chosen for its weights.
 ///
 /// It takes memory in proportion to the file. [`to_graph`](Self::to_graph) makes the matrix, and
-/// [`edges`](Self::edges) feeds a [`SparseGraph`](crate::SparseGraph) where that would be too big.
+/// [`to_sparse`](Self::to_sparse) a graph of any size.
 ///
 /// ```
 /// use gridpaths::io::ReadOptions;
@@ -90,6 +90,30 @@ impl Network {
         })?;
         let labels = (0..self.node_count()).map(|node| self.name(node).into_owned()).collect();
         Ok(NamedGraph::from_parts(labels, graph))
+    }
+
+    /// The graph as lists, with weights of type `W` and its nodes labelled by their names, in
+    /// O(n + m) time.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// let roads = ReadOptions::new().parse("Bern,Olten,27\nOlten,Basel,26")?.to_sparse::<u32>()?;
+    /// assert_eq!(roads.path("Bern", "Basel")?.unwrap(), ["Bern", "Olten", "Basel"]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parse`] if `W` cannot hold a weight, or [`Error::TooLarge`].
+    pub fn to_sparse<W: Weight + FromStr>(&self) -> Result<SparseGraph<W, Labels<String>>, Error> {
+        /// A label is kept twice, and the allocation of its text cannot be refused politely.
+        const LABEL_BYTES: usize = 192;
+        let nodes = self.node_count();
+        memory::ensure(memory::bytes_of::<u8>(nodes, LABEL_BYTES), || {
+            format!("naming {nodes} nodes")
+        })?;
+        SparseGraph::from_edges(nodes, self.edges()?)?
+            .with_labels((0..nodes).map(|node| self.name(node).into_owned()))
     }
 
     /// The directed edges `(from, to, weight)` in the file's order, parallel ones included, in O(m)

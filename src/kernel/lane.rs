@@ -23,6 +23,9 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// The nominal time of one combine-and-choose in [`product`](Self::product).
     const RELAX_NANOS: f64 = 1.5;
 
+    /// Whether combining two paths can fail, and give "no path", however the lane was chosen.
+    const DROPS_SUMS: bool = false;
+
     /// No path. Nothing is worse, and combining keeps it.
     fn none(self) -> Self::Value;
 
@@ -72,6 +75,20 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
             for (line, factor) in terms.get(index) {
                 self.relax_line(out, factor, &lines[*line as usize * Self::WIDTH..]);
             }
+        }
+    }
+
+    /// Sets the lines of `out` to the best over `terms` of a value combined with the run of `values`
+    /// that starts at its position.
+    fn gather_runs(
+        self,
+        out: &mut [Self::Value],
+        terms: &[(u32, Self::Value)],
+        values: &[Self::Value],
+    ) {
+        out.fill(self.none());
+        for (start, factor) in terms {
+            self.relax_line(out, factor, &values[*start as usize..]);
         }
     }
 

@@ -106,6 +106,8 @@ impl<W> Copy for CheckedSum<W> {}
 impl<W: Weight> Lane for CheckedSum<W> {
     type Value = Sum<W>;
 
+    const DROPS_SUMS: bool = true;
+
     #[inline]
     fn none(self) -> Sum<W> {
         Sum::NoPath

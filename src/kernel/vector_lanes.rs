@@ -54,6 +54,10 @@ macro_rules! vector_lane {
                 dispatch!(self.0.0, simd => vector::gather::<_, Self>(simd, out, terms, lines));
             }
 
+            fn gather_runs(self, out: &mut [$element], terms: &[(u32, $element)], values: &[$element]) {
+                dispatch!(self.0.0, simd => vector::gather_runs::<_, Self>(simd, out, terms, values));
+            }
+
             fn pull(self, lines: &mut [$element], targets: &[u32], terms: &Lists<$element>, first: usize, is_started: &[bool]) {
                 dispatch!(self.0.0, simd => vector::pull::<_, Self>(simd, lines, targets, terms, first, is_started));
             }

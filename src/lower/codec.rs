@@ -1,11 +1,13 @@
 //! [`Codec`], the way between a graph's weights and the values of one lane.
 
+use super::kept::Searcher;
 use super::source::BLOCK;
 use crate::Error;
-use crate::engine::{Engine, Methods};
+use crate::engine::{Edges, Engine, Methods, Stop};
 use crate::graph::Shape;
 use crate::kernel::Lane;
 use crate::support::bits;
+use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
 
 pub(super) type Value<C> = <<C as Codec>::Lane as Lane>::Value;
@@ -37,12 +39,12 @@ pub(super) trait Codec: Send + Sync + 'static {
         })
     }
 
-    /// Appends the distances from one node to the nodes from `first` on, be that one or a whole row.
+    /// Appends the distances from one node to some others.
     /// A distance is arbitrary for "no path", and unless it [`fits`](Self::fits).
     fn decode(
         &self,
         from: usize,
-        first: usize,
+        targets: Targets<'_>,
         values: &[Value<Self>],
         distances: &mut dyn Distances,
     );
@@ -68,6 +70,34 @@ pub(super) trait Codec: Send + Sync + 'static {
     /// See [`LaneRules::lookahead`](crate::engine::LaneRules::lookahead).
     fn lookahead(&self) -> Option<&[Value<Self>]> {
         None
+    }
+
+    /// See [`Rung::keep`](super::Rung::keep).
+    fn keep(
+        &self,
+        _edges: &dyn Edges<Value<Self>>,
+        _closed: &[(u32, u32)],
+        _: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        Err(Stop::Unfit)
+    }
+}
+
+/// The nodes that a run of values belongs to.
+#[derive(Clone, Copy)]
+pub(super) enum Targets<'a> {
+    /// This one and those after it.
+    From(usize),
+    These(&'a [u32]),
+}
+
+impl Targets<'_> {
+    #[inline(always)]
+    pub(super) fn get(self, position: usize) -> usize {
+        match self {
+            Self::From(first) => first + position,
+            Self::These(nodes) => nodes[position] as usize,
+        }
     }
 }
 

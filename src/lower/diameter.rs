@@ -81,12 +81,12 @@ impl Probe<'_, '_> {
     /// The farthest node that leads on, and the lane for the largest distance.
     fn farthest(
         &self,
-        search: &mut Search<'_, SumU64>,
+        search: &mut Search<SumU64>,
         source: usize,
     ) -> Result<(usize, usize), Error> {
         let (mut far, mut distance, mut settled, mut reached_before) = (source, 0, 0_usize, 0);
         let (mut list, mut ticker) = (Vec::new(), self.progress.ticker());
-        search.start([source]);
+        search.start([(source, 0)]);
         while let Some(node) = search.settle() {
             list.clear();
             self.edges.append_edges(node, &mut list)?;

@@ -1,19 +1,24 @@
 //! The top rung for built-in weights: counts as wide as they need to be, made non-negative by
 //! potentials. Nothing overflows or rounds until a finished distance is decoded.
 
-use num_bigint::BigInt;
-use num_traits::CheckedAdd;
+use std::sync::Arc;
 
-use super::codec::Codec;
+use num_bigint::BigInt;
+use num_traits::{CheckedAdd, Signed, Zero};
+
+use super::codec::{Codec, Targets, Value};
+use super::kept::{self, KeptCodec, Searcher};
 use super::potentials::potentials;
 use super::rung::Encoded;
 use super::source::{BuiltIn, BySlot, Source};
 use super::{Ladder, survey};
-use crate::engine::Engine;
+use crate::engine::{Edges, Engine, Stop};
 use crate::kernel::{SumBig, SumU128};
+use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::weight::erased::Distances;
+use crate::weight::erased::{Distances, Weights};
 use crate::weight::layout::Number;
+use crate::weight::rounding::padded;
 use crate::weight::scale::{Count, Places, Scale};
 use crate::{Checked, Error};
 
@@ -115,11 +120,13 @@ impl ExactLane for SumBig {
     }
 }
 
+#[derive(Clone)]
 struct Exact<L: ExactLane> {
     lane: L,
+    is_padded: bool,
     scale: Scale,
     /// Only if a weight is negative.
-    heights: Option<Vec<Checked<L::Count>>>,
+    heights: Option<Arc<Vec<Checked<L::Count>>>>,
     may_overflow: bool,
 }
 
@@ -130,11 +137,23 @@ impl<L: ExactLane> Exact<L> {
         scale: Scale,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        let heights = scale
-            .is_signed()
-            .then(|| potentials(&counts(graph, &scale).map(Checked), progress))
-            .transpose()?;
-        Ok(Self { lane, may_overflow: scale.may_overflow(), scale, heights })
+        let mut heights = None;
+        if scale.is_signed() {
+            let mut found = potentials(&counts(graph, &scale).map(Checked), progress)?;
+            memory::push(&mut found, Checked(L::Count::zero()))?;
+            heights = Some(Arc::new(found));
+        }
+        Ok(Self {
+            lane,
+            is_padded: graph.is_padded,
+            may_overflow: scale.may_overflow(),
+            scale,
+            heights,
+        })
+    }
+
+    fn height(&self, node: usize) -> L::Count {
+        self.heights.as_ref().map_or_else(L::Count::zero, |heights| heights[node].0.clone())
     }
 
     /// Adds the height of one node to a count, and takes off that of another.
@@ -179,13 +198,15 @@ impl<L: ExactLane> Codec for Exact<L> {
     fn decode(
         &self,
         from: usize,
-        first: usize,
+        targets: Targets<'_>,
         values: &[L::Value],
         distances: &mut dyn Distances,
     ) {
-        for (to, value) in (first..).zip(values) {
+        for (position, value) in values.iter().enumerate() {
             distances.push_zero();
-            self.split(from, to, value, |part, number| distances.set_part(part, number));
+            self.split(from, targets.get(position), value, |part, number| {
+                distances.set_part(part, number)
+            });
         }
     }
 
@@ -195,5 +216,33 @@ impl<L: ExactLane> Codec for Exact<L> {
 
     fn fits(&self, from: usize, to: usize, value: &L::Value) -> bool {
         self.split(from, to, value, |_, _| {})
+    }
+
+    fn keep(
+        &self,
+        edges: &dyn Edges<Value<Self>>,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        Ok(kept::searcher(self.clone(), edges, closed, progress)?)
+    }
+}
+
+impl<L: ExactLane> KeptCodec for Exact<L> {
+    fn head_start(&self, node: usize) -> L::Value {
+        L::value(-self.height(node))
+    }
+
+    fn is_past(&self, limit: &dyn Weights, to: usize, value: &L::Value) -> bool {
+        self.scale.exceeds(L::count(value) + self.height(to), |part| limit.number(0, part))
+    }
+
+    fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
+        let number = |part: usize| match weight.number(0, part) {
+            number if self.is_padded => padded(weight.parts().kind(part), number),
+            number => number,
+        };
+        let count = self.scale.has_place_for(number).then(|| self.scale.count(number))?;
+        Some(self.shift(count, from, to)).filter(|count| !count.is_negative()).map(L::value)
     }
 }

@@ -2,18 +2,20 @@
 
 use num_traits::AsPrimitive;
 
-use super::codec::{Codec, LaneRow, in_blocks};
+use super::codec::{Codec, LaneRow, Targets, Value, in_blocks};
+use super::kept::{self, KeptCodec, Searcher};
 use super::potentials::count_potentials;
 use super::source::{BuiltIn, Source};
 use super::survey::{self, Extremes, FloatSurvey};
 use super::whole::REWEIGHTING_BITS;
 use super::{Ladder, exact};
 use crate::Error;
-use crate::engine::{Engine, Methods};
+use crate::engine::{Edges, Engine, Methods, Stop};
 use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
 use crate::support::parallel::real;
-use crate::weight::erased::Distances;
-use crate::weight::layout::{Number, as_i64};
+use crate::support::progress::Progress;
+use crate::weight::erased::{Distances, Weights};
+use crate::weight::layout::{Number, Parts, as_i64};
 use crate::weight::rounding::Rounding;
 
 impl Ladder<'_, '_> {
@@ -24,9 +26,8 @@ impl Ladder<'_, '_> {
     ) -> Result<(bool, Rounding), Error> {
         let survey = self.survey_floats(graph)?;
         let Extremes { least, greatest } = survey.extremes;
-        // The sum of two paths, with room for their rounding.
-        let bound = 4.0 * greatest.max(-least).max(0.0) * real(self.shape.node_count());
-        let may_saturate = !graph.parts.kind(0).holds(Number::Float(bound));
+        let may_saturate =
+            may_saturate(graph.parts, greatest.max(-least).max(0.0), self.shape.node_count());
         Ok(if least >= 0.0 {
             (self.unsigned_floats(graph, digits, survey, may_saturate)?, Rounding::Nearest)
         } else {
@@ -41,18 +42,18 @@ impl Ladder<'_, '_> {
         survey: FloatSurvey,
         may_saturate: bool,
     ) -> Result<bool, Error> {
-        let (simd, methods, is_single) =
-            (self.tuning.simd, Methods::Any, digits == f32::MANTISSA_DIGITS);
+        let (simd, is_single) = (self.tuning.simd, digits == f32::MANTISSA_DIGITS);
         // Only narrower lanes are faster than the float's own, and the mantissa holds all of those.
         if let Some(counts) = survey.counts()
             && self.whole(graph, None, counts, if is_single { 2 } else { 4 })?
         {
             return Ok(true);
         }
+        let node_count = self.shape.node_count();
         if is_single {
-            self.try_rung(graph, Float { lane: SumF32(simd), may_saturate, methods })
+            self.try_rung(graph, Float { lane: SumF32(simd), node_count, may_saturate })
         } else {
-            self.try_rung(graph, Float { lane: SumF64(simd), may_saturate, methods })
+            self.try_rung(graph, Float { lane: SumF64(simd), node_count, may_saturate })
         }
     }
 
@@ -73,11 +74,12 @@ impl Ladder<'_, '_> {
         if !self.floors_rule_out_cycles(graph, weights.least)? {
             exact::check_cycles(graph, self.progress)?;
         }
-        let (simd, may_saturate, methods) = (self.tuning.simd, false, Methods::NoSearch);
+        let (simd, may_saturate) = (self.tuning.simd, false);
+        let node_count = self.shape.node_count();
         if digits == f32::MANTISSA_DIGITS {
-            self.try_rung(graph, Float { lane: UpwardF32(simd), may_saturate, methods })
+            self.try_rung(graph, Float { lane: UpwardF32(simd), node_count, may_saturate })
         } else {
-            self.try_rung(graph, Float { lane: UpwardF64(simd), may_saturate, methods })
+            self.try_rung(graph, Float { lane: UpwardF64(simd), node_count, may_saturate })
         }
     }
 
@@ -104,10 +106,33 @@ impl Ladder<'_, '_> {
     }
 }
 
+/// Whether the sum of two paths with weights of this size, with room for their rounding, may not fit.
+fn may_saturate(parts: Parts, size: f64, node_count: usize) -> bool {
+    !parts.kind(0).holds(Number::Float(4.0 * size * real(node_count)))
+}
+
+trait FloatLane: Engine<Value: AsPrimitive<f64> + PartialOrd> {
+    /// Whether it is for negative edges, which it has no potentials for.
+    const IS_SIGNED: bool = false;
+}
+
+impl FloatLane for SumF32 {}
+
+impl FloatLane for SumF64 {}
+
+impl FloatLane for UpwardF32 {
+    const IS_SIGNED: bool = true;
+}
+
+impl FloatLane for UpwardF64 {
+    const IS_SIGNED: bool = true;
+}
+
+#[derive(Clone)]
 struct Float<L> {
     lane: L,
+    node_count: usize,
     may_saturate: bool,
-    methods: Methods,
 }
 
 /// Adding zero turns -0.0, whose bits are out of order, into 0.0.
@@ -119,7 +144,7 @@ where
     (weight + 0.0).as_()
 }
 
-impl<L: Engine<Value: AsPrimitive<f64> + PartialOrd>> Codec for Float<L>
+impl<L: FloatLane> Codec for Float<L>
 where
     f64: AsPrimitive<L::Value>,
 {
@@ -149,7 +174,7 @@ where
         Ok(())
     }
 
-    fn decode(&self, _: usize, _: usize, values: &[L::Value], distances: &mut dyn Distances) {
+    fn decode(&self, _: usize, _: Targets<'_>, values: &[L::Value], distances: &mut dyn Distances) {
         in_blocks(values, |_, values, floats| {
             floats.iter_mut().zip(values).for_each(|(float, value)| *float = value.as_());
             distances.push_floats(floats);
@@ -161,6 +186,34 @@ where
     }
 
     fn methods(&self) -> Methods {
-        self.methods
+        if L::IS_SIGNED { Methods::NoSearch } else { Methods::Any }
+    }
+
+    fn keep(
+        &self,
+        edges: &dyn Edges<Value<Self>>,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        if const { !L::IS_SIGNED } && !self.may_saturate {
+            return Ok(kept::searcher(self.clone(), edges, closed, progress)?);
+        }
+        Err(Stop::Unfit)
+    }
+}
+
+impl<L: FloatLane> KeptCodec for Float<L>
+where
+    f64: AsPrimitive<L::Value>,
+{
+    #[inline]
+    fn is_past(&self, limit: &dyn Weights, _: usize, value: &L::Value) -> bool {
+        value.as_() > limit.number(0, 0).to_f64()
+    }
+
+    fn admit(&mut self, _: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
+        let size = weight.number(0, 0).to_f64();
+        (size >= 0.0 && !may_saturate(weight.parts(), size, self.node_count))
+            .then(|| encode(to, size))
     }
 }

@@ -10,12 +10,13 @@
 //! | Any other type | [`opaque`]: any method, and then a search |
 //!
 //! Built-in weights are read through a [`source`] of plain numbers, so that their rungs compile once,
-//! in this crate.
+//! in this crate. A lane can also be [`kept`] for later calls.
 
 mod codec;
 mod diameter;
 mod exact;
 mod float;
+mod kept;
 mod opaque;
 mod potentials;
 mod rung;
@@ -24,6 +25,7 @@ mod survey;
 mod whole;
 pub(crate) mod widths;
 
+pub(crate) use kept::{Routes, Searcher, Tree};
 pub(crate) use rung::{EncodedRow, Rung};
 
 use crate::engine::{Forced, Stop};
@@ -44,6 +46,11 @@ pub(crate) trait Task {
         0
     }
 
+    /// Whether it will [keep](Rung::keep) the lane, which then has to hold every path.
+    fn keeps_lane(&self) -> bool {
+        false
+    }
+
     /// Does the work, or leaves it ready for another attempt.
     fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop>;
 }
@@ -51,6 +58,34 @@ pub(crate) trait Task {
 impl<F: FnMut(&dyn Rung) -> Result<(), Stop>> Task for F {
     fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop> {
         self(rung)
+    }
+}
+
+/// The task of [keeping](Rung::keep) a graph.
+pub(crate) struct Keep<'a, 'p> {
+    closed: &'a [(u32, u32)],
+    progress: &'a Progress<'p>,
+    kept: Option<Box<dyn Searcher>>,
+}
+
+impl<'a, 'p> Keep<'a, 'p> {
+    pub(crate) fn new(closed: &'a [(u32, u32)], progress: &'a Progress<'p>) -> Self {
+        Self { closed, progress, kept: None }
+    }
+
+    pub(crate) fn into_searcher(self) -> Box<dyn Searcher> {
+        self.kept.expect("the task is finished")
+    }
+}
+
+impl Task for Keep<'_, '_> {
+    fn keeps_lane(&self) -> bool {
+        true
+    }
+
+    fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop> {
+        self.kept = Some(rung.keep(self.closed, self.progress)?);
+        Ok(())
     }
 }
 
@@ -146,7 +181,7 @@ impl Ladder<'_, '_> {
     fn offer(&mut self, rung: &dyn Rung) -> Result<bool, Error> {
         match self.task.attempt(rung) {
             Ok(()) => Ok(true),
-            Err(Stop::Lost { .. } | Stop::NeedsSearch) => Ok(false),
+            Err(Stop::Lost { .. } | Stop::Unfit) => Ok(false),
             Err(Stop::Failed(error)) => Err(error),
         }
     }
@@ -155,7 +190,7 @@ impl Ladder<'_, '_> {
     fn offer_last(&mut self, rung: &dyn Rung) -> Result<(), Error> {
         self.task.attempt(rung).map_err(|stop| match stop {
             Stop::Lost { from, to } => Error::overflow(from, to),
-            Stop::NeedsSearch => unreachable!("only the signed float lanes rule out a search"),
+            Stop::Unfit => unreachable!("the top rungs can do every job"),
             Stop::Failed(error) => error,
         })
     }

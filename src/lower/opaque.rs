@@ -8,16 +8,18 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::Ladder;
-use super::codec::{Codec, LaneRow};
+use super::codec::{Codec, LaneRow, Targets, Value};
+use super::kept::{self, KeptCodec, Searcher, Wanted};
 use super::potentials::potentials;
 use super::rung::Encoded;
 use super::source::{BySlot, Source};
-use crate::engine::Methods;
+use crate::engine::{Edges, Methods, Search, SearchLists, Stop};
 use crate::graph::Adjacency;
 use crate::kernel::{CheckedSum, Sum};
+use crate::support::bits::{self, Set};
+use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::support::{bits, memory};
-use crate::weight::erased::Distances;
+use crate::weight::erased::{Distances, Weights};
 use crate::weight::layout::Parts;
 use crate::weight::overflow::improve;
 use crate::{Error, Weight};
@@ -83,6 +85,7 @@ fn lookahead<W: Weight>(
     Ok(Some(Arc::new(memory::collect(onward.into_iter().map(Sum::Fits))?)))
 }
 
+#[derive(Clone)]
 struct Opaque<W> {
     lane: CheckedSum<W>,
     lookahead: Lookahead<W>,
@@ -105,7 +108,7 @@ impl<W: Weight> Codec for Opaque<W> {
         weights(graph).append(from, list, |_, weight| Sum::Fits(weight.clone()))
     }
 
-    fn decode(&self, _: usize, _: usize, values: &[Sum<W>], distances: &mut dyn Distances) {
+    fn decode(&self, _: usize, _: Targets<'_>, values: &[Sum<W>], distances: &mut dyn Distances) {
         let distances: &mut Vec<W> =
             (distances as &mut dyn Any).downcast_mut().expect("a task asks for its graph's type");
         distances.extend(values.iter().map(|value| value.get().cloned().unwrap_or_else(W::zero)));
@@ -135,4 +138,101 @@ impl<W: Weight> Codec for Opaque<W> {
     fn lookahead(&self) -> Option<&[Sum<W>]> {
         self.lookahead.as_ref().map(|onward| &onward[..])
     }
+
+    fn keep(
+        &self,
+        edges: &dyn Edges<Value<Self>>,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        if !self.lane.drops_overflow {
+            return Err(Stop::Unfit);
+        }
+        Ok(kept::searcher(self.clone(), edges, closed, progress)?)
+    }
+}
+
+fn only<W: Weight>(weights: &dyn Weights) -> &W {
+    weights.any(0).downcast_ref().expect("a task passes its graph's type")
+}
+
+impl<W: Weight> KeptCodec for Opaque<W> {
+    /// If the first part of a weight rounds, a route could differ from its distance in the others.
+    const REGROUPS: bool = false;
+
+    fn is_past(&self, limit: &dyn Weights, _: usize, value: &Sum<W>) -> bool {
+        value.get().is_none_or(|distance| distance > only(limit))
+    }
+
+    fn admit(&mut self, _: usize, _: usize, weight: &dyn Weights) -> Option<Sum<W>> {
+        let weight: &W = only(weight);
+        (self.lookahead.is_none() && *weight >= W::zero()).then(|| Sum::Fits(weight.clone()))
+    }
+
+    fn check_dropped_sums(
+        &self,
+        lists: &SearchLists<Self::Lane>,
+        search: &Search<Self::Lane>,
+        wanted: Wanted<'_>,
+    ) -> Result<(), Error> {
+        if !search.has_dropped_sums() {
+            return Ok(());
+        }
+        let dropped = dropped_sums(lists, search)?;
+        // One that may beat the bound, or may do so further on.
+        let beating = |bound: Option<&W>| {
+            dropped.iter().find(|sum| {
+                let onward = self.lookahead.as_ref().and_then(|onward| onward[sum.to].get());
+                improve(bound, sum.start, sum.weight).is_err()
+                    || onward.is_some_and(|onward| *onward < W::zero())
+            })
+        };
+        let lost = match wanted {
+            Wanted::Within(limit) => beating(limit.map(only)).map(|sum| (sum.from, sum.to)),
+            Wanted::Targets(targets) => {
+                let beyond = reached_from(lists, dropped.iter().map(|sum| sum.to))?;
+                let mut doubtful = targets.iter().filter(|&&to| bits::contains(&beyond, to));
+                doubtful.find_map(|&to| Some((beating(search.distances()[to].get())?.from, to)))
+            }
+        };
+        lost.map_or(Ok(()), |(node, to)| {
+            Err(Error::overflow(search.ancestry(node).last().unwrap_or(node), to))
+        })
+    }
+}
+
+/// The sum along an edge, which overflowed and is not known to lose at its head.
+struct Dropped<'a, W> {
+    from: usize,
+    to: usize,
+    start: &'a W,
+    weight: &'a W,
+}
+
+fn dropped_sums<'a, W: Weight>(
+    lists: &'a SearchLists<CheckedSum<W>>,
+    search: &'a Search<CheckedSum<W>>,
+) -> Result<Vec<Dropped<'a, W>>, Error> {
+    let distance = |node: usize| search.distances()[node].get();
+    let sums = search.settled().iter().map(|&from| from as usize).flat_map(|from| {
+        lists.edges.get(from).iter().filter_map(move |(to, weight)| {
+            Some(Dropped { from, to: *to as usize, start: distance(from)?, weight: weight.get()? })
+        })
+    });
+    memory::collect(sums.filter(|sum| improve(distance(sum.to), sum.start, sum.weight).is_err()))
+}
+
+fn reached_from<W: Weight>(
+    lists: &SearchLists<CheckedSum<W>>,
+    nodes: impl Iterator<Item = usize>,
+) -> Result<Set, Error> {
+    let (mut reached, mut stack) = (Set::try_new(lists.edges.len())?, memory::collect(nodes)?);
+    while let Some(node) = stack.pop() {
+        if !bits::contains(&reached, node) {
+            bits::insert(&mut reached, node);
+            let open = lists.edges.get(node).iter().filter(|(_, weight)| weight.get().is_some());
+            memory::extend(&mut stack, open.map(|&(to, _)| to as usize))?;
+        }
+    }
+    Ok(reached)
 }

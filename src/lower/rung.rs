@@ -1,10 +1,12 @@
 //! [`Rung`], a graph in one lane, as a task sees it: with the lane's type hidden.
 
-use super::codec::{Codec, LaneRow, Value};
-use crate::engine::{Edges, Engine, LaneRules, Request, Searchable, Stop};
+use super::codec::{Codec, LaneRow, Targets, Value};
+use super::kept::Searcher;
+use crate::engine::{Edges, Engine, LaneRules, Request, Stop};
 use crate::graph::Shape;
 use crate::kernel::Lane;
 use crate::support::bits;
+use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
 use crate::{Error, Plan};
 
@@ -17,8 +19,13 @@ pub(crate) trait Rung {
 
     fn write_rows(&self, request: Request<'_, '_>, sink: &RowSink<'_>) -> Result<Plan, Stop>;
 
-    /// A copy of the graph that is kept for searches.
-    fn searchable(&self) -> Result<Box<dyn Searchable>, Error>;
+    /// A copy of the graph that outlives the call, if the lane holds every path. The pairs that are
+    /// `closed`, in order, have no edge yet, but a place for one.
+    fn keep(
+        &self,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop>;
 }
 
 /// A finished row, still in its lane.
@@ -50,8 +57,12 @@ impl<C: Codec> Rung for Encoded<'_, C> {
         })
     }
 
-    fn searchable(&self) -> Result<Box<dyn Searchable>, Error> {
-        self.codec.lane().searchable(self, self.codec.lookahead())
+    fn keep(
+        &self,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        self.codec.keep(self, closed, progress)
     }
 }
 
@@ -102,10 +113,10 @@ impl<C: Codec> EncodedRow for Finished<'_, '_, C> {
     fn decode(&self, nodes: Option<&[u32]>, distances: &mut dyn Distances) {
         let Self { rung: Encoded { codec, shape, .. }, from, values } = *self;
         let Some(nodes) = nodes else {
-            return codec.decode(from, 0, &values[..shape.node_count()], distances);
+            return codec.decode(from, Targets::From(0), &values[..shape.node_count()], distances);
         };
         for to in nodes.iter().map(|&to| to as usize) {
-            codec.decode(from, to, &values[to..=to], distances);
+            codec.decode(from, Targets::From(to), &values[to..=to], distances);
         }
     }
 }

@@ -6,17 +6,20 @@ use std::sync::Arc;
 
 use num_traits::AsPrimitive;
 
-use super::codec::{Codec, LaneRow, in_blocks};
+use super::codec::{Codec, LaneRow, Targets, Value, in_blocks};
+use super::kept::{self, KeptCodec, Searcher};
 use super::potentials::count_potentials;
 use super::rung::Encoded;
 use super::source::{BuiltIn, Source};
 use super::survey::{self, Extremes};
 use super::{Ladder, diameter};
 use crate::Error;
-use crate::engine::Engine;
+use crate::engine::{Edges, Engine, Stop};
 use crate::kernel::{Lane, Simd, SumU8, SumU16, SumU32, SumU64};
-use crate::weight::erased::Distances;
-use crate::weight::layout::as_i64;
+use crate::support::memory;
+use crate::support::progress::Progress;
+use crate::weight::erased::{Distances, Weights};
+use crate::weight::layout::{Number, as_i64};
 use crate::weight::scale::Scale;
 
 /// Potentials of up to this many bits, and distances shifted by them, stay well inside `i64`.
@@ -24,6 +27,9 @@ pub(super) const REWEIGHTING_BITS: u32 = 60;
 
 /// With fewer rows, estimating the diameter costs more than a narrower lane saves.
 const ROWS_WORTH_AN_ESTIMATE: usize = 256;
+
+/// A kept lane has at least this much room for edits, as a part of its longest path.
+const LEAST_SLACK_ONE_IN: i64 = 8;
 
 impl Ladder<'_, '_> {
     pub(super) fn integers(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
@@ -58,6 +64,7 @@ impl Ladder<'_, '_> {
             let source = graph.counts(scale.as_ref());
             let heights =
                 heights.insert(count_potentials(graph.counts(scale.as_ref()), self.progress)?);
+            memory::push(heights, 0)?;
             let include = |all: Extremes<i64>, from: usize, to: usize, count| {
                 all.with(reweight(count, heights[from], heights[to]))
             };
@@ -65,7 +72,11 @@ impl Ladder<'_, '_> {
         }
         let heaviest = counts.greatest.max(0);
         let hops = if self.shape.is_complete() { 1 } else { node_count.saturating_sub(1) };
-        let longest = heaviest.saturating_mul(as_i64(&hops));
+        let longest = if self.task.keeps_lane() {
+            longest_from_origin(&graph.counts(scale.as_ref()), heights.as_deref())
+        } else {
+            heaviest.saturating_mul(as_i64(&hops))
+        };
         let units = Arc::new(Units {
             scale,
             heights,
@@ -130,6 +141,19 @@ fn reweight(count: i64, tail: i64, head: i64) -> i64 {
     count.min(4 << REWEIGHTING_BITS) + tail - head
 }
 
+/// A bound that takes a pass over the edges: a path leaves each node at most once.
+fn longest_from_origin(counts: &impl Source<i64>, heights: Option<&[i64]>) -> i64 {
+    let height = |node: usize| heights.map_or(0, |heights| heights[node]);
+    let nodes = 0..counts.shape().node_count();
+    let heaviest_from = |from: usize| {
+        counts.fold(from, 0, |heaviest, to, count| {
+            reweight(count, height(from), height(to)).max(heaviest)
+        })
+    };
+    let head_start = nodes.clone().map(|node| -height(node)).max().unwrap_or(0);
+    nodes.map(heaviest_from).fold(head_start, i64::saturating_add)
+}
+
 fn ceiling<L: Lane<Value: AsPrimitive<i64>>>(lane: L) -> i64 {
     lane.none().as_()
 }
@@ -146,21 +170,35 @@ struct Units {
     simd: Simd,
 }
 
+impl Units {
+    #[inline]
+    fn height(&self, node: usize) -> i64 {
+        self.heights.as_ref().map_or(0, |heights| heights[node])
+    }
+}
+
+#[derive(Clone)]
 struct Whole<L> {
     lane: L,
     units: Arc<Units>,
+    /// What edits may add to the paths of a kept lane.
+    slack: i64,
     may_overflow: bool,
 }
 
 impl<L: Lane<Value: AsPrimitive<i64>>> Whole<L> {
     fn new(lane: L, units: &Arc<Units>) -> Self {
+        Self::with_slack(lane, units, 0)
+    }
+
+    fn with_slack(lane: L, units: &Arc<Units>, slack: i64) -> Self {
         let lowest = units.heights.iter().flatten().copied().min().unwrap_or(0);
-        let highest = units.longest.min(ceiling(lane) - 1) - lowest;
+        let highest = units.longest.min(ceiling(lane) - 1) + slack - lowest;
         let may_overflow = match &units.scale {
             Some(scale) => scale.may_overflow(),
             None => units.range.is_some_and(|(min, max)| lowest < min || highest > max),
         };
-        Self { lane, units: Arc::clone(units), may_overflow }
+        Self { lane, units: Arc::clone(units), slack, may_overflow }
     }
 }
 
@@ -216,7 +254,7 @@ where
     fn decode(
         &self,
         from: usize,
-        first: usize,
+        targets: Targets<'_>,
         values: &[L::Value],
         distances: &mut dyn Distances,
     ) {
@@ -234,10 +272,16 @@ where
                             .for_each(|(total, value)| *total = value.as_());
                         if let Some(heights) = heights {
                             let start = heights[from];
-                            totals
-                                .iter_mut()
-                                .zip(&heights[first + offset..])
-                                .for_each(|(total, end)| *total += end - start);
+                            if let Targets::From(first) = targets {
+                                totals
+                                    .iter_mut()
+                                    .zip(&heights[first + offset..])
+                                    .for_each(|(total, end)| *total += end - start);
+                            } else {
+                                for (position, total) in (offset..).zip(&mut *totals) {
+                                    *total += heights[targets.get(position)] - start;
+                                }
+                            }
                         }
                         distances.push_counts(totals, scale.as_ref());
                     },
@@ -252,8 +296,8 @@ where
 
     #[inline]
     fn fits(&self, from: usize, to: usize, value: &L::Value) -> bool {
-        let Units { scale, heights, range, .. } = &*self.units;
-        let total = value.as_() + heights.as_ref().map_or(0, |heights| heights[to] - heights[from]);
+        let Units { scale, range, .. } = &*self.units;
+        let total = value.as_() + self.units.height(to) - self.units.height(from);
         match scale {
             Some(scale) => scale.split(total, |_, _| {}),
             None => range.is_none_or(|(min, max)| (min..=max).contains(&total)),
@@ -265,5 +309,54 @@ where
         let safe_below =
             (self.units.longest >= ceiling).then_some(ceiling - self.units.heaviest)?;
         row.find_saturated(self.lane, &safe_below.max(0).as_(), graph.shape)
+    }
+
+    fn keep(
+        &self,
+        edges: &dyn Edges<Value<Self>>,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        // Narrower lanes would only add code: a graph that fits them is small.
+        if const { size_of::<L::Value>() >= size_of::<u32>() } {
+            let slack = ceiling(self.lane) - 1 - self.units.longest;
+            if slack >= self.units.longest / LEAST_SLACK_ONE_IN {
+                let codec = Self::with_slack(self.lane, &self.units, slack);
+                return Ok(kept::searcher(codec, edges, closed, progress)?);
+            }
+        }
+        Err(Stop::Unfit)
+    }
+}
+
+impl<L: Engine<Value: AsPrimitive<i64> + PartialOrd>> KeptCodec for Whole<L>
+where
+    i64: AsPrimitive<L::Value>,
+{
+    fn head_start(&self, node: usize) -> L::Value {
+        (-self.units.height(node)).as_()
+    }
+
+    #[inline]
+    fn is_past(&self, limit: &dyn Weights, to: usize, value: &L::Value) -> bool {
+        let total = value.as_() + self.units.height(to);
+        match &self.units.scale {
+            Some(scale) => scale.exceeds(total, |part| limit.number(0, part)),
+            None => Number::Signed(total.into()).compare(limit.number(0, 0)).is_gt(),
+        }
+    }
+
+    fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
+        let number = |part: usize| weight.number(0, part);
+        let count = match &self.units.scale {
+            Some(scale) => scale.has_place_for(number).then(|| scale.count(number))?,
+            None => (number(0).to_f64().fract() == 0.0).then(|| number(0).to_i64())?,
+        };
+        let count = count.max(-4 << REWEIGHTING_BITS);
+        let value = reweight(count, self.units.height(from), self.units.height(to));
+        (0..=self.slack).contains(&value).then(|| {
+            self.slack -= value;
+            value.as_()
+        })
     }
 }

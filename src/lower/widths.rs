@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 
 use num_traits::AsPrimitive;
 
-use super::codec::{Codec, in_blocks};
+use super::codec::{Codec, Targets, in_blocks};
 use super::source::{BuiltIn, Source};
 use super::survey::Extremes;
 use super::{Ladder, Task, Tuning};
@@ -123,7 +123,7 @@ where
         Ok(())
     }
 
-    fn decode(&self, _: usize, _: usize, keys: &[L::Value], distances: &mut dyn Distances) {
+    fn decode(&self, _: usize, _: Targets<'_>, keys: &[L::Value], distances: &mut dyn Distances) {
         let greatest = self.greatest;
         in_blocks(keys, |_, keys, widths| {
             widths
@@ -178,7 +178,7 @@ impl Codec for SingleKeys {
         Ok(())
     }
 
-    fn decode(&self, _: usize, _: usize, keys: &[u32], distances: &mut dyn Distances) {
+    fn decode(&self, _: usize, _: Targets<'_>, keys: &[u32], distances: &mut dyn Distances) {
         in_blocks(keys, |_, keys, widths| {
             widths.iter_mut().zip(keys).for_each(|(width, &key)| *width = Self::width(key));
             distances.push_floats(widths);

@@ -7,7 +7,7 @@ use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, IntoNodeIdentifier
 
 use super::NamedGraph;
 use super::graph::both_ways;
-use crate::{Error, Weight};
+use crate::{Error, Labels, SparseGraph, Weight};
 
 impl<L: Hash + Eq + Clone + Debug, W: Weight> NamedGraph<L, W> {
     /// Converts any petgraph graph or graph adapter, labelling each node with its own id.
@@ -37,17 +37,48 @@ impl<L: Hash + Eq + Clone + Debug, W: Weight> NamedGraph<L, W> {
     /// [`Graph::from_edges`](crate::Graph::from_edges).
     pub fn from_petgraph<G>(
         graph: G,
-        mut edge_weight: impl FnMut(G::EdgeRef) -> W,
+        edge_weight: impl FnMut(G::EdgeRef) -> W,
     ) -> Result<Self, Error>
     where
         G: IntoNodeIdentifiers<NodeId = L> + IntoEdgeReferences + GraphProp,
     {
-        let directions = if graph.is_directed() { 1 } else { 2 };
-        let edges = graph.edge_references().flat_map(|edge| {
-            both_ways((edge.source(), edge.target(), edge_weight(edge)))
-                .into_iter()
-                .take(directions)
-        });
-        Self::from_nodes_and_edges(graph.node_identifiers(), edges)
+        Self::from_nodes_and_edges(graph.node_identifiers(), directed_edges(graph, edge_weight))
     }
+}
+
+impl<L: Hash + Eq + Clone + Debug, W: Weight> SparseGraph<W, Labels<L>> {
+    /// Converts a petgraph graph as [`NamedGraph::from_petgraph`] does, in O(nodes + edges).
+    ///
+    /// ```
+    /// let mut roads = petgraph::graph::UnGraph::new_undirected();
+    /// let [home, shop, work] = ["home", "shop", "work"].map(|place| roads.add_node(place));
+    /// roads.extend_with_edges([(home, shop, 2), (shop, work, 3)]);
+    ///
+    /// let router = gridpaths::SparseGraph::from_petgraph(&roads, |road| *road.weight())?.router()?;
+    /// assert_eq!(router.path(work, home)?, Some(vec![work, shop, home]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidWeight`] and [`Error::TooLarge`], as for [`SparseGraph::from_edges`].
+    pub fn from_petgraph<G>(
+        graph: G,
+        edge_weight: impl FnMut(G::EdgeRef) -> W,
+    ) -> Result<Self, Error>
+    where
+        G: IntoNodeIdentifiers<NodeId = L> + IntoEdgeReferences + GraphProp,
+    {
+        Self::from_nodes_and_edges(graph.node_identifiers(), directed_edges(graph, edge_weight))
+    }
+}
+
+fn directed_edges<G: IntoEdgeReferences + GraphProp, W: Clone>(
+    graph: G,
+    mut edge_weight: impl FnMut(G::EdgeRef) -> W,
+) -> impl Iterator<Item = (G::NodeId, G::NodeId, W)> {
+    graph.edge_references().flat_map(move |edge| {
+        let directions = if graph.is_directed() || edge.source() == edge.target() { 1 } else { 2 };
+        both_ways((edge.source(), edge.target(), edge_weight(edge))).into_iter().take(directions)
+    })
 }

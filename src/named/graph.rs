@@ -6,8 +6,11 @@ use std::hash::Hash;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::{Labels, NamedPaths};
-use crate::{Error, Graph, ShortestPaths, Weight, floyd_warshall, floyd_warshall_with_progress};
+use super::NamedPaths;
+use super::sparse::build;
+use crate::{
+    Error, Graph, Labels, ShortestPaths, Weight, floyd_warshall, floyd_warshall_with_progress,
+};
 
 /// A [`Graph`] whose nodes are known by labels of any hashable type.
 ///
@@ -25,8 +28,8 @@ use crate::{Error, Graph, ShortestPaths, Weight, floyd_warshall, floyd_warshall_
 /// appearance, and [`Labels::resolve`] turns those back into labels.
 #[derive(Clone)]
 pub struct NamedGraph<L, W> {
-    labels: Arc<Labels<L>>,
-    graph: Graph<W>,
+    pub(super) labels: Arc<Labels<L>>,
+    pub(super) graph: Graph<W>,
 }
 
 impl<L: Hash + Eq + Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
@@ -84,13 +87,7 @@ impl<L: Hash + Eq + Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
         nodes: impl IntoIterator<Item = L>,
         edges: impl IntoIterator<Item = (L, L, W)>,
     ) -> Result<Self, Error> {
-        let mut labels: Labels<L> = nodes.into_iter().collect();
-        let numbered: Vec<(usize, usize, W)> = edges
-            .into_iter()
-            .map(|(from, to, weight)| (labels.intern(from), labels.intern(to), weight))
-            .collect();
-        let graph = Graph::from_edges(labels.len(), numbered)
-            .map_err(|error| error.with_labels(&labels))?;
+        let (labels, graph) = build(nodes, edges, Graph::from_edges)?;
         Ok(Self::from_parts(labels, graph))
     }
 }

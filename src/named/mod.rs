@@ -3,9 +3,8 @@
 #[cfg(feature = "petgraph")]
 mod from_petgraph;
 mod graph;
-mod labels;
 mod paths;
+mod sparse;
 
 pub use graph::NamedGraph;
-pub use labels::Labels;
 pub use paths::NamedPaths;

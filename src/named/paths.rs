@@ -5,8 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::Labels;
-use crate::{Error, ShortestPaths, Weight};
+use crate::{Error, Labels, ShortestPaths, Weight};
 
 /// The shortest paths of a [`NamedGraph`](super::NamedGraph).
 ///

@@ -2,7 +2,7 @@
 //!
 //! [`all_pairs`], [`stream`], [`unbounded`] and [`widest`] each hand a task to the ladder in `lower`,
 //! and get their rows through [`sink`]. [`routes`] walks a path through finished rows, and [`trees`]
-//! searches for those that the rows cannot tell.
+//! searches for those that the rows cannot tell. [`search`] and [`router`] keep a lane for later calls.
 
 mod all_pairs;
 mod audit;
@@ -10,8 +10,11 @@ mod display;
 mod reach;
 #[cfg(feature = "serde")]
 mod restore;
+mod router;
 mod routes;
 mod row;
+mod search;
+mod search_tree;
 mod shortest;
 mod sink;
 mod stream;
@@ -25,7 +28,9 @@ mod widest;
 
 pub use all_pairs::{floyd_warshall, floyd_warshall_with_progress};
 pub use reach::{Reachability, transitive_closure};
+pub use router::Router;
 pub use row::Row;
+pub use search_tree::SearchTree;
 pub use shortest::ShortestPaths;
 pub use unbounded::{Distance, PathsWithCycles, floyd_warshall_with_cycles};
 pub use widest::{WidestPaths, widest_paths};

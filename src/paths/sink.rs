@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::engine::{Forced, Request, Stop};
-use crate::graph::Adjacency;
+use crate::graph::{Adjacency, USE_SPARSE};
 use crate::lower::{EncodedRow, Rung, Task, Tuning};
 use crate::support::bits::{BitMatrix, Set};
 use crate::support::memory;
@@ -25,7 +25,7 @@ impl<'a, W: Weight> RowTable<'a, W> {
     pub(super) fn new(graph: &'a Graph<W>) -> Result<Self, Error> {
         let size = graph.node_count();
         let bytes = memory::bytes_of::<W>(size, size) + 2 * BitMatrix::bytes(size);
-        memory::ensure(bytes, || format!("the result for {size} nodes"))?;
+        memory::ensure(bytes, || format!("the result for {size} nodes{USE_SPARSE}"))?;
         Ok(Self { graph, slots: memory::collect((0..size).map(|_| Mutex::new(None)))? })
     }
 

@@ -3,22 +3,21 @@
 use std::ops::ControlFlow;
 
 use super::sink::FindRows;
-use crate::graph::check_node;
+use crate::graph::numbers;
 use crate::lower::{self, Tuning};
-use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::{Error, Row, SparseGraph, Weight};
+use crate::{Error, Finds, Naming, Row, SparseGraph, Weight};
 
-impl<W: Weight> SparseGraph<W> {
+impl<W: Weight, N: Naming + Send + Sync> SparseGraph<W, N> {
     /// Calls `visit` once for each of `sources`, with the distances from it.
     ///
     /// The calls come from several threads, in any order. The rows obey the same contract as those
     /// of [`floyd_warshall`](crate::floyd_warshall). To spread a graph over processes or machines,
-    /// give each a range of the sources.
+    /// give each a range of the sources. A row goes by node number, also in a graph with labels.
     ///
     /// # Errors
     ///
-    /// Before any row: [`Error::NodeOutOfRange`], or [`Error::NegativeCycle`] for one anywhere in
+    /// Before any row: a bad source, or [`Error::NegativeCycle`] for one anywhere in
     /// the graph. Later: [`Error::Overflow`] or [`Error::TooLarge`], and the rows visited until then are
     /// right. A panic in `visit` stops the other threads too.
     ///
@@ -47,11 +46,14 @@ impl<W: Weight> SparseGraph<W> {
     /// assert_eq!(diameter.into_inner(), 1000);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn for_each_row(
+    pub fn for_each_row<K>(
         &self,
-        sources: impl IntoIterator<Item = usize>,
-        visit: impl Fn(usize, &Row<W>) + Sync,
-    ) -> Result<(), Error> {
+        sources: impl IntoIterator<Item = K>,
+        visit: impl Fn(N::Node, &Row<W>) + Sync,
+    ) -> Result<(), Error>
+    where
+        N: Finds<K>,
+    {
         self.stream(sources, &visit, &Progress::default(), Tuning::default())
     }
 
@@ -70,29 +72,34 @@ impl<W: Weight> SparseGraph<W> {
     /// assert_eq!(stopped, Err(gridpaths::Error::Cancelled));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn for_each_row_with_progress(
+    pub fn for_each_row_with_progress<K>(
         &self,
-        sources: impl IntoIterator<Item = usize>,
-        visit: impl Fn(usize, &Row<W>) + Sync,
+        sources: impl IntoIterator<Item = K>,
+        visit: impl Fn(N::Node, &Row<W>) + Sync,
         on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Error>
+    where
+        N: Finds<K>,
+    {
         self.stream(sources, &visit, &Progress::new(on_progress), Tuning::default())
     }
 
-    pub(crate) fn stream(
+    pub(crate) fn stream<K>(
         &self,
-        sources: impl IntoIterator<Item = usize>,
-        visit: &(dyn Fn(usize, &Row<W>) + Sync),
+        sources: impl IntoIterator<Item = K>,
+        visit: &(dyn Fn(N::Node, &Row<W>) + Sync),
         progress: &Progress<'_>,
         tuning: Tuning,
-    ) -> Result<(), Error> {
-        let (graph, mut checked) = (self.adjacency(), Vec::new());
-        for source in sources {
-            check_node(source, self.node_count())?;
-            memory::push(&mut checked, source)?;
-        }
-        let mut task = FindRows::streamed(graph, checked, visit, tuning, progress);
-        lower::climb(graph, &mut task, tuning, progress)?;
+    ) -> Result<(), Error>
+    where
+        N: Finds<K>,
+    {
+        let (graph, sources) =
+            (self.adjacency(), numbers(&*self.naming, sources, self.node_count())?);
+        let visit = |from: usize, row: &Row<W>| visit(self.naming.name(from), row);
+        let mut task = FindRows::streamed(graph, sources, &visit, tuning, progress);
+        lower::climb(graph, &mut task, tuning, progress)
+            .map_err(|error| self.naming.explain(error))?;
         progress.finish()
     }
 }

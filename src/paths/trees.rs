@@ -8,9 +8,8 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::sink::FindRows;
-use crate::engine::Searchable;
 use crate::graph::Adjacency;
-use crate::lower::{self, Rung, Tuning};
+use crate::lower::{self, Keep, Searcher, Tuning};
 use crate::support::bits::{self, BitMatrix, Set};
 use crate::support::lists::id;
 use crate::support::memory;
@@ -28,7 +27,7 @@ pub(super) struct Trees<W> {
 }
 
 struct Forest {
-    reversed: AssertUnwindSafe<Box<dyn Searchable>>,
+    reversed: AssertUnwindSafe<Box<dyn Searcher>>,
     /// For each target that has been asked about, each node's next hop.
     next_hops: Vec<OnceLock<Vec<u32>>>,
 }
@@ -101,14 +100,14 @@ impl<W: Weight> Trees<W> {
         to: usize,
     ) -> Vec<usize> {
         const WHY: &str = "a solved graph can be searched, given the memory";
-        let forest = self.forest.get_or_init(|| Arc::new(self.plant(rows, rounding).expect(WHY)));
+        let forest = self.forest.get_or_init(|| Arc::new(self.prepare(rows, rounding).expect(WHY)));
         let next_hops =
             forest.next_hops[to].get_or_init(|| forest.reversed.parents(to).expect(WHY));
         std::iter::successors(Some(from), |&node| (node != to).then(|| next_hops[node] as usize))
             .collect()
     }
 
-    fn plant(&self, rows: &[Row<W>], rounding: Rounding) -> Result<Forest, Error> {
+    fn prepare(&self, rows: &[Row<W>], rounding: Rounding) -> Result<Forest, Error> {
         let direct;
         let edges = if let Some(searched) = &self.searched {
             searched
@@ -116,15 +115,11 @@ impl<W: Weight> Trees<W> {
             direct = reversed_direct_edges(rows, W::clone)?;
             &direct
         };
-        let mut kept = None;
-        let mut keep = |rung: &dyn Rung| {
-            kept = Some(rung.searchable()?);
-            Ok(())
-        };
-        lower::on_top_rung(edges.adjacency(), rounding, &mut keep, &Progress::default())?;
-        let reversed = kept.expect("the top rung is always offered");
+        let progress = Progress::default();
+        let mut keep = Keep::new(&[], &progress);
+        lower::on_top_rung(edges.adjacency(), rounding, &mut keep, &progress)?;
         Ok(Forest {
-            reversed: AssertUnwindSafe(reversed),
+            reversed: AssertUnwindSafe(keep.into_searcher()),
             next_hops: memory::filled(OnceLock::new(), rows.len())?,
         })
     }

@@ -5,6 +5,7 @@ use serde::ser::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::extended::{self, Fields};
+use super::graph::saved_edges;
 use super::load::Lossless;
 use super::save::lossless;
 use super::{Items, Sequence, Version};
@@ -47,13 +48,8 @@ impl<W: Weight + Serialize> Serialize for ShortestPaths<W> {
         let edges = || self.route_edges().map(|(from, to, _)| (from, to));
         let route_edges = Sequence { len: edges().count(), items: edges };
         let rounded = self.rounded_edges().map_err(S::Error::custom)?;
-        let saved = |(from, to, weight): (usize, usize, W)| {
-            (from, to, lossless::<W>(weight, move || format!("the weight of edge {from} -> {to}")))
-        };
-        let rounded_edges = (!rounded.is_empty()).then_some(Sequence {
-            len: rounded.len(),
-            items: || rounded.iter().cloned().map(saved),
-        });
+        let rounded_edges =
+            (!rounded.is_empty()).then(|| saved_edges(rounded.len(), || rounded.iter().cloned()));
         let version = Version::with_extra(rounded_edges.is_some());
         Form { version, distances, route_edges, rounded_edges }.serialize(serializer)
     }

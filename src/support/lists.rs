@@ -71,6 +71,33 @@ impl<T> Lists<T> {
         self.starts[index]..self.starts[index + 1]
     }
 
+    /// Gives each entry for `node` in one list this value.
+    pub(crate) fn set_values(&mut self, index: usize, node: u32, value: &T)
+    where
+        T: Clone,
+    {
+        let span = self.span(index);
+        for entry in self.entries[span].iter_mut().filter(|entry| entry.0 == node) {
+            entry.1.clone_from(value);
+        }
+    }
+
+    /// Every entry, with the number of its list first.
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (u32, u32, &T)> {
+        (0..self.len())
+            .flat_map(|from| self.get(from).iter().map(move |(to, value)| (id(from), *to, value)))
+    }
+
+    /// For each node, the lists that it is in.
+    pub(crate) fn reversed(&self) -> Result<Self, Error>
+    where
+        T: Clone,
+    {
+        let mut edges = memory::with_capacity(self.entry_count())?;
+        self.edges().for_each(|(from, to, value)| edges.push((to, from, value.clone())));
+        Self::from_edges(self.len(), edges)
+    }
+
     /// The lists without their values, and those end to end.
     pub(crate) fn unzip(self) -> Result<(Lists<()>, Vec<T>), Error> {
         let entries = memory::collect(self.entries.iter().map(|&(node, _)| (node, ())))?;

@@ -51,11 +51,7 @@ pub(crate) fn component_ranks(
     edges: &Lists<()>,
     progress: &Progress<'_>,
 ) -> Result<Vec<u32>, Error> {
-    let mut reversed = memory::with_capacity(edges.entry_count())?;
-    for from in 0..edges.len() {
-        reversed.extend(edges.get(from).iter().map(|&(to, ())| (to, id(from), ())));
-    }
-    let reversed = Lists::from_edges(edges.len(), reversed)?;
+    let reversed = edges.reversed()?;
     let mut ranks = memory::filled(0, edges.len())?;
     let (mut component, mut seen) = (Vec::new(), Set::try_new(edges.len())?);
     for (rank, root) in topological(edges, progress)?.into_iter().enumerate() {

@@ -92,8 +92,15 @@ impl PanicAlarm {
     }
 }
 
-/// Buffers between uses. Each goes back to the thread that has it in its cache.
+/// Buffers between uses. Each goes back to the thread that has it in its cache, if that asks first.
 pub(crate) struct Spares<T>(Mutex<Vec<(ThreadId, T)>>);
+
+/// A copy starts without any.
+impl<T> Clone for Spares<T> {
+    fn clone(&self) -> Self {
+        Self::new()
+    }
+}
 
 impl<T> Spares<T> {
     pub(crate) fn new() -> Self {
@@ -102,8 +109,8 @@ impl<T> Spares<T> {
 
     pub(crate) fn take(&self) -> Option<T> {
         let (thread, spares) = (thread::current().id(), &mut *lock(&self.0));
-        let own = spares.iter().position(|&(owner, _)| owner == thread)?;
-        Some(spares.swap_remove(own).1)
+        let own = spares.iter().position(|&(owner, _)| owner == thread);
+        (!spares.is_empty()).then(|| spares.swap_remove(own.unwrap_or(0)).1)
     }
 
     pub(crate) fn put(&self, spare: T) {

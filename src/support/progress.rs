@@ -64,7 +64,7 @@ impl<'a> Progress<'a> {
 
     /// For loops whose steps are too small to report one by one.
     pub(crate) fn ticker(&self) -> Ticker<'_, 'a> {
-        Ticker { progress: self, steps: 0 }
+        Ticker { progress: self, steps: 0, units: 0.0 }
     }
 
     fn report(&self, done: impl FnOnce(&State<'a>) -> f64) -> Result<(), Error> {
@@ -88,6 +88,8 @@ impl<'a> Progress<'a> {
 pub(crate) struct Ticker<'p, 'a> {
     progress: &'p Progress<'a>,
     steps: usize,
+    /// The work that has not been reported yet.
+    units: f64,
 }
 
 impl Ticker<'_, '_> {
@@ -96,11 +98,18 @@ impl Ticker<'_, '_> {
 
     #[inline]
     pub(crate) fn tick(&mut self, steps: usize) -> Result<(), Error> {
+        self.advance(steps, 0.0)
+    }
+
+    /// Steps that stand for `units` of the expected work.
+    #[inline]
+    pub(crate) fn advance(&mut self, steps: usize, units: f64) -> Result<(), Error> {
         self.steps += steps;
+        self.units += units;
         if self.steps < Self::STEPS_PER_TURN {
             return Ok(());
         }
         self.steps = 0;
-        self.progress.advance(0.0)
+        self.progress.advance(std::mem::take(&mut self.units))
     }
 }

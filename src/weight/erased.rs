@@ -8,6 +8,8 @@ use std::ops::Range;
 use super::Weight;
 use super::layout::{self, Family, Number, Parts, built_in_family};
 use super::scale::{Places, Scale};
+use crate::Error;
+use crate::support::memory;
 
 /// The weights of a graph, by slot.
 pub(crate) trait Weights: Sync {
@@ -21,10 +23,15 @@ pub(crate) trait Weights: Sync {
     fn number(&self, slot: usize, part: usize) -> Number;
 
     fn places(&self, slots: Range<usize>, part: usize) -> Places;
+
+    /// For an opaque type, whose codec knows which it is.
+    fn any(&self, slot: usize) -> &dyn Any;
 }
 
 /// A `Vec` of distances, to which a codec appends. One for an opaque type knows which.
 pub(crate) trait Distances: Any {
+    fn reserve(&mut self, extra: usize) -> Result<(), Error>;
+
     /// A sum that is out of range gives an arbitrary distance.
     fn push_counts(&mut self, sums: &[i64], scale: Option<&Scale>);
 
@@ -80,9 +87,17 @@ impl<W: Weight> Weights for &[W] {
         }
         places
     }
+
+    fn any(&self, slot: usize) -> &dyn Any {
+        &self[slot]
+    }
 }
 
 impl<W: Weight> Distances for Vec<W> {
+    fn reserve(&mut self, extra: usize) -> Result<(), Error> {
+        memory::reserve(self, extra)
+    }
+
     fn push_counts(&mut self, sums: &[i64], scale: Option<&Scale>) {
         match scale {
             Some(scale) if const { !is_integer::<W>() } => {

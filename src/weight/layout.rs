@@ -2,6 +2,8 @@
 //!
 //! A layout is a constant, so once inlined every function here is a plain cast or nothing.
 
+use std::cmp::Ordering;
+
 use super::Weight;
 
 /// The parts of a weight type, most significant first.
@@ -164,6 +166,18 @@ impl Number {
         }
     }
 
+    /// Neither may be NaN, and beside a float a whole number must be small enough to be one.
+    #[inline]
+    pub(crate) fn compare(self, other: Self) -> Ordering {
+        let key = |whole: Self| (!matches!(whole, Self::Signed(..0)), whole.to_bits());
+        match (self, other) {
+            (Self::Float(_), _) | (_, Self::Float(_)) => {
+                self.to_f64().partial_cmp(&other.to_f64()).unwrap_or(Ordering::Equal)
+            }
+            _ => key(self).cmp(&key(other)),
+        }
+    }
+
     /// The two's complement of a whole number.
     #[inline(always)]
     pub(crate) fn to_bits(self) -> u128 {
@@ -176,6 +190,18 @@ impl Number {
 }
 
 impl Kind {
+    /// What a part of this kind stores for a number in its range.
+    #[inline]
+    #[allow(clippy::cast_possible_truncation, reason = "rounding is what is asked for")]
+    pub(crate) fn rounded(self, number: Number) -> Number {
+        match self {
+            Self::Float { digits: f32::MANTISSA_DIGITS } => {
+                Number::Float((number.to_f64() as f32).into())
+            }
+            _ => number,
+        }
+    }
+
     /// Whether a part of this kind has a finite value for `number`.
     #[inline]
     #[allow(clippy::cast_possible_truncation, reason = "the cast is what is checked")]

@@ -2,6 +2,7 @@
 //!
 //! Each part of the weight gets a field of bits, with room for its sum along any path or cycle.
 
+use std::cmp::Ordering;
 use std::ops::{Shl, Shr};
 
 use num_bigint::BigInt;
@@ -270,12 +271,40 @@ impl Scale {
             self.fields.len(),
             |part| self.fields[part],
             sum,
-            |part, number| match number.filter(|&number| self.fields[part].kind.holds(number)) {
+            |part, field, count| match count.worth(field).filter(|&number| field.kind.holds(number))
+            {
                 Some(number) => set(part, number),
                 None => fits = false,
             },
         );
         fits
+    }
+
+    /// Whether a sum, once rounded, is greater than the weight with these parts. It need not be in range.
+    pub(crate) fn exceeds<N: Count>(&self, sum: N, limit: impl Fn(usize) -> Number) -> bool {
+        let mut order = Ordering::Equal;
+        let compare = |part: usize, field: &Field, count: N| {
+            let by_sign = if count.is_negative() { Ordering::Less } else { Ordering::Greater };
+            let number = count.worth(field).map(|number| field.kind.rounded(number));
+            // The parts come from the last to the first.
+            order = number.map_or(by_sign, |number| number.compare(limit(part))).then(order);
+        };
+        split(self.fields.len(), |part| self.fields[part], sum, compare);
+        order.is_gt()
+    }
+
+    /// Whether the weight with these parts could have been among those that the scale was made for.
+    pub(crate) fn has_place_for(&self, number: impl Fn(usize) -> Number) -> bool {
+        self.fields.iter().enumerate().all(|(part, field)| {
+            let Places { magnitudes, last, top, is_signed, .. } =
+                Places::of(field.kind, number(part));
+            let factor = u128::from(field.factor);
+            (field.is_signed || !is_signed)
+                && field.exponent <= last
+                && top <= field.exponent + field.digits.cast_signed()
+                && magnitudes.is_multiple_of(factor)
+                && u128::BITS - (magnitudes / factor).leading_zeros() <= field.digits
+        })
     }
 
     /// [`count`](Self::count), for a loop over weights.
@@ -296,8 +325,8 @@ impl Scale {
             layout::parts::<W>().end,
             |part| self.field::<W>(part),
             sum,
-            |part, number| {
-                layout::set(&mut weight, part, number.unwrap_or(Number::Signed(0)));
+            |part, field, count| {
+                layout::set(&mut weight, part, count.worth(field).unwrap_or(Number::Signed(0)));
             },
         );
         weight
@@ -330,15 +359,15 @@ fn split<N: Count>(
     parts: usize,
     field: impl Fn(usize) -> Field,
     mut sum: N,
-    mut set: impl FnMut(usize, Option<Number>),
+    mut set: impl FnMut(usize, &Field, N),
 ) {
     for part in (1..parts).rev() {
         let field = field(part);
         // Rounding to nearest undoes what a negative part has borrowed from the one before it.
         let half = if field.is_signed { N::one() << (field.width - 1) } else { N::zero() };
         let earlier = (sum.clone() + half) >> field.width;
-        set(part, (sum - (earlier.clone() << field.width)).worth(&field));
+        set(part, &field, sum - (earlier.clone() << field.width));
         sum = earlier;
     }
-    set(0, sum.worth(&field(0)));
+    set(0, &field(0), sum);
 }

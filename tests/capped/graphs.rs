@@ -32,6 +32,19 @@ fn one_row_with_a_negative_edge() {
 }
 
 #[test]
+fn searches_and_routers() {
+    let chain = |nodes: usize| SparseGraph::from_edges(nodes, (1..nodes).map(|to| (to - 1, to, 1)));
+    under_cap(MEGABYTES, || {
+        grow_until_refused(200_000, |nodes| chain(nodes)?.search_toward([nodes - 1, 0]));
+        grow_until_refused(100_000, |nodes| chain(nodes)?.router()?.path(0, nodes - 1));
+        grow_until_refused(3000, |stops| {
+            chain(2)?.router()?.table(&vec![0; stops], &vec![1; stops])
+        });
+        assert_too_large(SparseGraph::from_named_edges((0..).map(|to: u64| (0, to, 1))));
+    });
+}
+
+#[test]
 fn endless_edges_and_sources() {
     under_cap(MEGABYTES, || {
         assert_too_large(SparseGraph::from_edges(2, std::iter::repeat((0, 1, 1_i128))));

@@ -1,12 +1,13 @@
 //! Saving and loading with serde.
 
-use gridpaths::{Checked, Error, Graph, Grid, ShortestPaths, Weight, widest_paths};
+use gridpaths::{Checked, Error, Graph, Grid, ShortestPaths, SparseGraph, Weight, widest_paths};
 use proptest::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 const GRAPH: &str = include_str!("fixtures/graph_v1.json");
 const GRAPH_V2: &str = include_str!("fixtures/graph_v2.json");
+const NAMED: &str = include_str!("fixtures/named_sparse_graph_v1.json");
 const GRID: &str = include_str!("fixtures/grid_v1.json");
 const PATHS: &str = include_str!("fixtures/shortest_paths_v1.json");
 
@@ -36,6 +37,27 @@ fn the_stored_forms_are_those_of_the_fixtures() -> Result<(), Error> {
     assert_eq!(serde_json::from_str::<Graph<i32>>(GRAPH).unwrap(), graph);
     assert_eq!(serde_json::from_str::<Grid<f64>>(GRID).unwrap(), grid);
     assert_eq!(answers(&serde_json::from_str(PATHS).unwrap()), answers(&paths));
+    Ok(())
+}
+
+#[test]
+fn a_sparse_graph_has_the_form_of_a_graph_or_else_its_labels() -> Result<(), Error> {
+    let sparse: SparseGraph<i32> = serde_json::from_str(GRAPH).unwrap();
+    assert_eq!(save(&sparse), GRAPH.trim_end());
+    let named = sparse.with_labels(["a", "b", "c", "d"].map(str::to_owned))?;
+    assert_eq!(save(&named), NAMED.trim_end());
+    assert_eq!(round_trip(&named), named);
+
+    let parallel = SparseGraph::from_edges(1 << 18, [(9, 1, 0.1), (9, 1, 0.3), (9, 1, 0.2)])?;
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&parallel).unwrap()), Ok(parallel));
+    assert_refused::<SparseGraph<i32, gridpaths::Labels<String>>>(
+        NAMED,
+        &[
+            ("\"d\"", "\"a\"", "both labelled"),
+            ("[1,2,", "[1,4,", "out of range"),
+            (":1", ":2", "version 2"),
+        ],
+    );
     Ok(())
 }
 

@@ -68,7 +68,7 @@ fn sizes_past_the_limits_are_refused_with_their_bytes() {
     const { assert!(Graph::<u8>::MAX_NODES >= 65_536 && SparseGraph::<u8>::MAX_NODES >= 10_000_000) };
     assert_eq!(
         message(Graph::<u8>::new(1_000_000)),
-        "a graph of 1000000 nodes, past the limit of 131072, is too large: it needs 1125000000000 bytes"
+        "a graph of 1000000 nodes, past the limit of 131072 (a SparseGraph needs no matrix), is too large: it needs 1125000000000 bytes"
     );
     assert!(matches!(Graph::<i128>::new(usize::MAX), Err(Error::TooLarge { .. })));
     assert!(matches!(SparseGraph::<i32>::from_edges(usize::MAX, []), Err(Error::TooLarge { .. })));

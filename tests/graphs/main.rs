@@ -8,6 +8,7 @@ mod own_rounding;
 mod planning;
 mod progress;
 mod rounding;
+mod routing;
 mod weights;
 mod widths;
 

@@ -108,7 +108,24 @@ fn version_2_of_a_stored_result_loads() {
     let paths: ShortestPaths<Trip> = serde_json::from_str(json).unwrap();
     assert_eq!(paths.distance(0, 3), Some(Trip(0.6 - 0.4, 3)));
     assert_eq!(paths.path(0, 3), Some(vec![0, 1, 2, 3]));
-    assert_eq!(serde_json::to_string(&paths).unwrap(), json.trim_end());
+    let stored: serde_json::Value = serde_json::from_str(json).unwrap();
+    assert_eq!(serde_json::to_value(&paths).unwrap()["distances"], stored["distances"]);
+}
+
+#[test]
+fn of_parallel_edges_a_search_adds_up_the_lightest() {
+    for (graph, paths) in solved_graphs(3000) {
+        let heavier =
+            graph.edges().map(|(from, to, Trip(km, legs))| (from, to, Trip(km + 1.0, legs)));
+        let sparse =
+            SparseGraph::from_edges(graph.node_count(), graph.edges().chain(heavier)).unwrap();
+        let is_right = |from: usize, row: &gridpaths::Row<Trip>| {
+            for (to, Trip(km, _)) in row.reachable() {
+                assert!((km - paths.distance(from, to).unwrap().0).abs() < 1e-9);
+            }
+        };
+        sparse.for_each_row(0..graph.node_count(), is_right).unwrap();
+    }
 }
 
 #[test]

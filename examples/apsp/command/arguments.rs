@@ -22,6 +22,10 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     pub out: Option<PathBuf>,
 
+    /// Limit that table to the nodes in this file, one on each line
+    #[arg(long, value_name = "FILE", requires = "out")]
+    pub stops: Option<PathBuf>,
+
     /// Let every edge lead both ways
     #[arg(long)]
     undirected: bool,
@@ -56,7 +60,7 @@ pub struct Arguments {
 
     /// The encoding, such as windows-1252 or euc-kr, if it is not Unicode
     #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
+    pub encoding: Option<String>,
 
     /// Whether names such as Bern and bern, or 2 and 2.0, are one node
     #[arg(long, ignore_case = true)]

@@ -7,9 +7,9 @@ use std::path::{self, Path, PathBuf};
 use super::Failure;
 
 /// Refuses, before the work is done, a path that could not or should not be written.
-pub fn check(out: &Path, input: Option<&Path>) -> Result<(), Failure> {
+pub fn check<'a>(out: &Path, mut inputs: impl Iterator<Item = &'a PathBuf>) -> Result<(), Failure> {
     let target = resolve(out)?;
-    let problem = if input.is_some_and(|input| resolve(input).is_ok_and(|input| input == target)) {
+    let problem = if inputs.any(|input| resolve(input).is_ok_and(|input| input == target)) {
         "it is the input file"
     } else if target.is_dir() {
         "it is a folder"

@@ -7,4 +7,4 @@ mod write;
 
 pub(super) use read::read;
 pub(super) use shape::Shape;
-pub use write::write_table;
+pub use write::{write_table, write_table_between};

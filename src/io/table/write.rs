@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use super::guard::protect;
 use crate::weight::layout::as_float;
-use crate::{Error, NamedPaths, Weight};
+use crate::{Error, Grid, NamedPaths, Weight};
 
 /// Writes all distances as a square CSV table in UTF-8, in O(n²) time.
 ///
@@ -32,34 +32,71 @@ pub fn write_table<L: Display, W: Weight + Display>(
     writer: impl Write,
     paths: &NamedPaths<L, W>,
 ) -> Result<(), Error> {
-    write_rows(writer, paths).map_err(|cause| Error::Io {
-        kind: cause.kind(),
-        message: format!("cannot write the table: {cause}"),
-    })
+    let rows = (0..paths.labels().len()).map(|from| paths.numbered().row(from).iter());
+    write_rows(writer, paths.labels(), paths.labels(), rows).map_err(|cause| failure(&cause))
+}
+
+/// Writes a [`Router::table`](crate::Router::table) as [`write_table`] does, with the sources down the
+/// side and the targets along the top.
+///
+/// ```
+/// use gridpaths::{SparseGraph, io};
+///
+/// let router = SparseGraph::from_named_edges([("a", "b", 1), ("b", "c", 2)])?.router()?;
+/// let (depots, stops) = (["b"], ["a", "c"]);
+/// let mut file = Vec::new();
+/// io::write_table_between(&mut file, &depots, &stops, &router.table(&depots, &stops)?)?;
+/// assert_eq!(file, b",a,c\nb,,2\n");
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// [`Error::InvalidArgument`] if the table is not of that size, and [`Error::Io`] if the writer fails.
+pub fn write_table_between<L: Display, W: Weight + Display>(
+    writer: impl Write,
+    sources: &[L],
+    targets: &[L],
+    table: &Grid<Option<W>>,
+) -> Result<(), Error> {
+    let (rows, cols) = (table.rows(), table.cols());
+    if (rows, cols) != (sources.len(), targets.len()) {
+        let (sources, targets) = (sources.len(), targets.len());
+        let reason = format!(
+            "a table of {rows} x {cols} is not one from {sources} sources to {targets} targets"
+        );
+        return Err(Error::InvalidArgument { reason });
+    }
+    let rows = (0..rows).map(|row| table.row(row).iter().cloned());
+    write_rows(writer, sources, targets, rows).map_err(|cause| failure(&cause))
+}
+
+fn failure(cause: &io::Error) -> Error {
+    Error::Io { kind: cause.kind(), message: format!("cannot write the table: {cause}") }
 }
 
 fn write_rows<L: Display, W: Weight + Display>(
     writer: impl Write,
-    paths: &NamedPaths<L, W>,
+    sources: &[L],
+    targets: &[L],
+    rows: impl Iterator<Item = impl Iterator<Item = Option<W>>>,
 ) -> io::Result<()> {
-    let names: Vec<String> = paths
-        .labels()
-        .iter()
-        .map(|label| quote(&protect(&label.to_string())).into_owned())
-        .collect();
+    let [sources, targets] = [sources, targets].map(|labels| -> Vec<String> {
+        labels.iter().map(|label| quote(&protect(&label.to_string())).into_owned()).collect()
+    });
     let mut writer = io::BufWriter::new(writer);
     // Without this mark, Excel reads a CSV file in the machine's own code page.
-    if !names.iter().all(|name| name.is_ascii()) {
+    if !sources.iter().chain(&targets).all(|name| name.is_ascii()) {
         write!(writer, "\u{feff}")?;
     }
-    for name in &names {
+    for name in &targets {
         write!(writer, ",{name}")?;
     }
     writeln!(writer)?;
     let mut cell = String::new();
-    for (from, name) in names.iter().enumerate() {
+    for (name, row) in sources.iter().zip(rows) {
         write!(writer, "{name}")?;
-        for distance in paths.numbered().row(from).iter() {
+        for distance in row {
             writer.write_all(b",")?;
             if let Some(distance) = distance {
                 cell.clear();

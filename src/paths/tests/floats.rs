@@ -8,7 +8,9 @@ use num_traits::float::FloatCore;
 use proptest::prelude::*;
 
 use super::oracle::{distances, route, sum, weights_along};
-use super::{config, graphs, numbers, solve, tunings, vector_tunings};
+use super::{
+    Asker, ask_all_pairs, askers, config, graphs, numbers, solve, tunings, vector_tunings,
+};
 use crate::{Distance, Error, Graph, Place, ShortestPaths, Weight};
 
 /// The value in units so small that it, times ε, is still whole.
@@ -46,6 +48,16 @@ pub(super) fn assert_float_rules<F: Weight + FloatCore + Debug>(
     graph: &Graph<F>,
     result: &Result<ShortestPaths<F>, Error>,
 ) {
+    assert_answers(
+        graph,
+        &result.as_ref().map(|paths| ask_all_pairs(graph, paths)).map_err(Error::clone),
+    );
+}
+
+fn assert_answers<F: Weight + FloatCore + Debug>(
+    graph: &Graph<F>,
+    result: &Result<Asker<F>, Error>,
+) {
     let size = graph.node_count();
     let (mut all_paths, mut cycles) = (vec![vec![Vec::new(); size]; size], Vec::new());
     for (from, paths) in all_paths.iter_mut().enumerate() {
@@ -67,21 +79,22 @@ pub(super) fn assert_float_rules<F: Weight + FloatCore + Debug>(
     let tolerance = |path: &[F]| {
         size * if has_zero_cycle { &largest_noise * path.len() } else { sum(path, noise) }
     };
-    let paths = match result {
-        Ok(paths) => paths,
-        Err(Error::Overflow { at: Place::Pair { from, to }, .. }) => {
-            let path = shortest(*from, *to).unwrap();
-            return assert!(
-                sum(path, exact).abs() + tolerance(path) >= exact(&F::max_value()),
-                "{from} -> {to} fits"
-            );
-        }
-        Err(error) => panic!("{error}"),
+    let assert_overflow = |error: &Error| {
+        let &Error::Overflow { at: Place::Pair { from, to }, .. } = error else {
+            panic!("{error}")
+        };
+        let path = shortest(from, to).unwrap();
+        assert!(
+            sum(path, exact).abs() + tolerance(path) >= exact(&F::max_value()),
+            "{from} -> {to} fits"
+        );
     };
+    let Ok(ask) = result.as_ref().inspect_err(|error| assert_overflow(error)) else { return };
     for (from, to) in (0..size).flat_map(|from| (0..size).map(move |to| (from, to))) {
-        assert_eq!(paths.distance(from, to).is_some(), shortest(from, to).is_some());
-        if let (Some(found), Some(best)) = (paths.distance(from, to), shortest(from, to)) {
-            let taken = route(graph, paths, from, to);
+        let Ok(answer) = ask(from, to).inspect_err(assert_overflow) else { continue };
+        assert_eq!(answer.is_some(), shortest(from, to).is_some());
+        if let (Some((found, nodes)), Some(best)) = (answer, shortest(from, to)) {
+            let taken = weights_along(graph, &nodes, false);
             assert!(
                 (exact(&found) - sum(best, exact)).abs() <= tolerance(best),
                 "{from} -> {to} is {found:?}, by {best:?}"
@@ -118,6 +131,11 @@ macro_rules! float_tests {
 
             proptest! {
                 #![proptest_config(config(600))]
+
+                #[test]
+                fn searches_and_routers(graph in graphs(6, awkward::<$float>())) {
+                    askers(&graph).iter().for_each(|asker| assert_answers(&graph, asker));
+                }
 
                 #[test]
                 fn awkward_weights(graph in graphs(6, awkward::<$float>()), tuning in tunings()) {

@@ -4,6 +4,7 @@ mod floats;
 mod integers;
 mod oracle;
 mod routes;
+mod sparse;
 mod variants;
 
 use proptest::prelude::*;
@@ -13,7 +14,7 @@ use crate::engine::Forced;
 use crate::kernel::Simd;
 use crate::lower::Tuning;
 use crate::support::progress::Progress;
-use crate::{Error, Graph, ShortestPaths, Weight};
+use crate::{Error, Graph, Router, ShortestPaths, Weight};
 
 fn config(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1962), failure_persistence: None, ..Config::default() }
@@ -64,6 +65,40 @@ fn graphs<W: Weight + std::fmt::Debug>(
 
 fn solve<W: Weight>(graph: &Graph<W>, tuning: Tuning) -> Result<ShortestPaths<W>, Error> {
     super::all_pairs::solve_tuned(graph, None, tuning, &Progress::default())
+}
+
+/// The distance and the route of a pair, by one of the calls that a sparse graph has for it.
+type Asker<W> = Box<dyn Fn(usize, usize) -> Result<Option<(W, Vec<usize>)>, Error>>;
+
+/// A router that was prepared at once, one that was edited into the graph, and the graph's own searches.
+fn askers<W: Weight>(graph: &Graph<W>) -> [Result<Asker<W>, Error>; 3] {
+    let of_router = |router: Router<W>| -> Asker<W> {
+        Box::new(move |from, to| Ok(router.distance(from, to)?.zip(router.path(from, to)?)))
+    };
+    let (sparse, edges) = (graph.to_sparse().unwrap(), graph.edges().collect::<Vec<_>>());
+    let edited = sparse.router().and_then(|mut router| {
+        edges
+            .iter()
+            .step_by(2)
+            .try_for_each(|&(from, to, _)| router.remove_edge(from, to).map(drop))?;
+        edges.into_iter().try_for_each(|(from, to, weight)| router.set_edge(from, to, weight))?;
+        Ok(router)
+    });
+    let router = sparse.router();
+    let searched = sparse.search([]).map(|_| -> Asker<W> {
+        Box::new(move |from, to| Ok(sparse.distance(from, to)?.zip(sparse.path(from, to)?)))
+    });
+    [router.map(of_router), edited.map(of_router), searched]
+}
+
+fn ask_all_pairs<W: Weight>(graph: &Graph<W>, paths: &ShortestPaths<W>) -> Asker<W> {
+    let (graph, paths) = (graph.clone(), paths.clone());
+    Box::new(move |from, to| {
+        let found =
+            paths.distance(from, to).inspect(|_| drop(oracle::route(&graph, &paths, from, to)));
+        assert_eq!(found.is_some(), paths.path(from, to).is_some());
+        Ok(found.zip(paths.path(from, to)))
+    })
 }
 
 /// A fixed stream of pseudo-random numbers below `bound`.

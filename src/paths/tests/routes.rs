@@ -9,10 +9,10 @@ use ordered_float::OrderedFloat;
 use proptest::prelude::*;
 use rust_decimal::Decimal;
 
-use super::oracle::{distances, route};
-use super::{config, graphs, solve, tunings};
+use super::oracle::{distances, weights_along};
+use super::{Asker, ask_all_pairs, askers, config, graphs, solve, tunings};
 use crate::lower::Tuning;
-use crate::{Checked, Distance, Error, Floating, Graph, ShortestPaths, Weight};
+use crate::{Checked, Distance, Error, Floating, Graph, Weight};
 
 /// A float with the obvious implementation, so that the solver cannot know that it rounds.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -118,11 +118,13 @@ fn assert_routes<W: Family>(steps: &Graph<i32>, tuning: Tuning) {
                 .try_for_each(|(from, to, weight)| paths.add_edge(*from, *to, weight.clone()))?;
             Ok(paths)
         });
-    for result in [solve(&graph, tuning), graph.floyd_warshall(), updated] {
+    let all_pairs = [solve(&graph, tuning), graph.floyd_warshall(), updated]
+        .map(|paths| Ok(ask_all_pairs(&graph, &paths?)));
+    for result in all_pairs.into_iter().chain(askers(&graph)) {
         match result {
             // An opaque type's own addition is all there is to go by.
             Err(Error::NegativeCycle { cycle, .. }) if crate::weight::layout::is_opaque::<W>() => {
-                let weights = super::oracle::weights_along(&graph, &cycle, true);
+                let weights = weights_along(&graph, &cycle, true);
                 let from_each_start =
                     |start: usize| total(weights.iter().cycle().skip(start).take(weights.len()));
                 let backward = |start: usize| {
@@ -143,15 +145,17 @@ fn total<'a, W: Weight>(weights: impl Iterator<Item = &'a W>) -> W {
     weights.fold(W::zero(), |sum, weight| sum.checked_add(weight).unwrap())
 }
 
-fn assert_paths<W: Family>(steps: &Graph<i32>, graph: &Graph<W>, paths: &ShortestPaths<W>) {
+fn assert_paths<W: Family>(steps: &Graph<i32>, graph: &Graph<W>, ask: &Asker<W>) {
     for (from, truths) in distances(steps, |&steps| steps).into_iter().enumerate() {
         for (to, truth) in truths.into_iter().enumerate() {
             let Distance::Finite(truth) = truth else {
-                assert_eq!((paths.distance(from, to), paths.path(from, to)), (None, None));
+                assert_eq!(ask(from, to), Ok(None));
                 continue;
             };
-            let found = paths.distance(from, to).unwrap().measure();
-            let taken = total(route(graph, paths, from, to).iter()).measure();
+            let (found, route) = ask(from, to).unwrap().unwrap();
+            assert_eq!((route[0], route[route.len() - 1]), (from, to));
+            let (found, taken) =
+                (found.measure(), total(weights_along(graph, &route, false).iter()).measure());
             let is_true = |steps: f64| (steps - f64::from(truth)).abs() < 0.1;
             assert!(
                 is_true(found.0) && is_true(taken.0) && found.1 == taken.1,

@@ -5,6 +5,7 @@ mod cases;
 #[path = "../../../examples/apsp/command/mod.rs"]
 mod command;
 mod real_data;
+mod stops;
 
 use std::fmt::Write as _;
 use std::fs;

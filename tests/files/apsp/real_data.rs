@@ -131,3 +131,28 @@ fn matrix_market_files_equal_their_expansions() {
         assert_eq!(read(name), read("nist_ex1"), "{name}");
     }
 }
+
+#[test]
+#[ignore = "needs GRIDPATHS_DATA"]
+fn bremen_has_its_summary_and_a_router_that_agrees_with_its_searches()
+-> Result<(), gridpaths::Error> {
+    let screen = graph("bremen_time.gr", &["--path", "1", "2"]).unwrap();
+    assert!(screen.starts_with(&summary(40461, 1_142_082_298, "70500960", "1265423.431")));
+
+    let roads = io::read(data("graphs/bremen_time.gr"))?.to_sparse::<u32>()?;
+    let (router, stops) = (roads.router()?, Vec::from_iter(roads.labels().iter().step_by(400)));
+    let table = router.table(&stops, &stops)?;
+    for (row, &from) in stops.iter().enumerate() {
+        let tree = roads.search([from])?;
+        for (col, &to) in stops.iter().enumerate() {
+            let weigh = |route: Vec<String>| {
+                route.windows(2).map(|leg| router.edge(&leg[0], &leg[1]).unwrap().unwrap()).sum()
+            };
+            assert_eq!(
+                [table[(row, col)], router.path(from, to)?.map(weigh)],
+                [tree.distance(to)?; 2]
+            );
+        }
+    }
+    Ok(())
+}

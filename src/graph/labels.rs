@@ -7,6 +7,7 @@ use std::hash::Hash;
 use std::ops::Deref;
 
 use crate::Error;
+use crate::support::memory;
 
 /// The distinct labels of a graph's nodes, numbered in order of first appearance.
 ///
@@ -48,7 +49,7 @@ impl<L: Hash + Eq> Labels<L> {
     }
 
     /// Runs a call that takes node numbers, and puts labels in its error.
-    pub(super) fn with_nodes<Q, T>(
+    pub(crate) fn with_nodes<Q, T>(
         &self,
         from: &Q,
         to: &Q,
@@ -69,8 +70,20 @@ impl<L: Hash + Eq> Labels<L> {
         self.nodes.get(label).copied()
     }
 
+    /// [`intern`](Self::intern), if there is the memory.
+    pub(crate) fn try_intern(&mut self, label: L) -> Result<usize, Error>
+    where
+        L: Clone,
+    {
+        memory::reserve(&mut self.in_order, 1)?;
+        self.nodes
+            .try_reserve(1)
+            .map_err(|_| memory::refusal::<(L, usize)>(self.in_order.len() + 1))?;
+        Ok(self.intern(label))
+    }
+
     /// The number of the node with this label, which is added if it is new.
-    pub(crate) fn intern(&mut self, label: L) -> usize
+    fn intern(&mut self, label: L) -> usize
     where
         L: Clone,
     {

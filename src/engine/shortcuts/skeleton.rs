@@ -1,0 +1,277 @@
+//! [`Skeleton`], all of an elimination that does not depend on the weights.
+//!
+//! Each node has an *arc* to each neighbour that it had when it was removed. The lowest of those is its
+//! *parent*, and the others are further ancestors. So a head is known by its depth in the tree, and
+//! the labels of a query fit in the nearest cache.
+
+use std::mem::replace;
+use std::ops::Range;
+
+use super::order::{Removal, by_least_degree};
+use crate::Error;
+use crate::support::lists::{Lists, id};
+use crate::support::memory;
+use crate::support::parallel::real;
+use crate::support::progress::Progress;
+
+pub(super) const NO_PARENT: u32 = u32::MAX;
+
+/// The most nodes in a block. Within one, arcs are followed without vectors.
+const BLOCK_NODES: u16 = 16;
+
+/// What a skeleton may cost for each node and edge of its graph. Streets of 1000 by 1000 just fit.
+const ARCS_PER_ITEM: f64 = 12.0;
+const TRIANGLES_PER_ITEM: f64 = 4000.0;
+const STEPS_PER_ITEM: f64 = 64.0;
+/// A small graph may cost as much as one of this size.
+const LEAST_ITEMS: usize = 1 << 17;
+/// Past this, lists of the size that they may reach would outgrow 32-bit positions.
+const MOST_ITEMS: usize = 1 << 26;
+
+/// Nodes go by *rank*, their place in the order of removal, in which each subtree is a run.
+pub(crate) struct Skeleton {
+    pub(super) ranks: Vec<u32>,
+    /// The graph's number for each rank.
+    pub(super) numbers: Vec<u32>,
+    pub(super) nodes: Vec<Node>,
+    /// The depths of each node's heads, deepest first. The nodes of a block share one list.
+    heads: Vec<u32>,
+    /// For each node, the blocks with arcs both to it and past it, lowest first: their last node, and
+    /// the place of this one among its heads.
+    pub(super) below: Lists<u32>,
+    pub(super) arc_count: usize,
+    pub(super) height: usize,
+}
+
+/// A *block* is a run of nodes, each of which has the next and all heads of the next for its own.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Node {
+    pub(super) parent: u32,
+    pub(super) depth: u32,
+    first_head: u32,
+    first_arc: u32,
+    degree: u32,
+    /// The nodes before and after this one in its block.
+    pub(super) earlier: u16,
+    pub(super) later: u16,
+}
+
+impl Node {
+    #[inline]
+    pub(super) fn arcs(&self) -> Range<usize> {
+        self.first_arc as usize..(self.first_arc + self.degree) as usize
+    }
+}
+
+impl Skeleton {
+    /// `None` for a graph without small separators, on which searches are the better way.
+    pub(crate) fn new(edges: &Lists<()>, progress: &Progress<'_>) -> Result<Option<Self>, Error> {
+        let items = edges.len() + edges.entry_count();
+        if items > MOST_ITEMS {
+            return Ok(None);
+        }
+        let neighbours = without_directions(edges)?;
+        let mut budget = Budget::new(items);
+        let Some(order) = by_least_degree(&neighbours, |step| budget.pays_for(step), progress)?
+        else {
+            return Ok(None);
+        };
+        let mut skeleton = Self::tree(&neighbours, &order)?;
+        if !skeleton.add_arcs(&neighbours, Budget::new(items), progress)? {
+            return Ok(None);
+        }
+        skeleton.below = skeleton.blocks_below()?;
+        Ok(Some(skeleton))
+    }
+
+    /// Whether an edge between these nodes of the graph would need no new arc.
+    pub(crate) fn joins(&self, a: usize, b: usize) -> bool {
+        let (low, high) = (self.ranks[a].min(self.ranks[b]), self.ranks[a].max(self.ranks[b]));
+        let heads = self.heads(&self.nodes[low as usize]);
+        let depth = self.nodes[high as usize].depth;
+        a == b || heads.contains(&depth) && self.ancestry(low).any(|rank| rank == high)
+    }
+
+    #[inline]
+    pub(super) fn heads(&self, node: &Node) -> &[u32] {
+        &self.heads[node.first_head as usize..][..node.degree as usize]
+    }
+
+    /// The place among a node's heads of the one at this depth.
+    #[inline]
+    pub(super) fn place_of(&self, node: &Node, depth: u32) -> usize {
+        self.heads(node).partition_point(|&head| head > depth)
+    }
+
+    /// A node, its parent, and so on.
+    pub(super) fn ancestry(&self, rank: u32) -> impl Iterator<Item = u32> {
+        std::iter::successors(Some(rank), |&rank| {
+            Some(self.nodes[rank as usize].parent).filter(|&parent| parent != NO_PARENT)
+        })
+    }
+
+    /// The nodes with their parents and depths. Ranks keep each node before its parent, which is all
+    /// of the order that matters.
+    fn tree(neighbours: &Lists<()>, order: &[u32]) -> Result<Self, Error> {
+        let parents = parents(neighbours, order)?;
+        let mut sizes = memory::filled(1_u32, order.len())?;
+        for &node in order.iter().filter(|&&node| parents[node as usize] != NO_PARENT) {
+            sizes[parents[node as usize] as usize] += sizes[node as usize];
+        }
+        let (mut ranks, mut numbers) = (sizes, memory::filled(0, order.len())?);
+        let mut nodes = memory::filled(Node::default(), order.len())?;
+        // For each node, and last for the roots, the end of the ranks that are still free below it.
+        let mut free = memory::filled(id(order.len()), order.len() + 1)?;
+        for &number in order.iter().rev() {
+            let (node, parent) = (number as usize, parents[number as usize] as usize);
+            let end = &mut free[parent.min(order.len())];
+            let rank = *end - 1;
+            *end -= replace(&mut ranks[node], rank);
+            (free[node], numbers[rank as usize]) = (rank, number);
+            let parent = ranks.get(parent).copied().unwrap_or(NO_PARENT);
+            let depth = nodes.get(parent as usize).map_or(0, |parent| parent.depth + 1);
+            nodes[rank as usize] = Node { parent, depth, ..Node::default() };
+        }
+        let height = nodes.iter().map(|node| node.depth as usize + 1).max().unwrap_or(0);
+        Ok(Self {
+            ranks,
+            numbers,
+            nodes,
+            heads: Vec::new(),
+            below: Lists::new(),
+            arc_count: 0,
+            height,
+        })
+    }
+
+    /// A node's heads are its own higher neighbours, and the heads of its children.
+    fn add_arcs(
+        &mut self,
+        neighbours: &Lists<()>,
+        mut budget: Budget,
+        progress: &Progress<'_>,
+    ) -> Result<bool, Error> {
+        let (mut orphans, mut ticker) = (Vec::<Node>::new(), progress.ticker());
+        let (mut heads, mut last_seen) =
+            (memory::with_capacity(self.height)?, memory::filled(u32::MAX, self.height)?);
+        for rank in 0..id(self.nodes.len()) {
+            let mut include = |depth: u32| {
+                if replace(&mut last_seen[depth as usize], rank) != rank {
+                    heads.push(depth);
+                }
+            };
+            let previous = orphans.last().copied().filter(|child| child.parent == rank);
+            while let Some(child) = orphans.pop_if(|child| child.parent == rank) {
+                self.heads(&child)[1..].iter().copied().for_each(&mut include);
+            }
+            let own = neighbours.get(self.numbers[rank as usize] as usize).iter();
+            let higher =
+                own.map(|&(other, ())| self.ranks[other as usize]).filter(|&head| head > rank);
+            higher.for_each(|head| include(self.nodes[head as usize].depth));
+
+            let node = &mut self.nodes[rank as usize];
+            (node.first_arc, node.degree) = (id(self.arc_count), id(heads.len()));
+            if let Some(previous) = previous.filter(|previous| previous.degree == node.degree + 1) {
+                node.first_head = previous.first_head + 1;
+                node.earlier = (previous.earlier + 1) % BLOCK_NODES;
+            } else {
+                node.first_head = id(self.heads.len());
+                heads.sort_unstable_by(|a, b| b.cmp(a));
+                memory::extend(&mut self.heads, heads.iter().copied())?;
+            }
+            if node.parent != NO_PARENT {
+                memory::push(&mut orphans, *node)?;
+            }
+            self.arc_count += heads.len();
+            ticker.tick(1 + heads.len())?;
+            if !budget.pays_for(Removal { nodes: 1, degree: heads.len(), steps: 0 }) {
+                return Ok(false);
+            }
+            heads.clear();
+        }
+        for rank in (1..self.nodes.len()).rev() {
+            if self.nodes[rank].earlier > 0 {
+                self.nodes[rank - 1].later = self.nodes[rank].later + 1;
+            }
+        }
+        Ok(true)
+    }
+
+    fn blocks_below(&self) -> Result<Lists<u32>, Error> {
+        let (mut links, mut ancestors) = (Vec::new(), memory::filled(0, self.height)?);
+        for (rank, node) in self.nodes.iter().enumerate().rev() {
+            ancestors[node.depth as usize] = id(rank);
+            if let (0, [heads @ .., _]) = (node.later, self.heads(node)) {
+                let link = |(place, &depth): (usize, &u32)| {
+                    (ancestors[depth as usize], id(rank), id(place))
+                };
+                memory::extend(&mut links, heads.iter().enumerate().map(link))?;
+            }
+        }
+        links.reverse();
+        Lists::from_edges(self.nodes.len(), links)
+    }
+}
+
+/// Each node's neighbours either way, once each, and without itself.
+fn without_directions(edges: &Lists<()>) -> Result<Lists<()>, Error> {
+    let reversed = edges.reversed()?;
+    let mut neighbours = Lists::with_capacity(edges.len(), 2 * edges.entry_count())?;
+    let mut last_seen = memory::filled(usize::MAX, edges.len())?;
+    for node in 0..edges.len() {
+        last_seen[node] = node;
+        let both_ways = edges.get(node).iter().chain(reversed.get(node)).copied();
+        neighbours.push(
+            both_ways.filter(|&(to, ())| replace(&mut last_seen[to as usize], node) != node),
+        )?;
+    }
+    Ok(neighbours)
+}
+
+/// The parent of each node, by Liu's algorithm: a node adopts the trees of its lower neighbours.
+fn parents(neighbours: &Lists<()>, order: &[u32]) -> Result<Vec<u32>, Error> {
+    let mut parents = memory::filled(NO_PARENT, order.len())?;
+    // Some ancestor so far, which for a root is itself.
+    let mut above = memory::filled(NO_PARENT, order.len())?;
+    for &node in order {
+        above[node as usize] = node;
+        for &(mut lower, ()) in neighbours.get(node as usize) {
+            while above[lower as usize] != NO_PARENT && above[lower as usize] != node {
+                let next = replace(&mut above[lower as usize], node);
+                if next == lower {
+                    parents[lower as usize] = node;
+                }
+                lower = next;
+            }
+        }
+    }
+    Ok(parents)
+}
+
+/// What is left to spend. Arcs take memory, and triangles and steps take time.
+struct Budget {
+    arcs: f64,
+    triangles: f64,
+    steps: f64,
+}
+
+impl Budget {
+    fn new(items: usize) -> Self {
+        let items = real(items.max(LEAST_ITEMS));
+        Self {
+            arcs: items * ARCS_PER_ITEM,
+            triangles: items * TRIANGLES_PER_ITEM,
+            steps: items * STEPS_PER_ITEM,
+        }
+    }
+
+    /// Also whether enough is left for the clique that the removal leaves.
+    fn pays_for(&mut self, Removal { nodes, degree, steps }: Removal) -> bool {
+        let clique = |size: usize| (real(size).powi(2) / 2.0, real(size).powi(3) / 6.0);
+        let (before, after) = (clique(degree + nodes), clique(degree));
+        self.arcs -= before.0 - after.0;
+        self.triangles -= before.1 - after.1;
+        self.steps -= real(steps);
+        self.arcs >= after.0 && self.triangles >= after.1 && self.steps >= 0.0
+    }
+}

@@ -1,0 +1,130 @@
+//! Finds the values of the arcs, and mends them after an edit.
+//!
+//! An arc's best path is an edge, or else goes down one arc and up another of a lower node. So the
+//! nodes are weighed from the lowest up, each from the blocks below it.
+
+use std::sync::Arc;
+
+use super::labels::{DIRECT, Label, Labels};
+use super::{DOWN, Shortcuts, Skeleton, UP, Way};
+use crate::Error;
+use crate::kernel::Lane;
+use crate::support::lists::{Lists, id};
+use crate::support::memory;
+use crate::support::parallel::real;
+use crate::support::progress::Progress;
+
+impl<L: Lane> Shortcuts<L> {
+    /// The skeleton must join the ends of every edge, and no path may saturate the lane.
+    pub(crate) fn new(
+        lane: L,
+        skeleton: Arc<Skeleton>,
+        edges: &Lists<L::Value>,
+        progress: &Progress<'_>,
+    ) -> Result<Self, Error> {
+        let mut own = [Vec::new(), Vec::new()];
+        for from in 0..edges.len() {
+            for (to, value) in edges.get(from) {
+                if let Some((way, rank, depth)) = locate(&skeleton, from, *to as usize) {
+                    memory::push(&mut own[way], (rank, depth, value.clone()))?;
+                }
+            }
+        }
+        let [up, down] = own.map(|own| -> Result<_, Error> {
+            Ok(Way {
+                edges: Lists::from_edges(edges.len(), own)?,
+                values: memory::filled(lane.none(), skeleton.arc_count + L::WIDTH)?,
+                vias: memory::filled(DIRECT, skeleton.arc_count)?,
+            })
+        });
+        let mut labels = Labels::new(lane, skeleton.height)?;
+        progress.expect(real(skeleton.arc_count));
+        let mut shortcuts = Self { lane, skeleton, ways: [up?, down?] };
+        let mut ticker = progress.ticker();
+        for rank in 0..edges.len() {
+            shortcuts.weigh(id(rank), &mut labels);
+            let arcs = shortcuts.skeleton.nodes[rank].arcs().len();
+            ticker.advance(1 + arcs * shortcuts.skeleton.below.get(rank).len(), real(arcs))?;
+        }
+        Ok(shortcuts)
+    }
+
+    /// Gives all edges from one node to another this value. After an error nothing has changed.
+    pub(crate) fn set_edge(
+        &mut self,
+        from: usize,
+        to: usize,
+        value: &L::Value,
+    ) -> Result<(), Error> {
+        let Some((way, mut rank, head)) = locate(&self.skeleton, from, to) else { return Ok(()) };
+        let depth = self.skeleton.nodes[rank as usize].depth;
+        let mut labels = Labels::new(self.lane, depth as usize)?;
+        let mut is_stale = memory::filled(false, depth as usize + 1)?;
+        self.ways[way].edges.set_values(rank as usize, head, value);
+
+        is_stale[depth as usize] = true;
+        let mut highest_stale = depth;
+        for depth in (0..=depth).rev() {
+            let node = self.skeleton.nodes[rank as usize];
+            if depth < highest_stale {
+                break;
+            } else if is_stale[depth as usize] {
+                // A changed arc is in a triangle with each other one, and the lower head holds the third side.
+                let changed =
+                    self.weigh(rank, &mut labels).min(node.arcs().len().saturating_sub(1));
+                for &head in &self.skeleton.heads(&node)[..changed] {
+                    is_stale[head as usize] = true;
+                    highest_stale = highest_stale.min(head);
+                }
+            }
+            rank = node.parent;
+        }
+        Ok(())
+    }
+
+    /// Finds the values of a node's arcs. None has changed past the returned number of them.
+    #[inline]
+    fn weigh(&mut self, rank: u32, labels: &mut Labels<L>) -> usize {
+        self.weigh_way(rank, UP, labels).max(self.weigh_way(rank, DOWN, labels))
+    }
+
+    #[inline(always)]
+    fn weigh_way(&mut self, rank: u32, way: usize, labels: &mut Labels<L>) -> usize {
+        let (skeleton, none) = (&*self.skeleton, self.lane.none());
+        let node = &skeleton.nodes[rank as usize];
+        for &depth in skeleton.heads(node) {
+            labels.by_depth[depth as usize] = Label { value: none.clone(), via: DIRECT };
+        }
+        for (depth, value) in self.ways[way].edges.get(rank as usize) {
+            L::keep_better(&mut labels.by_depth[*depth as usize].value, value.clone());
+        }
+
+        let (onward, opposite) = (&self.ways[way].values, &self.ways[UP + DOWN - way].values);
+        let own_block = (node.earlier > 0).then(|| (rank - 1, 0));
+        for (last, place) in skeleton.below.get(rank as usize).iter().copied().chain(own_block) {
+            let first = last - u32::from(skeleton.nodes[last as usize].earlier);
+            labels.leave_block(skeleton, onward, first..=last, place as usize + 1, |_, _, arc| {
+                Some(opposite[arc - 1].clone())
+            });
+        }
+
+        let Way { values, vias, .. } = &mut self.ways[way];
+        let arcs = values[node.arcs()].iter_mut().zip(&mut vias[node.arcs()]);
+        let mut changed = 0;
+        for (place, ((held, via), &depth)) in arcs.zip(skeleton.heads(node)).enumerate() {
+            let label = labels.by_depth[depth as usize].clone();
+            let differs = L::is_better(held, &label.value) | L::is_better(&label.value, held);
+            changed = if differs { place + 1 } else { changed };
+            (*held, *via) = (label.value, label.via);
+        }
+        changed
+    }
+}
+
+/// The way of an edge, the rank of its lower end and the depth of its higher one. A loop has none.
+#[inline]
+fn locate(skeleton: &Skeleton, from: usize, to: usize) -> Option<(usize, u32, u32)> {
+    let (from, to) = (skeleton.ranks[from], skeleton.ranks[to]);
+    let way = if from < to { UP } else { DOWN };
+    (from != to).then(|| (way, from.min(to), skeleton.nodes[from.max(to) as usize].depth))
+}

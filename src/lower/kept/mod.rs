@@ -1,0 +1,118 @@
+//! A graph that stays in its lane after the call, for searches, queries and edits.
+//!
+//! Nothing can climb the ladder later, so only a lane that holds every path is kept.
+
+mod routes;
+mod searches;
+
+use std::sync::Arc;
+
+pub(super) use searches::searcher;
+
+use super::codec::{Codec, Value};
+use crate::Error;
+use crate::engine::{Search, SearchLists, Skeleton};
+use crate::kernel::Lane;
+use crate::support::progress::Progress;
+use crate::weight::erased::{Distances, Weights};
+
+/// Takes each row of a table, from any thread: its position, the columns that have a path, and a way
+/// to get their distances.
+pub(crate) type TableSink<'a> =
+    dyn Fn(usize, &[u64], &dyn Fn(&mut dyn Distances)) -> Result<(), Error> + Sync + 'a;
+
+/// Answers for chosen pairs. A weight that is passed in is the only one of its [`Weights`].
+pub(crate) trait Routes: Send + Sync {
+    /// Appends the distance, if there is a path.
+    fn distance(&self, from: usize, to: usize, distances: &mut dyn Distances) -> Result<(), Error>;
+
+    /// Empty if there is no path.
+    fn path(&self, from: usize, to: usize) -> Result<Vec<usize>, Error>;
+
+    fn table(
+        &self,
+        sources: &[usize],
+        targets: &[usize],
+        sink: &TableSink<'_>,
+    ) -> Result<(), Error>;
+
+    /// Changes or closes edges that are there, unless their weight calls for another lane or other
+    /// potentials. It says whether it did.
+    fn set_edge(
+        &mut self,
+        from: usize,
+        to: usize,
+        weight: Option<&dyn Weights>,
+    ) -> Result<bool, Error>;
+
+    fn boxed_clone(&self) -> Box<dyn Routes>;
+}
+
+/// [`Routes`] that come from searches.
+pub(crate) trait Searcher: Routes {
+    /// The tree from the nearest of `sources`. It appends a distance for each of its nodes.
+    fn tree(
+        &self,
+        sources: &[usize],
+        limit: Option<&dyn Weights>,
+        distances: &mut dyn Distances,
+    ) -> Result<Tree, Error>;
+
+    /// For each node that `root` reaches, the one before it, whether or not its distance fits.
+    fn parents(&self, root: usize) -> Result<Vec<u32>, Error>;
+
+    /// The same routes from a hierarchy, if the lane's sums may be regrouped.
+    fn with_shortcuts(
+        self: Box<Self>,
+        skeleton: Arc<Skeleton>,
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Routes>, Error>;
+}
+
+/// What a search has settled.
+#[derive(Clone)]
+pub(crate) struct Tree {
+    /// Each after its parent.
+    pub(crate) nodes: Vec<u32>,
+    /// One for each of the nodes. A source is its own.
+    pub(crate) parents: Vec<u32>,
+    /// The positions of the nodes that are past the limit, and are there only because a negative edge
+    /// may follow. Without such edges it is empty.
+    pub(crate) past_limit: Vec<u64>,
+}
+
+/// The distances that a search has to be right about.
+#[derive(Clone, Copy)]
+pub(super) enum Wanted<'a> {
+    Within(Option<&'a dyn Weights>),
+    Targets(&'a [usize]),
+}
+
+/// A codec whose lane holds every path.
+///
+/// Its potentials end with a zero for the *origin*, a node after the last with an edge to each source.
+pub(super) trait KeptCodec: Codec + Clone {
+    /// Whether sums may be made in any grouping, with nothing worse than rounding to show for it.
+    const REGROUPS: bool = true;
+
+    /// The value of the edge from the origin to a node.
+    fn head_start(&self, _node: usize) -> Value<Self> {
+        self.lane().unit()
+    }
+
+    /// Whether a distance from the origin is greater than the limit, even if it does not fit.
+    fn is_past(&self, limit: &dyn Weights, to: usize, value: &Value<Self>) -> bool;
+
+    /// The value for a new weight of an edge, if all that has been prepared holds for it too.
+    fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<Value<Self>>;
+
+    /// Fails if a sum that a finished search has dropped could change what is wanted.
+    fn check_dropped_sums(
+        &self,
+        _: &SearchLists<Self::Lane>,
+        _: &Search<Self::Lane>,
+        _: Wanted<'_>,
+    ) -> Result<(), Error> {
+        Ok(())
+    }
+}

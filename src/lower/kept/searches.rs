@@ -1,0 +1,191 @@
+//! A kept graph that answers by searching.
+
+use std::sync::Arc;
+
+use super::routes::{Finder, Kept, ValueSink};
+use super::{KeptCodec, Routes, Searcher, Tree, Wanted};
+use crate::Error;
+use crate::engine::{Edges, Search, SearchLists, Shortcuts, Skeleton};
+use crate::kernel::Lane;
+use crate::lower::codec::{Targets, Value};
+use crate::support::bits::{self, Set};
+use crate::support::lists::id;
+use crate::support::progress::Progress;
+use crate::support::{memory, parallel};
+use crate::weight::erased::{Distances, Weights};
+
+pub(in crate::lower) fn searcher<C: KeptCodec>(
+    codec: C,
+    edges: &dyn Edges<Value<C>>,
+    closed: &[(u32, u32)],
+    progress: &Progress<'_>,
+) -> Result<Box<dyn Searcher>, Error> {
+    let lists = SearchLists::new(codec.lane(), edges, closed, codec.lookahead(), progress)?;
+    let (mut lowest, mut greatest) = (None, codec.lane().unit());
+    for node in 0..edges.node_count() {
+        let start = codec.head_start(node);
+        if C::Lane::is_better(&greatest, &start) {
+            (lowest, greatest) = (Some(node), start);
+        }
+    }
+    Ok(Box::new(Kept { codec, finder: Searches { lists, lowest } }))
+}
+
+#[derive(Clone)]
+struct Searches<L: Lane> {
+    lists: SearchLists<L>,
+    /// The node of the lowest potential, if any is negative. A value is the least distance there.
+    lowest: Option<usize>,
+}
+
+impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
+    fn pair(
+        &self,
+        codec: &C,
+        from: usize,
+        to: usize,
+        wants_path: bool,
+    ) -> Result<(Value<C>, Vec<usize>), Error> {
+        let start = [(from, codec.lane().unit())];
+        self.lists.search(
+            start,
+            |node, _| node == to,
+            &Progress::default(),
+            |search| {
+                codec.check_dropped_sums(&self.lists, search, Wanted::Targets(&[to]))?;
+                let (value, mut path) = (search.distances()[to].clone(), Vec::new());
+                if wants_path && C::Lane::is_better(&value, &codec.lane().none()) {
+                    memory::extend(&mut path, search.ancestry(to))?;
+                    path.reverse();
+                }
+                Ok((value, path))
+            },
+        )
+    }
+
+    fn table(
+        &self,
+        codec: &C,
+        sources: &[usize],
+        targets: &[usize],
+        sink: &ValueSink<'_, C>,
+    ) -> Result<(), Error> {
+        let (lane, mut wanted) = (codec.lane(), Set::try_new(self.lists.edges.len())?);
+        targets.iter().for_each(|&to| bits::insert(&mut wanted, to));
+        let wanted_count = bits::count(&wanted);
+        parallel::try_for_each(
+            self.lists.workers_for(sources.len()),
+            sources.iter().enumerate(),
+            || memory::filled(lane.none(), targets.len().next_multiple_of(C::Lane::WIDTH)),
+            |row, (index, &from)| {
+                let mut left = wanted_count;
+                let is_last = |node: usize, _: &Value<C>| {
+                    left -= usize::from(bits::contains(&wanted, node));
+                    left == 0
+                };
+                self.lists.search(
+                    [(from, lane.unit())],
+                    is_last,
+                    &Progress::default(),
+                    |search| {
+                        for (value, &to) in row.iter_mut().zip(targets) {
+                            value.clone_from(&search.distances()[to]);
+                        }
+                        codec.check_dropped_sums(&self.lists, search, Wanted::Targets(targets))
+                    },
+                )?;
+                sink(index, row)
+            },
+        )
+    }
+
+    fn set_edge(&mut self, from: usize, to: usize, value: &Value<C>) -> Result<(), Error> {
+        self.lists.edges.set_values(from, id(to), value);
+        Ok(())
+    }
+}
+
+impl<C: KeptCodec> Kept<C, Searches<C::Lane>> {
+    fn read_tree(
+        &self,
+        search: &Search<C::Lane>,
+        limit: Option<&dyn Weights>,
+        distances: &mut dyn Distances,
+    ) -> Result<Tree, Error> {
+        let Self { codec, finder: Searches { lists, lowest } } = self;
+        codec.check_dropped_sums(lists, search, Wanted::Within(limit))?;
+        let (origin, mut nodes) = (lists.edges.len(), search.settled());
+        let is_past = |&node: &u32| {
+            limit.is_some_and(|limit| {
+                codec.is_past(limit, node as usize, &search.distances()[node as usize])
+            })
+        };
+        let mut past_limit = Vec::new();
+        if limit.is_some() && (lowest.is_some() || codec.lookahead().is_some()) {
+            past_limit = memory::filled(0, bits::words_for(nodes.len()))?;
+            for position in (0..nodes.len()).filter(|&position| is_past(&nodes[position])) {
+                bits::insert(&mut past_limit, position);
+            }
+        } else if nodes.last().is_some_and(is_past) {
+            nodes = &nodes[..nodes.len() - 1];
+        }
+
+        let values =
+            memory::collect(nodes.iter().map(|&node| search.distances()[node as usize].clone()))?;
+        let overflows = |&(node, value): &(&u32, &Value<C>)| {
+            !codec.fits(origin, *node as usize, value) && !is_past(node)
+        };
+        if codec.may_overflow()
+            && let Some((&node, _)) = nodes.iter().zip(&values).find(overflows)
+        {
+            let to = node as usize;
+            return Err(Error::overflow(search.ancestry(to).last().unwrap_or(to), to));
+        }
+        distances.reserve(nodes.len())?;
+        codec.decode(origin, Targets::These(nodes), &values, distances);
+        let parents = memory::collect(nodes.iter().map(|&node| search.parents()[node as usize]))?;
+        Ok(Tree { nodes: memory::collect(nodes.iter().copied())?, parents, past_limit })
+    }
+}
+
+impl<C: KeptCodec> Searcher for Kept<C, Searches<C::Lane>> {
+    fn tree(
+        &self,
+        sources: &[usize],
+        limit: Option<&dyn Weights>,
+        distances: &mut dyn Distances,
+    ) -> Result<Tree, Error> {
+        let Self { codec, finder: Searches { lists, lowest } } = self;
+        let starts = sources.iter().map(|&source| (source, codec.head_start(source)));
+        let is_last = |_: usize, value: &Value<C>| {
+            limit.is_some_and(|limit| codec.is_past(limit, lowest.unwrap_or(0), value))
+        };
+        lists.search(starts, is_last, &Progress::default(), |search| {
+            self.read_tree(search, limit, distances)
+        })
+    }
+
+    fn parents(&self, root: usize) -> Result<Vec<u32>, Error> {
+        let start = [(root, self.codec.lane().unit())];
+        self.finder.lists.search(
+            start,
+            |_, _| false,
+            &Progress::default(),
+            |search| memory::collect(search.parents().iter().copied()),
+        )
+    }
+
+    fn with_shortcuts(
+        self: Box<Self>,
+        skeleton: Arc<Skeleton>,
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Routes>, Error> {
+        if const { C::REGROUPS } {
+            let finder =
+                Shortcuts::new(self.codec.lane(), skeleton, &self.finder.lists.edges, progress)?;
+            Ok(Box::new(Kept { codec: self.codec, finder }))
+        } else {
+            Ok(self)
+        }
+    }
+}

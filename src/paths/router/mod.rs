@@ -1,0 +1,274 @@
+//! [`Router`], a sparse graph that is prepared once, for many queries and edits.
+
+mod numbered;
+
+use std::fmt;
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+pub(super) use numbered::Hierarchy;
+
+use super::search::Pairs;
+use crate::graph::{check_edge, numbers};
+use crate::lower::Tuning;
+use crate::support::lists::Lists;
+use crate::support::progress::Progress;
+use crate::{Error, Finds, Grid, Naming, Numbers, SparseGraph, Weight};
+use numbered::Numbered;
+
+/// Distances, routes and tables between any nodes of a large graph, whose edges may change.
+///
+/// It owns a copy of the graph, and many threads can query it at once. On roads and other graphs with
+/// small separators, it holds a contraction hierarchy, and a query looks at a few hundred nodes. It
+/// answers by searches on a graph without them, such as a large social network, and for a weight type
+/// that has only its own addition.
+///
+/// ```
+/// use gridpaths::SparseGraph;
+///
+/// let roads = [("depot", "mill", 4), ("mill", "farm", 3), ("depot", "farm", 9)];
+/// let mut router = SparseGraph::from_named_edges(roads)?.to_undirected()?.router()?;
+/// assert_eq!(router.path("depot", "farm")?, Some(vec!["depot", "mill", "farm"]));
+///
+/// router.remove_edge("mill", "farm")?;
+/// let stops = ["depot", "farm"];
+/// let table = router.table(&stops, &stops)?;
+/// assert_eq!((table[(0, 1)], table[(1, 0)]), (Some(9), Some(7)));
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub struct Router<W, N = Numbers> {
+    numbered: Numbered<W>,
+    naming: Arc<N>,
+}
+
+impl<W: Weight, N: Naming> SparseGraph<W, N> {
+    /// Prepares a [`Router`]. It needs no coordinates and no settings.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NegativeCycle`] for one anywhere in the graph, or [`Error::TooLarge`].
+    ///
+    /// # Complexity
+    ///
+    /// A road network takes about as long as ten searches, and a grid of streets a hundred or more.
+    /// On any graph, time and memory are O(nodes + edges), besides Bellman–Ford for negative edges.
+    ///
+    /// ```
+    /// let chain = gridpaths::SparseGraph::from_edges(1000, (1..1000).map(|to| (to - 1, to, 3)))?;
+    /// assert_eq!(chain.router()?.distance(100, 900)?, Some(2400));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn router(&self) -> Result<Router<W, N>, Error> {
+        self.tuned_router(Hierarchy::IfCheap, Tuning::default(), &Progress::default())
+    }
+
+    /// [`router`](Self::router), with a callback like that of
+    /// [`floyd_warshall_with_progress`](crate::floyd_warshall_with_progress).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Cancelled`] once the callback returns `Break`, and those of `router`.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let graph = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?;
+    /// let stopped = graph.router_with_progress(|_done| ControlFlow::Break(()));
+    /// assert_eq!(stopped.err(), Some(gridpaths::Error::Cancelled));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn router_with_progress(
+        &self,
+        on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
+    ) -> Result<Router<W, N>, Error> {
+        self.tuned_router(Hierarchy::IfCheap, Tuning::default(), &Progress::new(on_progress))
+    }
+
+    pub(super) fn tuned_router(
+        &self,
+        hierarchy: Hierarchy,
+        tuning: Tuning,
+        progress: &Progress<'_>,
+    ) -> Result<Router<W, N>, Error> {
+        let edges = self.adjacency().edges(|weight| Some(weight.clone()))?;
+        let numbered = Numbered::new(
+            Lists::from_edges(self.node_count(), edges)?,
+            hierarchy,
+            tuning,
+            progress,
+        )
+        .map_err(|error| self.naming.explain(error))?;
+        progress.finish()?;
+        Ok(Router { numbered, naming: Arc::clone(&self.naming) })
+    }
+}
+
+impl<W: Weight, N: Naming> Router<W, N> {
+    /// The least total weight from one node to another, or `None` if there is no path.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`], [`Error::Overflow`] if this distance does
+    /// not fit `W`, or [`Error::TooLarge`].
+    ///
+    /// ```
+    /// let router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 200_u8), (1, 2, 100)])?.router()?;
+    /// assert_eq!((router.distance(0, 1)?, router.distance(1, 0)?), (Some(200), None));
+    /// assert!(router.distance(0, 2).is_err());
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn distance<K>(&self, from: K, to: K) -> Result<Option<W>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.pairs().distance(&from, &to)
+    }
+
+    /// The nodes along a shortest path, both ends included, or `None` if there is no path.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`distance`](Self::distance).
+    ///
+    /// ```
+    /// let router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?.router()?;
+    /// assert_eq!(router.path(0, 2)?, Some(vec![0, 1, 2]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn path<K>(&self, from: K, to: K) -> Result<Option<Vec<N::Node>>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.pairs().path(&from, &to)
+    }
+
+    /// The distances with a row for each source and a column for each target. Both may repeat.
+    ///
+    /// It runs on rayon's current pool, and on a hierarchy takes a few nanoseconds for each cell of a
+    /// large table. Floats can differ from [`distance`](Self::distance) in the last places.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`distance`](Self::distance), for any of the pairs.
+    ///
+    /// ```
+    /// let router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, 2)])?.router()?;
+    /// let table = router.table(&[0, 2], &[1, 2])?;
+    /// assert_eq!([table.row(0), table.row(1)], [[Some(5), Some(7)], [None, Some(0)]]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn table<K>(&self, sources: &[K], targets: &[K]) -> Result<Grid<Option<W>>, Error>
+    where
+        N: Finds<K>,
+    {
+        let numbers = |keys: &[K]| numbers::<K, N>(&self.naming, keys, self.node_count());
+        self.numbered
+            .table(&numbers(sources)?, &numbers(targets)?)
+            .map_err(|error| self.naming.explain(error))
+    }
+
+    /// Puts one edge in place of all from one node to another, or adds it. Positive infinity closes it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NegativeCycle`] if the edge closes one, [`Error::InvalidWeight`] for NaN and negative
+    /// infinity, a bad node, or [`Error::TooLarge`]. After an error the router is unchanged.
+    ///
+    /// # Complexity
+    ///
+    /// For an edge that it has or once had, it mends only the shortcuts that change. It weighs all of
+    /// them again if the weight is of a new kind (far larger, finer, or the first negative one), or opens
+    /// a lighter path into `to` in a graph with negative edges. A new edge may take a whole preparation.
+    ///
+    /// ```
+    /// let mut router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, 2)])?.router()?;
+    /// router.set_edge(0, 1, 30)?;
+    /// assert_eq!(router.distance(0, 2)?, Some(32));
+    /// assert!(router.set_edge(2, 0, -33).is_err());
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn set_edge<K>(&mut self, from: K, to: K, weight: W) -> Result<(), Error>
+    where
+        N: Finds<K>,
+    {
+        let (from, to) = self.pairs().ends(&from, &to)?;
+        check_edge(self.node_count(), from, to, &weight)
+            .and_then(|is_edge| self.numbered.set_edge(from, to, is_edge.then_some(weight)))
+            .map_err(|error| self.naming.explain(error))
+    }
+
+    /// Closes all edges from one node to another, and returns the lightest weight if there was one.
+    /// It mends only the shortcuts that change.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`], or [`Error::TooLarge`].
+    ///
+    /// ```
+    /// let mut router = gridpaths::SparseGraph::from_edges(2, [(0, 1, 5)])?.router()?;
+    /// let bridge = router.remove_edge(0, 1)?;
+    /// assert_eq!((bridge, router.distance(0, 1)?), (Some(5), None));
+    /// assert_eq!(router.remove_edge(0, 1)?, None);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn remove_edge<K>(&mut self, from: K, to: K) -> Result<Option<W>, Error>
+    where
+        N: Finds<K>,
+    {
+        let (from, to) = self.pairs().ends(&from, &to)?;
+        let weight = self.numbered.edge(from, to);
+        self.numbered.set_edge(from, to, None).map(|()| weight)
+    }
+
+    /// The weight that the lightest edge from one node to another has now, in O(the edges of `from`).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`].
+    ///
+    /// ```
+    /// let router = gridpaths::SparseGraph::from_edges(2, [(0, 1, 5), (0, 1, 3)])?.router()?;
+    /// assert_eq!((router.edge(0, 1)?, router.edge(1, 0)?), (Some(3), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn edge<K>(&self, from: K, to: K) -> Result<Option<W>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.pairs().ends(&from, &to).map(|(from, to)| self.numbered.edge(from, to))
+    }
+
+    /// The number of nodes.
+    ///
+    /// ```
+    /// assert_eq!(gridpaths::SparseGraph::from_edges(5, [(0, 1, 2)])?.router()?.node_count(), 5);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn node_count(&self) -> usize {
+        self.numbered.edges.len()
+    }
+
+    fn pairs(&self) -> Pairs<'_, N> {
+        Pairs {
+            routes: &*self.numbered.routes.0,
+            naming: &self.naming,
+            node_count: self.node_count(),
+        }
+    }
+}
+
+impl<W: Clone, N> Clone for Router<W, N> {
+    fn clone(&self) -> Self {
+        Self { numbered: self.numbered.clone(), naming: Arc::clone(&self.naming) }
+    }
+}
+
+impl<W, N> fmt::Debug for Router<W, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Router")
+            .field("node_count", &self.numbered.edges.len())
+            .field("has_hierarchy", &self.numbered.skeleton.is_some())
+            .finish_non_exhaustive()
+    }
+}

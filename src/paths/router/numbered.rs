@@ -1,0 +1,152 @@
+//! What a router keeps, and when an edit makes it prepare again.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex};
+
+use crate::engine::Skeleton;
+use crate::lower::{Routes, Tuning};
+use crate::paths::search::keep;
+use crate::support::lists::{Lists, id};
+use crate::support::parallel::lock;
+use crate::support::progress::Progress;
+use crate::support::{bits, memory};
+use crate::weight::erased::Weights;
+use crate::weight::layout;
+use crate::{Error, Grid, SparseGraph, Weight};
+
+/// The share of the preparation that goes to ordering the nodes.
+const ORDERING_SHARE: f64 = 0.4;
+
+/// Whether to prepare one.
+pub(in crate::paths) enum Hierarchy {
+    None,
+    IfCheap,
+    /// The skeleton must join the ends of every edge.
+    On(Arc<Skeleton>),
+}
+
+/// A router by node number.
+pub(super) struct Numbered<W> {
+    /// A closed edge keeps its place, so that opening it again is quick.
+    pub(super) edges: Lists<Option<W>>,
+    pub(super) skeleton: Option<Arc<Skeleton>>,
+    /// Queries change nothing, and no code of the user's runs in the middle of an edit.
+    pub(super) routes: AssertUnwindSafe<Box<dyn Routes>>,
+    tuning: Tuning,
+}
+
+impl<W: Weight> Numbered<W> {
+    pub(super) fn new(
+        edges: Lists<Option<W>>,
+        hierarchy: Hierarchy,
+        tuning: Tuning,
+        progress: &Progress<'_>,
+    ) -> Result<Self, Error> {
+        let (mut open, mut closed) = (memory::with_capacity(edges.entry_count())?, Vec::new());
+        for (from, to, weight) in edges.edges() {
+            match weight {
+                Some(weight) => open.push((from, to, weight.clone())),
+                None => memory::push(&mut closed, (from, to))?,
+            }
+        }
+        let searcher = keep(
+            SparseGraph::from_checked_edges(edges.len(), open)?.adjacency(),
+            &closed,
+            tuning,
+            progress,
+        )?;
+        let skeleton = match hierarchy {
+            Hierarchy::On(skeleton) => Some(skeleton),
+            Hierarchy::IfCheap if !layout::is_opaque::<W>() => {
+                progress.expect(1.0);
+                Skeleton::new(&edges.without_values()?, &progress.part(ORDERING_SHARE))?
+                    .map(Arc::new)
+            }
+            _ => None,
+        };
+        let routes = match &skeleton {
+            Some(skeleton) => searcher.with_shortcuts(Arc::clone(skeleton), progress)?,
+            None => searcher,
+        };
+        Ok(Self { edges, skeleton, routes: AssertUnwindSafe(routes), tuning })
+    }
+
+    pub(super) fn table(
+        &self,
+        sources: &[usize],
+        targets: &[usize],
+    ) -> Result<Grid<Option<W>>, Error> {
+        let (rows, cols) = (sources.len(), targets.len());
+        memory::ensure(memory::bytes_of::<Option<W>>(rows, cols), || {
+            format!("a table of {rows} x {cols} distances")
+        })?;
+        let mut cells = memory::filled(None, rows * cols)?;
+        if !cells.is_empty() {
+            let rows = memory::collect(cells.chunks_mut(cols).map(Mutex::new))?;
+            self.routes.table(sources, targets, &|row, reached, decode| {
+                let mut distances = memory::with_capacity::<W>(cols)?;
+                decode(&mut distances);
+                for (col, (cell, distance)) in
+                    lock(&rows[row]).iter_mut().zip(distances).enumerate()
+                {
+                    *cell = bits::contains(reached, col).then_some(distance);
+                }
+                Ok(())
+            })?;
+        }
+        Grid::from_vec(rows, cols, cells)
+    }
+
+    pub(super) fn edge(&self, from: usize, to: usize) -> Option<W> {
+        let parallel = self.edges.get(from).iter().filter(|&&(head, _)| head == id(to));
+        let weights = parallel.filter_map(|(_, weight)| weight.as_ref());
+        weights
+            .reduce(|lightest, weight| if weight < lightest { weight } else { lightest })
+            .cloned()
+    }
+
+    pub(super) fn set_edge(
+        &mut self,
+        from: usize,
+        to: usize,
+        weight: Option<W>,
+    ) -> Result<(), Error> {
+        let has_place = self.edges.get(from).iter().any(|&(head, _)| head == id(to));
+        let slot = weight.as_slice();
+        if has_place
+            && self.routes.set_edge(from, to, weight.is_some().then_some(&slot as &dyn Weights))?
+        {
+            self.edges.set_values(from, id(to), &weight);
+        } else if weight.is_some() {
+            let others =
+                self.edges.edges().filter(|&(tail, head, _)| (tail, head) != (id(from), id(to)));
+            let others = others.map(|(tail, head, weight)| (tail, head, weight.clone()));
+            let edges = memory::collect(others.chain([(id(from), id(to), weight)]))?;
+            let hierarchy = match &self.skeleton {
+                Some(skeleton) if skeleton.joins(from, to) => Hierarchy::On(Arc::clone(skeleton)),
+                Some(_) => Hierarchy::IfCheap,
+                // One more edge will not give a graph the separators that it lacks.
+                None => Hierarchy::None,
+            };
+            *self = Self::new(
+                Lists::from_edges(self.edges.len(), edges)?,
+                hierarchy,
+                self.tuning,
+                &Progress::default(),
+            )?;
+        }
+        Ok(())
+    }
+}
+
+impl<W: Clone> Clone for Numbered<W> {
+    fn clone(&self) -> Self {
+        let routes = AssertUnwindSafe(self.routes.boxed_clone());
+        Self {
+            edges: self.edges.clone(),
+            skeleton: self.skeleton.clone(),
+            routes,
+            tuning: self.tuning,
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! Searches of a [`SparseGraph`]: from some nodes, toward them, or for one pair.
+
+use std::any::Any;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use super::SearchTree;
+use crate::graph::{Adjacency, Prepared, named_path, numbers};
+use crate::lower::{self, Keep, Routes, Searcher, Tuning};
+use crate::support::progress::Progress;
+use crate::weight::erased::Weights;
+use crate::{Error, Finds, Naming, SparseGraph, Weight};
+
+/// Whether a search follows the edges or goes against them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Heading {
+    From,
+    Toward,
+}
+
+impl Heading {
+    /// An error of the graph that was searched, as one of the user's.
+    fn restore(self, error: Error) -> Error {
+        if self == Self::Toward { error.reversed() } else { error }
+    }
+}
+
+/// A panic cannot leave a searcher half changed: it loses only the buffers of that search.
+type Shared = AssertUnwindSafe<Box<dyn Searcher>>;
+
+impl Prepared for Shared {}
+
+impl<W: Weight, N: Naming> SparseGraph<W, N> {
+    /// The distance and the route to each node from the nearest of `sources`, which may repeat.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`] for a source.
+    /// - [`Error::NegativeCycle`] for one anywhere in the graph.
+    /// - [`Error::Overflow`] if a distance does not fit `W`, and [`Error::TooLarge`].
+    ///
+    /// # Complexity
+    ///
+    /// O(m log n) for the n nodes and m edges that it reaches. The graph's first search also checks
+    /// and copies all edges, and runs Bellman–Ford if one is negative. The graph keeps that copy, and
+    /// O(nodes) of buffers for each search that runs at the same time.
+    ///
+    /// # Example
+    ///
+    /// The nearest of two depots:
+    ///
+    /// ```
+    /// let road = [(0, 1, 4), (1, 2, 4), (2, 3, 3)];
+    /// let road = gridpaths::SparseGraph::from_edges(4, road)?.to_undirected()?;
+    /// let depots = road.search([0, 3])?;
+    /// assert_eq!((depots.source(1), depots.distance(1)), (Some(0), Some(4)));
+    /// assert_eq!(depots.path(2), Some(vec![3, 2]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn search<K>(&self, sources: impl IntoIterator<Item = K>) -> Result<SearchTree<W, N>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.grow(Heading::From, &numbers(&*self.naming, sources, self.node_count())?, None)
+    }
+
+    /// [`search`](Self::search), for only the nodes at a distance of at most `limit`.
+    ///
+    /// It costs in proportion to that area. With negative edges, it looks further by as much as any
+    /// path can fall.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`search`](Self::search), though a distance past the limit cannot overflow, and
+    /// [`Error::InvalidArgument`] if the limit is NaN.
+    ///
+    /// ```
+    /// let road = gridpaths::SparseGraph::from_edges(4, [(0, 1, 4), (1, 2, 4), (2, 3, 3)])?;
+    /// assert!(road.search_within([0], 8)?.reached().eq([(0, 0), (1, 4), (2, 8)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn search_within<K>(
+        &self,
+        sources: impl IntoIterator<Item = K>,
+        limit: W,
+    ) -> Result<SearchTree<W, N>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.grow(Heading::From, &numbers(&*self.naming, sources, self.node_count())?, Some(limit))
+    }
+
+    /// [`search`](Self::search) against the edges: from each node to the nearest of `targets`, which
+    /// the tree calls its source.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`search`](Self::search).
+    ///
+    /// ```
+    /// let one_way = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 4)])?;
+    /// let hospital = one_way.search_toward([2])?;
+    /// assert_eq!((hospital.distance(0), hospital.path(0)), (Some(8), Some(vec![0, 1, 2])));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn search_toward<K>(
+        &self,
+        targets: impl IntoIterator<Item = K>,
+    ) -> Result<SearchTree<W, N>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.grow(Heading::Toward, &numbers(&*self.naming, targets, self.node_count())?, None)
+    }
+
+    /// [`search_toward`](Self::search_toward), for only the nodes at a distance of at most `limit`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`search_within`](Self::search_within).
+    ///
+    /// ```
+    /// let one_way = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 4)])?;
+    /// assert!(one_way.search_toward_within([2], 5)?.reached().eq([(2, 0), (1, 4)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn search_toward_within<K>(
+        &self,
+        targets: impl IntoIterator<Item = K>,
+        limit: W,
+    ) -> Result<SearchTree<W, N>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.grow(
+            Heading::Toward,
+            &numbers(&*self.naming, targets, self.node_count())?,
+            Some(limit),
+        )
+    }
+
+    /// The least total weight from one node to another, or `None` if there is no path.
+    ///
+    /// It is a [`search`](Self::search) that stops at `to`. From a few dozen pairs on, a
+    /// [`router`](Self::router) is faster.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`search`](Self::search), with [`Error::Overflow`] only for this pair.
+    ///
+    /// ```
+    /// let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?;
+    /// assert_eq!((graph.distance(0, 2)?, graph.distance(2, 0)?), (Some(3), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn distance<K>(&self, from: K, to: K) -> Result<Option<W>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.pairs()?.distance(&from, &to)
+    }
+
+    /// The nodes along a shortest path, both ends included, or `None` if there is no path.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`distance`](Self::distance), which takes as long.
+    ///
+    /// ```
+    /// let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?;
+    /// assert_eq!(graph.path(0, 2)?, Some(vec![0, 1, 2]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn path<K>(&self, from: K, to: K) -> Result<Option<Vec<N::Node>>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.pairs()?.path(&from, &to)
+    }
+
+    fn pairs(&self) -> Result<Pairs<'_, N>, Error> {
+        let routes = self.searcher(Heading::From).map_err(|error| self.naming.explain(error))?;
+        Ok(Pairs { routes, naming: &self.naming, node_count: self.node_count() })
+    }
+
+    fn grow(
+        &self,
+        heading: Heading,
+        sources: &[usize],
+        limit: Option<W>,
+    ) -> Result<SearchTree<W, N>, Error> {
+        if limit.as_ref().is_some_and(|limit| limit.partial_cmp(limit).is_none()) {
+            return Err(Error::InvalidArgument {
+                reason: "the limit of a search is NaN".to_owned(),
+            });
+        }
+        let (mut distances, slot) = (Vec::<W>::new(), limit.as_slice());
+        let limit = limit.is_some().then_some(&slot as &dyn Weights);
+        let tree = self
+            .searcher(heading)
+            .and_then(|searcher| searcher.tree(sources, limit, &mut distances))
+            .map_err(|error| self.naming.explain(heading.restore(error)))?;
+        SearchTree::new(tree, distances, heading, Arc::clone(&self.naming), self.node_count())
+    }
+
+    fn searcher(&self, heading: Heading) -> Result<&dyn Searcher, Error> {
+        let slot = &self.prepared[heading as usize];
+        // Not inside the lock: a thread that waits for rayon may take up another search of this graph.
+        let prepared = if let Some(prepared) = slot.get() {
+            prepared
+        } else {
+            let reversed = (heading == Heading::Toward)
+                .then(|| self.adjacency().reversed(W::clone))
+                .transpose()?;
+            let edges = reversed.as_ref().map_or(self.adjacency(), SparseGraph::adjacency);
+            let searcher = keep(edges, &[], Tuning::default(), &Progress::default())?;
+            slot.get_or_init(|| Arc::new(AssertUnwindSafe(searcher)))
+        };
+        let shared: &Shared =
+            (&**prepared as &dyn Any).downcast_ref().expect("only searches prepare a graph");
+        Ok(&*shared.0)
+    }
+}
+
+/// Puts a graph in a lane for good, or returns a negative cycle.
+pub(super) fn keep<W: Weight>(
+    graph: Adjacency<'_, W>,
+    closed: &[(u32, u32)],
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<Box<dyn Searcher>, Error> {
+    let mut task = Keep::new(closed, progress);
+    lower::climb(graph, &mut task, tuning, progress)?;
+    Ok(task.into_searcher())
+}
+
+/// The routes of a graph or a router, asked for and answered in the user's terms.
+pub(super) struct Pairs<'a, N> {
+    pub(super) routes: &'a dyn Routes,
+    pub(super) naming: &'a N,
+    pub(super) node_count: usize,
+}
+
+impl<N: Naming> Pairs<'_, N> {
+    pub(super) fn distance<K, W: Weight>(&self, from: &K, to: &K) -> Result<Option<W>, Error>
+    where
+        N: Finds<K>,
+    {
+        let mut distances = Vec::<W>::new();
+        self.ask(from, to, |from, to| self.routes.distance(from, to, &mut distances))?;
+        Ok(distances.pop())
+    }
+
+    pub(super) fn path<K>(&self, from: &K, to: &K) -> Result<Option<Vec<N::Node>>, Error>
+    where
+        N: Finds<K>,
+    {
+        Ok(named_path(self.naming, self.ask(from, to, |from, to| self.routes.path(from, to))?))
+    }
+
+    fn ask<K, T>(
+        &self,
+        from: &K,
+        to: &K,
+        call: impl FnOnce(usize, usize) -> Result<T, Error>,
+    ) -> Result<T, Error>
+    where
+        N: Finds<K>,
+    {
+        self.ends(from, to)
+            .and_then(|(from, to)| call(from, to))
+            .map_err(|error| self.naming.explain(error))
+    }
+
+    pub(super) fn ends<K>(&self, from: &K, to: &K) -> Result<(usize, usize), Error>
+    where
+        N: Finds<K>,
+    {
+        Ok((self.naming.number(from, self.node_count)?, self.naming.number(to, self.node_count)?))
+    }
+}

@@ -1,0 +1,65 @@
+//! [`NodeIndex`], a map from nodes to positions that costs no more than the nodes in it.
+
+use super::lists::id;
+use super::memory;
+use crate::Error;
+
+const EMPTY: (u32, u32) = (u32::MAX, 0);
+
+/// Open addressing. Where a slot for each node of the graph takes no more room, a node is its own hash.
+#[derive(Clone)]
+pub(crate) struct NodeIndex {
+    slots: Vec<(u32, u32)>,
+    is_direct: bool,
+}
+
+impl NodeIndex {
+    /// With room for `len` of a graph's nodes.
+    pub(crate) fn new(len: usize, node_count: usize) -> Result<Self, Error> {
+        // So empty that few lookups go past their first slot.
+        let size = (4 * len).next_power_of_two();
+        Ok(Self {
+            slots: memory::filled(EMPTY, size.min(node_count))?,
+            is_direct: node_count <= size,
+        })
+    }
+
+    /// The position of each of some distinct nodes.
+    pub(crate) fn of(nodes: &[u32], node_count: usize) -> Result<Self, Error> {
+        let mut index = Self::new(nodes.len(), node_count)?;
+        for (position, &node) in nodes.iter().enumerate() {
+            index.insert(node as usize, position);
+        }
+        Ok(index)
+    }
+
+    /// Returns the position that the node had.
+    #[inline]
+    pub(crate) fn insert(&mut self, node: usize, position: usize) -> Option<usize> {
+        let slot = self.slot(node);
+        let (held, before) = std::mem::replace(&mut self.slots[slot], (id(node), id(position)));
+        (held == id(node)).then_some(before as usize)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, node: usize) -> Option<usize> {
+        let (held, position) = self.slots[self.slot(node)];
+        (held == id(node)).then_some(position as usize)
+    }
+
+    /// The slot that has the node, or else would take it.
+    #[inline]
+    fn slot(&self, node: usize) -> usize {
+        /// 2⁶⁴ over the golden ratio, which spreads nodes of any stride.
+        const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+        if self.is_direct {
+            return node;
+        }
+        let mask = self.slots.len() - 1;
+        let mut slot = ((node as u64).wrapping_mul(SPREAD) >> 32) as usize & mask;
+        while self.slots[slot].0 != id(node) && self.slots[slot] != EMPTY {
+            slot = (slot + 1) & mask;
+        }
+        slot
+    }
+}
