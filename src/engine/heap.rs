@@ -1,39 +1,47 @@
 //! A heap that holds each node at most once, so it never outgrows the graph.
 
 use std::hint::select_unpredictable;
+use std::mem::{needs_drop, replace};
 
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::id;
 use crate::support::memory;
 
-/// Half as deep as a binary heap, and the children of an entry mostly share a cache line.
-const ARITY: usize = 4;
+/// A third as deep as a binary heap, and the best of the children is found without a branch.
+const ARITY: usize = 8;
 
 /// The positions of a node that has been popped, and of one that waits elsewhere since.
 const POPPED: u32 = u32::MAX;
 const PARKED: u32 = u32::MAX - 1;
 
 pub(super) struct Heap<L: Lane> {
+    lane: L,
+    /// Past the first `len` they hold "no path", so that every entry has a full set of children.
     entries: Vec<(L::Value, u32)>,
+    len: usize,
     /// Stale for a node that has not been pushed since the heap was cleared.
     positions: Vec<u32>,
 }
 
 impl<L: Lane> Heap<L> {
-    pub(super) fn new(node_count: usize) -> Result<Self, Error> {
+    pub(super) fn new(lane: L, node_count: usize) -> Result<Self, Error> {
         Ok(Self {
-            entries: memory::with_capacity(node_count)?,
+            lane,
+            entries: memory::with_capacity(node_count + ARITY)?,
+            len: 0,
             positions: memory::filled(POPPED, node_count)?,
         })
     }
 
     pub(super) fn clear(&mut self) {
         self.entries.clear();
+        self.entries.resize(ARITY, (self.lane.none(), 0));
+        self.len = 0;
     }
 
     pub(super) fn nodes(&self) -> impl Iterator<Item = u32> {
-        self.entries.iter().map(|&(_, node)| node)
+        self.entries[..self.len].iter().map(|&(_, node)| node)
     }
 
     /// Whether a node that was pushed is still here.
@@ -44,67 +52,75 @@ impl<L: Lane> Heap<L> {
 
     /// Sets a flag on a popped node, and returns what it was.
     pub(super) fn set_parked(&mut self, node: usize, is_parked: bool) -> bool {
-        std::mem::replace(&mut self.positions[node], if is_parked { PARKED } else { POPPED })
-            == PARKED
+        replace(&mut self.positions[node], if is_parked { PARKED } else { POPPED }) == PARKED
     }
 
-    #[inline]
-    pub(super) fn push(&mut self, node: usize, key: L::Value) {
-        self.entries.push((key.clone(), id(node)));
-        self.rise(self.entries.len() - 1, (key, id(node)));
-    }
-
-    /// Gives a node that is held a better key.
-    #[inline]
-    pub(super) fn update(&mut self, node: usize, key: L::Value) {
-        self.rise(self.positions[node] as usize, (key, id(node)));
+    /// Adds a node that `is_new`, or gives one that is held a better key.
+    #[inline(always)]
+    pub(super) fn offer(&mut self, node: usize, key: L::Value, is_new: bool) {
+        let hole = select_unpredictable(is_new, self.len, self.positions[node] as usize);
+        self.len += usize::from(is_new);
+        if self.entries.len() < self.len + ARITY {
+            self.entries.push((self.lane.none(), 0));
+        }
+        Self::rise(&mut self.entries, &mut self.positions, hole, (key, id(node)));
     }
 
     /// Takes out the node with the best key.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {
-        let best = self.entries.first()?.1 as usize;
-        let last = self.entries.pop()?;
-        if !self.entries.is_empty() {
+        let best = (self.len > 0).then(|| self.entries[0].1 as usize)?;
+        self.len -= 1;
+        let (entries, positions) = (&mut self.entries[..], &mut self.positions[..]);
+        let last = replace(&mut entries[self.len], (self.lane.none(), 0));
+        if self.len > 0 {
             // The last entry belongs near the bottom, so it is compared only on the way back up.
-            let hole = self.sink_hole();
-            self.rise(hole, last);
+            let mut hole = 0;
+            while ARITY * hole + 1 < self.len {
+                let child = ARITY * hole + 1 + Self::best_of(&entries[ARITY * hole + 1..][..ARITY]);
+                entries[hole] = entries[child].clone();
+                positions[entries[hole].1 as usize] = id(hole);
+                hole = child;
+            }
+            Self::rise(entries, positions, hole, last);
         }
-        self.positions[best] = POPPED;
+        positions[best] = POPPED;
         Some(best)
     }
 
-    /// Moves a hole from the top to the bottom, along the best children.
+    /// The first of the best.
     #[inline(always)]
-    fn sink_hole(&mut self) -> usize {
-        let mut hole = 0;
-        while let Some(children @ [_, ..]) = self.entries.get(ARITY * hole + 1..) {
-            let better = |a: usize, b: usize| {
-                select_unpredictable(L::is_better(&children[b].0, &children[a].0), b, a)
-            };
-            let best = if children.len() >= ARITY {
-                better(better(0, 1), better(2, 3))
-            } else {
-                (1..children.len()).fold(0, better)
-            };
-            self.place(hole, children[best].clone());
-            hole = ARITY * hole + 1 + best;
+    fn best_of(children: &[(L::Value, u32)]) -> usize {
+        let at = |place: usize| (children[place].0.clone(), place);
+        let better = |a: (L::Value, usize), b: (L::Value, usize)| {
+            let is_better = L::is_better(&b.0, &a.0);
+            (select_unpredictable(is_better, b.0, a.0), select_unpredictable(is_better, b.1, a.1))
+        };
+        let four = |first: usize| {
+            better(better(at(first), at(first + 1)), better(at(first + 2), at(first + 3)))
+        };
+        // Carrying the keys along saves loading them again, but not if a copy has to be allocated.
+        if needs_drop::<L::Value>() {
+            (1..ARITY)
+                .fold(0, |a, b| if L::is_better(&children[b].0, &children[a].0) { b } else { a })
+        } else {
+            better(four(0), four(4)).1
         }
-        hole
     }
 
     #[inline(always)]
-    fn rise(&mut self, mut hole: usize, entry: (L::Value, u32)) {
-        while hole > 0 && L::is_better(&entry.0, &self.entries[(hole - 1) / ARITY].0) {
-            self.place(hole, self.entries[(hole - 1) / ARITY].clone());
+    fn rise(
+        entries: &mut [(L::Value, u32)],
+        positions: &mut [u32],
+        mut hole: usize,
+        entry: (L::Value, u32),
+    ) {
+        while hole > 0 && L::is_better(&entry.0, &entries[(hole - 1) / ARITY].0) {
+            entries[hole] = entries[(hole - 1) / ARITY].clone();
+            positions[entries[hole].1 as usize] = id(hole);
             hole = (hole - 1) / ARITY;
         }
-        self.place(hole, entry);
-    }
-
-    #[inline(always)]
-    fn place(&mut self, position: usize, entry: (L::Value, u32)) {
-        self.positions[entry.1 as usize] = id(position);
-        self.entries[position] = entry;
+        positions[entry.1 as usize] = id(hole);
+        entries[hole] = entry;
     }
 }

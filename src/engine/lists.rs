@@ -7,7 +7,7 @@ use super::search::Lookahead;
 use super::{Edges, Search, Sink, Stop};
 use crate::Error;
 use crate::kernel::Lane;
-use crate::support::lists::{Lists, id};
+use crate::support::lists::Lists;
 use crate::support::parallel::{self, Spares, real};
 use crate::support::progress::Progress;
 use crate::support::{memory, order};
@@ -32,17 +32,11 @@ impl<L: Lane> SearchLists<L> {
     ) -> Result<Self, Error> {
         let (nodes, mut ticker) = (0..graph.node_count(), progress.ticker());
         let edge_count: usize = nodes.clone().map(|from| graph.out_degree(from)).sum();
-        let mut edges = Lists::with_capacity(nodes.len(), edge_count + closed.len())?;
-        let mut closed = closed.iter().peekable();
-        for from in nodes {
-            edges.push_with(|entries| {
-                while let Some(&(_, to)) = closed.next_if(|&&(tail, _)| tail == id(from)) {
-                    entries.push((to, lane.none()));
-                }
-                graph.append_edges(from, entries)
+        let edges =
+            Lists::with_closed(nodes.len(), edge_count, closed, &lane.none(), |from, entries| {
+                graph.append_edges(from, entries)?;
+                ticker.tick(1 + graph.out_degree(from))
             })?;
-            ticker.tick(1 + edges.get(from).len())?;
-        }
         let prepare = |onward: &[L::Value]| -> Result<_, Error> {
             let ranks = order::component_ranks(&edges.without_values()?, progress)?;
             Ok(Arc::new(Lookahead { onward: memory::collect(onward.iter().cloned())?, ranks }))
@@ -72,6 +66,7 @@ impl<L: Lane> SearchLists<L> {
                 let start = [(source, self.lane.unit())];
                 self.search(
                     start,
+                    None,
                     |_, _| false,
                     progress,
                     |search| sink(index, search.distances()),
@@ -81,13 +76,14 @@ impl<L: Lane> SearchLists<L> {
         )
     }
 
-    /// Searches until a node `is_last`, and has the outcome `read`. With a lookahead, rounding can
+    /// Searches within `reach` until a node `is_last`, and has the outcome `read`. With a lookahead, rounding can
     /// improve a node after its turn, so the search goes on to the end.
     #[inline]
     pub(crate) fn search<T, E: From<Error>>(
         &self,
         sources: impl IntoIterator<Item = (usize, L::Value)>,
-        mut is_last: impl FnMut(usize, &L::Value) -> bool,
+        reach: Option<L::Value>,
+        is_last: impl FnMut(usize, &L::Value) -> bool,
         progress: &Progress<'_>,
         read: impl FnOnce(&Search<L>) -> Result<T, E>,
     ) -> Result<T, E> {
@@ -95,19 +91,30 @@ impl<L: Lane> SearchLists<L> {
             Some(search) => search,
             None => Search::new(self.lane, self.edges.len(), self.lookahead.clone())?,
         };
+        search.start(sources, reach.unwrap_or_else(|| self.lane.none()));
+        self.explore(&mut search, is_last, progress)?;
+        let outcome = read(&search);
+        self.spares.put(search);
+        outcome
+    }
+
+    /// Apart from its callers, so that the buffers stay in registers.
+    #[inline(never)]
+    fn explore(
+        &self,
+        search: &mut Search<L>,
+        mut is_last: impl FnMut(usize, &L::Value) -> bool,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
         let (mut ticker, may_stop) = (progress.ticker(), self.lookahead.is_none());
-        search.start(sources);
         while let Some(node) = search.settle() {
             if may_stop && is_last(node, &search.distances()[node]) {
                 break;
             }
             let edges = self.edges.get(node);
-            search.relax(node, edges);
+            search.relax(node, edges, |reached| self.edges.prefetch(reached));
             ticker.tick(1 + edges.len())?;
         }
-        search.add_up_along_tree(&self.edges)?;
-        let outcome = read(&search);
-        self.spares.put(search);
-        outcome
+        search.add_up_along_tree(&self.edges)
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Search<L: Lane> {
     lane: L,
     lookahead: Option<Arc<Lookahead<L::Value>>>,
     distances: Vec<L::Value>,
+    /// No path that is worse is followed.
+    reach: L::Value,
     /// Stale where there is no path. A source is its own parent.
     parents: Vec<u32>,
     /// With those in the heap, all that have been reached.
@@ -51,9 +53,10 @@ impl<L: Lane> Search<L> {
         Ok(Self {
             lane,
             distances: memory::filled(lane.none(), node_count.next_multiple_of(L::WIDTH))?,
+            reach: lane.none(),
             parents: memory::filled(0, node_count)?,
             settled: memory::with_capacity(node_count)?,
-            heap: Heap::new(node_count)?,
+            heap: Heap::new(lane, node_count)?,
             reopened: memory::with_capacity(lookahead.as_ref().map_or(0, |_| node_count))?.into(),
             reopenings: 0,
             has_dropped_sums: false,
@@ -62,7 +65,12 @@ impl<L: Lane> Search<L> {
     }
 
     /// Forgets the last search, and begins one from the nearest of `sources`, each with its head start.
-    pub(crate) fn start(&mut self, sources: impl IntoIterator<Item = (usize, L::Value)>) {
+    /// It follows no path that is worse than `reach`.
+    pub(crate) fn start(
+        &mut self,
+        sources: impl IntoIterator<Item = (usize, L::Value)>,
+        reach: L::Value,
+    ) {
         if self.settled.len() * SWEPT_FROM_ONE_IN > self.parents.len() {
             self.distances.fill(self.lane.none());
         } else {
@@ -73,16 +81,16 @@ impl<L: Lane> Search<L> {
         self.settled.clear();
         self.heap.clear();
         self.reopened.clear();
-        (self.reopenings, self.has_dropped_sums) = (0, false);
+        (self.reach, self.reopenings, self.has_dropped_sums) = (reach, 0, false);
         for (source, start) in sources {
-            if !self.is_reached(source) {
+            if !self.is_reached(source) && !L::is_better(&self.reach, &start) {
                 self.improve(source, source, start);
             }
         }
     }
 
     /// The nearest node whose edges have not been relaxed.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn settle(&mut self) -> Option<usize> {
         self.heap.pop().inspect(|&node| self.settled.push(id(node))).or_else(|| {
             let Reverse((.., node)) = self.reopened.pop()?;
@@ -92,16 +100,27 @@ impl<L: Lane> Search<L> {
         })
     }
 
-    /// Follows the edges that leave a settled node.
-    #[inline]
-    pub(crate) fn relax(&mut self, from: usize, edges: &[(u32, L::Value)]) {
-        let start = self.distances[from].clone();
-        for (to, value) in edges {
-            let distance = self.lane.combine(&start, value);
-            if L::is_better(&distance, &self.distances[*to as usize]) {
-                self.improve(from, *to as usize, distance);
-            } else if L::DROPS_SUMS && !L::is_better(&distance, &self.lane.none()) {
+    /// Follows the edges that leave a settled node, and has those of each improved one fetched.
+    #[inline(always)]
+    pub(crate) fn relax(
+        &mut self,
+        from: usize,
+        edges: &[(u32, L::Value)],
+        prefetch: impl Fn(usize),
+    ) {
+        let (lane, start, mut edges) = (self.lane, self.distances[from].clone(), edges.iter());
+        // Most edges improve nothing, and this inner loop passes them without a store.
+        while let Some((to, distance)) = edges.find_map(|(to, value)| {
+            let distance = lane.combine(&start, value);
+            if L::IS_OPAQUE && !L::is_better(&distance, &lane.none()) {
                 self.has_dropped_sums = true;
+            }
+            L::is_better(&distance, &self.distances[*to as usize])
+                .then_some((*to as usize, distance))
+        }) {
+            if !L::is_better(&self.reach, &distance) {
+                prefetch(to);
+                self.improve(from, to, distance);
             }
         }
     }
@@ -160,7 +179,7 @@ impl<L: Lane> Search<L> {
         })
     }
 
-    /// Whether a sum along an edge gave "no path", in a lane that [drops sums](Lane::DROPS_SUMS).
+    /// Whether a sum along an edge gave "no path", in an [opaque](Lane::IS_OPAQUE) lane.
     pub(crate) fn has_dropped_sums(&self) -> bool {
         self.has_dropped_sums
     }
@@ -173,13 +192,14 @@ impl<L: Lane> Search<L> {
     #[inline(always)]
     fn improve(&mut self, from: usize, to: usize, distance: L::Value) {
         let key = match self.lookahead.as_deref() {
-            Some(Lookahead { onward, .. }) => self.lane.combine(&distance, &onward[to]),
-            None => distance.clone(),
+            Some(Lookahead { onward, .. }) if L::IS_OPAQUE => {
+                self.lane.combine(&distance, &onward[to])
+            }
+            _ => distance.clone(),
         };
-        if !self.is_reached(to) {
-            self.heap.push(to, key);
-        } else if self.heap.holds(to) {
-            self.heap.update(to, key);
+        let is_new = !self.is_reached(to);
+        if !L::IS_OPAQUE || is_new || self.heap.holds(to) {
+            self.heap.offer(to, key, is_new);
         } else if !self.reopen(from, to) {
             return;
         }

@@ -6,6 +6,11 @@ use crate::support::lists::Lists;
 /// [`Lane::product`] takes a multiple of this many lines: the tallest register tile.
 pub(crate) const TILE_ROWS: usize = 8;
 
+/// The values in a run of [`Lane::best_of_runs`].
+pub(crate) const RUN: usize = 16;
+
+pub(crate) type Winners<V> = ([V; RUN], [u32; RUN]);
+
 /// Values that are combined along a path, and of which the least is chosen between paths.
 /// What the trait provides suits a lane without vectors.
 ///
@@ -23,8 +28,8 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// The nominal time of one combine-and-choose in [`product`](Self::product).
     const RELAX_NANOS: f64 = 1.5;
 
-    /// Whether combining two paths can fail, and give "no path", however the lane was chosen.
-    const DROPS_SUMS: bool = false;
+    /// Whether its sums are a user's own, which may fail. Only such a lane is searched with negative edges.
+    const IS_OPAQUE: bool = false;
 
     /// No path. Nothing is worse, and combining keeps it.
     fn none(self) -> Self::Value;
@@ -78,18 +83,15 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         }
     }
 
-    /// Sets the lines of `out` to the best over `terms` of a value combined with the run of `values`
-    /// that starts at its position.
-    fn gather_runs(
+    /// The best of each term's value combined with a run of `values`, which starts `offset` past the
+    /// term's position. With each comes the first term that gives it.
+    fn best_of_runs(
         self,
-        out: &mut [Self::Value],
         terms: &[(u32, Self::Value)],
         values: &[Self::Value],
-    ) {
-        out.fill(self.none());
-        for (start, factor) in terms {
-            self.relax_line(out, factor, &values[*start as usize..]);
-        }
+        offset: usize,
+    ) -> Winners<Self::Value> {
+        best_of_runs(self, terms, values, offset)
     }
 
     /// Relaxes line `targets[i]` by list `first + i`, in place and in order. A line that is not
@@ -144,6 +146,27 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
             }
         }
     }
+}
+
+/// A plain loop that the compiler vectorises, as the terms' numbers are of another width than the values.
+#[inline(always)]
+pub(super) fn best_of_runs<L: Lane>(
+    lane: L,
+    terms: &[(u32, L::Value)],
+    values: &[L::Value],
+    offset: usize,
+) -> Winners<L::Value> {
+    let (mut best, mut winners) = (std::array::from_fn(|_| lane.none()), [0; RUN]);
+    for (term, (start, factor)) in (0..).zip(terms) {
+        let run = &values[*start as usize + offset..][..RUN];
+        for place in 0..RUN {
+            let sum = lane.combine(factor, &run[place]);
+            let is_better = L::is_better(&sum, &best[place]);
+            winners[place] = if is_better { term } else { winners[place] };
+            best[place] = if is_better { sum } else { best[place].clone() };
+        }
+    }
+    (best, winners)
 }
 
 #[inline]

@@ -15,7 +15,7 @@ mod vector;
 mod vector_lanes;
 
 pub(crate) use aligned::Aligned;
-pub(crate) use lane::{Lane, TILE_ROWS};
+pub(crate) use lane::{Lane, RUN, TILE_ROWS};
 pub(crate) use scalar_lanes::{CheckedSum, Sum, SumBig, SumU128};
 pub(crate) use simd::Simd;
 pub(crate) use vector_lanes::{

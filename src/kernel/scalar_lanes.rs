@@ -106,7 +106,7 @@ impl<W> Copy for CheckedSum<W> {}
 impl<W: Weight> Lane for CheckedSum<W> {
     type Value = Sum<W>;
 
-    const DROPS_SUMS: bool = true;
+    const IS_OPAQUE: bool = true;
 
     #[inline]
     fn none(self) -> Sum<W> {

@@ -102,13 +102,12 @@ fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
         lane: L,
         mut lines: Vec<L::Value>,
         terms: &Lists<L::Value>,
-    ) -> [Vec<L::Value>; 3] {
-        let (mut gathered, mut runs) = (lines.clone(), lines.clone());
-        lane.gather_runs(&mut runs[..3 * L::WIDTH], terms.get(4), &lines);
+    ) -> [Vec<L::Value>; 2] {
+        let mut gathered = lines.clone();
         lane.gather(&mut gathered, terms, &lines);
         lane.push(&mut lines, 5, terms.get(4));
         lane.pull(&mut lines, &[2, 3, 4], terms, 2, &[true, true, true, false, true]);
-        [gathered, runs, lines]
+        [gathered, lines]
     }
     let mut terms = Lists::new();
     for count in 0..5 {

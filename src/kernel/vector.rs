@@ -202,22 +202,6 @@ pub(super) fn gather<S: Simd, R: Semiring>(
 }
 
 #[inline(always)]
-pub(super) fn gather_runs<S: Simd, R: Semiring>(
-    simd: S,
-    out: &mut [R::Element],
-    terms: &[(u32, R::Element)],
-    values: &[R::Element],
-) {
-    for index in 0..out.len() / width::<R>() {
-        let mut line = Line::<S, R>::none(simd).lifted();
-        for &(start, factor) in terms {
-            line.relax(simd, factor, &Line::load(simd, &values[start as usize..], index));
-        }
-        line.store(out, index);
-    }
-}
-
-#[inline(always)]
 pub(super) fn pull<S: Simd, R: Semiring>(
     simd: S,
     lines: &mut [R::Element],

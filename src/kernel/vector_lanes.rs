@@ -3,6 +3,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 
+use super::lane::{Winners, best_of_runs};
 use super::semiring::Semiring;
 use super::vector;
 use crate::support::lists::Lists;
@@ -54,8 +55,8 @@ macro_rules! vector_lane {
                 dispatch!(self.0.0, simd => vector::gather::<_, Self>(simd, out, terms, lines));
             }
 
-            fn gather_runs(self, out: &mut [$element], terms: &[(u32, $element)], values: &[$element]) {
-                dispatch!(self.0.0, simd => vector::gather_runs::<_, Self>(simd, out, terms, values));
+            fn best_of_runs(self, terms: &[(u32, $element)], values: &[$element], offset: usize) -> Winners<$element> {
+                dispatch!(self.0.0, _ => best_of_runs(self, terms, values, offset))
             }
 
             fn pull(self, lines: &mut [$element], targets: &[u32], terms: &Lists<$element>, first: usize, is_started: &[bool]) {

@@ -86,11 +86,11 @@ impl Probe<'_, '_> {
     ) -> Result<(usize, usize), Error> {
         let (mut far, mut distance, mut settled, mut reached_before) = (source, 0, 0_usize, 0);
         let (mut list, mut ticker) = (Vec::new(), self.progress.ticker());
-        search.start([(source, 0)]);
+        search.start([(source, 0)], self.lane.none());
         while let Some(node) = search.settle() {
             list.clear();
             self.edges.append_edges(node, &mut list)?;
-            search.relax(node, &list);
+            search.relax(node, &list, |_| {});
             far = if list.is_empty() { far } else { node };
             (distance, settled) = (search.distances()[node], settled + 1);
             ticker.tick(1 + list.len())?;

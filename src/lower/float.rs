@@ -211,6 +211,10 @@ where
         value.as_() > limit.number(0, 0).to_f64()
     }
 
+    fn reach(&self, limit: &dyn Weights, _: usize) -> Option<L::Value> {
+        Some(limit.number(0, 0).to_f64().as_())
+    }
+
     fn admit(&mut self, _: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
         let size = weight.number(0, 0).to_f64();
         (size >= 0.0 && !may_saturate(weight.parts(), size, self.node_count))

@@ -346,6 +346,16 @@ where
         }
     }
 
+    /// By bisection, which needs no rule for how a limit rounds to a count.
+    fn reach(&self, limit: &dyn Weights, to: usize) -> Option<L::Value> {
+        let (mut within, mut past) = (-1, ceiling(self.lane));
+        while past - within > 1 {
+            let middle = i64::midpoint(within, past);
+            *if self.is_past(limit, to, &middle.as_()) { &mut past } else { &mut within } = middle;
+        }
+        (within >= 0).then(|| within.as_())
+    }
+
     fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
         let number = |part: usize| weight.number(0, part);
         let count = match &self.units.scale {

@@ -47,6 +47,30 @@ impl<T> Lists<T> {
         Ok(Self { starts, entries })
     }
 
+    /// Lists of the `entry_count` entries that `append` pushes for each, and of one with the value
+    /// `none` for each of the `closed` pairs, which are in order.
+    #[inline]
+    pub(crate) fn with_closed(
+        len: usize,
+        entry_count: usize,
+        closed: &[(u32, u32)],
+        none: &T,
+        mut append: impl FnMut(usize, &mut Vec<(u32, T)>) -> Result<(), Error>,
+    ) -> Result<Self, Error>
+    where
+        T: Clone,
+    {
+        let mut lists = Self::with_capacity(len, entry_count + closed.len())?;
+        let mut closed = closed.iter().peekable();
+        for index in 0..len {
+            while let Some(&(_, to)) = closed.next_if(|&&(from, _)| from == id(index)) {
+                lists.entries.push((to, none.clone()));
+            }
+            lists.push_with(|entries| append(index, entries))?;
+        }
+        Ok(lists)
+    }
+
     pub(crate) fn push(&mut self, list: impl IntoIterator<Item = (u32, T)>) -> Result<(), Error> {
         self.push_with(|entries| memory::extend(entries, list))
     }
@@ -63,6 +87,12 @@ impl<T> Lists<T> {
     #[inline]
     pub(crate) fn get(&self, index: usize) -> &[(u32, T)] {
         &self.entries[self.span(index)]
+    }
+
+    /// Starts to bring a list into the cache.
+    #[inline]
+    pub(crate) fn prefetch(&self, index: usize) {
+        prefetch_index::prefetch_index(&self.entries, self.starts[index]);
     }
 
     /// Where a list is among the entries of all.
@@ -106,10 +136,8 @@ impl<T> Lists<T> {
     }
 
     pub(crate) fn without_values(&self) -> Result<Lists<()>, Error> {
-        let mut bare = Lists::with_capacity(self.len(), self.entry_count())?;
-        (0..self.len())
-            .try_for_each(|index| bare.push(self.get(index).iter().map(|&(to, _)| (to, ()))))?;
-        Ok(bare)
+        let entries = memory::collect(self.entries.iter().map(|&(node, _)| (node, ())))?;
+        Ok(Lists { starts: memory::collect(self.starts.iter().copied())?, entries })
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -93,14 +93,17 @@ pub(crate) fn extend<T>(
     values: &mut Vec<T>,
     more: impl IntoIterator<Item = T>,
 ) -> Result<(), Error> {
-    let mut more = more.into_iter();
+    let more = more.into_iter();
     let (least, most) = more.size_hint();
     reserve(values, least)?;
     if most == Some(least) {
         values.extend(more);
         return Ok(());
     }
-    more.try_for_each(|value| push(values, value))
+    for value in more {
+        push(values, value)?;
+    }
+    Ok(())
 }
 
 #[inline]

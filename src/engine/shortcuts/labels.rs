@@ -6,9 +6,9 @@
 use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
-use super::Skeleton;
+use super::skeleton::{BLOCK_NODES, Skeleton};
 use crate::Error;
-use crate::kernel::Lane;
+use crate::kernel::{Lane, RUN};
 use crate::support::lists::id;
 use crate::support::memory;
 
@@ -21,7 +21,7 @@ const ARCS_WORTH_VECTORS: usize = 32;
 #[derive(Clone)]
 pub(super) struct Label<V> {
     pub(super) value: V,
-    /// The node before the ancestor is this one, or else a later one of its block.
+    /// The rank of the node before the ancestor.
     pub(super) via: u32,
 }
 
@@ -29,14 +29,13 @@ pub(super) struct Labels<L: Lane> {
     lane: L,
     pub(super) by_depth: Vec<Label<L::Value>>,
     terms: Vec<(u32, L::Value)>,
-    best: Vec<L::Value>,
 }
 
 impl<L: Lane> Labels<L> {
     /// For a node at this depth or higher.
     pub(super) fn new(lane: L, depth: usize) -> Result<Self, Error> {
         let by_depth = memory::filled(Label { value: lane.none(), via: DIRECT }, depth + 1)?;
-        Ok(Self { lane, by_depth, terms: Vec::new(), best: Vec::new() })
+        Ok(Self { lane, by_depth, terms: Vec::new() })
     }
 
     /// Goes on from some nodes of one block to the heads of the last, all but the first `skipped`.
@@ -55,16 +54,20 @@ impl<L: Lane> Labels<L> {
         let nodes = &skeleton.nodes[first as usize..=last as usize];
         let heads = &skeleton.heads(&skeleton.nodes[last as usize])[skipped..];
         let is_large = nodes.len() > 1 && nodes.len() * heads.len() >= ARCS_WORTH_VECTORS;
+        let mut vias = [0; BLOCK_NODES as usize];
         for (rank, node) in (first..).zip(nodes) {
             let arc = node.arcs().end - heads.len();
             match start(self, node.depth, arc) {
-                Some(start) if is_large => self.terms.push((id(arc), start)),
+                Some(start) if is_large => {
+                    vias[self.terms.len()] = rank;
+                    self.terms.push((id(arc), start));
+                }
                 Some(start) => self.leave_node(rank, &start, heads, &values[arc..]),
                 None => {}
             }
         }
         if is_large && !self.terms.is_empty() {
-            self.apply_terms(first, heads, values);
+            self.apply_terms(&vias, heads, values);
         }
     }
 
@@ -82,16 +85,23 @@ impl<L: Lane> Labels<L> {
         }
     }
 
-    fn apply_terms(&mut self, via: u32, heads: &[u32], values: &[L::Value]) {
-        let len = heads.len().next_multiple_of(L::WIDTH);
-        if self.best.len() < len {
-            self.best.resize(len, self.lane.none());
+    fn apply_terms(
+        &mut self,
+        vias: &[u32; BLOCK_NODES as usize],
+        heads: &[u32],
+        values: &[L::Value],
+    ) {
+        for (offset, heads) in (0..).step_by(RUN).zip(heads.chunks(RUN)) {
+            let (best, terms) = self.lane.best_of_runs(&self.terms, values, offset);
+            for ((&depth, value), &term) in heads.iter().zip(&best).zip(&terms) {
+                offer::<L>(
+                    &mut self.by_depth[depth as usize],
+                    value.clone(),
+                    vias[term as usize % vias.len()],
+                );
+            }
         }
-        self.lane.gather_runs(&mut self.best[..len], &self.terms, values);
         self.terms.clear();
-        for (&depth, value) in heads.iter().zip(&self.best) {
-            offer::<L>(&mut self.by_depth[depth as usize], value.clone(), via);
-        }
     }
 }
 

@@ -35,7 +35,7 @@ const DOWN: usize = 1;
 struct Way<V> {
     /// The graph's own edges, by the rank of their lower end, with the depth of the higher one.
     edges: Lists<V>,
-    /// One for each arc, and a line more, so that a vector may read past the last.
+    /// One for each arc, and a run more, so that a vector may read past the last.
     values: Vec<V>,
     /// For each arc, the [`via`](labels::Label::via) of its value.
     vias: Vec<u32>,

@@ -6,6 +6,7 @@ use super::{DOWN, Shortcuts, UP};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::index::NodeIndex;
+use crate::support::lists::id;
 use crate::support::memory;
 
 /// Enough for most routes, so that they are allocated once.
@@ -24,7 +25,9 @@ struct Meeting<L: Lane> {
 struct Leg {
     from: u32,
     to: u32,
-    arc: usize,
+    via: u32,
+    /// The position of the leg after it.
+    next: u32,
 }
 
 impl<L: Lane> Shortcuts<L> {
@@ -38,21 +41,11 @@ impl<L: Lane> Shortcuts<L> {
         if meeting.summit == NO_PARENT {
             return Ok((meeting.best, Vec::new()));
         }
-        // The next leg is on top.
-        let mut legs = memory::with_capacity(USUAL_ROUTE_NODES / 2)?;
-        self.append_legs(&meeting, DOWN, &mut legs)?;
-        legs.reverse();
+        let mut legs = memory::with_capacity(USUAL_ROUTE_NODES)?;
         self.append_legs(&meeting, UP, &mut legs)?;
-
-        let mut route = memory::with_capacity(USUAL_ROUTE_NODES)?;
-        route.push(from);
-        while let Some(mut leg) = legs.pop() {
-            while let Some([first, second]) = self.split(leg) {
-                memory::push(&mut legs, second)?;
-                leg = first;
-            }
-            memory::push(&mut route, self.skeleton.numbers[leg.to as usize] as usize)?;
-        }
+        legs.reverse();
+        self.append_legs(&meeting, DOWN, &mut legs)?;
+        let mut route = self.unpack(from, legs)?;
         erase_loops(&mut route, self.skeleton.nodes.len())?;
         Ok((meeting.best, route))
     }
@@ -121,54 +114,48 @@ impl<L: Lane> Shortcuts<L> {
         let label =
             |rank: u32| &meeting.labels[way].by_depth[skeleton.nodes[rank as usize].depth as usize];
         while label(high).via != DIRECT {
-            let mut low = label(high).via;
-            let mut place = skeleton
-                .place_of(&skeleton.nodes[low as usize], skeleton.nodes[high as usize].depth);
-            let arc = loop {
-                let arc = skeleton.nodes[low as usize].arcs().start + place;
-                if self.adds_up(&label(low).value, &self.ways[way].values[arc], &label(high).value)
-                {
-                    break arc;
-                }
-                (low, place) = (low + 1, place - 1);
-            };
+            let low = label(high).via;
             let (from, to) = if way == UP { (low, high) } else { (high, low) };
-            memory::push(legs, Leg { from, to, arc })?;
+            let leg = Leg { from, to, via: self.via(way, low, high), next: 0 };
+            memory::push(legs, leg)?;
             high = low;
         }
         Ok(())
     }
 
-    /// The two arcs that a shortcut stands for, or `None` for an edge.
-    #[inline(always)]
-    fn split(&self, Leg { from, to, arc }: Leg) -> Option<[Leg; 2]> {
-        let (skeleton, way) = (&*self.skeleton, &self.ways[if from < to { UP } else { DOWN }]);
-        let mut middle = Some(way.vias[arc]).filter(|&via| via != DIRECT)?;
-        let mut node = &skeleton.nodes[middle as usize];
-        let mut places =
-            [from, to].map(|end| skeleton.place_of(node, skeleton.nodes[end as usize].depth));
-        loop {
-            let [first, second] = places.map(|place| node.arcs().start + place);
-            if node.later == 0
-                || self.adds_up(
-                    &self.ways[DOWN].values[first],
-                    &self.ways[UP].values[second],
-                    &way.values[arc],
-                )
-            {
-                return Some([
-                    Leg { from, to: middle, arc: first },
-                    Leg { from: middle, to, arc: second },
-                ]);
-            }
-            (middle, places) = (middle + 1, places.map(|place| place - 1));
-            node = &skeleton.nodes[middle as usize];
+    /// The nodes along some legs. Splitting them breadth first lets their cache misses overlap.
+    fn unpack(&self, first: usize, mut legs: Vec<Leg>) -> Result<Vec<usize>, Error> {
+        let mut shortcuts = memory::with_capacity(legs.capacity())?;
+        for (index, leg) in (0..).zip(&mut legs) {
+            leg.next = index + 1;
+            shortcuts.extend((leg.via != DIRECT).then_some(index));
         }
+        let mut done = 0;
+        while let Some(&index) = shortcuts.get(done) {
+            let (Leg { from, to, via, next }, second) = (legs[index as usize], id(legs.len()));
+            let vias = [self.via(DOWN, via, from), self.via(UP, via, to)];
+            legs[index as usize] = Leg { from, to: via, via: vias[0], next: second };
+            memory::push(&mut legs, Leg { from: via, to, via: vias[1], next })?;
+            for (half, via) in [index, second].into_iter().zip(vias) {
+                memory::push(&mut shortcuts, half)?;
+                shortcuts.truncate(shortcuts.len() - usize::from(via == DIRECT));
+            }
+            done += 1;
+        }
+        let (mut route, mut index) = (memory::with_capacity(legs.len() + 1)?, 0);
+        route.push(first);
+        for _ in 0..legs.len() {
+            route.push(self.skeleton.numbers[legs[index].to as usize] as usize);
+            index = legs[index].next as usize;
+        }
+        Ok(route)
     }
 
+    /// The highest node within the path of an arc, or [`DIRECT`] for an edge.
     #[inline(always)]
-    fn adds_up(&self, a: &L::Value, b: &L::Value, best: &L::Value) -> bool {
-        !L::is_better(best, &self.lane.combine(a, b))
+    fn via(&self, way: usize, low: u32, high: u32) -> u32 {
+        let (low, high) = (&self.skeleton.nodes[low as usize], &self.skeleton.nodes[high as usize]);
+        self.ways[way].vias[low.arcs().start + self.skeleton.place_of(low, high.depth)]
     }
 }
 

@@ -107,9 +107,9 @@ impl<L: Lane> Shortcuts<L> {
         Ok(Part { ranks, lines })
     }
 
-    /// The arcs of some nodes that have a path, between lines.
+    /// The arcs of some nodes, between lines.
     fn pass(&self, part: &Part, way: usize, ranks: Vec<usize>) -> Result<Pass<L::Value>, Error> {
-        let (skeleton, none) = (&*self.skeleton, self.lane.none());
+        let skeleton = &*self.skeleton;
         let arc_count = ranks.iter().map(|&rank| skeleton.nodes[rank].arcs().len()).sum();
         let mut edges = Lists::with_capacity(ranks.len(), arc_count)?;
         let mut nodes = memory::with_capacity(ranks.len())?;
@@ -126,8 +126,7 @@ impl<L: Lane> Shortcuts<L> {
             }
             nodes.push(above[node.depth as usize].1);
             let arcs = skeleton.heads(node).iter().zip(&self.ways[way].values[node.arcs()]);
-            let open = arcs.filter(|(_, value)| L::is_better(value, &none));
-            edges.push(open.map(|(&depth, value)| (above[depth as usize].1, value.clone())))?;
+            edges.push(arcs.map(|(&depth, value)| (above[depth as usize].1, value.clone())))?;
         }
         Ok(Pass { nodes, edges })
     }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::labels::{DIRECT, Label, Labels};
 use super::{DOWN, Shortcuts, Skeleton, UP, Way};
 use crate::Error;
-use crate::kernel::Lane;
+use crate::kernel::{Lane, RUN};
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::support::parallel::real;
@@ -33,7 +33,7 @@ impl<L: Lane> Shortcuts<L> {
         let [up, down] = own.map(|own| -> Result<_, Error> {
             Ok(Way {
                 edges: Lists::from_edges(edges.len(), own)?,
-                values: memory::filled(lane.none(), skeleton.arc_count + L::WIDTH)?,
+                values: memory::filled(lane.none(), skeleton.arc_count + RUN)?,
                 vias: memory::filled(DIRECT, skeleton.arc_count)?,
             })
         });

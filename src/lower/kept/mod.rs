@@ -103,6 +103,11 @@ pub(super) trait KeptCodec: Codec + Clone {
     /// Whether a distance from the origin is greater than the limit, even if it does not fit.
     fn is_past(&self, limit: &dyn Weights, to: usize, value: &Value<Self>) -> bool;
 
+    /// The worst value that is not past the limit at a node, if there is one and it is quick to find.
+    fn reach(&self, _limit: &dyn Weights, _to: usize) -> Option<Value<Self>> {
+        None
+    }
+
     /// The value for a new weight of an edge, if all that has been prepared holds for it too.
     fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<Value<Self>>;
 

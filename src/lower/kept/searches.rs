@@ -49,6 +49,7 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         let start = [(from, codec.lane().unit())];
         self.lists.search(
             start,
+            None,
             |node, _| node == to,
             &Progress::default(),
             |search| {
@@ -85,6 +86,7 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
                 };
                 self.lists.search(
                     [(from, lane.unit())],
+                    None,
                     is_last,
                     &Progress::default(),
                     |search| {
@@ -157,10 +159,13 @@ impl<C: KeptCodec> Searcher for Kept<C, Searches<C::Lane>> {
     ) -> Result<Tree, Error> {
         let Self { codec, finder: Searches { lists, lowest } } = self;
         let starts = sources.iter().map(|&source| (source, codec.head_start(source)));
+        let lowest = lowest.unwrap_or(0);
+        let reach = limit.and_then(|limit| codec.reach(limit, lowest));
+        let unmet = limit.filter(|_| reach.is_none());
         let is_last = |_: usize, value: &Value<C>| {
-            limit.is_some_and(|limit| codec.is_past(limit, lowest.unwrap_or(0), value))
+            unmet.is_some_and(|limit| codec.is_past(limit, lowest, value))
         };
-        lists.search(starts, is_last, &Progress::default(), |search| {
+        lists.search(starts, reach, is_last, &Progress::default(), |search| {
             self.read_tree(search, limit, distances)
         })
     }
@@ -169,6 +174,7 @@ impl<C: KeptCodec> Searcher for Kept<C, Searches<C::Lane>> {
         let start = [(root, self.codec.lane().unit())];
         self.finder.lists.search(
             start,
+            None,
             |_, _| false,
             &Progress::default(),
             |search| memory::collect(search.parents().iter().copied()),

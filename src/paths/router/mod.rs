@@ -11,7 +11,6 @@ pub(super) use numbered::Hierarchy;
 use super::search::Pairs;
 use crate::graph::{check_edge, numbers};
 use crate::lower::Tuning;
-use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::{Error, Finds, Grid, Naming, Numbers, SparseGraph, Weight};
 use numbered::Numbered;
@@ -90,14 +89,8 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Router<W, N>, Error> {
-        let edges = self.adjacency().edges(|weight| Some(weight.clone()))?;
-        let numbered = Numbered::new(
-            Lists::from_edges(self.node_count(), edges)?,
-            hierarchy,
-            tuning,
-            progress,
-        )
-        .map_err(|error| self.naming.explain(error))?;
+        let numbered = Numbered::new(self.adjacency(), &[], hierarchy, tuning, progress)
+            .map_err(|error| self.naming.explain(error))?;
         progress.finish()?;
         Ok(Router { numbered, naming: Arc::clone(&self.naming) })
     }

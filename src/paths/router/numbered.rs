@@ -4,6 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 
 use crate::engine::Skeleton;
+use crate::graph::Adjacency;
 use crate::lower::{Routes, Tuning};
 use crate::paths::search::keep;
 use crate::support::lists::{Lists, id};
@@ -37,23 +38,24 @@ pub(super) struct Numbered<W> {
 
 impl<W: Weight> Numbered<W> {
     pub(super) fn new(
-        edges: Lists<Option<W>>,
+        graph: Adjacency<'_, W>,
+        closed: &[(u32, u32)],
         hierarchy: Hierarchy,
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        let (mut open, mut closed) = (memory::with_capacity(edges.entry_count())?, Vec::new());
-        for (from, to, weight) in edges.edges() {
-            match weight {
-                Some(weight) => open.push((from, to, weight.clone())),
-                None => memory::push(&mut closed, (from, to))?,
-            }
-        }
-        let searcher = keep(
-            SparseGraph::from_checked_edges(edges.len(), open)?.adjacency(),
-            &closed,
-            tuning,
-            progress,
+        let (searcher, node_count) =
+            (keep(graph, closed, tuning, progress)?, graph.shape.node_count());
+        let edges = Lists::with_closed(
+            node_count,
+            graph.shape.edge_count(),
+            closed,
+            &None,
+            |from, entries| {
+                graph
+                    .for_each_edge(from, |to, weight| entries.push((id(to), Some(weight.clone()))));
+                Ok(())
+            },
         )?;
         let skeleton = match hierarchy {
             Hierarchy::On(skeleton) => Some(skeleton),
@@ -117,11 +119,19 @@ impl<W: Weight> Numbered<W> {
             && self.routes.set_edge(from, to, weight.is_some().then_some(&slot as &dyn Weights))?
         {
             self.edges.set_values(from, id(to), &weight);
-        } else if weight.is_some() {
-            let others =
-                self.edges.edges().filter(|&(tail, head, _)| (tail, head) != (id(from), id(to)));
-            let others = others.map(|(tail, head, weight)| (tail, head, weight.clone()));
-            let edges = memory::collect(others.chain([(id(from), id(to), weight)]))?;
+        } else if let Some(weight) = weight {
+            let (mut open, mut closed) =
+                (memory::with_capacity(self.edges.entry_count() + 1)?, Vec::new());
+            for (tail, head, held) in
+                self.edges.edges().filter(|&(tail, head, _)| (tail, head) != (id(from), id(to)))
+            {
+                match held {
+                    Some(held) => open.push((tail, head, held.clone())),
+                    None => memory::push(&mut closed, (tail, head))?,
+                }
+            }
+            open.push((id(from), id(to), weight));
+            let graph = SparseGraph::from_checked_edges(self.edges.len(), open)?;
             let hierarchy = match &self.skeleton {
                 Some(skeleton) if skeleton.joins(from, to) => Hierarchy::On(Arc::clone(skeleton)),
                 Some(_) => Hierarchy::IfCheap,
@@ -129,7 +139,8 @@ impl<W: Weight> Numbered<W> {
                 None => Hierarchy::None,
             };
             *self = Self::new(
-                Lists::from_edges(self.edges.len(), edges)?,
+                graph.adjacency(),
+                &closed,
                 hierarchy,
                 self.tuning,
                 &Progress::default(),
