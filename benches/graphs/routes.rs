@@ -20,12 +20,14 @@ const STOPS: usize = 1000;
 const SEARCHES: usize = 20;
 const AREA_NODES: usize = 200;
 
+type Maker<'a> = &'a dyn Fn() -> Option<Input<i32>>;
+
 pub fn routes(race: &mut Race, data: Option<&Path>) {
     let towns = || {
         let mut random = Random(7);
         Input { nodes: 1_000_000, edges: roads::towns(40, 25, |bound| random.below(bound)) }
     };
-    let networks: [(&str, &dyn Fn() -> Option<Input<i32>>); 4] = [
+    let networks: [(&str, Maker<'_>); 4] = [
         ("Bremen", &|| data.map(|folder| inputs::real(folder, "bremen_time.gr", 2))),
         ("300 x 300 streets", &|| Some(inputs::streets(300, 1..1000))),
         ("towns of 10^6 nodes", &|| Some(towns())),
@@ -117,7 +119,7 @@ impl Network {
         let mut prepared = None;
         let input = self.for_fast_paths();
         let theirs = self.time_each(race, "prepare", "fast_paths", 1, |_| {
-            prepared = Some(fast_paths::prepare(&input))
+            prepared = Some(fast_paths::prepare(&input));
         });
         self.record(race, "prepare", preparation, "fast_paths", theirs);
         let theirs = self.time_fast_paths(race, &prepared.unwrap());

@@ -1,24 +1,25 @@
 //! A graph that is kept for searches: for a few sources, or where elimination cannot shrink it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::cost::search_nanos;
 use super::search::Lookahead;
 use super::{Edges, Search, Sink, Stop};
 use crate::Error;
 use crate::kernel::Lane;
-use crate::support::lists::Lists;
+use crate::support::lists::{Lists, id};
 use crate::support::parallel::{self, Spares, real};
 use crate::support::progress::Progress;
 use crate::support::{memory, order};
 
 #[derive(Clone)]
 pub(crate) struct SearchLists<L: Lane> {
-    lane: L,
+    pub(super) lane: L,
     pub(crate) edges: Lists<L::Value>,
     lookahead: Option<Arc<Lookahead<L::Value>>>,
     /// They spare a small search the cost of clearing a buffer for every node.
-    spares: Spares<Search<L>>,
+    pub(super) spares: Spares<Search<L>>,
+    reversed: OnceLock<Box<Self>>,
 }
 
 impl<L: Lane> SearchLists<L> {
@@ -42,7 +43,27 @@ impl<L: Lane> SearchLists<L> {
             Ok(Arc::new(Lookahead { onward: memory::collect(onward.iter().cloned())?, ranks }))
         };
         let lookahead = lookahead.map(prepare).transpose()?;
-        Ok(Self { lane, edges, lookahead, spares: Spares::new() })
+        Ok(Self { lane, edges, lookahead, spares: Spares::new(), reversed: OnceLock::new() })
+    }
+
+    /// The same with every edge turned round, which is made when it is first needed. There may be no
+    /// lookahead.
+    pub(crate) fn reversed(&self) -> Result<&Self, Error> {
+        if let Some(reversed) = self.reversed.get() {
+            return Ok(reversed);
+        }
+        let (edges, spares) = (self.edges.reversed()?, Spares::new());
+        let reversed =
+            Self { lane: self.lane, edges, lookahead: None, spares, reversed: OnceLock::new() };
+        Ok(self.reversed.get_or_init(|| Box::new(reversed)))
+    }
+
+    /// Gives all edges from one node to another this value.
+    pub(crate) fn set_edge(&mut self, from: usize, to: usize, value: &L::Value) {
+        self.edges.set_values(from, id(to), value);
+        if let Some(reversed) = self.reversed.get_mut() {
+            reversed.set_edge(to, from, value);
+        }
     }
 
     /// The threads worth waking for searches from so many sources.
@@ -87,15 +108,17 @@ impl<L: Lane> SearchLists<L> {
         progress: &Progress<'_>,
         read: impl FnOnce(&Search<L>) -> Result<T, E>,
     ) -> Result<T, E> {
-        let mut search = match self.spares.take() {
-            Some(search) => search,
-            None => Search::new(self.lane, self.edges.len(), self.lookahead.clone())?,
-        };
+        let mut search = self.take_search()?;
         search.start(sources, reach.unwrap_or_else(|| self.lane.none()));
         self.explore(&mut search, is_last, progress)?;
         let outcome = read(&search);
         self.spares.put(search);
         outcome
+    }
+
+    pub(super) fn take_search(&self) -> Result<Search<L>, Error> {
+        let new = || Search::new(self.lane, self.edges.len(), self.lookahead.clone());
+        self.spares.take().map_or_else(new, Ok)
     }
 
     /// Apart from its callers, so that the buffers stay in registers.
@@ -112,7 +135,7 @@ impl<L: Lane> SearchLists<L> {
                 break;
             }
             let edges = self.edges.get(node);
-            search.relax(node, edges, |reached| self.edges.prefetch(reached));
+            search.relax(node, edges, |reached, _| self.edges.prefetch(reached));
             ticker.tick(1 + edges.len())?;
         }
         search.add_up_along_tree(&self.edges)

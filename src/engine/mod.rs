@@ -2,7 +2,7 @@
 //!
 //! [`mod@prepare`] picks a method by its [`cost`]. [`dense`] closes the whole matrix; [`eliminate`]
 //! removes the sparse nodes, which gives a [`hierarchy`]; [`lists`] runs a [`search`] from one source
-//! at a time; [`pieces`] plans afresh for each unconnected part. [`shortcuts`] are an elimination that is kept
+//! at a time, or from both ends of a [`pair`]; [`pieces`] plans afresh for each unconnected part. [`shortcuts`] are an elimination that is kept
 //! for queries and edits; a [`panel`] takes many sources through either kind.
 
 mod cost;
@@ -11,6 +11,7 @@ mod eliminate;
 mod heap;
 mod hierarchy;
 mod lists;
+mod pair;
 mod panel;
 mod pieces;
 mod plan;
@@ -61,7 +62,7 @@ pub(crate) fn write_row_from_list<L: Lane>(
 
 /// Takes each finished row, from any thread: its position in [`Request::sources`], and the value for
 /// each node, padded with "no path" to whole lines.
-pub(crate) type Sink<'a, V> = dyn Fn(usize, &[V]) -> Result<(), Stop> + Sync + 'a;
+pub(crate) type Sink<'a, V, E = Stop> = dyn Fn(usize, &[V]) -> Result<(), E> + Sync + 'a;
 
 /// Why a run ended early.
 pub(crate) enum Stop {

@@ -100,13 +100,13 @@ impl<L: Lane> Search<L> {
         })
     }
 
-    /// Follows the edges that leave a settled node, and has those of each improved one fetched.
+    /// Follows the edges that leave a settled node.
     #[inline(always)]
     pub(crate) fn relax(
         &mut self,
         from: usize,
         edges: &[(u32, L::Value)],
-        prefetch: impl Fn(usize),
+        mut on_improved: impl FnMut(usize, &L::Value),
     ) {
         let (lane, start, mut edges) = (self.lane, self.distances[from].clone(), edges.iter());
         // Most edges improve nothing, and this inner loop passes them without a store.
@@ -119,7 +119,7 @@ impl<L: Lane> Search<L> {
                 .then_some((*to as usize, distance))
         }) {
             if !L::is_better(&self.reach, &distance) {
-                prefetch(to);
+                on_improved(to, &distance);
                 self.improve(from, to, distance);
             }
         }

@@ -28,7 +28,9 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// The nominal time of one combine-and-choose in [`product`](Self::product).
     const RELAX_NANOS: f64 = 1.5;
 
-    /// Whether its sums are a user's own, which may fail. Only such a lane is searched with negative edges.
+    /// Whether its sums are a user's own. They may fail, and are searched with negative edges. A kept
+    /// graph makes them only from a source on: if the first part of a weight rounds, another grouping
+    /// could give a distance whose other parts are not those of its route.
     const IS_OPAQUE: bool = false;
 
     /// No path. Nothing is worse, and combining keeps it.

@@ -114,6 +114,8 @@ fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
         terms.push((0..id(count)).zip(fill(count, 11 + count))).unwrap();
     }
     let lines = fill(6 * L::WIDTH, 13);
+    let runs = terms.get(4);
+    assert_eq!(lane.best_of_runs(runs, &lines, 5), Plain(lane).best_of_runs(runs, &lines, 5));
     assert_eq!(run(lane, lines.clone(), &terms), run(Plain(lane), lines, &terms));
 }
 

@@ -90,7 +90,7 @@ impl Probe<'_, '_> {
         while let Some(node) = search.settle() {
             list.clear();
             self.edges.append_edges(node, &mut list)?;
-            search.relax(node, &list, |_| {});
+            search.relax(node, &list, |_, _| {});
             far = if list.is_empty() { far } else { node };
             (distance, settled) = (search.distances()[node], settled + 1);
             ticker.tick(1 + list.len())?;

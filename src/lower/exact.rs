@@ -205,7 +205,7 @@ impl<L: ExactLane> Codec for Exact<L> {
         for (position, value) in values.iter().enumerate() {
             distances.push_zero();
             self.split(from, targets.get(position), value, |part, number| {
-                distances.set_part(part, number)
+                distances.set_part(part, number);
             });
         }
     }

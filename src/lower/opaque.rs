@@ -157,9 +157,6 @@ fn only<W: Weight>(weights: &dyn Weights) -> &W {
 }
 
 impl<W: Weight> KeptCodec for Opaque<W> {
-    /// If the first part of a weight rounds, a route could differ from its distance in the others.
-    const REGROUPS: bool = false;
-
     fn is_past(&self, limit: &dyn Weights, _: usize, value: &Sum<W>) -> bool {
         value.get().is_none_or(|distance| distance > only(limit))
     }

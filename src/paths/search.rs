@@ -1,4 +1,5 @@
 //! Searches of a [`SparseGraph`]: from some nodes, toward them, or for one pair.
+#![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
 
 use std::any::Any;
 use std::panic::AssertUnwindSafe;
@@ -141,7 +142,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
 
     /// The least total weight from one node to another, or `None` if there is no path.
     ///
-    /// It is a [`search`](Self::search) that stops at `to`. From a few dozen pairs on, a
+    /// It searches from both ends, and stops where they meet. From a few dozen pairs on, a
     /// [`router`](Self::router) is faster.
     ///
     /// # Errors

@@ -1,4 +1,5 @@
 //! [`SearchTree`], what one search has found.
+#![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
 
 use std::fmt;
 use std::sync::Arc;

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::memory;
 use crate::Error;
 
@@ -92,7 +94,10 @@ impl<T> Lists<T> {
     /// Starts to bring a list into the cache.
     #[inline]
     pub(crate) fn prefetch(&self, index: usize) {
-        prefetch_index::prefetch_index(&self.entries, self.starts[index]);
+        // A short list often straddles two cache lines.
+        let Range { start, end } = self.span(index);
+        prefetch_index(&self.entries, start);
+        prefetch_index(&self.entries, end.wrapping_sub(1));
     }
 
     /// Where a list is among the entries of all.

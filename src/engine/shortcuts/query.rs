@@ -4,8 +4,8 @@ use super::labels::{DIRECT, Labels};
 use super::skeleton::NO_PARENT;
 use super::{DOWN, Shortcuts, UP};
 use crate::Error;
+use crate::engine::pair::erase_loops;
 use crate::kernel::Lane;
-use crate::support::index::NodeIndex;
 use crate::support::lists::id;
 use crate::support::memory;
 
@@ -157,22 +157,4 @@ impl<L: Lane> Shortcuts<L> {
         let (low, high) = (&self.skeleton.nodes[low as usize], &self.skeleton.nodes[high as usize]);
         self.ways[way].vias[low.arcs().start + self.skeleton.place_of(low, high.depth)]
     }
-}
-
-/// A best walk can come back to a node, around a cycle that is zero or that rounding swallows.
-fn erase_loops(route: &mut Vec<usize>, node_count: usize) -> Result<(), Error> {
-    let mut last_visits = NodeIndex::new(route.len(), node_count)?;
-    let mut has_loop = false;
-    for (step, &node) in route.iter().enumerate() {
-        has_loop |= last_visits.insert(node, step).is_some();
-    }
-    if has_loop {
-        let (mut kept, mut step) = (0, 0);
-        while let Some(&node) = route.get(step) {
-            route[kept] = node;
-            (kept, step) = (kept + 1, last_visits.get(node).unwrap_or(step) + 1);
-        }
-        route.truncate(kept);
-    }
-    Ok(())
 }

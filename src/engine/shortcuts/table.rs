@@ -3,6 +3,7 @@
 use super::skeleton::NO_PARENT;
 use super::{DOWN, Shortcuts, UP};
 use crate::Error;
+use crate::engine::Sink;
 use crate::engine::panel::{Panel, Pass};
 use crate::kernel::Lane;
 use crate::support::bits::{self, Set};
@@ -37,7 +38,7 @@ impl<L: Lane> Shortcuts<L> {
         &self,
         sources: &[usize],
         targets: &[usize],
-        sink: &(dyn Fn(usize, &[L::Value]) -> Result<(), Error> + Sync),
+        sink: &Sink<'_, L::Value, Error>,
     ) -> Result<(), Error> {
         let new_row = || memory::filled(self.lane.none(), targets.len().next_multiple_of(L::WIDTH));
         if sources.len().saturating_mul(targets.len()) <= PAIRS_WORTH_A_PANEL {

@@ -92,9 +92,6 @@ pub(super) enum Wanted<'a> {
 ///
 /// Its potentials end with a zero for the *origin*, a node after the last with an edge to each source.
 pub(super) trait KeptCodec: Codec + Clone {
-    /// Whether sums may be made in any grouping, with nothing worse than rounding to show for it.
-    const REGROUPS: bool = true;
-
     /// The value of the edge from the origin to a node.
     fn head_start(&self, _node: usize) -> Value<Self> {
         self.lane().unit()

@@ -2,7 +2,7 @@
 
 use super::{KeptCodec, Routes, TableSink};
 use crate::Error;
-use crate::engine::Shortcuts;
+use crate::engine::{Shortcuts, Sink};
 use crate::kernel::Lane;
 use crate::lower::codec::{Codec, Targets, Value};
 use crate::support::bits::Set;
@@ -39,7 +39,7 @@ pub(super) trait Finder<C: Codec>: Clone + Send + Sync + 'static {
     fn set_edge(&mut self, from: usize, to: usize, value: &Value<C>) -> Result<(), Error>;
 }
 
-pub(super) type ValueSink<'a, C> = dyn Fn(usize, &[Value<C>]) -> Result<(), Error> + Sync + 'a;
+pub(super) type ValueSink<'a, C> = Sink<'a, Value<C>, Error>;
 
 impl<C: KeptCodec, F: Finder<C>> Kept<C, F> {
     /// Whether a value stands for a path, which then has to fit.

@@ -1,6 +1,6 @@
 //! A kept graph that answers by searching.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::routes::{Finder, Kept, ValueSink};
 use super::{KeptCodec, Routes, Searcher, Tree, Wanted};
@@ -9,7 +9,7 @@ use crate::engine::{Edges, Search, SearchLists, Shortcuts, Skeleton};
 use crate::kernel::Lane;
 use crate::lower::codec::{Targets, Value};
 use crate::support::bits::{self, Set};
-use crate::support::lists::id;
+use crate::support::parallel::lock;
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
 use crate::weight::erased::{Distances, Weights};
@@ -46,6 +46,9 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         to: usize,
         wants_path: bool,
     ) -> Result<(Value<C>, Vec<usize>), Error> {
+        if const { !C::Lane::IS_OPAQUE } {
+            return self.lists.meet(from, to);
+        }
         let start = [(from, codec.lane().unit())];
         self.lists.search(
             start,
@@ -71,40 +74,63 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         targets: &[usize],
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error> {
-        let (lane, mut wanted) = (codec.lane(), Set::try_new(self.lists.edges.len())?);
-        targets.iter().for_each(|&to| bits::insert(&mut wanted, to));
-        let wanted_count = bits::count(&wanted);
-        parallel::try_for_each(
-            self.lists.workers_for(sources.len()),
-            sources.iter().enumerate(),
-            || memory::filled(lane.none(), targets.len().next_multiple_of(C::Lane::WIDTH)),
-            |row, (index, &from)| {
-                let mut left = wanted_count;
-                let is_last = |node: usize, _: &Value<C>| {
-                    left -= usize::from(bits::contains(&wanted, node));
-                    left == 0
-                };
-                self.lists.search(
-                    [(from, lane.unit())],
-                    None,
-                    is_last,
-                    &Progress::default(),
-                    |search| {
-                        for (value, &to) in row.iter_mut().zip(targets) {
-                            value.clone_from(&search.distances()[to]);
-                        }
-                        codec.check_dropped_sums(&self.lists, search, Wanted::Targets(targets))
-                    },
-                )?;
-                sink(index, row)
-            },
-        )
+        if const { C::Lane::IS_OPAQUE } || sources.len() <= targets.len() {
+            return search_rows(codec, &self.lists, sources, targets, sink);
+        }
+        let columns = Mutex::new(memory::filled(Vec::new(), targets.len())?);
+        search_rows(codec, self.lists.reversed()?, targets, sources, &|index, column| {
+            lock(&columns)[index] = memory::collect(column.iter().cloned())?;
+            Ok(())
+        })?;
+        let columns = lock(&columns);
+        let mut row =
+            memory::filled(codec.lane().none(), targets.len().next_multiple_of(C::Lane::WIDTH))?;
+        (0..sources.len()).try_for_each(|index| {
+            row.iter_mut()
+                .zip(&*columns)
+                .for_each(|(value, column)| value.clone_from(&column[index]));
+            sink(index, &row)
+        })
     }
 
     fn set_edge(&mut self, from: usize, to: usize, value: &Value<C>) -> Result<(), Error> {
-        self.lists.edges.set_values(from, id(to), value);
+        self.lists.set_edge(from, to, value);
         Ok(())
     }
+}
+
+/// A search from each source, until it has settled all targets.
+fn search_rows<C: KeptCodec>(
+    codec: &C,
+    lists: &SearchLists<C::Lane>,
+    sources: &[usize],
+    targets: &[usize],
+    sink: &ValueSink<'_, C>,
+) -> Result<(), Error> {
+    let (lane, mut wanted) = (codec.lane(), Set::try_new(lists.edges.len())?);
+    for &to in targets {
+        bits::insert(&mut wanted, to);
+    }
+    let wanted_count = bits::count(&wanted);
+    parallel::try_for_each(
+        lists.workers_for(sources.len()),
+        sources.iter().enumerate(),
+        || memory::filled(lane.none(), targets.len().next_multiple_of(C::Lane::WIDTH)),
+        |row, (index, &from)| {
+            let mut left = wanted_count;
+            let is_last = |node: usize, _: &Value<C>| {
+                left -= usize::from(bits::contains(&wanted, node));
+                left == 0
+            };
+            lists.search([(from, lane.unit())], None, is_last, &Progress::default(), |search| {
+                for (value, &to) in row.iter_mut().zip(targets) {
+                    value.clone_from(&search.distances()[to]);
+                }
+                codec.check_dropped_sums(lists, search, Wanted::Targets(targets))
+            })?;
+            sink(index, row)
+        },
+    )
 }
 
 impl<C: KeptCodec> Kept<C, Searches<C::Lane>> {
@@ -186,7 +212,7 @@ impl<C: KeptCodec> Searcher for Kept<C, Searches<C::Lane>> {
         skeleton: Arc<Skeleton>,
         progress: &Progress<'_>,
     ) -> Result<Box<dyn Routes>, Error> {
-        if const { C::REGROUPS } {
+        if const { !C::Lane::IS_OPAQUE } {
             let finder =
                 Shortcuts::new(self.codec.lane(), skeleton, &self.finder.lists.edges, progress)?;
             Ok(Box::new(Kept { codec: self.codec, finder }))

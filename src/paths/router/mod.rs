@@ -1,4 +1,5 @@
 //! [`Router`], a sparse graph that is prepared once, for many queries and edits.
+#![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
 
 mod numbered;
 

@@ -134,7 +134,9 @@ macro_rules! float_tests {
 
                 #[test]
                 fn searches_and_routers(graph in graphs(6, awkward::<$float>())) {
-                    askers(&graph).iter().for_each(|asker| assert_answers(&graph, asker));
+                    for asker in askers(&graph) {
+                        assert_answers(&graph, &asker);
+                    }
                 }
 
                 #[test]

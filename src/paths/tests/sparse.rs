@@ -168,11 +168,13 @@ impl<W: Exact> Oracle<W> {
 
     fn assert_router(&self, router: &Router<W>, stops: &[usize]) {
         for &from in stops {
-            stops.iter().for_each(|&to| {
-                self.assert_pair(from, to, router.distance(from, to), router.path(from, to))
-            });
+            for &to in stops {
+                self.assert_pair(from, to, router.distance(from, to), router.path(from, to));
+            }
         }
-        for (sources, targets) in [(stops, &stops[stops.len() / 3..]), (&stops[..1], stops)] {
+        for (sources, targets) in
+            [(stops, &stops[stops.len() / 3..]), (&stops[..1], stops), (stops, &stops[..1])]
+        {
             match router.table(sources, targets) {
                 Ok(table) => {
                     let truth = sources
@@ -229,18 +231,20 @@ impl<W: Exact> Oracle<W> {
 fn assert_cycle<W: Exact>(graph: &Graph<W>, error: &Error) {
     match error {
         Error::NegativeCycle { cycle, .. } => {
-            assert!(sum(&weights_along(graph, cycle, true), W::exact) < 0)
+            assert!(sum(&weights_along(graph, cycle, true), W::exact) < 0);
         }
         _ => assert!(W::MAY_DOUBT && matches!(error, Error::Overflow { .. }), "{error}"),
     }
 }
 
+/// An edge, other ends to take in place of its own, and the new weight.
+type Edit<W> = (usize, Option<(usize, usize)>, Option<W>);
+
 #[derive(Clone, Debug)]
 struct Case<W> {
     size: usize,
     edges: Vec<(usize, usize, W)>,
-    /// The ends of an edit are those of an edge, unless they are given.
-    edits: Vec<(usize, Option<(usize, usize)>, Option<W>)>,
+    edits: Vec<Edit<W>>,
     sources: Vec<usize>,
     limit: W,
 }
@@ -359,19 +363,18 @@ exact_tests! {
 /// Large enough for several blocks, vectors, hubs and more than one panel.
 #[test]
 fn graphs_with_large_cliques() {
-    for (seed, simd) in (0..).zip(Simd::all().into_iter().cycle().take(4)) {
+    let shapes = [(1, 2, 1), (2, 3, 50), (3, 4, 1), (4, 9, 50)];
+    for ((seed, degree, relief), simd) in shapes.into_iter().zip(Simd::all().into_iter().cycle()) {
         let (mut below, size) = (numbers(seed), 100);
-        let heights: Vec<usize> =
-            (0..size).map(|_| below(1 + 50 * (seed % 2 > 0) as usize)).collect();
+        let heights: Vec<usize> = (0..size).map(|_| below(relief)).collect();
         let weigh = |from: usize, to: usize, cost: usize| {
             (cost + heights[from]).cast_signed() as i64 - heights[to].cast_signed() as i64
         };
         let hub = (0..size)
             .flat_map(|node| [(7, node), (node, 7)])
             .map(|(from, to)| (from, to, weigh(from, to, 30)));
-        let ends: Vec<_> = (0..[2, 3, 4, 9][seed as usize] * size)
-            .map(|_| (below(size), below(size), below(9)))
-            .collect();
+        let ends: Vec<_> =
+            (0..degree * size).map(|_| (below(size), below(size), below(9))).collect();
         let edges: Vec<_> = ends
             .iter()
             .map(|&(from, to, cost)| (from, to, weigh(from, to, cost)))
@@ -379,7 +382,11 @@ fn graphs_with_large_cliques() {
             .collect();
         let edit = |round: usize| {
             let edge = below(ends.len());
-            (edge, None, (round % 3 > 0).then(|| weigh(ends[edge].0, ends[edge].1, below(5))))
+            (
+                edge,
+                None,
+                (!round.is_multiple_of(3)).then(|| weigh(ends[edge].0, ends[edge].1, below(5))),
+            )
         };
         let case =
             Case { size, edits: (0..6).map(edit).collect(), edges, sources: vec![3, 50], limit: 6 };
