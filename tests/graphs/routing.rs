@@ -21,9 +21,9 @@ fn repeated_sources_with_a_limit() -> Result<(), Error> {
     let edges = [(0, 1, 2), (1, 2, 2), (4, 3, 1), (3, 2, 4), (2, 5, 1), (2, 6, 0), (0, 3, 3)];
     let graph = SparseGraph::from_edges(7, edges)?;
     let tree = graph.search_within([0, 4, 0, 4], 4)?;
-    let found: Vec<_> = (0..7).map(|node| tree.distance(node).zip(tree.source(node))).collect();
-    let [a, b, c, d, e, g] = [(0, 0), (2, 0), (4, 0), (1, 4), (0, 4), (4, 0)].map(Some);
-    assert_eq!(found, [a, b, c, d, e, None, g]);
+    let found: Vec<_> =
+        (0..7).filter_map(|node| Some((node, tree.distance(node)?, tree.source(node)?))).collect();
+    assert_eq!(found, [(0, 0, 0), (1, 2, 0), (2, 4, 0), (3, 1, 4), (4, 0, 4), (6, 4, 0)]);
     assert_eq!(graph.search([])?.reached().count(), 0);
     assert_eq!(graph.search_within([0], -1)?.reached().count(), 0);
     Ok(())

@@ -139,7 +139,7 @@ impl<'a> Job<'a> {
         let names = |nodes: &[usize]| arrows(nodes.iter().map(|&node| self.name(node)));
         match route {
             Some((distance, nodes)) => {
-                writeln!(screen, "distance: {}\nroute: {}", distance.tidy(), names(&nodes))?
+                writeln!(screen, "distance: {}\nroute: {}", distance.tidy(), names(&nodes))?;
             }
             None => writeln!(screen, "no route: {}", names(self.ends.as_slice().as_flattened()))?,
         }
