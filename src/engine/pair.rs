@@ -7,8 +7,13 @@ use crate::support::index::NodeIndex;
 use crate::support::memory;
 
 impl<L: Lane> SearchLists<L> {
-    /// The distance, and the nodes of its route if there is one. No edge may be negative.
-    pub(crate) fn meet(&self, from: usize, to: usize) -> Result<(L::Value, Vec<usize>), Error> {
+    /// The distance, and the nodes of its route if there is one and it is wanted. No edge may be negative.
+    pub(crate) fn search_pair(
+        &self,
+        from: usize,
+        to: usize,
+        wants_route: bool,
+    ) -> Result<(L::Value, Vec<usize>), Error> {
         let (lane, sides) = (self.lane, [self, self.reversed()?]);
         let mut searches = [sides[0].take_search()?, sides[1].take_search()?];
         for (search, end) in searches.iter_mut().zip([from, to]) {
@@ -39,7 +44,7 @@ impl<L: Lane> SearchLists<L> {
         }
 
         let mut route = Vec::new();
-        if let Some(meeting) = meeting {
+        if let Some(meeting) = meeting.filter(|_| wants_route) {
             memory::extend(&mut route, searches[0].ancestry(meeting))?;
             route.reverse();
             memory::extend(&mut route, searches[1].ancestry(meeting).skip(1))?;

@@ -137,6 +137,12 @@ impl Finds<&str> for Labels<String> {
     }
 }
 
+impl Finds<&&str> for Labels<String> {
+    fn number(&self, label: &&&str, _: usize) -> Result<usize, Error> {
+        self.node(**label)
+    }
+}
+
 /// The numbers of some nodes.
 pub(crate) fn numbers<K, N: Finds<K>>(
     naming: &N,

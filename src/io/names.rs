@@ -54,7 +54,8 @@ impl NameList {
 #[derive(Default)]
 pub(super) struct Interner {
     pub(super) list: NameList,
-    nodes: HashTable<u32>,
+    /// With where its name starts, so that reading the name need not wait for its end.
+    nodes: HashTable<(u32, u32)>,
     hasher: DefaultHashBuilder,
     /// For names that are small numbers, one more than the node. It takes one cache miss, not three.
     by_number: Vec<u32>,
@@ -63,8 +64,12 @@ pub(super) struct Interner {
 impl Interner {
     #[inline]
     pub(super) fn find(&self, name: &str) -> Option<usize> {
-        let is_it = |&node: &u32| self.list.get(node as usize) == name;
-        self.nodes.find(self.hasher.hash_one(name), is_it).map(|&node| node as usize)
+        let is_it = |&(node, start): &(u32, u32)| {
+            let end = start as usize + name.len();
+            self.list.text.as_bytes().get(start as usize..end) == Some(name.as_bytes())
+                && self.list.ends[node as usize] as usize == end
+        };
+        self.nodes.find(self.hasher.hash_one(name), is_it).map(|&(node, _)| node as usize)
     }
 
     #[inline(always)]
@@ -83,11 +88,11 @@ impl Interner {
     }
 
     fn insert(&mut self, name: &str) -> Result<usize, Error> {
-        let node = self.list.len();
+        let (node, start) = (self.list.len(), id(self.list.text.len()));
         self.list.push(name)?;
-        let hash = |&node: &u32| self.hasher.hash_one(self.list.get(node as usize));
-        self.nodes.try_reserve(1, hash).map_err(|_| memory::refusal::<u32>(node))?;
-        self.nodes.insert_unique(hash(&id(node)), id(node), hash);
+        let hash = |&(node, _): &(u32, u32)| self.hasher.hash_one(self.list.get(node as usize));
+        self.nodes.try_reserve(1, hash).map_err(|_| memory::refusal::<(u32, u32)>(node))?;
+        self.nodes.insert_unique(hash(&(id(node), start)), (id(node), start), hash);
         Ok(node)
     }
 }
@@ -216,7 +221,8 @@ fn folded(name: &str) -> Cow<'_, str> {
             number.text.trim_end_matches('0').to_owned().into()
         }
         _ if name.bytes().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) => name.into(),
-        _ => composed(name).to_lowercase().into(),
+        _ if name.is_ascii() => name.to_ascii_lowercase().into(),
+        _ => name.nfkc().collect::<String>().to_lowercase().into(),
     }
 }
 

@@ -7,7 +7,7 @@ use num_bigint::BigInt;
 use num_traits::{CheckedAdd, Signed, Zero};
 
 use super::codec::{Codec, Targets, Value};
-use super::kept::{self, KeptCodec, Searcher};
+use super::kept::{self, KeptCodec, Limit, Searcher};
 use super::potentials::potentials;
 use super::rung::Encoded;
 use super::source::{BuiltIn, BySlot, Source};
@@ -233,8 +233,8 @@ impl<L: ExactLane> KeptCodec for Exact<L> {
         L::value(-self.height(node))
     }
 
-    fn is_past(&self, limit: &dyn Weights, to: usize, value: &L::Value) -> bool {
-        self.scale.exceeds(L::count(value) + self.height(to), |part| limit.number(0, part))
+    fn is_past(&self, limit: Limit<'_>, to: usize, value: &L::Value) -> bool {
+        self.scale.exceeds(L::count(value) + self.height(to), |part| limit.number(part))
     }
 
     fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {

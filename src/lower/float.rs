@@ -3,7 +3,7 @@
 use num_traits::AsPrimitive;
 
 use super::codec::{Codec, LaneRow, Targets, Value, in_blocks};
-use super::kept::{self, KeptCodec, Searcher};
+use super::kept::{self, KeptCodec, Limit, Searcher};
 use super::potentials::count_potentials;
 use super::source::{BuiltIn, Source};
 use super::survey::{self, Extremes, FloatSurvey};
@@ -207,12 +207,12 @@ where
     f64: AsPrimitive<L::Value>,
 {
     #[inline]
-    fn is_past(&self, limit: &dyn Weights, _: usize, value: &L::Value) -> bool {
-        value.as_() > limit.number(0, 0).to_f64()
+    fn is_past(&self, limit: Limit<'_>, _: usize, value: &L::Value) -> bool {
+        value.as_() > limit.number(0).to_f64()
     }
 
-    fn reach(&self, limit: &dyn Weights, _: usize) -> Option<L::Value> {
-        Some(limit.number(0, 0).to_f64().as_())
+    fn reach(&self, limit: Limit<'_>, _: usize) -> Option<L::Value> {
+        Some(limit.number(0).to_f64().as_())
     }
 
     fn admit(&mut self, _: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {

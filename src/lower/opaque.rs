@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::Ladder;
 use super::codec::{Codec, LaneRow, Targets, Value};
-use super::kept::{self, KeptCodec, Searcher, Wanted};
+use super::kept::{self, KeptCodec, Limit, Searcher, Wanted};
 use super::potentials::potentials;
 use super::rung::Encoded;
 use super::source::{BySlot, Source};
@@ -24,7 +24,7 @@ use crate::weight::layout::Parts;
 use crate::weight::overflow::improve;
 use crate::{Error, Weight};
 
-type Lookahead<W> = Option<Arc<Vec<Sum<W>>>>;
+type Onward<W> = Option<Arc<Vec<Sum<W>>>>;
 
 impl Ladder<'_, '_> {
     pub(super) fn opaque<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
@@ -54,7 +54,7 @@ impl Ladder<'_, '_> {
 fn rung<W: Weight>(
     graph: Adjacency<'_, W>,
     drops_overflow: bool,
-    lookahead: Lookahead<W>,
+    lookahead: Onward<W>,
 ) -> Encoded<'_, Opaque<W>> {
     let codec = Opaque { lane: CheckedSum::new(drops_overflow), lookahead };
     Encoded { shape: graph.shape, graph, is_padded: false, codec }
@@ -69,7 +69,7 @@ fn weights<W: Sync>(graph: Adjacency<'_, W>) -> impl Source<&W> {
 fn lookahead<W: Weight>(
     graph: Adjacency<'_, W>,
     progress: &Progress<'_>,
-) -> Result<Lookahead<W>, Error> {
+) -> Result<Onward<W>, Error> {
     let zero = W::zero();
     if !weights(graph).summarise(
         progress,
@@ -88,7 +88,7 @@ fn lookahead<W: Weight>(
 #[derive(Clone)]
 struct Opaque<W> {
     lane: CheckedSum<W>,
-    lookahead: Lookahead<W>,
+    lookahead: Onward<W>,
 }
 
 impl<W: Weight> Codec for Opaque<W> {
@@ -157,8 +157,8 @@ fn only<W: Weight>(weights: &dyn Weights) -> &W {
 }
 
 impl<W: Weight> KeptCodec for Opaque<W> {
-    fn is_past(&self, limit: &dyn Weights, _: usize, value: &Sum<W>) -> bool {
-        value.get().is_none_or(|distance| distance > only(limit))
+    fn is_past(&self, limit: Limit<'_>, _: usize, value: &Sum<W>) -> bool {
+        value.get().is_none_or(|distance| distance > only(limit.weight))
     }
 
     fn admit(&mut self, _: usize, _: usize, weight: &dyn Weights) -> Option<Sum<W>> {
@@ -185,7 +185,9 @@ impl<W: Weight> KeptCodec for Opaque<W> {
             })
         };
         let lost = match wanted {
-            Wanted::Within(limit) => beating(limit.map(only)).map(|sum| (sum.from, sum.to)),
+            Wanted::Within(limit) => {
+                beating(limit.map(|limit| only(limit.weight))).map(|sum| (sum.from, sum.to))
+            }
             Wanted::Targets(targets) => {
                 let beyond = reached_from(lists, dropped.iter().map(|sum| sum.to))?;
                 let mut doubtful = targets.iter().filter(|&&to| bits::contains(&beyond, to));

@@ -2,12 +2,13 @@
 //!
 //! Negative counts are first made non-negative by potentials, as in Johnson's algorithm.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use num_traits::AsPrimitive;
 
 use super::codec::{Codec, LaneRow, Targets, Value, in_blocks};
-use super::kept::{self, KeptCodec, Searcher};
+use super::kept::{self, KeptCodec, Limit, Searcher};
 use super::potentials::count_potentials;
 use super::rung::Encoded;
 use super::source::{BuiltIn, Source};
@@ -183,6 +184,8 @@ struct Whole<L> {
     units: Arc<Units>,
     /// What edits may add to the paths of a kept lane.
     slack: i64,
+    /// The heaviest edge that each node has been given, which has been taken off the slack.
+    admitted: HashMap<usize, i64>,
     may_overflow: bool,
 }
 
@@ -198,7 +201,7 @@ impl<L: Lane<Value: AsPrimitive<i64>>> Whole<L> {
             Some(scale) => scale.may_overflow(),
             None => units.range.is_some_and(|(min, max)| lowest < min || highest > max),
         };
-        Self { lane, units: Arc::clone(units), slack, may_overflow }
+        Self { lane, units: Arc::clone(units), slack, admitted: HashMap::new(), may_overflow }
     }
 }
 
@@ -338,16 +341,16 @@ where
     }
 
     #[inline]
-    fn is_past(&self, limit: &dyn Weights, to: usize, value: &L::Value) -> bool {
+    fn is_past(&self, limit: Limit<'_>, to: usize, value: &L::Value) -> bool {
         let total = value.as_() + self.units.height(to);
         match &self.units.scale {
-            Some(scale) => scale.exceeds(total, |part| limit.number(0, part)),
-            None => Number::Signed(total.into()).compare(limit.number(0, 0)).is_gt(),
+            Some(scale) => scale.exceeds(total, |part| limit.number(part)),
+            None => Number::Signed(total.into()).compare(limit.number(0)).is_gt(),
         }
     }
 
     /// By bisection, which needs no rule for how a limit rounds to a count.
-    fn reach(&self, limit: &dyn Weights, to: usize) -> Option<L::Value> {
+    fn reach(&self, limit: Limit<'_>, to: usize) -> Option<L::Value> {
         let (mut within, mut past) = (-1, ceiling(self.lane));
         while past - within > 1 {
             let middle = i64::midpoint(within, past);
@@ -364,8 +367,11 @@ where
         };
         let count = count.max(-4 << REWEIGHTING_BITS);
         let value = reweight(count, self.units.height(from), self.units.height(to));
-        (0..=self.slack).contains(&value).then(|| {
-            self.slack -= value;
+        self.admitted.try_reserve(1).ok()?;
+        let admitted = self.admitted.entry(from).or_default();
+        (0..=self.slack + *admitted).contains(&value).then(|| {
+            self.slack -= (value - *admitted).max(0);
+            *admitted = value.max(*admitted);
             value.as_()
         })
     }

@@ -68,7 +68,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// [`search`](Self::search), for only the nodes at a distance of at most `limit`.
     ///
     /// It costs in proportion to that area. With negative edges, it looks further by as much as any
-    /// path can fall.
+    /// path can fall, and for a type with only its own addition at all that the sources reach.
     ///
     /// # Errors
     ///
@@ -142,7 +142,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
 
     /// The least total weight from one node to another, or `None` if there is no path.
     ///
-    /// It searches from both ends, and stops where they meet. From a few dozen pairs on, a
+    /// It stops as soon as it can, and for a built-in weight searches from both ends. From a few dozen pairs on roads, a
     /// [`router`](Self::router) is faster.
     ///
     /// # Errors
@@ -154,9 +154,9 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert_eq!((graph.distance(0, 2)?, graph.distance(2, 0)?), (Some(3), None));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn distance<K>(&self, from: K, to: K) -> Result<Option<W>, Error>
+    pub fn distance<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         self.pairs()?.distance(&from, &to)
     }
@@ -172,9 +172,9 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert_eq!(graph.path(0, 2)?, Some(vec![0, 1, 2]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn path<K>(&self, from: K, to: K) -> Result<Option<Vec<N::Node>>, Error>
+    pub fn path<A, B>(&self, from: A, to: B) -> Result<Option<Vec<N::Node>>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         self.pairs()?.path(&from, &to)
     }
@@ -243,39 +243,39 @@ pub(super) struct Pairs<'a, N> {
 }
 
 impl<N: Naming> Pairs<'_, N> {
-    pub(super) fn distance<K, W: Weight>(&self, from: &K, to: &K) -> Result<Option<W>, Error>
+    pub(super) fn distance<A, B, W: Weight>(&self, from: &A, to: &B) -> Result<Option<W>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         let mut distances = Vec::<W>::new();
         self.ask(from, to, |from, to| self.routes.distance(from, to, &mut distances))?;
         Ok(distances.pop())
     }
 
-    pub(super) fn path<K>(&self, from: &K, to: &K) -> Result<Option<Vec<N::Node>>, Error>
+    pub(super) fn path<A, B>(&self, from: &A, to: &B) -> Result<Option<Vec<N::Node>>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         Ok(named_path(self.naming, self.ask(from, to, |from, to| self.routes.path(from, to))?))
     }
 
-    fn ask<K, T>(
+    fn ask<A, B, T>(
         &self,
-        from: &K,
-        to: &K,
+        from: &A,
+        to: &B,
         call: impl FnOnce(usize, usize) -> Result<T, Error>,
     ) -> Result<T, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         self.ends(from, to)
             .and_then(|(from, to)| call(from, to))
             .map_err(|error| self.naming.explain(error))
     }
 
-    pub(super) fn ends<K>(&self, from: &K, to: &K) -> Result<(usize, usize), Error>
+    pub(super) fn ends<A, B>(&self, from: &A, to: &B) -> Result<(usize, usize), Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         Ok((self.naming.number(from, self.node_count)?, self.naming.number(to, self.node_count)?))
     }

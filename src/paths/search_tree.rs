@@ -144,7 +144,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
         self.look_up(&node, |position| named_path(&*self.naming, self.layout.path(position)))
     }
 
-    /// Each reached node with its distance. Without negative edges, the nearest come first.
+    /// Each reached node with its distance. Without negative edges, the nearest come first, up to rounding.
     ///
     /// ```
     /// # let graph = gridpaths::SparseGraph::from_edges(4, [(0, 1, 4), (0, 2, 3)])?;

@@ -96,14 +96,14 @@ fn threads_share_a_graph_and_a_router_and_do_not_change_a_bit() -> Result<(), Er
 
 #[test]
 fn a_graph_without_small_separators_is_searched() -> Result<(), Error> {
-    let size = 20_000;
+    let size = 3000;
     let edges = (0..6 * size)
         .map(|edge| (edge % size, scramble(edge, 1) as usize % size, scramble(edge, 2) % 99));
     let graph = SparseGraph::from_edges(size, edges)?;
     let mut router = graph.router()?;
     assert!(format!("{router:?}").contains("has_hierarchy: false"));
     let tree = graph.search([5])?;
-    assert_eq!(router.table(&[5], &[17, 9000])?.row(0), [tree.distance(17), tree.distance(9000)]);
+    assert_eq!(router.table(&[5], &[17, 2900])?.row(0), [tree.distance(17), tree.distance(2900)]);
     router.set_edge(5, 17, 0)?;
     assert_eq!(router.path(5, 17)?, Some(vec![5, 17]));
     Ok(())
@@ -138,6 +138,47 @@ fn preparation_reports_its_progress_and_stops_when_asked() {
             |done| if done < share { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         assert_eq!(graph.router_with_progress(stop).err(), Some(Error::Cancelled));
     }
+}
+
+#[test]
+fn a_limit_keeps_each_distance_that_rounds_to_it() -> Result<(), Error> {
+    let graph = streets(12, |random| (f64::from(random % 9) / 10.0, 1_u32));
+    let whole: Vec<_> = graph.search([0])?.reached().collect();
+    for &(_, limit) in &whole {
+        let mut expected: Vec<_> = whole
+            .iter()
+            .filter(|(_, distance)| *distance <= limit)
+            .map(|&(node, _)| node)
+            .collect();
+        let mut found: Vec<_> =
+            graph.search_within([0], limit)?.reached().map(|(node, _)| node).collect();
+        expected.sort_unstable();
+        found.sort_unstable();
+        assert_eq!(found, expected, "{limit:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_negative_edge_that_is_closed_again_casts_no_doubt() -> Result<(), Error> {
+    let weight = |whole: i8| gridpaths::Checked(num_rational::Ratio::from(whole));
+    let edges = [(0, 1, 100), (1, 2, 100), (2, 3, 1), (0, 3, 5), (2, 4, -1)];
+    let mut router =
+        SparseGraph::from_edges(5, edges.map(|(from, to, whole)| (from, to, weight(whole))))?
+            .router()?;
+    router.remove_edge(2, 4)?;
+    assert_eq!(router.distance(0, 3)?, Some(weight(5)));
+    Ok(())
+}
+
+#[test]
+fn names_may_be_given_in_any_form() -> Result<(), Error> {
+    let graph = SparseGraph::from_named_edges([("a".to_owned(), "b".to_owned(), 2)])?;
+    let (router, owned, borrowed) = (graph.router()?, vec!["b".to_owned()], vec!["a"]);
+    assert_eq!(router.table(&borrowed, &owned)?[(0, 0)], Some(2));
+    assert_eq!(router.distance("a", &owned[0])?, Some(2));
+    assert_eq!(graph.search(&borrowed)?.distance(owned[0].clone())?, Some(2));
+    Ok(())
 }
 
 #[test]

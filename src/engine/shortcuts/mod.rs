@@ -4,7 +4,7 @@
 //! has the [`order`] and the arcs, and serves any weights. [`Shortcuts`] are the weights on those arcs,
 //! which [`weigh`] finds and mends. A [`query`] or a [`table`] has only scratch space of its own.
 
-mod labels;
+mod frontier;
 mod order;
 mod query;
 mod skeleton;
@@ -37,6 +37,6 @@ struct Way<V> {
     edges: Lists<V>,
     /// One for each arc, and a run more, so that a vector may read past the last.
     values: Vec<V>,
-    /// For each arc, the [`via`](labels::Label::via) of its value.
+    /// For each arc, the [`via`](frontier::Label::via) of its value.
     vias: Vec<u32>,
 }

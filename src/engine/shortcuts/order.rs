@@ -204,8 +204,11 @@ impl Quotient {
                 (end, outside) = (end + 1, outside.saturating_add(count));
                 hash = hash.wrapping_add(entry.wrapping_mul(entry | 1));
             }
-            if end == span.start {
-                // It has no neighbour that the pivot lacked, so removing it adds nothing.
+            // It has no neighbour that the pivot lacked, so removing it adds nothing. But the end of a
+            // chain has to wait for its level, or it would eat its way along.
+            if end == span.start
+                && self.vertices[member as usize].level <= self.vertices[pivot as usize].level + 1
+            {
                 self.remove(member, State::Gone);
                 continue;
             }

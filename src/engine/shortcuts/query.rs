@@ -1,6 +1,6 @@
 //! One pair: a best path climbs from each end to a common ancestor, so no heap is needed.
 
-use super::labels::{DIRECT, Labels};
+use super::frontier::{DIRECT, Frontier};
 use super::skeleton::NO_PARENT;
 use super::{DOWN, Shortcuts, UP};
 use crate::Error;
@@ -14,7 +14,7 @@ const USUAL_ROUTE_NODES: usize = 128;
 
 /// The climbs from both ends of a pair, by way.
 struct Meeting<L: Lane> {
-    labels: [Labels<L>; 2],
+    frontiers: [Frontier<L>; 2],
     best: L::Value,
     /// The highest node of the best path.
     summit: u32,
@@ -56,26 +56,45 @@ impl<L: Lane> Shortcuts<L> {
         let mut cursors = [from, to].map(|end| self.skeleton.ranks[end]);
         let [up, down] = cursors.map(|rank| -> Result<_, Error> {
             let depth = nodes[rank as usize].depth as usize;
-            let mut labels = Labels::new(self.lane, depth)?;
-            labels.by_depth[depth].value = self.lane.unit();
-            Ok(labels)
+            let mut frontier = Frontier::new(self.lane, depth)?;
+            frontier.by_depth[depth].value = self.lane.unit();
+            Ok(frontier)
         });
         let mut meeting =
-            Meeting { labels: [up?, down?], best: self.lane.none(), summit: NO_PARENT };
+            Meeting { frontiers: [up?, down?], best: self.lane.none(), summit: NO_PARENT };
+        // No label of a node that both climbs have yet to reach will be better than its way's floor.
+        let (mut floors, mut floors_depth) = ([self.lane.unit(), self.lane.unit()], usize::MAX);
         let mut last_left = NO_PARENT;
         while cursors != [NO_PARENT; 2] {
             let way = if cursors[UP] <= cursors[DOWN] { UP } else { DOWN };
             let first = cursors[way];
             let last = first + u32::from(nodes[first as usize].later);
-            self.climb_block(&mut meeting.labels[way], way, first, &meeting.best);
+            let may_win = |start: &L::Value| {
+                L::is_better(&self.lane.combine(start, &floors[UP + DOWN - way]), &meeting.best)
+            };
+            self.climb_block(&mut meeting.frontiers[way], way, first, may_win);
             if last == last_left {
-                for rank in first..=last {
-                    let depth = nodes[rank as usize].depth as usize;
-                    let [up, down] =
-                        meeting.labels.each_ref().map(|labels| &labels.by_depth[depth].value);
+                let depth = nodes[last as usize].depth as usize;
+                for (rank, depth) in
+                    (first..=last).zip((depth..=nodes[first as usize].depth as usize).rev())
+                {
+                    let [up, down] = meeting
+                        .frontiers
+                        .each_ref()
+                        .map(|frontier| &frontier.by_depth[depth].value);
                     let total = self.lane.combine(up, down);
                     if L::is_better(&total, &meeting.best) {
                         (meeting.best, meeting.summit) = (total, rank);
+                    }
+                }
+                // Seldom enough that all floors together take linear time.
+                if depth < floors_depth - floors_depth / 4 {
+                    floors =
+                        meeting.frontiers.each_ref().map(|frontier| frontier.best_above(depth));
+                    floors_depth = depth;
+                    if !L::is_better(&self.lane.combine(&floors[UP], &floors[DOWN]), &meeting.best)
+                    {
+                        break;
                     }
                 }
             }
@@ -84,23 +103,28 @@ impl<L: Lane> Shortcuts<L> {
         Ok(meeting)
     }
 
-    /// Follows the arcs of a node and the later ones of its block, except from those past `bound`.
+    /// Follows the arcs of a node and the later ones of its block, from those whose label `may_win`.
     #[inline(always)]
-    fn climb_block(&self, labels: &mut Labels<L>, way: usize, first: u32, bound: &L::Value) {
+    fn climb_block(
+        &self,
+        frontier: &mut Frontier<L>,
+        way: usize,
+        first: u32,
+        may_win: impl Fn(&L::Value) -> bool,
+    ) {
         let (skeleton, values) = (&*self.skeleton, &self.ways[way].values);
-        let start = |labels: &Labels<L>, depth: u32, _| {
-            Some(labels.by_depth[depth as usize].value.clone())
-                .filter(|start| L::is_better(start, bound))
+        let start = |frontier: &Frontier<L>, depth: u32, _| {
+            Some(frontier.by_depth[depth as usize].value.clone()).filter(&may_win)
         };
         let last = first + u32::from(skeleton.nodes[first as usize].later);
         for rank in first..last {
             let node = &skeleton.nodes[rank as usize];
-            if let Some(start) = start(labels, node.depth, 0) {
+            if let Some(start) = start(frontier, node.depth, 0) {
                 let within = &skeleton.heads(node)[..node.later.into()];
-                labels.leave_node(rank, &start, within, &values[node.arcs()]);
+                frontier.leave_node(rank, &start, within, &values[node.arcs()]);
             }
         }
-        labels.leave_block(skeleton, values, first..=last, 0, start);
+        frontier.leave_block(skeleton, values, first..=last, 0, start);
     }
 
     /// Appends the arcs between the summit and one end, from the summit down.
@@ -111,8 +135,9 @@ impl<L: Lane> Shortcuts<L> {
         legs: &mut Vec<Leg>,
     ) -> Result<(), Error> {
         let (skeleton, mut high) = (&*self.skeleton, meeting.summit);
-        let label =
-            |rank: u32| &meeting.labels[way].by_depth[skeleton.nodes[rank as usize].depth as usize];
+        let label = |rank: u32| {
+            &meeting.frontiers[way].by_depth[skeleton.nodes[rank as usize].depth as usize]
+        };
         while label(high).via != DIRECT {
             let low = label(high).via;
             let (from, to) = if way == UP { (low, high) } else { (high, low) };

@@ -23,8 +23,10 @@ pub(super) const BLOCK_NODES: u16 = 16;
 const ARCS_PER_ITEM: f64 = 12.0;
 const TRIANGLES_PER_ITEM: f64 = 4000.0;
 const STEPS_PER_ITEM: f64 = 64.0;
+/// A query follows the arcs of the largest clique. With more than these, a search is faster.
+const CLIQUE_ARCS_PER_ITEM: f64 = 4.0;
 /// A small graph may cost as much as one of this size.
-const LEAST_ITEMS: usize = 1 << 17;
+const LEAST_ITEMS: usize = 1 << 12;
 /// Past this, lists of the size that they may reach would outgrow 32-bit positions.
 const MOST_ITEMS: usize = 1 << 26;
 
@@ -253,6 +255,7 @@ struct Budget {
     arcs: f64,
     triangles: f64,
     steps: f64,
+    clique_arcs: f64,
 }
 
 impl Budget {
@@ -262,6 +265,7 @@ impl Budget {
             arcs: items * ARCS_PER_ITEM,
             triangles: items * TRIANGLES_PER_ITEM,
             steps: items * STEPS_PER_ITEM,
+            clique_arcs: items * CLIQUE_ARCS_PER_ITEM,
         }
     }
 
@@ -272,6 +276,26 @@ impl Budget {
         self.arcs -= before.0 - after.0;
         self.triangles -= before.1 - after.1;
         self.steps -= real(steps);
-        self.arcs >= after.0 && self.triangles >= after.1 && self.steps >= 0.0
+        before.0 <= self.clique_arcs
+            && self.arcs >= after.0
+            && self.triangles >= after.1
+            && self.steps >= 0.0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn chains_and_strips_have_a_low_tree() {
+        for width in [1, 2, 5] {
+            let size = 20_000 * width;
+            let along = (width..size).map(|node| (node - width, node, ()));
+            let across = (0..size).filter(|node| node % width > 0).map(|node| (node - 1, node, ()));
+            let edges = Lists::from_edges(size as usize, along.chain(across).collect()).unwrap();
+            let height = Skeleton::new(&edges, &Progress::default()).unwrap().unwrap().height;
+            assert!(height < 60 * width as usize, "{height} for a width of {width}");
+        }
     }
 }

@@ -13,9 +13,6 @@ use crate::support::memory;
 use crate::support::parallel::{self, real};
 use crate::support::progress::Progress;
 
-/// Listing the arcs above one node takes about as long as this many queries.
-const PAIRS_WORTH_A_PANEL: usize = 32;
-
 /// The nominal time to follow an arc with a whole line.
 const LINE_NANOS: f64 = 2.0;
 
@@ -34,29 +31,22 @@ impl Part {
 
 impl<L: Lane> Shortcuts<L> {
     /// Hands the sink each source's position, with a value for each target, padded to whole lines.
+    /// If it `is_reversed`, the paths lead from the targets to the sources.
     pub(crate) fn table(
         &self,
         sources: &[usize],
         targets: &[usize],
+        is_reversed: bool,
         sink: &Sink<'_, L::Value, Error>,
     ) -> Result<(), Error> {
         let new_row = || memory::filled(self.lane.none(), targets.len().next_multiple_of(L::WIDTH));
-        if sources.len().saturating_mul(targets.len()) <= PAIRS_WORTH_A_PANEL {
-            let mut row = new_row()?;
-            return sources.iter().enumerate().try_for_each(|(index, &from)| {
-                for (value, &to) in row.iter_mut().zip(targets) {
-                    *value = self.distance(from, to)?;
-                }
-                sink(index, &row)
-            });
-        }
-
+        let (climb, descent) = if is_reversed { (DOWN, UP) } else { (UP, DOWN) };
         let (climbed, descended) = (self.ancestors(sources)?, self.ancestors(targets)?);
         let part = self.part(&climbed, &descended)?;
-        let ascent = self.pass(&part, UP, memory::collect(bits::members(&climbed))?)?;
+        let ascent = self.pass(&part, climb, memory::collect(bits::members(&climbed))?)?;
         let mut from_the_top = memory::collect(bits::members(&descended))?;
         from_the_top.reverse();
-        let descent = self.pass(&part, DOWN, from_the_top)?;
+        let descent = self.pass(&part, descent, from_the_top)?;
 
         let line = |&node: &usize| part.line(self.skeleton.ranks[node]);
         let columns = memory::collect(targets.iter().map(line))?;

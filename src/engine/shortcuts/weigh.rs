@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::labels::{DIRECT, Label, Labels};
+use super::frontier::{DIRECT, Frontier, Label};
 use super::{DOWN, Shortcuts, Skeleton, UP, Way};
 use crate::Error;
 use crate::kernel::{Lane, RUN};
@@ -37,12 +37,12 @@ impl<L: Lane> Shortcuts<L> {
                 vias: memory::filled(DIRECT, skeleton.arc_count)?,
             })
         });
-        let mut labels = Labels::new(lane, skeleton.height)?;
+        let mut frontier = Frontier::new(lane, skeleton.height)?;
         progress.expect(real(skeleton.arc_count));
         let mut shortcuts = Self { lane, skeleton, ways: [up?, down?] };
         let mut ticker = progress.ticker();
         for rank in 0..edges.len() {
-            shortcuts.weigh(id(rank), &mut labels);
+            shortcuts.weigh(id(rank), &mut frontier);
             let arcs = shortcuts.skeleton.nodes[rank].arcs().len();
             ticker.advance(1 + arcs * shortcuts.skeleton.below.get(rank).len(), real(arcs))?;
         }
@@ -58,7 +58,7 @@ impl<L: Lane> Shortcuts<L> {
     ) -> Result<(), Error> {
         let Some((way, mut rank, head)) = locate(&self.skeleton, from, to) else { return Ok(()) };
         let depth = self.skeleton.nodes[rank as usize].depth;
-        let mut labels = Labels::new(self.lane, depth as usize)?;
+        let mut frontier = Frontier::new(self.lane, depth as usize)?;
         let mut is_stale = memory::filled(false, depth as usize + 1)?;
         self.ways[way].edges.set_values(rank as usize, head, value);
 
@@ -71,7 +71,7 @@ impl<L: Lane> Shortcuts<L> {
             } else if is_stale[depth as usize] {
                 // A changed arc is in a triangle with each other one, and the lower head holds the third side.
                 let changed =
-                    self.weigh(rank, &mut labels).min(node.arcs().len().saturating_sub(1));
+                    self.weigh(rank, &mut frontier).min(node.arcs().len().saturating_sub(1));
                 for &head in &self.skeleton.heads(&node)[..changed] {
                     is_stale[head as usize] = true;
                     highest_stale = highest_stale.min(head);
@@ -84,35 +84,39 @@ impl<L: Lane> Shortcuts<L> {
 
     /// Finds the values of a node's arcs. None has changed past the returned number of them.
     #[inline]
-    fn weigh(&mut self, rank: u32, labels: &mut Labels<L>) -> usize {
-        self.weigh_way(rank, UP, labels).max(self.weigh_way(rank, DOWN, labels))
+    fn weigh(&mut self, rank: u32, frontier: &mut Frontier<L>) -> usize {
+        self.weigh_way(rank, UP, frontier).max(self.weigh_way(rank, DOWN, frontier))
     }
 
     #[inline(always)]
-    fn weigh_way(&mut self, rank: u32, way: usize, labels: &mut Labels<L>) -> usize {
+    fn weigh_way(&mut self, rank: u32, way: usize, frontier: &mut Frontier<L>) -> usize {
         let (skeleton, none) = (&*self.skeleton, self.lane.none());
         let node = &skeleton.nodes[rank as usize];
         for &depth in skeleton.heads(node) {
-            labels.by_depth[depth as usize] = Label { value: none.clone(), via: DIRECT };
+            frontier.by_depth[depth as usize] = Label { value: none.clone(), via: DIRECT };
         }
         for (depth, value) in self.ways[way].edges.get(rank as usize) {
-            L::keep_better(&mut labels.by_depth[*depth as usize].value, value.clone());
+            L::keep_better(&mut frontier.by_depth[*depth as usize].value, value.clone());
         }
 
         let (onward, opposite) = (&self.ways[way].values, &self.ways[UP + DOWN - way].values);
         let own_block = (node.earlier > 0).then(|| (rank - 1, 0));
         for (last, place) in skeleton.below.get(rank as usize).iter().copied().chain(own_block) {
             let first = last - u32::from(skeleton.nodes[last as usize].earlier);
-            labels.leave_block(skeleton, onward, first..=last, place as usize + 1, |_, _, arc| {
-                Some(opposite[arc - 1].clone())
-            });
+            frontier.leave_block(
+                skeleton,
+                onward,
+                first..=last,
+                place as usize + 1,
+                |_, _, arc| Some(opposite[arc - 1].clone()),
+            );
         }
 
         let Way { values, vias, .. } = &mut self.ways[way];
         let arcs = values[node.arcs()].iter_mut().zip(&mut vias[node.arcs()]);
         let mut changed = 0;
         for (place, ((held, via), &depth)) in arcs.zip(skeleton.heads(node)).enumerate() {
-            let label = labels.by_depth[depth as usize].clone();
+            let label = frontier.by_depth[depth as usize].clone();
             let differs = L::is_better(held, &label.value) | L::is_better(&label.value, held);
             changed = if differs { place + 1 } else { changed };
             (*held, *via) = (label.value, label.via);

@@ -53,10 +53,10 @@ pub fn write_table<L: Display, W: Weight + Display>(
 /// # Errors
 ///
 /// [`Error::InvalidArgument`] if the table is not of that size, and [`Error::Io`] if the writer fails.
-pub fn write_table_between<L: Display, W: Weight + Display>(
+pub fn write_table_between<W: Weight + Display>(
     writer: impl Write,
-    sources: &[L],
-    targets: &[L],
+    sources: &[impl Display],
+    targets: &[impl Display],
     table: &Grid<Option<W>>,
 ) -> Result<(), Error> {
     let (rows, cols) = (table.rows(), table.cols());
@@ -75,15 +75,13 @@ fn failure(cause: &io::Error) -> Error {
     Error::Io { kind: cause.kind(), message: format!("cannot write the table: {cause}") }
 }
 
-fn write_rows<L: Display, W: Weight + Display>(
+fn write_rows<W: Weight + Display>(
     writer: impl Write,
-    sources: &[L],
-    targets: &[L],
+    sources: &[impl Display],
+    targets: &[impl Display],
     rows: impl Iterator<Item = impl Iterator<Item = Option<W>>>,
 ) -> io::Result<()> {
-    let [sources, targets] = [sources, targets].map(|labels| -> Vec<String> {
-        labels.iter().map(|label| quote(&protect(&label.to_string())).into_owned()).collect()
-    });
+    let (sources, targets) = (cells(sources), cells(targets));
     let mut writer = io::BufWriter::new(writer);
     // Without this mark, Excel reads a CSV file in the machine's own code page.
     if !sources.iter().chain(&targets).all(|name| name.is_ascii()) {
@@ -113,6 +111,10 @@ fn write_rows<L: Display, W: Weight + Display>(
         writeln!(writer)?;
     }
     writer.flush()
+}
+
+fn cells(labels: &[impl Display]) -> Vec<String> {
+    labels.iter().map(|label| quote(&protect(&label.to_string())).into_owned()).collect()
 }
 
 /// Quotes more than CSV needs: a spreadsheet set to semicolons or tabs splits a bare

@@ -15,6 +15,7 @@ use crate::engine::{Search, SearchLists, Skeleton};
 use crate::kernel::Lane;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
+use crate::weight::layout::{Family, Number};
 
 /// Takes each row of a table, from any thread: its position, the columns that have a path, and a way
 /// to get their distances.
@@ -76,15 +77,49 @@ pub(crate) struct Tree {
     pub(crate) nodes: Vec<u32>,
     /// One for each of the nodes. A source is its own.
     pub(crate) parents: Vec<u32>,
-    /// The positions of the nodes that are past the limit, and are there only because a negative edge
-    /// may follow. Without such edges it is empty.
+    /// The positions of the nodes that are past the limit, and are there only because one within
+    /// it may follow. It is empty where that cannot happen.
     pub(crate) past_limit: Vec<u64>,
+}
+
+/// The greatest distance that a search keeps.
+#[derive(Clone, Copy)]
+pub(super) struct Limit<'a> {
+    pub(super) weight: &'a dyn Weights,
+    /// The parts after this one are infinite.
+    last_part: usize,
+}
+
+impl<'a> Limit<'a> {
+    fn new(weight: &'a dyn Weights) -> Self {
+        Self { weight, last_part: usize::MAX }
+    }
+
+    /// Once a sum is past this, so is every greater one. Past the limit itself that does not hold if a
+    /// float can round to a tie, which the next part decides.
+    fn loose(weight: &'a dyn Weights) -> Self {
+        Self { weight, last_part: weight.parts().float_part().unwrap_or(usize::MAX) }
+    }
+
+    fn upsets_order(self) -> bool {
+        let parts = self.weight.parts();
+        parts.float_part().is_some() && parts.family == Family::Compound
+    }
+
+    #[inline]
+    pub(super) fn number(self, part: usize) -> Number {
+        if part > self.last_part {
+            Number::Float(f64::INFINITY)
+        } else {
+            self.weight.number(0, part)
+        }
+    }
 }
 
 /// The distances that a search has to be right about.
 #[derive(Clone, Copy)]
 pub(super) enum Wanted<'a> {
-    Within(Option<&'a dyn Weights>),
+    Within(Option<Limit<'a>>),
     Targets(&'a [usize]),
 }
 
@@ -98,10 +133,10 @@ pub(super) trait KeptCodec: Codec + Clone {
     }
 
     /// Whether a distance from the origin is greater than the limit, even if it does not fit.
-    fn is_past(&self, limit: &dyn Weights, to: usize, value: &Value<Self>) -> bool;
+    fn is_past(&self, limit: Limit<'_>, to: usize, value: &Value<Self>) -> bool;
 
     /// The worst value that is not past the limit at a node, if there is one and it is quick to find.
-    fn reach(&self, _limit: &dyn Weights, _to: usize) -> Option<Value<Self>> {
+    fn reach(&self, _limit: Limit<'_>, _to: usize) -> Option<Value<Self>> {
         None
     }
 

@@ -1,5 +1,7 @@
 //! [`Routes`], decoded from the values that either a hierarchy or searches find.
 
+use std::sync::Mutex;
+
 use super::{KeptCodec, Routes, TableSink};
 use crate::Error;
 use crate::engine::{Shortcuts, Sink};
@@ -8,6 +10,7 @@ use crate::lower::codec::{Codec, Targets, Value};
 use crate::support::bits::Set;
 use crate::support::lists::id;
 use crate::support::memory;
+use crate::support::parallel::lock;
 use crate::weight::erased::{Distances, Weights};
 
 #[derive(Clone)]
@@ -18,6 +21,9 @@ pub(super) struct Kept<C, F> {
 
 /// A way to find the lane values that [`Routes`] decode.
 pub(super) trait Finder<C: Codec>: Clone + Send + Sync + 'static {
+    /// A table of up to so many cells is found pair by pair.
+    const FEW_PAIRS: usize;
+
     /// The value, and if `wants_path` and there is one, its nodes.
     fn pair(
         &self,
@@ -27,12 +33,14 @@ pub(super) trait Finder<C: Codec>: Clone + Send + Sync + 'static {
         wants_path: bool,
     ) -> Result<(Value<C>, Vec<usize>), Error>;
 
-    /// Rows are padded to whole lines.
+    /// Rows are padded to whole lines. If it `is_reversed`, which needs a codec without a lookahead,
+    /// the paths lead from the targets to the sources.
     fn table(
         &self,
         codec: &C,
         sources: &[usize],
         targets: &[usize],
+        is_reversed: bool,
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error>;
 
@@ -50,6 +58,43 @@ impl<C: KeptCodec, F: Finder<C>> Kept<C, F> {
             return Err(Error::overflow(from, to));
         }
         Ok(is_path)
+    }
+
+    /// Each source costs far more than each target, so where they outnumber those, the two change places.
+    fn find_rows(
+        &self,
+        sources: &[usize],
+        targets: &[usize],
+        sink: &ValueSink<'_, C>,
+    ) -> Result<(), Error> {
+        let Self { codec, finder } = self;
+        let fill_rows = |cell: &dyn Fn(usize, usize) -> Result<Value<C>, Error>| {
+            let mut values = memory::filled(
+                codec.lane().none(),
+                targets.len().next_multiple_of(C::Lane::WIDTH),
+            )?;
+            (0..sources.len()).try_for_each(|row| {
+                for (col, value) in values[..targets.len()].iter_mut().enumerate() {
+                    *value = cell(row, col)?;
+                }
+                sink(row, &values)
+            })
+        };
+        if sources.len().saturating_mul(targets.len()) <= F::FEW_PAIRS {
+            return fill_rows(&|row, col| {
+                Ok(finder.pair(codec, sources[row], targets[col], false)?.0)
+            });
+        } else if sources.len() < 2 * targets.len() || codec.lookahead().is_some() {
+            return finder.table(codec, sources, targets, false, sink);
+        }
+        let columns = Mutex::new(memory::filled(Vec::new(), targets.len())?);
+        let keep = |col: usize, values: &[Value<C>]| {
+            lock(&columns)[col] = memory::collect(values.iter().cloned())?;
+            Ok(())
+        };
+        finder.table(codec, targets, sources, true, &keep).map_err(Error::reversed)?;
+        let columns = lock(&columns);
+        fill_rows(&|row, col| Ok(columns[col][row].clone()))
     }
 }
 
@@ -74,7 +119,7 @@ impl<C: KeptCodec, F: Finder<C>> Routes for Kept<C, F> {
         sink: &TableSink<'_>,
     ) -> Result<(), Error> {
         let (lane, ids) = (self.codec.lane(), memory::collect(targets.iter().map(|&to| id(to)))?);
-        self.finder.table(&self.codec, sources, targets, &|row, values| {
+        self.find_rows(sources, targets, &|row, values| {
             let (from, mut reached) = (sources[row], Set::try_new(values.len())?);
             lane.mark_better(&mut reached, values, &lane.none());
             if self.codec.may_overflow() {
@@ -94,8 +139,9 @@ impl<C: KeptCodec, F: Finder<C>> Routes for Kept<C, F> {
         to: usize,
         weight: Option<&dyn Weights>,
     ) -> Result<bool, Error> {
-        let none = self.codec.lane().none();
-        let value = weight.map_or(Some(none), |weight| self.codec.admit(from, to, weight));
+        // A lookahead that counts on a closed edge would take harmless sums for doubtful.
+        let closed = self.codec.lookahead().is_none().then(|| self.codec.lane().none());
+        let value = weight.map_or(closed, |weight| self.codec.admit(from, to, weight));
         value.map_or(Ok(false), |value| self.finder.set_edge(from, to, &value).map(|()| true))
     }
 
@@ -105,6 +151,9 @@ impl<C: KeptCodec, F: Finder<C>> Routes for Kept<C, F> {
 }
 
 impl<C: Codec> Finder<C> for Shortcuts<C::Lane> {
+    /// Listing the arcs above one node takes about as long as this many queries.
+    const FEW_PAIRS: usize = 32;
+
     fn pair(
         &self,
         _: &C,
@@ -120,9 +169,10 @@ impl<C: Codec> Finder<C> for Shortcuts<C::Lane> {
         _: &C,
         sources: &[usize],
         targets: &[usize],
+        is_reversed: bool,
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error> {
-        self.table(sources, targets, sink)
+        self.table(sources, targets, is_reversed, sink)
     }
 
     fn set_edge(&mut self, from: usize, to: usize, value: &Value<C>) -> Result<(), Error> {

@@ -1,15 +1,14 @@
 //! A kept graph that answers by searching.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use super::routes::{Finder, Kept, ValueSink};
-use super::{KeptCodec, Routes, Searcher, Tree, Wanted};
+use super::{KeptCodec, Limit, Routes, Searcher, Tree, Wanted};
 use crate::Error;
 use crate::engine::{Edges, Search, SearchLists, Shortcuts, Skeleton};
 use crate::kernel::Lane;
 use crate::lower::codec::{Targets, Value};
 use crate::support::bits::{self, Set};
-use crate::support::parallel::lock;
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
 use crate::weight::erased::{Distances, Weights};
@@ -39,6 +38,9 @@ struct Searches<L: Lane> {
 }
 
 impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
+    /// Searches from both ends are far quicker than from one on a graph without separators.
+    const FEW_PAIRS: usize = if C::Lane::IS_OPAQUE { 1 } else { 4 };
+
     fn pair(
         &self,
         codec: &C,
@@ -47,7 +49,7 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         wants_path: bool,
     ) -> Result<(Value<C>, Vec<usize>), Error> {
         if const { !C::Lane::IS_OPAQUE } {
-            return self.lists.meet(from, to);
+            return self.lists.search_pair(from, to, wants_path);
         }
         let start = [(from, codec.lane().unit())];
         self.lists.search(
@@ -67,30 +69,46 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         )
     }
 
+    /// A search from each source, until it has settled all targets.
     fn table(
         &self,
         codec: &C,
         sources: &[usize],
         targets: &[usize],
+        is_reversed: bool,
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error> {
-        if const { C::Lane::IS_OPAQUE } || sources.len() <= targets.len() {
-            return search_rows(codec, &self.lists, sources, targets, sink);
+        let lists = if is_reversed { self.lists.reversed()? } else { &self.lists };
+        let (lane, mut wanted) = (codec.lane(), Set::try_new(lists.edges.len())?);
+        for &to in targets {
+            bits::insert(&mut wanted, to);
         }
-        let columns = Mutex::new(memory::filled(Vec::new(), targets.len())?);
-        search_rows(codec, self.lists.reversed()?, targets, sources, &|index, column| {
-            lock(&columns)[index] = memory::collect(column.iter().cloned())?;
-            Ok(())
-        })?;
-        let columns = lock(&columns);
-        let mut row =
-            memory::filled(codec.lane().none(), targets.len().next_multiple_of(C::Lane::WIDTH))?;
-        (0..sources.len()).try_for_each(|index| {
-            row.iter_mut()
-                .zip(&*columns)
-                .for_each(|(value, column)| value.clone_from(&column[index]));
-            sink(index, &row)
-        })
+        let wanted_count = bits::count(&wanted);
+        parallel::try_for_each(
+            lists.workers_for(sources.len()),
+            sources.iter().enumerate(),
+            || memory::filled(lane.none(), targets.len().next_multiple_of(C::Lane::WIDTH)),
+            |row, (index, &from)| {
+                let mut left = wanted_count;
+                let is_last = |node: usize, _: &Value<C>| {
+                    left -= usize::from(bits::contains(&wanted, node));
+                    left == 0
+                };
+                lists.search(
+                    [(from, lane.unit())],
+                    None,
+                    is_last,
+                    &Progress::default(),
+                    |search| {
+                        for (value, &to) in row.iter_mut().zip(targets) {
+                            value.clone_from(&search.distances()[to]);
+                        }
+                        codec.check_dropped_sums(lists, search, Wanted::Targets(targets))
+                    },
+                )?;
+                sink(index, row)
+            },
+        )
     }
 
     fn set_edge(&mut self, from: usize, to: usize, value: &Value<C>) -> Result<(), Error> {
@@ -99,45 +117,11 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
     }
 }
 
-/// A search from each source, until it has settled all targets.
-fn search_rows<C: KeptCodec>(
-    codec: &C,
-    lists: &SearchLists<C::Lane>,
-    sources: &[usize],
-    targets: &[usize],
-    sink: &ValueSink<'_, C>,
-) -> Result<(), Error> {
-    let (lane, mut wanted) = (codec.lane(), Set::try_new(lists.edges.len())?);
-    for &to in targets {
-        bits::insert(&mut wanted, to);
-    }
-    let wanted_count = bits::count(&wanted);
-    parallel::try_for_each(
-        lists.workers_for(sources.len()),
-        sources.iter().enumerate(),
-        || memory::filled(lane.none(), targets.len().next_multiple_of(C::Lane::WIDTH)),
-        |row, (index, &from)| {
-            let mut left = wanted_count;
-            let is_last = |node: usize, _: &Value<C>| {
-                left -= usize::from(bits::contains(&wanted, node));
-                left == 0
-            };
-            lists.search([(from, lane.unit())], None, is_last, &Progress::default(), |search| {
-                for (value, &to) in row.iter_mut().zip(targets) {
-                    value.clone_from(&search.distances()[to]);
-                }
-                codec.check_dropped_sums(lists, search, Wanted::Targets(targets))
-            })?;
-            sink(index, row)
-        },
-    )
-}
-
 impl<C: KeptCodec> Kept<C, Searches<C::Lane>> {
     fn read_tree(
         &self,
         search: &Search<C::Lane>,
-        limit: Option<&dyn Weights>,
+        limit: Option<Limit<'_>>,
         distances: &mut dyn Distances,
     ) -> Result<Tree, Error> {
         let Self { codec, finder: Searches { lists, lowest } } = self;
@@ -149,7 +133,8 @@ impl<C: KeptCodec> Kept<C, Searches<C::Lane>> {
             })
         };
         let mut past_limit = Vec::new();
-        if limit.is_some() && (lowest.is_some() || codec.lookahead().is_some()) {
+        let is_signed = lowest.is_some() || codec.lookahead().is_some();
+        if limit.is_some_and(|limit| is_signed || limit.upsets_order()) {
             past_limit = memory::filled(0, bits::words_for(nodes.len()))?;
             for position in (0..nodes.len()).filter(|&position| is_past(&nodes[position])) {
                 bits::insert(&mut past_limit, position);
@@ -186,8 +171,9 @@ impl<C: KeptCodec> Searcher for Kept<C, Searches<C::Lane>> {
         let Self { codec, finder: Searches { lists, lowest } } = self;
         let starts = sources.iter().map(|&source| (source, codec.head_start(source)));
         let lowest = lowest.unwrap_or(0);
-        let reach = limit.and_then(|limit| codec.reach(limit, lowest));
-        let unmet = limit.filter(|_| reach.is_none());
+        let (limit, loose) = (limit.map(Limit::new), limit.map(Limit::loose));
+        let reach = loose.and_then(|limit| codec.reach(limit, lowest));
+        let unmet = loose.filter(|_| reach.is_none());
         let is_last = |_: usize, value: &Value<C>| {
             unmet.is_some_and(|limit| codec.is_past(limit, lowest, value))
         };

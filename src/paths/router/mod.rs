@@ -13,13 +13,13 @@ use super::search::Pairs;
 use crate::graph::{check_edge, numbers};
 use crate::lower::Tuning;
 use crate::support::progress::Progress;
-use crate::{Error, Finds, Grid, Naming, Numbers, SparseGraph, Weight};
+use crate::{Error, Finds, Grid, Labels, Naming, Numbers, SparseGraph, Weight};
 use numbered::Numbered;
 
 /// Distances, routes and tables between any nodes of a large graph, whose edges may change.
 ///
 /// It owns a copy of the graph, and many threads can query it at once. On roads and other graphs with
-/// small separators, it holds a contraction hierarchy, and a query looks at a few hundred nodes. It
+/// small separators, it holds a contraction hierarchy, and a query looks at a small part of it. It
 /// answers by searches on a graph without them, such as a large social network, and for a weight type
 /// that has only its own addition.
 ///
@@ -111,9 +111,9 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert!(router.distance(0, 2).is_err());
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn distance<K>(&self, from: K, to: K) -> Result<Option<W>, Error>
+    pub fn distance<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         self.pairs().distance(&from, &to)
     }
@@ -129,9 +129,9 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!(router.path(0, 2)?, Some(vec![0, 1, 2]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn path<K>(&self, from: K, to: K) -> Result<Option<Vec<N::Node>>, Error>
+    pub fn path<A, B>(&self, from: A, to: B) -> Result<Option<Vec<N::Node>>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         self.pairs().path(&from, &to)
     }
@@ -151,14 +151,13 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!([table.row(0), table.row(1)], [[Some(5), Some(7)], [None, Some(0)]]);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn table<K>(&self, sources: &[K], targets: &[K]) -> Result<Grid<Option<W>>, Error>
+    pub fn table<A, B>(&self, sources: &[A], targets: &[B]) -> Result<Grid<Option<W>>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
-        let numbers = |keys: &[K]| numbers::<K, N>(&self.naming, keys, self.node_count());
-        self.numbered
-            .table(&numbers(sources)?, &numbers(targets)?)
-            .map_err(|error| self.naming.explain(error))
+        let sources = numbers::<A, N>(&self.naming, sources, self.node_count())?;
+        let targets = numbers::<B, N>(&self.naming, targets, self.node_count())?;
+        self.numbered.table(&sources, &targets).map_err(|error| self.naming.explain(error))
     }
 
     /// Puts one edge in place of all from one node to another, or adds it. Positive infinity closes it.
@@ -172,7 +171,8 @@ impl<W: Weight, N: Naming> Router<W, N> {
     ///
     /// For an edge that it has or once had, it mends only the shortcuts that change. It weighs all of
     /// them again if the weight is of a new kind (far larger, finer, or the first negative one), or opens
-    /// a lighter path into `to` in a graph with negative edges. A new edge may take a whole preparation.
+    /// a lighter path into `to` in a graph with negative edges. A new edge may take a whole preparation,
+    /// and so does any edit where a type with only its own addition has a negative edge.
     ///
     /// ```
     /// let mut router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, 2)])?.router()?;
@@ -181,9 +181,9 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert!(router.set_edge(2, 0, -33).is_err());
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn set_edge<K>(&mut self, from: K, to: K, weight: W) -> Result<(), Error>
+    pub fn set_edge<A, B>(&mut self, from: A, to: B, weight: W) -> Result<(), Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         let (from, to) = self.pairs().ends(&from, &to)?;
         check_edge(self.node_count(), from, to, &weight)
@@ -205,9 +205,9 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!(router.remove_edge(0, 1)?, None);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn remove_edge<K>(&mut self, from: K, to: K) -> Result<Option<W>, Error>
+    pub fn remove_edge<A, B>(&mut self, from: A, to: B) -> Result<Option<W>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         let (from, to) = self.pairs().ends(&from, &to)?;
         let weight = self.numbered.edge(from, to);
@@ -225,11 +225,27 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!((router.edge(0, 1)?, router.edge(1, 0)?), (Some(3), None));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn edge<K>(&self, from: K, to: K) -> Result<Option<W>, Error>
+    pub fn edge<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
     where
-        N: Finds<K>,
+        N: Finds<A> + Finds<B>,
     {
         self.pairs().ends(&from, &to).map(|(from, to)| self.numbered.edge(from, to))
+    }
+
+    /// The edges that it has now, as [`SparseGraph::edges`] gives them.
+    ///
+    /// ```
+    /// let mut router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, 2)])?.router()?;
+    /// router.remove_edge(0, 1)?;
+    /// assert!(router.edges().eq([(1, 2, 2)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn edges(&self) -> impl Iterator<Item = (N::Node, N::Node, W)> {
+        let name = |node: u32| self.naming.name(node as usize);
+        self.numbered
+            .edges
+            .edges()
+            .filter_map(move |(from, to, weight)| Some((name(from), name(to), weight.clone()?)))
     }
 
     /// The number of nodes.
@@ -249,6 +265,20 @@ impl<W: Weight, N: Naming> Router<W, N> {
             naming: &self.naming,
             node_count: self.node_count(),
         }
+    }
+}
+
+impl<W, L> Router<W, Labels<L>> {
+    /// The labels, by node number.
+    ///
+    /// ```
+    /// let router = gridpaths::SparseGraph::from_named_edges([("b", "a", 1)])?.router()?;
+    /// assert_eq!(router.labels()[..], ["b", "a"]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn labels(&self) -> &Labels<L> {
+        &self.naming
     }
 }
 

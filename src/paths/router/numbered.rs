@@ -20,7 +20,7 @@ const ORDERING_SHARE: f64 = 0.4;
 
 /// Whether to prepare one.
 pub(in crate::paths) enum Hierarchy {
-    None,
+    Without,
     IfCheap,
     /// The skeleton must join the ends of every edge.
     On(Arc<Skeleton>),
@@ -119,7 +119,7 @@ impl<W: Weight> Numbered<W> {
             && self.routes.set_edge(from, to, weight.is_some().then_some(&slot as &dyn Weights))?
         {
             self.edges.set_values(from, id(to), &weight);
-        } else if let Some(weight) = weight {
+        } else if weight.is_some() || self.edge(from, to).is_some() {
             let (mut open, mut closed) =
                 (memory::with_capacity(self.edges.entry_count() + 1)?, Vec::new());
             for (tail, head, held) in
@@ -130,13 +130,17 @@ impl<W: Weight> Numbered<W> {
                     None => memory::push(&mut closed, (tail, head))?,
                 }
             }
-            open.push((id(from), id(to), weight));
+            match weight {
+                Some(weight) => open.push((id(from), id(to), weight)),
+                None => memory::push(&mut closed, (id(from), id(to)))?,
+            }
+            closed.sort_unstable();
             let graph = SparseGraph::from_checked_edges(self.edges.len(), open)?;
             let hierarchy = match &self.skeleton {
                 Some(skeleton) if skeleton.joins(from, to) => Hierarchy::On(Arc::clone(skeleton)),
                 Some(_) => Hierarchy::IfCheap,
                 // One more edge will not give a graph the separators that it lacks.
-                None => Hierarchy::None,
+                None => Hierarchy::Without,
             };
             *self = Self::new(
                 graph.adjacency(),

@@ -172,9 +172,12 @@ impl<W: Exact> Oracle<W> {
                 self.assert_pair(from, to, router.distance(from, to), router.path(from, to));
             }
         }
-        for (sources, targets) in
-            [(stops, &stops[stops.len() / 3..]), (&stops[..1], stops), (stops, &stops[..1])]
-        {
+        for (sources, targets) in [
+            (stops, &stops[stops.len() / 3..]),
+            (&stops[..1], stops),
+            (stops, &stops[..1]),
+            (stops, &stops[..=stops.len() / 3]),
+        ] {
             match router.table(sources, targets) {
                 Ok(table) => {
                     let truth = sources
@@ -333,7 +336,7 @@ macro_rules! exact_tests {
                     assert_searches(&case);
                     let stops: Vec<usize> = (0..case.size).chain([0]).collect();
                     assert_routers(&case, &stops, Hierarchy::IfCheap, tuning);
-                    assert_routers(&case, &stops, Hierarchy::None, tuning);
+                    assert_routers(&case, &stops, Hierarchy::Without, tuning);
                 }
             )*
         }
@@ -391,6 +394,8 @@ fn graphs_with_large_cliques() {
         let case =
             Case { size, edits: (0..6).map(edit).collect(), edges, sources: vec![3, 50], limit: 6 };
         let stops: Vec<usize> = (0..40).map(|_| below(size)).collect();
+        let router = SparseGraph::from_edges(size, case.edges.clone()).unwrap().router().unwrap();
+        assert!(format!("{router:?}").contains("has_hierarchy: true"));
         assert_searches(&case);
         assert_routers(&case, &stops, Hierarchy::IfCheap, Tuning { simd, ..Tuning::default() });
     }

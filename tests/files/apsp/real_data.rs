@@ -140,7 +140,7 @@ fn bremen_has_its_summary_and_a_router_that_agrees_with_its_searches()
     assert!(screen.starts_with(&summary(40461, 1_142_082_298, "70500960", "1265423.431")));
 
     let roads = io::read(data("graphs/bremen_time.gr"))?.to_sparse::<u32>()?;
-    let (router, stops) = (roads.router()?, Vec::from_iter(roads.labels().iter().step_by(400)));
+    let (router, stops) = (roads.router()?, roads.labels().iter().step_by(400).collect::<Vec<_>>());
     let table = router.table(&stops, &stops)?;
     for (row, &from) in stops.iter().enumerate() {
         let tree = roads.search([from])?;

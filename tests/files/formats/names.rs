@@ -9,6 +9,7 @@ use super::{assert_edges, assert_errors};
 fn names_that_are_nearly_the_same_are_exact_or_merged_as_told() {
     for (file, exact, merged) in [
         ("a,Bern\nbern,c", "a>Bern:1 bern>c:1", "a>Bern:1 Bern>c:1"),
+        ("a,Bern\nＢern,c", "a>Bern:1 Ｂern>c:1", "a>Bern:1 Bern>c:1"),
         ("5,2\n2.0,3", "5>2:1 2.0>3:1", "5>2:1 2>3:1"),
         ("5,007\n7,3", "5>007:1 7>3:1", "5>7:1 7>3:1"),
         ("5,100000\n1e+05,3", "5>100000:1 1e+05>3:1", "5>100000:1 100000>3:1"),

@@ -1,4 +1,4 @@
-//! [`Labels`], the best paths so far between one node and its ancestors.
+//! [`Frontier`], the best paths so far between one node and its ancestors.
 //!
 //! Weighing a node's arcs and answering a query are the same step: paths that have come to a block go
 //! on along the arcs that leave it.
@@ -25,17 +25,26 @@ pub(super) struct Label<V> {
     pub(super) via: u32,
 }
 
-pub(super) struct Labels<L: Lane> {
+pub(super) struct Frontier<L: Lane> {
     lane: L,
     pub(super) by_depth: Vec<Label<L::Value>>,
     terms: Vec<(u32, L::Value)>,
 }
 
-impl<L: Lane> Labels<L> {
+impl<L: Lane> Frontier<L> {
     /// For a node at this depth or higher.
     pub(super) fn new(lane: L, depth: usize) -> Result<Self, Error> {
         let by_depth = memory::filled(Label { value: lane.none(), via: DIRECT }, depth + 1)?;
         Ok(Self { lane, by_depth, terms: Vec::new() })
+    }
+
+    /// The best label above a depth.
+    pub(super) fn best_above(&self, depth: usize) -> L::Value {
+        let mut best = self.lane.none();
+        for label in &self.by_depth[..depth] {
+            L::keep_better(&mut best, label.value.clone());
+        }
+        best
     }
 
     /// Goes on from some nodes of one block to the heads of the last, all but the first `skipped`.
