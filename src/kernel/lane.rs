@@ -1,5 +1,7 @@
 //! What the solvers need from a number type, with plain loops as the definition.
 
+use prefetch_index::prefetch_index;
+
 use crate::support::bits;
 use crate::support::lists::Lists;
 
@@ -161,6 +163,8 @@ pub(super) fn best_of_runs<L: Lane>(
     let (mut best, mut winners) = (std::array::from_fn(|_| lane.none()), [0; RUN]);
     for (term, (start, factor)) in (0..).zip(terms) {
         let run = &values[*start as usize + offset..][..RUN];
+        // The processor does not follow so many short streams by itself.
+        prefetch_index(run, 3 * RUN);
         for place in 0..RUN {
             let sum = lane.combine(factor, &run[place]);
             let is_better = L::is_better(&sum, &best[place]);

@@ -1,11 +1,13 @@
 //! One pair: a best path climbs from each end to a common ancestor, so no heap is needed.
 
+use prefetch_index::prefetch_index;
+
 use super::frontier::{DIRECT, Frontier};
 use super::skeleton::NO_PARENT;
 use super::{DOWN, Shortcuts, UP};
 use crate::Error;
 use crate::engine::pair::erase_loops;
-use crate::kernel::Lane;
+use crate::kernel::{Lane, RUN};
 use crate::support::lists::id;
 use crate::support::memory;
 
@@ -117,6 +119,11 @@ impl<L: Lane> Shortcuts<L> {
             Some(frontier.by_depth[depth as usize].value.clone()).filter(&may_win)
         };
         let last = first + u32::from(skeleton.nodes[first as usize].later);
+        if first < last {
+            for node in &skeleton.nodes[first as usize..=last as usize] {
+                (0..3).for_each(|run| prefetch_index(values, node.arcs().start + run * RUN));
+            }
+        }
         for rank in first..last {
             let node = &skeleton.nodes[rank as usize];
             if let Some(start) = start(frontier, node.depth, 0) {
