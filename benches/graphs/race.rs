@@ -72,8 +72,7 @@ impl Race {
         } else if first < RUN_ONCE_FROM {
             seconds.extend((1..SLOW_RUNS).map(|_| time(1).as_secs_f64()));
         }
-        seconds.sort_by(f64::total_cmp);
-        let median = seconds[seconds.len() / 2];
+        let median = median(seconds);
         println!("{case}/{contender}: {}", readable(median));
         median
     }
@@ -99,6 +98,31 @@ impl Race {
         self.record(case, our_seconds, rival, rival_seconds);
     }
 
+    /// Times our call and a rival's by turns, so that a change in the machine's load meets both, and
+    /// records the medians. Each is a call and the number of jobs that it stands for.
+    pub fn by_turns<'a>(
+        &mut self,
+        case: &str,
+        ours: (&'a mut dyn FnMut(), f64),
+        name: &str,
+        rival: (&'a mut dyn FnMut(), f64),
+    ) {
+        let [our_seconds, rival_seconds] = {
+            let (mut contenders, mut seconds) = ([ours, rival], [Vec::new(), Vec::new()]);
+            let begun = Instant::now();
+            while begun.elapsed() < RUN_ONCE_FROM {
+                for ((call, jobs), seconds) in contenders.iter_mut().zip(&mut seconds) {
+                    let start = Instant::now();
+                    call();
+                    seconds.push(start.elapsed().as_secs_f64() / *jobs);
+                }
+            }
+            seconds.map(median)
+        };
+        println!("{case}: {}, {name}: {}", readable(our_seconds), readable(rival_seconds));
+        self.record(case, our_seconds, name, rival_seconds);
+    }
+
     pub fn table(&self) -> String {
         let mut table =
             "| Case | gridpaths | Rival | Its time | Ratio |\n|---|--:|---|--:|--:|\n".to_owned();
@@ -110,6 +134,11 @@ impl Race {
         }
         table
     }
+}
+
+fn median(mut seconds: Vec<f64>) -> f64 {
+    seconds.sort_by(f64::total_cmp);
+    seconds[seconds.len() / 2]
 }
 
 pub fn readable(seconds: f64) -> String {

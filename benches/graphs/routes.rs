@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use fast_paths::{FastGraph, InputGraph};
+use fast_paths::InputGraph;
 use gridpaths::{Router, SparseGraph};
 use rayon::ThreadPoolBuilder;
 
@@ -18,6 +18,7 @@ mod roads;
 const STOPS: usize = 1000;
 /// The sources that a search is timed on. For a table, its time is scaled up.
 const SEARCHES: usize = 20;
+const AREAS: usize = 50;
 const AREA_NODES: usize = 200;
 
 type Maker<'a> = &'a dyn Fn() -> Option<Input<i32>>;
@@ -43,6 +44,10 @@ pub fn routes(race: &mut Race, data: Option<&Path>) {
     }
 }
 
+fn each<T>(count: usize, mut call: impl FnMut(usize) -> T) -> impl FnMut() {
+    move || (0..count).for_each(|stop| drop(black_box(call(stop))))
+}
+
 struct Network {
     case: String,
     input: Input<i32>,
@@ -61,79 +66,89 @@ impl Network {
         Self { case, dijkstra: Dijkstra::new(&input), input, graph, sources, targets }
     }
 
-    /// The mean time of a call, over the first so many stops.
-    fn time_each<T>(
+    /// Records the mean times of two calls, over the first so many stops.
+    fn compare<A, B>(
         &self,
         race: &mut Race,
         job: &str,
-        who: &str,
         count: usize,
-        mut call: impl FnMut(usize) -> T,
-    ) -> f64 {
-        let all = || (0..count).for_each(|stop| drop(black_box(call(stop))));
-        race.time(&format!("{}, {job}", self.case), who, all) / count as f64
+        ours: impl FnMut(usize) -> A,
+        name: &str,
+        rival: impl FnMut(usize) -> B,
+    ) {
+        let (mut ours, mut rival) = (each(count, ours), each(count, rival));
+        race.by_turns(
+            &format!("{}, {job}", self.case),
+            (&mut ours, count as f64),
+            name,
+            (&mut rival, count as f64),
+        );
     }
 
-    fn record(&self, race: &mut Race, job: &str, ours: f64, rival: &str, theirs: f64) {
-        race.record(&format!("{}, {job}", self.case), ours, rival, theirs);
-    }
-
-    fn time_dijkstra(&self, race: &mut Race, job: &str) -> f64 {
-        self.time_each(race, job, "Dijkstra", SEARCHES, |stop| {
-            self.dijkstra.row(self.sources[stop])
-        })
+    fn row(&self, stop: usize) -> Vec<u32> {
+        self.dijkstra.row(self.sources[stop])
     }
 
     fn searches(&self, race: &mut Race) {
         let search = |stop: usize| self.graph.search([self.sources[stop]]).unwrap();
-        let ours = self.time_each(race, "search", "gridpaths", SEARCHES, search);
-        let theirs = self.time_dijkstra(race, "search");
-        self.record(race, "search", ours, "Dijkstra", theirs);
-
         let limit = |stop: usize| search(stop).reached().take(AREA_NODES).last().unwrap().1;
-        let limits: Vec<i32> = (0..100).map(limit).collect();
-        let area =
+        let limits: Vec<i32> = (0..AREAS).map(limit).collect();
+        self.compare(race, "search", SEARCHES, search, "Dijkstra", |stop| self.row(stop));
+
+        let ours =
             |stop: usize| self.graph.search_within([self.sources[stop]], limits[stop]).unwrap();
-        let ours = self.time_each(race, "area", "gridpaths", limits.len(), area);
         let mut area = self.dijkstra.areas();
-        let area = |stop: usize| area(self.sources[stop], limits[stop] as u32);
-        let theirs = self.time_each(race, "area", "Dijkstra", limits.len(), area);
-        self.record(race, "area", ours, "Dijkstra, buffers reused", theirs);
+        let theirs = |stop: usize| area(self.sources[stop], limits[stop] as u32);
+        self.compare(race, "area", AREAS, ours, "Dijkstra, buffers reused", theirs);
     }
 
     /// `fast_paths` would not finish on a graph without small separators.
     fn router(&self, race: &mut Race, has_separators: bool) {
         let one_thread = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-        let prepare = || one_thread.install(|| self.graph.router().unwrap());
-        let preparation = self.time_each(race, "prepare", "gridpaths", 1, |_| prepare());
-        let mut router = prepare();
-        let pairs = if has_separators { STOPS } else { SEARCHES };
+        let prepare = |_| one_thread.install(|| self.graph.router().unwrap());
+        let mut router = prepare(0);
         let path = |stop: usize| router.path(self.sources[stop], self.targets[stop]).unwrap();
-        let route = self.time_each(race, "route", "gridpaths", pairs, path);
-        let search = self.time_dijkstra(race, "table");
         if !has_separators {
-            self.record(race, "prepare", preparation, "one Dijkstra", search);
-            return self.record(race, "route", route, "one Dijkstra", search);
+            self.compare(race, "prepare", 1, prepare, "one Dijkstra", |stop| self.row(stop));
+            return self
+                .compare(race, "route", SEARCHES, path, "one Dijkstra", |stop| self.row(stop));
         }
 
-        let mut prepared = None;
-        let input = self.for_fast_paths();
-        let theirs = self.time_each(race, "prepare", "fast_paths", 1, |_| {
-            prepared = Some(fast_paths::prepare(&input));
+        let (input, mut prepared) = (self.for_fast_paths(), None);
+        self.compare(race, "prepare", 1, prepare, "fast_paths", |_| {
+            prepared = Some(fast_paths::prepare(&input))
         });
-        self.record(race, "prepare", preparation, "fast_paths", theirs);
-        let theirs = self.time_fast_paths(race, &prepared.unwrap());
-        self.record(race, "route", route, "fast_paths", theirs);
+        let (preparation, prepared) =
+            (race.outcomes.last().unwrap().our_seconds, prepared.unwrap());
+        let mut calculator = fast_paths::create_calculator(&prepared);
+        let theirs =
+            |stop: usize| calculator.calc_path(&prepared, self.sources[stop], self.targets[stop]);
+        self.compare(race, "route", STOPS, path, "fast_paths", theirs);
 
-        let table = || router.table(&self.sources, &self.targets).unwrap();
-        let alone = self.time_each(race, "table", "gridpaths", 1, |_| one_thread.install(table));
-        let whole = self.time_each(race, "prepare and table", "gridpaths", 1, |_| {
-            one_thread.install(|| self.graph.router()?.table(&self.sources, &self.targets)).unwrap()
-        });
-        self.record(race, "prepare and table", whole, "Dijkstra", search * STOPS as f64);
-        let shared = self.time_each(race, "table", "all threads", 1, |_| table());
-        self.record(race, "table, all threads", shared, "one thread", alone);
-        self.record(race, "edit", self.median_edit(&mut router), "preparing again", preparation);
+        let table = |router: &Router<i32>| router.table(&self.sources, &self.targets).unwrap();
+        let mut whole = each(1, |_| one_thread.install(|| table(&self.graph.router().unwrap())));
+        let mut rows = each(SEARCHES, |stop| self.row(stop));
+        let share = SEARCHES as f64 / STOPS as f64;
+        race.by_turns(
+            &format!("{}, prepare and table", self.case),
+            (&mut whole, 1.0),
+            "Dijkstra",
+            (&mut rows, share),
+        );
+        self.compare(
+            race,
+            "table, all threads",
+            1,
+            |_| table(&router),
+            "one thread",
+            |_| one_thread.install(|| table(&router)),
+        );
+        race.record(
+            &format!("{}, edit", self.case),
+            self.median_edit(&mut router),
+            "preparing again",
+            preparation,
+        );
     }
 
     fn for_fast_paths(&self) -> InputGraph {
@@ -144,13 +159,6 @@ impl Network {
         }
         input.freeze();
         input
-    }
-
-    fn time_fast_paths(&self, race: &mut Race, graph: &FastGraph) -> f64 {
-        let mut calculator = fast_paths::create_calculator(graph);
-        let path =
-            |stop: usize| calculator.calc_path(graph, self.sources[stop], self.targets[stop]);
-        self.time_each(race, "route", "fast_paths", STOPS, path)
     }
 
     /// Edges at random are made heavier, lighter and closed, and each is put back.
