@@ -28,14 +28,16 @@ pub(super) struct Label<V> {
 pub(super) struct Frontier<L: Lane> {
     lane: L,
     pub(super) by_depth: Vec<Label<L::Value>>,
+    /// The first arcs and the labels of a block's nodes, and the ranks of those.
     terms: Vec<(u32, L::Value)>,
+    term_ranks: [u32; BLOCK_NODES as usize],
 }
 
 impl<L: Lane> Frontier<L> {
     /// For a node at this depth or higher.
     pub(super) fn new(lane: L, depth: usize) -> Result<Self, Error> {
         let by_depth = memory::filled(Label { value: lane.none(), via: DIRECT }, depth + 1)?;
-        Ok(Self { lane, by_depth, terms: Vec::new() })
+        Ok(Self { lane, by_depth, terms: Vec::new(), term_ranks: [0; BLOCK_NODES as usize] })
     }
 
     /// The best label above a depth.
@@ -63,12 +65,11 @@ impl<L: Lane> Frontier<L> {
         let nodes = &skeleton.nodes[first as usize..=last as usize];
         let heads = &skeleton.heads(&skeleton.nodes[last as usize])[skipped..];
         let is_large = nodes.len() > 1 && nodes.len() * heads.len() >= ARCS_WORTH_VECTORS;
-        let mut vias = [0; BLOCK_NODES as usize];
         for (rank, node) in (first..).zip(nodes) {
             let arc = node.arcs().end - heads.len();
             match start(self, node.depth, arc) {
                 Some(start) if is_large => {
-                    vias[self.terms.len()] = rank;
+                    self.term_ranks[self.terms.len()] = rank;
                     self.terms.push((id(arc), start));
                 }
                 Some(start) => self.leave_node(rank, &start, heads, &values[arc..]),
@@ -76,7 +77,7 @@ impl<L: Lane> Frontier<L> {
             }
         }
         if is_large && !self.terms.is_empty() {
-            self.apply_terms(&vias, heads, values);
+            self.apply_terms(heads, values);
         }
     }
 
@@ -94,19 +95,14 @@ impl<L: Lane> Frontier<L> {
         }
     }
 
-    fn apply_terms(
-        &mut self,
-        vias: &[u32; BLOCK_NODES as usize],
-        heads: &[u32],
-        values: &[L::Value],
-    ) {
+    fn apply_terms(&mut self, heads: &[u32], values: &[L::Value]) {
         for (offset, heads) in (0..).step_by(RUN).zip(heads.chunks(RUN)) {
             let (best, terms) = self.lane.best_of_runs(&self.terms, values, offset);
             for ((&depth, value), &term) in heads.iter().zip(&best).zip(&terms) {
                 offer::<L>(
                     &mut self.by_depth[depth as usize],
                     value.clone(),
-                    vias[term as usize % vias.len()],
+                    self.term_ranks[term as usize % self.term_ranks.len()],
                 );
             }
         }

@@ -163,16 +163,27 @@ impl<L: Lane> Shortcuts<L> {
             shortcuts.extend((leg.via != DIRECT).then_some(index));
         }
         let mut done = 0;
-        while let Some(&index) = shortcuts.get(done) {
-            let (Leg { from, to, via, next }, second) = (legs[index as usize], id(legs.len()));
-            let vias = [self.via(DOWN, via, from), self.via(UP, via, to)];
-            legs[index as usize] = Leg { from, to: via, via: vias[0], next: second };
-            memory::push(&mut legs, Leg { from: via, to, via: vias[1], next })?;
-            for (half, via) in [index, second].into_iter().zip(vias) {
-                memory::push(&mut shortcuts, half)?;
-                shortcuts.truncate(shortcuts.len() - usize::from(via == DIRECT));
+        while done < shortcuts.len() {
+            let level = done..shortcuts.len();
+            for &index in &shortcuts[level.clone()] {
+                let via = &self.skeleton.nodes[legs[index as usize].via as usize];
+                prefetch_index(self.skeleton.heads(via), 0);
+                self.ways.iter().for_each(|way| prefetch_index(&way.vias, via.arcs().start));
             }
-            done += 1;
+            memory::reserve(&mut legs, level.len())?;
+            memory::reserve(&mut shortcuts, 2 * level.len())?;
+            done = level.end;
+            for place in level {
+                let (index, second) = (shortcuts[place], id(legs.len()));
+                let Leg { from, to, via, next } = legs[index as usize];
+                let vias = [self.via(DOWN, via, from), self.via(UP, via, to)];
+                legs[index as usize] = Leg { from, to: via, via: vias[0], next: second };
+                legs.push(Leg { from: via, to, via: vias[1], next });
+                for (half, via) in [index, second].into_iter().zip(vias) {
+                    shortcuts.push(half);
+                    shortcuts.truncate(shortcuts.len() - usize::from(via == DIRECT));
+                }
+            }
         }
         let (mut route, mut index) = (memory::with_capacity(legs.len() + 1)?, 0);
         route.push(first);

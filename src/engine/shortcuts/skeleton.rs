@@ -17,7 +17,7 @@ use crate::support::progress::Progress;
 pub(super) const NO_PARENT: u32 = u32::MAX;
 
 /// The most nodes in a block. Within one, arcs are followed without vectors.
-pub(super) const BLOCK_NODES: u16 = 16;
+pub(super) const BLOCK_NODES: u16 = 32;
 
 /// What a skeleton may cost for each node and edge of its graph. Streets of 1000 by 1000 just fit.
 const ARCS_PER_ITEM: f64 = 12.0;
