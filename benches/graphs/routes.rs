@@ -116,7 +116,7 @@ impl Network {
 
         let (input, mut prepared) = (self.for_fast_paths(), None);
         self.compare(race, "prepare", 1, prepare, "fast_paths", |_| {
-            prepared = Some(fast_paths::prepare(&input))
+            prepared = Some(fast_paths::prepare(&input));
         });
         let (preparation, prepared) =
             (race.outcomes.last().unwrap().our_seconds, prepared.unwrap());

@@ -50,7 +50,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Complexity
     ///
-    /// A road network takes about as long as ten searches, and a grid of streets a hundred or more.
+    /// A road network takes about as long as twenty searches, and a large grid of streets longer.
     /// On any graph, time and memory are O(nodes + edges), besides Bellman–Ford for negative edges.
     ///
     /// ```
