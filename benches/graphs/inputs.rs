@@ -75,6 +75,12 @@ pub fn streets(side: usize, weights: Range<i32>) -> Input<i32> {
     undirected(&weighted(side * side, east.chain(south), weights))
 }
 
+/// Each node has edges to `degree` others, picked at random.
+pub fn random(nodes: usize, degree: usize, weights: Range<i32>) -> Input<i32> {
+    let mut random = Random(2);
+    weighted(nodes, (0..nodes * degree).map(|edge| (edge / degree, random.below(nodes))), weights)
+}
+
 /// Each node links to four earlier ones, which it picks in proportion to their links.
 pub fn social(nodes: usize, weights: Range<i32>) -> Input<i32> {
     let (mut random, mut ends) = (Random(2), vec![0, 1]);

@@ -67,6 +67,7 @@ pub fn textbook<W: Copy + Default + PartialOrd + Add<Output = W>>(
 pub struct Dijkstra {
     starts: Vec<usize>,
     edges: Vec<(u32, u32)>,
+    heads: Vec<u32>,
 }
 
 type Heap = BinaryHeap<Reverse<u64>>;
@@ -80,6 +81,7 @@ impl Dijkstra {
                 .map(|node| sorted.partition_point(|edge| edge.0 < node))
                 .collect(),
             edges: sorted.iter().map(|&(_, to, weight)| (to as u32, weight as u32)).collect(),
+            heads: sorted.iter().map(|&(_, to, _)| to as u32).collect(),
         }
     }
 
@@ -97,6 +99,29 @@ impl Dijkstra {
         let scratch = || (Heap::new(), vec![0; self.starts.len() - 1]);
         sources.par_iter().for_each_init(scratch, |(heap, row), &source| {
             self.fill(source, row, heap);
+            visit(row);
+        });
+    }
+
+    /// The same by breadth-first search, for weights of 1.
+    pub fn for_each_row_of_hops(&self, sources: &[usize], visit: impl Fn(&[u32]) + Sync) {
+        let scratch = || (Vec::new(), vec![0; self.starts.len() - 1]);
+        sources.par_iter().for_each_init(scratch, |(queue, row), &source| {
+            row.fill(u32::MAX);
+            row[source] = 0;
+            queue.clear();
+            queue.push(source as u32);
+            let mut next = 0;
+            while let Some(&node) = queue.get(next) {
+                let (node, hops) = (node as usize, row[node as usize] + 1);
+                for &to in &self.heads[self.starts[node]..self.starts[node + 1]] {
+                    if row[to as usize] == u32::MAX {
+                        row[to as usize] = hops;
+                        queue.push(to);
+                    }
+                }
+                next += 1;
+            }
             visit(row);
         });
     }

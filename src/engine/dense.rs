@@ -1,9 +1,10 @@
 //! Blocked Floyd–Warshall: the one driver for every lane.
 
+use std::mem::swap;
 use std::ops::Range;
 
 use super::cost::closure_nanos;
-use super::strips::{Band, Strips};
+use super::strips::{Band, Strips, read, transpose};
 use super::{Edges, Sink, Stop};
 use crate::Error;
 use crate::kernel::{Aligned, Lane, TILE_ROWS};
@@ -78,9 +79,25 @@ fn load_transposed<L: Lane>(
 }
 
 /// Replaces each entry by the best path between its two nodes. The diagonal must hold the unit.
+///
+/// A symmetric matrix stays so bit for bit, and only its lower half is worked on.
 pub(super) fn close<L: Lane>(
     lane: L,
     matrix: &mut Strips<L>,
+    workers: usize,
+    progress: &Progress<'_>,
+) -> Result<(), Error> {
+    // Values of a user's own type can tie and still differ.
+    let is_symmetric =
+        !L::IS_OPAQUE && matrix.size > BASE_DEPTH && matrix.is_symmetric(lane, workers)?;
+    close_in_rounds(lane, matrix, is_symmetric && matrix.size > L::DEPTH, workers, progress)?;
+    if is_symmetric { matrix.mirror(lane, workers) } else { Ok(()) }
+}
+
+fn close_in_rounds<L: Lane>(
+    lane: L,
+    matrix: &mut Strips<L>,
+    is_halved: bool,
     workers: usize,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
@@ -90,81 +107,156 @@ pub(super) fn close<L: Lane>(
         return progress.advance(closure_nanos::<L>(size));
     }
     let depth = if size > L::DEPTH { L::DEPTH } else { BASE_DEPTH };
-    let mut columns = memory::filled(lane.none(), size.next_multiple_of(TILE_ROWS) * depth)?;
-    for first in (0..size).step_by(depth) {
-        let pivots = first..size.min(first + depth);
-        let mut block =
-            matrix.diagonal_block(lane, &pivots, pivots.len().next_multiple_of(TILE_ROWS))?;
-        close(lane, &mut block, 1, &Progress::default())?;
-        let columns = pack_columns(lane, &mut columns, matrix, &block, &pivots);
-        let nanos_per_row = closure_nanos::<L>(size) * real(pivots.len())
-            / real(size * matrix.strips.len())
-            / real(size);
-        parallel::try_for_each(
-            workers,
-            matrix.strips.iter_mut(),
-            || Aligned::new(lane.none(), pivots.len() * L::WIDTH),
-            |scratch, strip| {
-                relax_strip(lane, strip, columns, &pivots, scratch, |rows| {
-                    progress.advance(real(rows) * nanos_per_row)
-                })
-            },
-        )?;
+    let buffer = || memory::filled(lane.none(), size.next_multiple_of(TILE_ROWS) * depth);
+    let (mut columns, mut next_columns) = (buffer()?, buffer()?);
+    let block = |first: usize| size.min(first)..size.min(first + depth);
+    let first = Block { lane, size, is_halved, pivots: block(0) };
+    first.pack(&matrix.strips, &mut columns)?;
+    for start in (0..size).step_by(depth) {
+        let [now, next] = [start, start + depth].map(|at| Block { pivots: block(at), ..first });
+        round(matrix, (&now, &columns), (&next, &mut next_columns), workers, progress)?;
+        swap(&mut columns, &mut next_columns);
     }
     Ok(())
 }
 
-/// The pivot columns, row by row, with the closed `block` in place of the pivot rows.
-fn pack_columns<'a, L: Lane>(
-    lane: L,
-    buffer: &'a mut [L::Value],
-    matrix: &Strips<L>,
-    block: &Strips<L>,
-    pivots: &Range<usize>,
-) -> &'a [L::Value] {
-    let packed = &mut buffer[..matrix.size.next_multiple_of(TILE_ROWS) * pivots.len()];
-    for (row, out) in packed.chunks_exact_mut(pivots.len()).enumerate() {
-        if pivots.contains(&row) {
-            block.read(row - pivots.start, 0, out);
-        } else if row < matrix.size {
-            matrix.read(row, pivots.start, out);
-        } else {
-            out.fill(lane.none());
-        }
-    }
-    packed
-}
-
-/// Lets the paths of one strip pass through the pivots: first the pivot rows, then all others
-/// through those.
-fn relax_strip<L: Lane>(
-    lane: L,
-    strip: &mut [L::Value],
-    columns: &[L::Value],
-    pivots: &Range<usize>,
-    pivot_rows: &mut [L::Value],
-    report: impl Fn(usize) -> Result<(), Error>,
+/// Lets all paths pass through one block of pivots. The strips of the next block go first, so that
+/// one thread closes and packs it while the others are still busy.
+fn round<L: Lane>(
+    matrix: &mut Strips<L>,
+    (now, columns): (&Block<L>, &[L::Value]),
+    (next, next_columns): (&Block<L>, &mut [L::Value]),
+    workers: usize,
+    progress: &Progress<'_>,
 ) -> Result<(), Error> {
-    let depth = pivots.len();
-    let lines = |rows: &Range<usize>| rows.start * L::WIDTH..rows.end * L::WIDTH;
-    let relax = |strip: &mut [L::Value], rows: Range<usize>, pivot_rows: &[L::Value]| {
-        lane.product(
-            &mut strip[lines(&rows)],
-            &columns[rows.start * depth..rows.end * depth],
-            pivot_rows,
-        );
-        report(rows.len())
-    };
-    let past_pivots = pivots.end.next_multiple_of(TILE_ROWS);
-    pivot_rows.clone_from_slice(&strip[lines(pivots)]);
-    relax(strip, pivots.start..past_pivots, pivot_rows)?;
-    pivot_rows.clone_from_slice(&strip[lines(pivots)]);
-    for span in [0..pivots.start, past_pivots..columns.len() / depth] {
-        for first in span.clone().step_by(ROWS_PER_TURN) {
-            relax(strip, first..span.end.min(first + ROWS_PER_TURN), pivot_rows)?;
-        }
+    let (count, ahead) = (matrix.strips.len(), next.strips());
+    let share = if now.is_halved { 2.0 } else { 1.0 } * real(now.pivots.len()) / real(now.size);
+    let row_nanos = closure_nanos::<L>(now.size) * share / real(now.size * count);
+    let report = |rows: usize| progress.advance(real(rows) * row_nanos);
+    let scratch = || Aligned::new(now.lane.none(), now.pivots.len() * L::WIDTH);
+
+    let (left, rest) = matrix.strips.split_at_mut(ahead.start);
+    let (leading, right) = rest.split_at_mut(ahead.len());
+    // Above the diagonal, a column is known only as a row of the strips to the left.
+    let (above, below) = next_columns.split_at_mut(next.first_packed_row() * next.pivots.len());
+    let mut above = above.chunks_mut((L::WIDTH * next.pivots.len()).max(1));
+    let mut jobs = memory::with_capacity(count + 1)?;
+    jobs.push(Job::Leading(leading, below));
+    for (index, strip) in (0..).zip(left).chain((ahead.end..).zip(right)) {
+        jobs.push(Job::Strip(index, strip, above.next()));
     }
-    Ok(())
+    parallel::try_for_each(workers, jobs.into_iter(), scratch, |own, job| match job {
+        Job::Leading([], _) => Ok(()),
+        Job::Leading(strips, packed) => {
+            parallel::try_for_each(
+                1 + workers * ahead.len() / count.max(2 * ahead.len() + 1),
+                ahead.clone().zip(strips.iter_mut()),
+                scratch,
+                |own, (index, strip)| now.relax(index, strip, columns, own, report),
+            )?;
+            next.pack(strips, packed)
+        }
+        Job::Strip(index, strip, packed) => {
+            now.relax(index, strip, columns, own, report)?;
+            if let Some(packed) = packed {
+                next.pack_above(strip, packed);
+            }
+            Ok(())
+        }
+    })
+}
+
+/// Strips, with the part of the next columns that they give.
+enum Job<'a, V> {
+    Leading(&'a mut [Aligned<V>], &'a mut [V]),
+    Strip(usize, &'a mut Aligned<V>, Option<&'a mut [V]>),
+}
+
+/// The pivots of one round.
+struct Block<L> {
+    lane: L,
+    /// That of the matrix.
+    size: usize,
+    /// Whether a strip holds only the rows from its diagonal down. The pivots then start a strip.
+    is_halved: bool,
+    pivots: Range<usize>,
+}
+
+impl<L: Lane> Block<L> {
+    /// The strips that hold the pivots' columns.
+    fn strips(&self) -> Range<usize> {
+        if self.pivots.is_empty() {
+            return 0..0;
+        }
+        self.pivots.start / L::WIDTH..self.pivots.end.div_ceil(L::WIDTH)
+    }
+
+    fn first_packed_row(&self) -> usize {
+        if self.is_halved { self.pivots.start } else { 0 }
+    }
+
+    /// Packs the pivots' columns from their strips, row by row, with the closed block in place of the
+    /// pivots' rows.
+    fn pack(&self, strips: &[Aligned<L::Value>], packed: &mut [L::Value]) -> Result<(), Error> {
+        let Self { lane, size, ref pivots, .. } = *self;
+        let column = pivots.start % L::WIDTH;
+        let mut block = Strips::square(lane, strips, pivots, column)?;
+        if self.is_halved {
+            block.mirror(lane, 1)?;
+        }
+        close_in_rounds(lane, &mut block, false, 1, &Progress::default())?;
+        let rows = self.first_packed_row()..size.next_multiple_of(TILE_ROWS);
+        for (row, out) in rows.zip(packed.chunks_exact_mut(pivots.len())) {
+            if pivots.contains(&row) {
+                read::<L>(&block.strips, row - pivots.start, 0, out);
+            } else if row < size {
+                read::<L>(strips, row, column, out);
+            } else {
+                out.fill(lane.none());
+            }
+        }
+        Ok(())
+    }
+
+    /// Packs the pivots' rows of a strip to their left, as the columns that mirror them.
+    fn pack_above(&self, strip: &[L::Value], packed: &mut [L::Value]) {
+        let (depth, rows) = (self.pivots.len(), &strip[self.pivots.start * L::WIDTH..]);
+        transpose(self.lane, (packed, depth), (rows, L::WIDTH), depth, L::WIDTH);
+    }
+
+    /// Lets the paths of one strip pass through the pivots: first the pivots' rows, then all others
+    /// through those.
+    fn relax(
+        &self,
+        index: usize,
+        strip: &mut [L::Value],
+        columns: &[L::Value],
+        pivot_rows: &mut [L::Value],
+        report: impl Fn(usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Self { lane, size, ref pivots, .. } = *self;
+        let (depth, top) = (pivots.len(), if self.is_halved { index * L::WIDTH } else { 0 });
+        let lines = |rows: &Range<usize>| rows.start * L::WIDTH..rows.end * L::WIDTH;
+        let relax = |strip: &mut [L::Value], rows: Range<usize>, pivot_rows: &[L::Value]| {
+            let factors = &columns[rows.start * depth..rows.end * depth];
+            lane.product(&mut strip[lines(&rows)], factors, pivot_rows);
+            report(rows.len())
+        };
+        if top > pivots.start {
+            let (mirrored, rows) = (&columns[top * depth..], L::WIDTH.min(size - top));
+            transpose(lane, (&mut strip[lines(pivots)], L::WIDTH), (mirrored, depth), rows, depth);
+        }
+        let past_pivots = pivots.end.next_multiple_of(TILE_ROWS);
+        pivot_rows.clone_from_slice(&strip[lines(pivots)]);
+        relax(strip, pivots.start..past_pivots, pivot_rows)?;
+        pivot_rows.clone_from_slice(&strip[lines(pivots)]);
+        for span in [top..pivots.start, past_pivots.max(top)..size.next_multiple_of(TILE_ROWS)] {
+            for first in span.clone().step_by(ROWS_PER_TURN) {
+                relax(strip, first..span.end.min(first + ROWS_PER_TURN), pivot_rows)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Each squaring doubles the number of edges that a path may have.

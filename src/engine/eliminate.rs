@@ -9,6 +9,7 @@ use std::collections::BinaryHeap;
 use std::mem::take;
 
 use super::Edges;
+use super::sample::Size;
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
@@ -27,6 +28,17 @@ pub(super) struct Reduced<V> {
     pub(super) core: Vec<u32>,
     /// For each of those, its edges within the core.
     pub(super) core_edges: Vec<Vec<(u32, V)>>,
+}
+
+impl<V> Reduced<V> {
+    pub(super) fn core_size(&self) -> Size {
+        Size { nodes: self.core.len(), edges: self.core_edges.iter().map(Vec::len).sum() }
+    }
+
+    /// All nodes, and the edges that lead down from the core.
+    pub(super) fn descent_size(&self) -> Size {
+        Size { nodes: self.order.len() + self.core.len(), edges: self.downward.entry_count() }
+    }
 }
 
 /// What removing the cheapest node would take, and where elimination stands.
@@ -190,7 +202,7 @@ impl<L: Lane> Shrinking<L> {
 
     fn take_successors(&mut self, node: u32) -> List<L> {
         let mut list = take(&mut self.nodes[node as usize].successors);
-        list.retain(|&(to, _)| !self.is_removed[to as usize]);
+        tidy::<L>(&mut list, node, &self.is_removed, &mut self.positions);
         list
     }
 }

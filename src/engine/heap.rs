@@ -1,4 +1,6 @@
 //! A heap that holds each node at most once, so it never outgrows the graph.
+//!
+//! It is a plain queue for as long as the keys come in order, which they all do if the weights are equal.
 
 use std::hint::select_unpredictable;
 use std::mem::{needs_drop, replace};
@@ -20,6 +22,8 @@ pub(super) struct Heap<L: Lane> {
     /// Past the first `len` they hold "no path", so that every entry has a full set of children.
     entries: Vec<(L::Value, u32)>,
     len: usize,
+    /// Where the entries start while they are a queue, which has no filling after it.
+    front: Option<usize>,
     /// Stale for a node that has not been pushed since the heap was cleared.
     positions: Vec<u32>,
 }
@@ -30,21 +34,21 @@ impl<L: Lane> Heap<L> {
             lane,
             entries: memory::with_capacity(node_count + ARITY)?,
             len: 0,
+            front: Some(0),
             positions: memory::filled(POPPED, node_count)?,
         })
     }
 
     pub(super) fn clear(&mut self) {
         self.entries.clear();
-        self.entries.resize(ARITY, (self.lane.none(), 0));
-        self.len = 0;
+        (self.len, self.front) = (0, Some(0));
     }
 
     pub(super) fn nodes(&self) -> impl Iterator<Item = u32> {
-        self.entries[..self.len].iter().map(|&(_, node)| node)
+        self.entries[self.front.unwrap_or(0)..][..self.len].iter().map(|&(_, node)| node)
     }
 
-    /// Whether a node that was pushed is still here.
+    /// Whether a node that was pushed is still here. Only an opaque lane keeps track.
     #[inline]
     pub(super) fn holds(&self, node: usize) -> bool {
         self.positions[node] < PARKED
@@ -58,6 +62,16 @@ impl<L: Lane> Heap<L> {
     /// Adds a node that `is_new`, or gives one that is held a better key.
     #[inline(always)]
     pub(super) fn offer(&mut self, node: usize, key: L::Value, is_new: bool) {
+        if self.front.is_some() {
+            if is_new && self.entries.last().is_none_or(|last| !L::is_better(&key, &last.0)) {
+                if L::IS_OPAQUE {
+                    self.positions[node] = 0;
+                }
+                self.len += 1;
+                return self.entries.push((key, id(node)));
+            }
+            self.stop_queueing();
+        }
         let hole = select_unpredictable(is_new, self.len, self.positions[node] as usize);
         self.len += usize::from(is_new);
         if self.entries.len() < self.len + ARITY {
@@ -66,11 +80,28 @@ impl<L: Lane> Heap<L> {
         Self::rise(&mut self.entries, &mut self.positions, hole, (key, id(node)));
     }
 
+    /// Entries in order are a heap already.
+    #[cold]
+    fn stop_queueing(&mut self) {
+        self.entries.drain(..self.front.take().unwrap_or(0));
+        for (position, &(_, node)) in self.entries.iter().enumerate() {
+            self.positions[node as usize] = id(position);
+        }
+        self.entries.resize(self.len + ARITY, (self.lane.none(), 0));
+    }
+
     /// Takes out the node with the best key.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {
-        let best = (self.len > 0).then(|| self.entries[0].1 as usize)?;
-        self.len -= 1;
+        self.len = self.len.checked_sub(1)?;
+        if let Some(front) = &mut self.front {
+            let best = self.entries[replace(front, *front + 1)].1 as usize;
+            if L::IS_OPAQUE {
+                self.positions[best] = POPPED;
+            }
+            return Some(best);
+        }
+        let best = self.entries[0].1 as usize;
         let (entries, positions) = (&mut self.entries[..], &mut self.positions[..]);
         let last = replace(&mut entries[self.len], (self.lane.none(), 0));
         if self.len > 0 {

@@ -1,12 +1,15 @@
-//! [`Hierarchy`], which fills rows around a closed core, as many at a time as a line has values.
+//! [`Hierarchy`], which fills rows around a core, as many at a time as a line has values.
 
 use std::mem::{replace, take};
 
-use super::cost::{closure_nanos, expansion_nanos};
+use super::batches::{Patience, Rows, batch_size};
+use super::cost::{closure_nanos, crossing_nanos, descent_nanos};
 use super::eliminate::Reduced;
+use super::estimate::Crossing;
 use super::panel::{Panel, Pass};
 use super::strips::{Band, Strips};
-use super::{Sink, Stop, dense};
+use super::sweep::Sweep;
+use super::{SearchLists, Stop, dense};
 use crate::Error;
 use crate::kernel::{Aligned, Lane};
 use crate::support::lists::{Lists, id};
@@ -14,7 +17,7 @@ use crate::support::parallel::{self, real};
 use crate::support::progress::Progress;
 use crate::support::{memory, order};
 
-/// A reduced graph with its core closed. It owns all that it needs, and serves any sources.
+/// A reduced graph with a way across its core. It owns all that it needs, and serves any sources.
 pub(super) struct Hierarchy<L: Lane> {
     lane: L,
     /// The removed nodes, first to last, with their edges to later ones.
@@ -22,81 +25,127 @@ pub(super) struct Hierarchy<L: Lane> {
     /// The removed nodes, each after those that it has edges from, with those edges.
     descent: Pass<L::Value>,
     core_nodes: Vec<u32>,
-    core: Strips<L>,
+    core: Core<L>,
     row_nanos: f64,
+}
+
+/// Its nodes are numbered from 0.
+enum Core<L: Lane> {
+    Closed(Strips<L>),
+    Swept(SearchLists<L>, Patience),
 }
 
 impl<L: Lane> Hierarchy<L> {
     pub(super) fn new(
         lane: L,
         mut reduced: Reduced<L::Value>,
+        crossing: Crossing,
+        source_count: usize,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        let row_nanos = expansion_nanos::<L>(&reduced);
+        let row_nanos = descent_nanos::<L>(reduced.descent_size()) + crossing_nanos::<L>(&reduced);
+        let (closing, filling) =
+            (closure_nanos::<L>(reduced.core.len()), real(source_count) * row_nanos);
         let descent = descent(&mut reduced, progress)?;
-        let mut core = load_core(lane, &mut reduced, progress)?;
-        let workers = parallel::workers_for(closure_nanos::<L>(core.size));
-        dense::close(lane, &mut core, workers, progress)?;
+        let edges = core_edges(&mut reduced, progress)?;
+        let core = if let Crossing::Swept { patience } = crossing {
+            progress.expect(filling);
+            Core::Swept(SearchLists::of(lane, edges), Patience::new(patience))
+        } else {
+            progress.expect(closing + filling);
+            let mut matrix = load_core(lane, edges, progress)?;
+            dense::close(lane, &mut matrix, parallel::workers_for(closing), progress)?;
+            Core::Closed(matrix)
+        };
         let ascent = Pass { nodes: reduced.order, edges: reduced.upward };
         Ok(Self { lane, ascent, descent, core_nodes: reduced.core, core, row_nanos })
     }
 
     pub(super) fn core_size(&self) -> usize {
-        self.core.size
+        self.core_nodes.len()
     }
 
-    pub(super) fn write_rows(
-        &self,
-        sources: &[usize],
-        sink: &Sink<'_, L::Value>,
-        progress: &Progress<'_>,
-    ) -> Result<(), Stop> {
-        let node_count = self.ascent.nodes.len() + self.core.size;
+    pub(super) fn write_rows(&self, rows: Rows<'_, '_, L::Value>) -> Result<(), Stop> {
+        let Rows { sources, sink, progress } = rows;
+        let node_count = self.ascent.nodes.len() + self.core_size();
+        let workers = parallel::workers_for(self.row_nanos * real(sources.len()));
+        let size = batch_size(sources.len(), L::WIDTH, workers);
         parallel::try_for_each(
-            parallel::workers_for(self.row_nanos * real(sources.len())),
-            sources.chunks(L::WIDTH).enumerate(),
-            || Ok((Panel::new(self.lane, node_count)?, Band::new(self.lane, node_count)?)),
-            |(panel, band), (index, sources)| {
+            workers,
+            sources.chunks(size).enumerate(),
+            || Ok((Panel::new(self.lane, node_count)?, Band::new(self.lane, node_count)?, None)),
+            |(panel, band, sweep), (index, sources)| {
                 let mut ticker = progress.ticker();
                 panel.start(sources.iter().copied());
                 panel.climb(&self.ascent, &mut ticker)?;
-                panel.cross(&self.core_nodes, &self.core, sources.len(), &mut ticker)?;
+                self.cross(panel, sweep, sources.len(), progress)?;
                 panel.descend(&self.descent, &mut ticker)?;
                 band.load(panel.lines());
                 (0..sources.len()).try_for_each(|row| {
-                    sink(index * L::WIDTH + row, band.row(row))?;
+                    sink(index * size + row, band.row(row))?;
                     Ok(progress.advance(self.row_nanos)?)
                 })
             },
         )
     }
+
+    fn cross<'a>(
+        &'a self,
+        panel: &mut Panel<L>,
+        spare: &mut Option<Sweep<'a, L>>,
+        source_count: usize,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
+        let entrances = panel.entrances(&self.core_nodes, source_count)?;
+        match &self.core {
+            Core::Closed(matrix) => {
+                panel.cross(&self.core_nodes, matrix, &entrances, &mut progress.ticker())?;
+            }
+            Core::Swept(lists, patience) => {
+                let sweep = spare.take().map_or_else(|| Sweep::new(lists), Ok)?;
+                let sweep = spare.insert(sweep);
+                if !patience.lasts(|steps| sweep.run(&entrances, steps, progress))? {
+                    sweep.search(&entrances, progress)?;
+                }
+                panel.set_lines(&self.core_nodes, sweep.lines());
+            }
+        }
+        Ok(())
+    }
 }
 
-/// Moves the edges within the core into a matrix.
+/// Takes the edges within the core, with its nodes numbered from 0.
+fn core_edges<V>(reduced: &mut Reduced<V>, progress: &Progress<'_>) -> Result<Lists<V>, Error> {
+    let (size, mut ticker) = (reduced.core_size(), progress.ticker());
+    let mut numbers = memory::filled(0, reduced.order.len() + size.nodes)?;
+    for (number, &node) in reduced.core.iter().enumerate() {
+        numbers[node as usize] = id(number);
+    }
+    let mut lists = Lists::with_capacity(size.nodes, size.edges)?;
+    for edges in take(&mut reduced.core_edges) {
+        ticker.tick(1 + edges.len())?;
+        lists.push(edges.into_iter().map(|(to, value)| (numbers[to as usize], value)))?;
+    }
+    Ok(lists)
+}
+
+#[allow(clippy::needless_pass_by_value, reason = "the lists make room for the closure")]
 fn load_core<L: Lane>(
     lane: L,
-    reduced: &mut Reduced<L::Value>,
+    edges: Lists<L::Value>,
     progress: &Progress<'_>,
 ) -> Result<Strips<L>, Error> {
-    let size = reduced.core.len();
-    let mut ticker = progress.ticker();
-    let mut columns = memory::filled(0, reduced.order.len() + size)?;
-    for (column, &node) in reduced.core.iter().enumerate() {
-        columns[node as usize] = column;
-    }
+    let (size, mut ticker) = (edges.len(), progress.ticker());
     let mut strips = memory::with_capacity(size.div_ceil(L::WIDTH))?;
     for _ in 0..size.div_ceil(L::WIDTH) {
         strips.push(Aligned::new(lane.none(), size.next_multiple_of(L::WIDTH) * L::WIDTH)?);
         ticker.tick(size)?;
     }
-    for (row, edges) in take(&mut reduced.core_edges).into_iter().enumerate() {
-        ticker.tick(edges.len())?;
-        for (to, value) in edges.into_iter().chain([(reduced.core[row], lane.unit())]) {
-            let column = columns[to as usize];
-            L::keep_better(
-                &mut strips[column / L::WIDTH][row * L::WIDTH + column % L::WIDTH],
-                value,
-            );
+    for row in 0..size {
+        ticker.tick(edges.get(row).len())?;
+        for (column, value) in edges.get(row).iter().cloned().chain([(id(row), lane.unit())]) {
+            let column = column as usize;
+            strips[column / L::WIDTH][row * L::WIDTH + column % L::WIDTH] = value;
         }
     }
     Ok(Strips { size, strips })

@@ -3,8 +3,9 @@
 use std::sync::{Arc, OnceLock};
 
 use super::cost::search_nanos;
+use super::sample::{Sample, Size};
 use super::search::Lookahead;
-use super::{Edges, Search, Sink, Stop};
+use super::{Edges, Search};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
@@ -32,18 +33,31 @@ impl<L: Lane> SearchLists<L> {
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
         let (nodes, mut ticker) = (0..graph.node_count(), progress.ticker());
-        let edge_count: usize = nodes.clone().map(|from| graph.out_degree(from)).sum();
-        let edges =
-            Lists::with_closed(nodes.len(), edge_count, closed, &lane.none(), |from, entries| {
-                graph.append_edges(from, entries)?;
-                ticker.tick(1 + graph.out_degree(from))
-            })?;
+        let edges = match closed.is_empty().then(|| graph.all_at_once()).transpose()?.flatten() {
+            Some(edges) => edges,
+            None => Lists::with_closed(
+                nodes.len(),
+                graph.edge_count(),
+                closed,
+                &lane.none(),
+                |from, entries| {
+                    let before = entries.len();
+                    graph.append_edges(from, entries)?;
+                    ticker.tick(1 + entries.len() - before)
+                },
+            )?,
+        };
         let prepare = |onward: &[L::Value]| -> Result<_, Error> {
             let ranks = order::component_ranks(&edges.without_values()?, progress)?;
             Ok(Arc::new(Lookahead { onward: memory::collect(onward.iter().cloned())?, ranks }))
         };
         let lookahead = lookahead.map(prepare).transpose()?;
-        Ok(Self { lane, edges, lookahead, spares: Spares::new(), reversed: OnceLock::new() })
+        Ok(Self { lookahead, ..Self::of(lane, edges) })
+    }
+
+    /// No edge may be negative.
+    pub(super) fn of(lane: L, edges: Lists<L::Value>) -> Self {
+        Self { lane, edges, lookahead: None, spares: Spares::new(), reversed: OnceLock::new() }
     }
 
     /// The same with every edge turned round, which is made when it is first needed. There may be no
@@ -52,9 +66,7 @@ impl<L: Lane> SearchLists<L> {
         if let Some(reversed) = self.reversed.get() {
             return Ok(reversed);
         }
-        let (edges, spares) = (self.edges.reversed()?, Spares::new());
-        let reversed =
-            Self { lane: self.lane, edges, lookahead: None, spares, reversed: OnceLock::new() };
+        let reversed = Self::of(self.lane, self.edges.reversed()?);
         Ok(self.reversed.get_or_init(|| Box::new(reversed)))
     }
 
@@ -68,33 +80,27 @@ impl<L: Lane> SearchLists<L> {
 
     /// The threads worth waking for searches from so many sources.
     pub(crate) fn workers_for(&self, source_count: usize) -> usize {
-        let nanos = search_nanos::<L>(self.edges.len(), self.edges.entry_count());
+        let whole = Size { nodes: self.edges.len(), edges: self.edges.entry_count() };
+        let nanos = search_nanos::<L>(Sample::shallow(whole, false));
         parallel::workers_for(real(source_count) * nanos)
     }
 
-    pub(super) fn write_rows(
+    /// Runs `count` whole searches, each from its `starts`, and has each row `read`.
+    pub(super) fn search_each<I: IntoIterator<Item = (usize, L::Value)>, E: From<Error>>(
         &self,
-        sources: &[usize],
-        sink: &Sink<'_, L::Value>,
+        count: usize,
+        starts: impl Fn(usize) -> I,
         progress: &Progress<'_>,
-    ) -> Result<(), Stop> {
-        progress.expect(real(sources.len()));
-        parallel::try_for_each(
-            self.workers_for(sources.len()),
-            sources.iter().enumerate(),
-            || Ok(()),
-            |(), (index, &source)| {
-                let start = [(source, self.lane.unit())];
-                self.search(
-                    start,
-                    None,
-                    |_, _| false,
-                    progress,
-                    |search| sink(index, search.distances()),
-                )?;
-                Ok(progress.advance(1.0)?)
-            },
-        )
+        mut read: impl FnMut(usize, &[L::Value]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let mut search = self.take_search()?;
+        for index in 0..count {
+            search.start(starts(index), self.lane.none());
+            self.explore(&mut search, never, progress)?;
+            read(index, search.distances())?;
+        }
+        self.spares.put(search);
+        Ok(())
     }
 
     /// Searches within `reach` until a node `is_last`, and has the outcome `read`. With a lookahead, rounding can
@@ -140,4 +146,9 @@ impl<L: Lane> SearchLists<L> {
         }
         search.add_up_along_tree(&self.edges)
     }
+}
+
+/// One type for all searches that go on to the end, so that they share their loop.
+fn never<V>(_: usize, _: &V) -> bool {
+    false
 }

@@ -1,24 +1,31 @@
 //! Finds best paths on the values of any [`Lane`], knowing nothing of weight types.
 //!
-//! [`mod@prepare`] picks a method by its [`cost`]. [`dense`] closes the whole matrix; [`eliminate`]
-//! removes the sparse nodes, which gives a [`hierarchy`]; [`lists`] runs a [`search`] from one source
-//! at a time, or from both ends of a [`pair`]; [`pieces`] plans afresh for each unconnected part. [`shortcuts`] are an elimination that is kept
-//! for queries and edits; a [`panel`] takes many sources through either kind.
+//! [`mod@prepare`] picks a method, by an [`estimate`] of its [`cost`] from a [`sample`]. [`dense`] closes
+//! the whole matrix; [`eliminate`] removes the sparse nodes, which gives a [`hierarchy`]; [`pieces`]
+//! plans afresh for each unconnected part. On the edges' [`lists`] runs a [`search`] from one source
+//! or from both ends of a [`pair`], and [`batches`] of sources by a [`sweep`] or by [`levels`].
+//! [`shortcuts`] are an elimination that is kept for queries and edits; a [`panel`] takes many
+//! sources through either kind.
 
+mod batches;
 mod cost;
 mod dense;
 mod eliminate;
+mod estimate;
 mod heap;
 mod hierarchy;
+mod levels;
 mod lists;
 mod pair;
 mod panel;
 mod pieces;
 mod plan;
 mod prepare;
+mod sample;
 mod search;
 mod shortcuts;
 mod strips;
+mod sweep;
 
 pub(crate) use lists::SearchLists;
 pub use plan::{Method, Plan};
@@ -27,15 +34,26 @@ pub(crate) use search::Search;
 pub(crate) use shortcuts::{Shortcuts, Skeleton};
 
 use crate::kernel::{self, Lane};
+use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::{Error, Weight};
+use batches::Rows;
 use prepare::{Prepared, prepare};
 
 /// A graph whose weights are values of a lane. No cycle may be better than the empty path.
 pub(crate) trait Edges<V>: Sync {
     fn node_count(&self) -> usize;
 
+    fn edge_count(&self) -> usize {
+        (0..self.node_count()).map(|from| self.out_degree(from)).sum()
+    }
+
     fn out_degree(&self, from: usize) -> usize;
+
+    /// All edges, if there is a quicker way to them than node by node.
+    fn all_at_once(&self) -> Result<Option<Lists<V>>, Error> {
+        Ok(None)
+    }
 
     /// Writes the best edge from `from` to each node into `row`, which holds "no path" so far.
     fn write_row(&self, from: usize, row: &mut [V]) -> Result<(), Error>;
@@ -97,6 +115,8 @@ pub(crate) struct Request<'a, 'p> {
 /// What the values of a lane need of the engine.
 pub(crate) struct LaneRules<'a, V> {
     pub(crate) methods: Methods,
+    /// Whether all edges are known to have the same value.
+    pub(crate) is_uniform: bool,
     /// With negative edges, the best value of any path out of each node.
     pub(crate) lookahead: Option<&'a [V]>,
 }
@@ -164,23 +184,24 @@ fn run<L: Lane>(
     sink: &Sink<'_, L::Value>,
 ) -> Result<Plan, Stop> {
     let Request { sources, progress, .. } = request;
+    let rows = Rows { sources, sink, progress };
     let (method, core_size) = match prepare(lane, edges, rules, request)? {
         Prepared::Dense => {
             dense::solve(lane, edges, sink, progress)?;
             (Method::Dense, edges.node_count())
         }
         Prepared::Hierarchy(hierarchy) => {
-            hierarchy.write_rows(sources, sink, progress)?;
+            hierarchy.write_rows(rows)?;
             (Method::Elimination, hierarchy.core_size())
         }
         Prepared::Pieces(groups) => {
             (Method::Pieces, pieces::solve(lane, edges, &groups, rules, request, sink)?)
         }
-        Prepared::Search(lists) => {
-            lists.write_rows(sources, sink, progress)?;
-            (Method::Search, 0)
+        Prepared::Lists(lists, traversal) => {
+            lists.write_rows(traversal, rows)?;
+            (traversal.method, 0)
         }
     };
-    let simd = if method == Method::Search { "scalar" } else { lane.simd_name() };
+    let simd = if L::IS_VECTOR && method != Method::Search { lane.simd().name() } else { "scalar" };
     Ok(Plan { method, lane: L::NAME, simd, core_size })
 }

@@ -81,24 +81,29 @@ impl<L: Lane> Panel<L> {
         &mut self,
         nodes: &[u32],
         core: &Strips<L>,
-        source_count: usize,
+        entrances: &Lists<L::Value>,
         ticker: &mut Ticker<'_, '_>,
     ) -> Result<(), Error> {
-        let entrances = self.entrances(nodes, source_count)?;
         let [by_source, by_target] = &mut self.squares;
         for (strip, nodes) in core.strips.iter().zip(nodes.chunks(L::WIDTH)) {
-            self.lane.gather(by_source, &entrances, strip);
+            self.lane.gather(by_source, entrances, strip);
             self.lane.transpose(by_target, L::WIDTH, by_source, L::WIDTH, L::WIDTH);
-            for (&node, line) in nodes.iter().zip(by_target.chunks_exact(L::WIDTH)) {
-                self.lines[node as usize * L::WIDTH..][..L::WIDTH].clone_from_slice(line);
-            }
+            scatter::<L>(&mut self.lines, nodes, by_target);
             ticker.tick(entrances.entry_count())?;
         }
         Ok(())
     }
 
+    pub(super) fn set_lines(&mut self, nodes: &[u32], lines: &[L::Value]) {
+        scatter::<L>(&mut self.lines, nodes, lines);
+    }
+
     /// For each source, the rows of the core that its climb reached, and at what distance.
-    fn entrances(&self, nodes: &[u32], source_count: usize) -> Result<Lists<L::Value>, Error> {
+    pub(super) fn entrances(
+        &self,
+        nodes: &[u32],
+        source_count: usize,
+    ) -> Result<Lists<L::Value>, Error> {
         let none = self.lane.none();
         let mut marks = vec![0; bits::words_for(L::WIDTH)];
         let mut found = Vec::new();
@@ -131,5 +136,11 @@ impl<L: Lane> Panel<L> {
             ticker.tick(nodes.len() * L::WIDTH)?;
         }
         Ok(())
+    }
+}
+
+fn scatter<L: Lane>(all: &mut [L::Value], nodes: &[u32], lines: &[L::Value]) {
+    for (&node, line) in nodes.iter().zip(lines.chunks_exact(L::WIDTH)) {
+        all[node as usize * L::WIDTH..][..L::WIDTH].clone_from_slice(line);
     }
 }

@@ -23,7 +23,7 @@ pub struct Plan {
     pub lane: &'static str,
     /// The instruction set, such as `AVX2`, `NEON` or `scalar`.
     pub simd: &'static str,
-    /// The most nodes that were closed as one dense matrix.
+    /// The most nodes that were closed as one dense matrix, or that an elimination left.
     pub core_size: usize,
 }
 
@@ -33,10 +33,16 @@ pub struct Plan {
 pub enum Method {
     /// Floyd–Warshall on the whole matrix.
     Dense,
-    /// The sparse nodes were eliminated, and only the remaining core was closed as a matrix.
+    /// The sparse nodes were eliminated, and only the remaining core was closed as a matrix, or swept.
     Elimination,
     /// One search from each source.
     Search,
+    /// Sweeps over the nodes, for 16 to 128 sources at once. Searches took over if the graph turned
+    /// out to be deep.
+    Sweep,
+    /// Breadth-first search from 256 sources at once, as all weights are equal. Searches may have
+    /// taken over here too.
+    BreadthFirst,
     /// The graph is in unconnected pieces, and each was solved by a plan of its own.
     Pieces,
 }
@@ -50,6 +56,8 @@ impl fmt::Display for Plan {
                 write!(f, "separate pieces with cores of up to {} nodes", self.core_size)?;
             }
             Method::Search => write!(f, "a search per source")?,
+            Method::Sweep => write!(f, "sweeps of many sources")?,
+            Method::BreadthFirst => write!(f, "breadth-first search of many sources")?,
         }
         write!(f, ", {} lanes, {}", self.lane, self.simd)
     }

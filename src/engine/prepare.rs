@@ -1,12 +1,12 @@
 //! Picks a method, and does the part of it that is the same for all sources.
 
-use super::cost::{Estimate, hierarchy_nanos};
+use super::batches::Traversal;
 use super::eliminate::{Reduced, eliminate};
+use super::estimate::{Crossing, Estimate};
 use super::hierarchy::Hierarchy;
 use super::lists::SearchLists;
-use super::{Edges, LaneRules, Request, Stop, pieces};
+use super::{Edges, LaneRules, Method, Request, Stop, pieces};
 use crate::kernel::Lane;
-use crate::support::parallel::real;
 
 /// The methods that are right for a lane's values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,13 +32,18 @@ pub(crate) enum Forced {
     Pieces,
     #[cfg(test)]
     Elimination { core_size: usize },
+    /// By levels if the weights allow it and it `may_use_bits`, or else by sweeps.
+    #[cfg(test)]
+    Batches { may_use_bits: bool, patience: usize },
+    #[cfg(test)]
+    SweptCore { core_size: usize, patience: usize },
 }
 
 pub(super) enum Prepared<L: Lane> {
     Dense,
     Hierarchy(Hierarchy<L>),
     Pieces(Vec<Vec<usize>>),
-    Search(SearchLists<L>),
+    Lists(SearchLists<L>, Traversal),
 }
 
 pub(super) fn prepare<L: Lane>(
@@ -48,19 +53,24 @@ pub(super) fn prepare<L: Lane>(
     request: Request<'_, '_>,
 ) -> Result<Prepared<L>, Stop> {
     let (node_count, progress) = (edges.node_count(), request.progress);
-    let search = || match rules.methods {
-        Methods::NoSearch => Err(Stop::Unfit),
-        _ => Ok(Prepared::Search(SearchLists::new(lane, edges, &[], rules.lookahead, progress)?)),
+    let lists = |traversal: Traversal| {
+        if rules.methods == Methods::NoSearch {
+            return Err(Stop::Unfit);
+        }
+        let lists = SearchLists::new(lane, edges, &[], rules.lookahead, progress)?;
+        Ok(Prepared::Lists(lists, traversal))
     };
-    let hierarchy = |reduced: Reduced<L::Value>| {
-        progress.expect(hierarchy_nanos::<L>(&reduced, real(request.sources.len())));
-        Ok(Prepared::Hierarchy(Hierarchy::new(lane, reduced, progress)?))
+    let hierarchy = |reduced: Reduced<L::Value>, crossing: Crossing| {
+        let source_count = request.sources.len();
+        Ok(Prepared::Hierarchy(Hierarchy::new(lane, reduced, crossing, source_count, progress)?))
     };
+    let estimate = Estimate::of::<L>(edges, rules, request)?;
+    let search = Traversal { method: Method::Search, ..estimate.traversal };
+    #[cfg(test)]
+    let reduce_to = |size: usize| eliminate(lane, edges, |step| step.nodes_left > size, progress);
     match request.forced {
-        _ if rules.methods == Methods::SearchOnly => return search(),
+        _ if rules.methods == Methods::SearchOnly => return lists(search),
         Forced::No => {}
-        #[cfg(test)]
-        Forced::Search => return search(),
         #[cfg(test)]
         Forced::Dense => return Ok(Prepared::Dense),
         #[cfg(test)]
@@ -69,28 +79,40 @@ pub(super) fn prepare<L: Lane>(
                 .map_or(Prepared::Dense, Prepared::Pieces));
         }
         #[cfg(test)]
-        Forced::Elimination { core_size } => {
-            return hierarchy(eliminate(
-                lane,
-                edges,
-                |step| step.nodes_left > core_size,
-                progress,
-            )?);
+        Forced::Batches { may_use_bits, patience } if L::IS_VECTOR => {
+            let by_bits = may_use_bits && rules.is_uniform;
+            let method = if by_bits { Method::BreadthFirst } else { Method::Sweep };
+            return lists(Traversal { method, patience, ..search });
+        }
+        #[cfg(test)]
+        Forced::Search | Forced::Batches { .. } => return lists(search),
+        #[cfg(test)]
+        Forced::SweptCore { core_size, patience }
+            if L::IS_VECTOR && rules.methods == Methods::Any =>
+        {
+            return hierarchy(reduce_to(core_size)?, Crossing::Swept { patience });
+        }
+        #[cfg(test)]
+        Forced::Elimination { core_size } | Forced::SweptCore { core_size, .. } => {
+            return hierarchy(reduce_to(core_size)?, Crossing::Closed);
         }
     }
 
-    let estimate = Estimate::of::<L>(edges, request)?;
     if estimate.may_gain_by_pieces()
         && let Some(groups) = pieces::split(edges, node_count / 4 * 3, progress)?
     {
         return Ok(Prepared::Pieces(groups));
     }
     // Only trying tells how small the core gets.
-    if estimate.may_gain_by_elimination::<L>() {
-        let reduced = eliminate(lane, edges, |step| estimate.is_worthwhile::<L>(step), progress)?;
-        if estimate.prefers_hierarchy::<L>(&reduced) {
-            return hierarchy(reduced);
+    if let Some(is_worthwhile) = estimate.elimination::<L>(edges) {
+        let reduced = eliminate(lane, edges, is_worthwhile, progress)?;
+        if let Some(crossing) = estimate.crossing::<L>(&reduced) {
+            return hierarchy(reduced, crossing);
         }
     }
-    if estimate.prefers_matrix_to_search() { Ok(Prepared::Dense) } else { search() }
+    if estimate.prefers_matrix_to_traversal() {
+        Ok(Prepared::Dense)
+    } else {
+        lists(estimate.traversal)
+    }
 }

@@ -1,7 +1,11 @@
 //! What the solvers need from a number type, with plain loops as the definition.
 
+use std::ops::Range;
+
 use prefetch_index::prefetch_index;
 
+use super::Simd;
+use super::bit_lines::CODES;
 use crate::support::bits;
 use crate::support::lists::Lists;
 
@@ -10,6 +14,9 @@ pub(crate) const TILE_ROWS: usize = 8;
 
 /// The values in a run of [`Lane::best_of_runs`].
 pub(crate) const RUN: usize = 16;
+
+/// A batch counts its work in steps: one for an edge, and this many for a node that has news.
+pub(crate) const STEPS_PER_NODE: usize = 3;
 
 pub(crate) type Winners<V> = ([V; RUN], [u32; RUN]);
 
@@ -35,6 +42,9 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// could give a distance whose other parts are not those of its route.
     const IS_OPAQUE: bool = false;
 
+    /// Whether its loops are written with vectors.
+    const IS_VECTOR: bool = false;
+
     /// No path. Nothing is worse, and combining keeps it.
     fn none(self) -> Self::Value;
 
@@ -45,9 +55,14 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
 
     fn is_better(a: &Self::Value, b: &Self::Value) -> bool;
 
-    /// The instruction set that the loops run on.
-    fn simd_name(self) -> &'static str {
-        "scalar"
+    #[inline]
+    fn ties(a: &Self::Value, b: &Self::Value) -> bool {
+        !Self::is_better(a, b) & !Self::is_better(b, a)
+    }
+
+    /// The instruction set for its vector loops.
+    fn simd(self) -> Simd {
+        Simd::detect()
     }
 
     #[inline]
@@ -125,6 +140,45 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         }
     }
 
+    /// Has each of the nodes that `has_news`, in turn, relax the lines at the heads of its edges. Those
+    /// that change have news. It returns its steps.
+    fn sweep(
+        self,
+        lines: &mut [Self::Value],
+        edges: &Lists<Self::Value>,
+        nodes: Range<usize>,
+        is_backward: bool,
+        has_news: &mut [bool],
+    ) -> usize {
+        let mut steps = 0;
+        for turn in 0..nodes.len() {
+            let from = if is_backward { nodes.end - 1 - turn } else { nodes.start + turn };
+            if std::mem::take(&mut has_news[from]) {
+                for (to, value) in edges.get(from) {
+                    for slot in 0..Self::WIDTH {
+                        let offer = self.combine(value, &lines[from * Self::WIDTH + slot]);
+                        let held = &mut lines[*to as usize * Self::WIDTH + slot];
+                        has_news[*to as usize] |= Self::is_better(&offer, held);
+                        Self::keep_better(held, offer);
+                    }
+                }
+                steps += STEPS_PER_NODE + edges.get(from).len();
+            }
+        }
+        steps
+    }
+
+    /// Sets whole lines to the entries of `table` at `codes`, of which none is past `last_code`.
+    fn look_up(
+        self,
+        out: &mut [Self::Value],
+        codes: &[u8],
+        table: &[Self::Value; CODES],
+        _last_code: usize,
+    ) {
+        look_up(out, codes, table);
+    }
+
     /// Transposes `WIDTH` columns of a multiple of `WIDTH` rows. Rows start a stride apart.
     fn transpose(
         self,
@@ -173,6 +227,13 @@ pub(super) fn best_of_runs<L: Lane>(
         }
     }
     (best, winners)
+}
+
+#[inline(always)]
+pub(super) fn look_up<V: Clone>(out: &mut [V], codes: &[u8], table: &[V; CODES]) {
+    for (value, &code) in out.iter_mut().zip(codes) {
+        value.clone_from(&table[usize::from(code)]);
+    }
 }
 
 #[inline]

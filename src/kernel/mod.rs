@@ -4,6 +4,7 @@
 //! their time in. The loops are written twice: plainly in `lane`, and with vectors in `vector`.
 
 mod aligned;
+pub(crate) mod bit_lines;
 mod lane;
 mod scalar_lanes;
 pub(crate) mod scan;
@@ -15,7 +16,7 @@ mod vector;
 mod vector_lanes;
 
 pub(crate) use aligned::Aligned;
-pub(crate) use lane::{Lane, RUN, TILE_ROWS};
+pub(crate) use lane::{Lane, RUN, STEPS_PER_NODE, TILE_ROWS};
 pub(crate) use scalar_lanes::{CheckedSum, Sum, SumBig, SumU128};
 pub(crate) use simd::Simd;
 pub(crate) use vector_lanes::{

@@ -3,6 +3,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, SimdElement};
 
+use super::bit_lines::CODES;
+
 /// The operations from which `vector` builds the loops of a lane.
 pub(super) trait Semiring {
     type Element: SimdElement;
@@ -39,6 +41,18 @@ pub(super) trait Semiring {
     #[inline(always)]
     fn combine_roughly<S: Simd>(a: Self::Vector<S>, b: Self::Vector<S>) -> Self::Vector<S> {
         Self::combine::<S>(a, b)
+    }
+
+    /// See [`Lane::look_up`](super::Lane::look_up).
+    #[inline(always)]
+    fn look_up<S: Simd>(
+        _: S,
+        out: &mut [Self::Element],
+        codes: &[u8],
+        table: &[Self::Element; CODES],
+        _last_code: usize,
+    ) {
+        super::lane::look_up(out, codes, table);
     }
 
     /// What to store, given what was `held` and the best of that and the rough sums.

@@ -116,6 +116,22 @@ fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
     let lines = fill(6 * L::WIDTH, 13);
     let runs = terms.get(4);
     assert_eq!(lane.best_of_runs(runs, &lines, 5), Plain(lane).best_of_runs(runs, &lines, 5));
+    for is_backward in [false, true] {
+        let [mut ours, mut plain] =
+            [(); 2].map(|()| (lines.clone(), [false, true, true, false, true]));
+        assert_eq!(
+            lane.sweep(&mut ours.0, &terms, 1..5, is_backward, &mut ours.1),
+            Plain(lane).sweep(&mut plain.0, &terms, 1..5, is_backward, &mut plain.1)
+        );
+        assert_eq!(ours, plain);
+    }
+    let table = fill(bit_lines::CODES, 19).try_into().unwrap();
+    for last_code in [15, 16, 255] {
+        let codes: Vec<u8> = (0..=last_code).rev().cycle().take(lines.len()).collect();
+        let mut found = lines.clone();
+        lane.look_up(&mut found, &codes, &table, last_code.into());
+        assert!(found.iter().eq(codes.iter().map(|&code| &table[usize::from(code)])));
+    }
     assert_eq!(run(lane, lines.clone(), &terms), run(Plain(lane), lines, &terms));
 }
 

@@ -3,9 +3,13 @@
 //! They use index loops, not closures: code that is not inlined loses the instruction set.
 #![allow(clippy::needless_range_loop, reason = "see above")]
 
+use std::ops::Range;
+
 use fearless_simd::Simd;
 use fearless_simd::prelude::*;
+use prefetch_index::prefetch_index;
 
+use super::STEPS_PER_NODE;
 use super::semiring::Semiring;
 use crate::support::lists::Lists;
 
@@ -180,6 +184,15 @@ impl<S: Simd, R: Semiring> Line<S, R> {
     }
 
     #[inline(always)]
+    fn beats_anywhere(&self, other: &Self) -> bool {
+        let mut beats = self.0[0].simd_lt(other.0[0]);
+        for vector in 1..Self::VECTORS {
+            beats |= self.0[vector].simd_lt(other.0[vector]);
+        }
+        beats.any_true()
+    }
+
+    #[inline(always)]
     fn relax_by_all(&mut self, simd: S, terms: &[(u32, R::Element)], lines: &[R::Element]) {
         for &(index, factor) in terms {
             self.relax(simd, factor, &Self::load(simd, lines, index as usize));
@@ -233,6 +246,44 @@ pub(super) fn push<S: Simd, R: Semiring>(
         line.relax(simd, factor, &source);
         line.store(lines, target as usize);
     }
+}
+
+#[inline(always)]
+pub(super) fn sweep<S: Simd, R: Semiring>(
+    simd: S,
+    lines: &mut [R::Element],
+    edges: &Lists<R::Element>,
+    nodes: Range<usize>,
+    is_backward: bool,
+    has_news: &mut [bool],
+) -> usize {
+    /// The edges from asking for a line to needing it.
+    const LEAD: usize = 16;
+    let (entries, mut steps) = (edges.entries(), 0);
+    let lead = if is_backward { LEAD.wrapping_neg() } else { LEAD };
+    for turn in 0..nodes.len() {
+        let from = if is_backward { nodes.end - 1 - turn } else { nodes.start + turn };
+        if !std::mem::take(&mut has_news[from]) {
+            continue;
+        }
+        let (source, span) = (Line::<S, R>::load(simd, lines, from), edges.span(from));
+        steps += STEPS_PER_NODE + span.len();
+        for turn in 0..span.len() {
+            let edge = if is_backward { span.end - 1 - turn } else { span.start + turn };
+            if let Some(&(soon, _)) = entries.get(edge.wrapping_add(lead)) {
+                prefetch_index(&*lines, soon as usize * width::<R>());
+                prefetch_index(&*lines, soon as usize * width::<R>() + width::<R>() / 2);
+            }
+            let (to, factor) = (entries[edge].0 as usize, entries[edge].1);
+            let held = Line::<S, R>::load(simd, lines, to).lifted();
+            let mut line = Line(held.0);
+            line.relax(simd, factor, &source);
+            // Whether it changes is a toss-up, so no branch depends on that.
+            has_news[to] |= line.beats_anywhere(&held);
+            line.store(lines, to);
+        }
+    }
+    steps
 }
 
 /// Transposes by squares of 16-byte rows. Interleaving a square's two halves log₂(side) times

@@ -1,9 +1,12 @@
 //! The vector lanes, each defined by its two operations.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, dispatch};
 
-use super::lane::{Winners, best_of_runs};
+use super::bit_lines::CODES;
+use super::lane::{Winners, best_of_runs, look_up};
 use super::semiring::Semiring;
 use super::vector;
 use crate::support::lists::Lists;
@@ -22,6 +25,7 @@ macro_rules! vector_lane {
             const DEPTH: usize = if size_of::<$element>() < 8 { 128 } else { vector::WIDE_DEPTH };
             #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
             const RELAX_NANOS: f64 = 0.006 * size_of::<$element>() as f64;
+            const IS_VECTOR: bool = true;
 
             #[inline]
             fn none(self) -> $element {
@@ -43,8 +47,9 @@ macro_rules! vector_lane {
                 a < b
             }
 
-            fn simd_name(self) -> &'static str {
-                self.0.name()
+            #[inline]
+            fn simd(self) -> super::Simd {
+                self.0
             }
 
             fn product(self, out: &mut [$element], left: &[$element], right: &[$element]) {
@@ -65,6 +70,14 @@ macro_rules! vector_lane {
 
             fn push(self, lines: &mut [$element], source: u32, terms: &[(u32, $element)]) {
                 dispatch!(self.0.0, simd => vector::push::<_, Self>(simd, lines, source, terms));
+            }
+
+            fn sweep(self, lines: &mut [$element], edges: &Lists<$element>, nodes: Range<usize>, is_backward: bool, has_news: &mut [bool]) -> usize {
+                dispatch!(self.0.0, simd => vector::sweep::<_, Self>(simd, lines, edges, nodes, is_backward, has_news))
+            }
+
+            fn look_up(self, out: &mut [$element], codes: &[u8], table: &[$element; CODES], last_code: usize) {
+                dispatch!(self.0.0, simd => <Self as Semiring>::look_up(simd, out, codes, table, last_code));
             }
 
             fn transpose(self, out: &mut [$element], out_stride: usize, values: &[$element], stride: usize, rows: usize) {
@@ -114,6 +127,18 @@ macro_rules! lane {
 lane! {
     /// Sums that saturate at "no path".
     SumU8: u8, u8s, u8::MAX, |a, b| a.saturating_add(b), a.saturating_add(b);
+
+    /// One shuffle looks in a table of 16 bytes.
+    #[inline(always)]
+    fn look_up<S: Simd>(simd: S, out: &mut [u8], codes: &[u8], table: &[u8; CODES], last_code: usize) {
+        if last_code >= 16 {
+            return look_up(out, codes, table);
+        }
+        let table = S::u8s::block_splat(fearless_simd::u8x16::from_slice(simd, &table[..16]));
+        for (out, codes) in out.chunks_exact_mut(S::u8s::LEN).zip(codes.chunks_exact(S::u8s::LEN)) {
+            table.swizzle_dyn_within_blocks(S::u8s::from_slice(simd, codes)).store_slice(out);
+        }
+    }
 }
 
 lane! {

@@ -7,6 +7,7 @@ use crate::engine::{Edges, Engine, Methods, Stop};
 use crate::graph::Shape;
 use crate::kernel::Lane;
 use crate::support::bits;
+use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
 
@@ -26,6 +27,11 @@ pub(super) trait Codec: Send + Sync + 'static {
         from: usize,
         list: &mut Vec<(u32, Value<Self>)>,
     ) -> Result<(), Error>;
+
+    /// See [`Edges::all_at_once`].
+    fn all_at_once(&self, _: Self::Graph<'_>) -> Result<Option<Lists<Value<Self>>>, Error> {
+        Ok(None)
+    }
 
     /// Writes the best edge from `from` to each node into `row`, which holds "no path" so far.
     fn write_row(
@@ -65,6 +71,11 @@ pub(super) trait Codec: Send + Sync + 'static {
 
     fn methods(&self) -> Methods {
         Methods::Any
+    }
+
+    /// Whether all edges are known to have the same value.
+    fn is_uniform(&self) -> bool {
+        false
     }
 
     /// See [`LaneRules::lookahead`](crate::engine::LaneRules::lookahead).

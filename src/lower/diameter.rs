@@ -47,8 +47,11 @@ pub(super) fn guess_lane(
         guesses.iter_mut().zip([hub, outlier]),
         || Search::new(lane, node_count, None),
         |search, (guess, source)| {
-            let (far, first) = probe.farthest(search, source)?;
-            *guess = if is_dense { first } else { first.max(probe.farthest(search, far)?.1) };
+            let (far, distance) = probe.farthest(search, source)?;
+            *guess = (probe.lane_for)(distance);
+            if !is_dense && *guess != lane_for(distance * ONE_SEARCH_MARGIN_QUARTERS / 4) {
+                *guess = (probe.lane_for)(probe.farthest(search, far)?.1).max(*guess);
+            }
             Ok(())
         },
     )?;
@@ -78,12 +81,8 @@ struct Probe<'a, 'p> {
 }
 
 impl Probe<'_, '_> {
-    /// The farthest node that leads on, and the lane for the largest distance.
-    fn farthest(
-        &self,
-        search: &mut Search<SumU64>,
-        source: usize,
-    ) -> Result<(usize, usize), Error> {
+    /// The farthest node that leads on, and the largest distance.
+    fn farthest(&self, search: &mut Search<SumU64>, source: usize) -> Result<(usize, u64), Error> {
         let (mut far, mut distance, mut settled, mut reached_before) = (source, 0, 0_usize, 0);
         let (mut list, mut ticker) = (Vec::new(), self.progress.ticker());
         search.start([(source, 0)], self.lane.none());
@@ -106,6 +105,6 @@ impl Probe<'_, '_> {
                 }
             }
         }
-        Ok((far, (self.lane_for)(distance)))
+        Ok((far, distance))
     }
 }

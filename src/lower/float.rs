@@ -12,6 +12,7 @@ use super::{Ladder, exact};
 use crate::Error;
 use crate::engine::{Edges, Engine, Methods, Stop};
 use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
+use crate::support::lists::Lists;
 use crate::support::parallel::real;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
@@ -50,10 +51,11 @@ impl Ladder<'_, '_> {
             return Ok(true);
         }
         let node_count = self.shape.node_count();
+        let is_uniform = survey.extremes.least == survey.extremes.greatest;
         if is_single {
-            self.try_rung(graph, Float { lane: SumF32(simd), node_count, may_saturate })
+            self.try_rung(graph, Float { lane: SumF32(simd), node_count, may_saturate, is_uniform })
         } else {
-            self.try_rung(graph, Float { lane: SumF64(simd), node_count, may_saturate })
+            self.try_rung(graph, Float { lane: SumF64(simd), node_count, may_saturate, is_uniform })
         }
     }
 
@@ -74,12 +76,18 @@ impl Ladder<'_, '_> {
         if !self.floors_rule_out_cycles(graph, weights.least)? {
             exact::check_cycles(graph, self.progress)?;
         }
-        let (simd, may_saturate) = (self.tuning.simd, false);
+        let (simd, may_saturate, is_uniform) = (self.tuning.simd, false, false);
         let node_count = self.shape.node_count();
         if digits == f32::MANTISSA_DIGITS {
-            self.try_rung(graph, Float { lane: UpwardF32(simd), node_count, may_saturate })
+            self.try_rung(
+                graph,
+                Float { lane: UpwardF32(simd), node_count, may_saturate, is_uniform },
+            )
         } else {
-            self.try_rung(graph, Float { lane: UpwardF64(simd), node_count, may_saturate })
+            self.try_rung(
+                graph,
+                Float { lane: UpwardF64(simd), node_count, may_saturate, is_uniform },
+            )
         }
     }
 
@@ -133,6 +141,7 @@ struct Float<L> {
     lane: L,
     node_count: usize,
     may_saturate: bool,
+    is_uniform: bool,
 }
 
 /// Adding zero turns -0.0, whose bits are out of order, into 0.0.
@@ -164,6 +173,10 @@ where
         graph.floats().append(from, list, encode)
     }
 
+    fn all_at_once(&self, graph: BuiltIn<'_>) -> Result<Option<Lists<L::Value>>, Error> {
+        graph.floats().to_lists(|weight| encode(0, weight))
+    }
+
     fn write_row(
         &self,
         graph: BuiltIn<'_>,
@@ -183,6 +196,10 @@ where
 
     fn find_lost(&self, graph: BuiltIn<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
         self.may_saturate.then(|| row.find_saturated(self.lane, &self.lane.unit(), graph.shape))?
+    }
+
+    fn is_uniform(&self) -> bool {
+        self.is_uniform
     }
 
     fn methods(&self) -> Methods {

@@ -6,6 +6,7 @@ use crate::engine::{Edges, Engine, LaneRules, Request, Stop};
 use crate::graph::Shape;
 use crate::kernel::Lane;
 use crate::support::bits;
+use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
 use crate::{Error, Plan};
@@ -51,8 +52,13 @@ impl<C: Codec> Rung for Encoded<'_, C> {
     }
 
     fn write_rows(&self, request: Request<'_, '_>, sink: &RowSink<'_>) -> Result<Plan, Stop> {
-        let rules = LaneRules { methods: self.codec.methods(), lookahead: self.codec.lookahead() };
-        self.codec.lane().write_rows(self, rules, request, &|index, values| {
+        let codec = &self.codec;
+        let rules = LaneRules {
+            methods: codec.methods(),
+            is_uniform: codec.is_uniform(),
+            lookahead: codec.lookahead(),
+        };
+        codec.lane().write_rows(self, rules, request, &|index, values| {
             sink(index, &Finished { rung: self, from: request.sources[index], values })
         })
     }
@@ -71,6 +77,14 @@ impl<C: Codec> Edges<Value<C>> for Encoded<'_, C> {
         self.shape.node_count()
     }
 
+    fn edge_count(&self) -> usize {
+        self.shape.edge_count()
+    }
+
+    fn all_at_once(&self) -> Result<Option<Lists<Value<C>>>, Error> {
+        self.codec.all_at_once(self.graph)
+    }
+
     fn out_degree(&self, from: usize) -> usize {
         self.shape.out_degree(from)
     }
@@ -87,6 +101,9 @@ impl<C: Codec> Edges<Value<C>> for Encoded<'_, C> {
         self.shape.append_successors(from, list)
     }
 }
+
+/// The scattered values that are decoded in one call.
+const FEW: usize = 8;
 
 struct Finished<'r, 'a, C: Codec> {
     rung: &'r Encoded<'a, C>,
@@ -115,8 +132,10 @@ impl<C: Codec> EncodedRow for Finished<'_, '_, C> {
         let Some(nodes) = nodes else {
             return codec.decode(from, Targets::From(0), &values[..shape.node_count()], distances);
         };
-        for to in nodes.iter().map(|&to| to as usize) {
-            codec.decode(from, Targets::From(to), &values[to..=to], distances);
+        for nodes in nodes.chunks(FEW) {
+            let at = |place: usize| values[nodes[place.min(nodes.len() - 1)] as usize].clone();
+            let values: [_; FEW] = std::array::from_fn(at);
+            codec.decode(from, Targets::These(nodes), &values[..nodes.len()], distances);
         }
     }
 }

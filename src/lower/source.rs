@@ -7,7 +7,7 @@ use std::sync::Mutex;
 use crate::Error;
 use crate::graph::Shape;
 use crate::support::bits::Ones;
-use crate::support::lists::id;
+use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::support::parallel::{self, lock};
 use crate::support::progress::Progress;
@@ -292,6 +292,24 @@ impl<F> InBlocks<'_, F> {
                 visit(&block[..held]);
             }
         }
+    }
+
+    /// The graph's lists with `encode(value)` for their values, unless it is a matrix.
+    pub(super) fn to_lists<T: Copy + Default, V>(
+        &self,
+        encode: impl Fn(T) -> V,
+    ) -> Result<Option<Lists<V>>, Error>
+    where
+        F: Fn(usize, &mut [T]) + Sync,
+    {
+        let Shape::Lists(heads) = self.shape else { return Ok(None) };
+        let (mut entries, mut block) =
+            (memory::with_capacity(heads.entry_count())?, [T::default(); BLOCK]);
+        for heads in heads.entries().chunks(BLOCK) {
+            (self.read)(entries.len(), &mut block[..heads.len()]);
+            entries.extend(heads.iter().zip(&block).map(|(&(to, ()), &value)| (to, encode(value))));
+        }
+        heads.with_entries(entries).map(Some)
     }
 
     /// Reads at least those of a run of slots that are in `word`.

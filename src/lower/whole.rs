@@ -17,6 +17,7 @@ use super::{Ladder, diameter};
 use crate::Error;
 use crate::engine::{Edges, Engine, Stop};
 use crate::kernel::{Lane, Simd, SumU8, SumU16, SumU32, SumU64};
+use crate::support::lists::Lists;
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
@@ -82,12 +83,13 @@ impl Ladder<'_, '_> {
             scale,
             heights,
             range: graph.parts.integer_range(),
+            lightest: counts.least.min(heaviest),
             heaviest,
             longest,
             simd,
         });
 
-        let first = self.first_lane(graph, &units, counts.least.min(heaviest), widest)?;
+        let first = self.first_lane(graph, &units, widest)?;
         for bytes in [1, 2, 4, 8].into_iter().filter(|bytes| (first..=widest).contains(bytes)) {
             let is_done = match bytes {
                 1 => self.try_rung(graph, Whole::new(SumU8(simd), &units)),
@@ -107,22 +109,23 @@ impl Ladder<'_, '_> {
         &self,
         graph: BuiltIn<'_>,
         units: &Arc<Units>,
-        lightest: i64,
         widest: usize,
     ) -> Result<usize, Error> {
         let simd = self.tuning.simd;
         let ceilings = [ceiling(SumU8(simd)), ceiling(SumU16(simd)), ceiling(SumU32(simd))];
         let lane_for =
             |distance: i64| 1 << ceilings.iter().filter(|&&ceiling| distance >= ceiling).count();
-        let (narrowest, safest) = (lane_for(lightest), lane_for(units.longest));
+        let (narrowest, safest) = (lane_for(units.lightest), lane_for(units.longest));
         if let Some(bytes) = self.tuning.first_lane {
             return Ok(bytes);
         }
-        if narrowest == safest
-            || narrowest > widest
-            || self.task.row_count() < ROWS_WORTH_AN_ESTIMATE
-        {
+        if narrowest == safest || narrowest > widest || self.task.keeps_lane() {
             return Ok(safest);
+        }
+        if self.task.row_count() < ROWS_WORTH_AN_ESTIMATE {
+            // Few large graphs are deeper than a square grid, and a wrong guess fails at its first row.
+            let hops = as_i64(&(2 * self.shape.node_count().isqrt()));
+            return Ok(lane_for(units.heaviest.saturating_mul(hops)).max(4).min(safest));
         }
         let edges = Encoded {
             shape: graph.shape,
@@ -165,7 +168,8 @@ struct Units {
     heights: Option<Vec<i64>>,
     /// That of the weight type, if it is an integer.
     range: Option<(i64, i64)>,
-    /// Upper bounds on an edge and on a distance, after reweighting.
+    /// Bounds on an edge, and an upper one on a distance, after reweighting.
+    lightest: i64,
     heaviest: i64,
     longest: i64,
     simd: Simd,
@@ -231,6 +235,15 @@ where
         })
     }
 
+    fn all_at_once(&self, graph: BuiltIn<'_>) -> Result<Option<Lists<L::Value>>, Error> {
+        if self.units.heights.is_some() {
+            return Ok(None);
+        }
+        graph
+            .counts(self.units.scale.as_ref())
+            .to_lists(|count: i64| count.min(ceiling(self.lane)).as_())
+    }
+
     fn write_row(
         &self,
         graph: BuiltIn<'_>,
@@ -291,6 +304,10 @@ where
                 );
             },
         );
+    }
+
+    fn is_uniform(&self) -> bool {
+        self.units.lightest == self.units.heaviest
     }
 
     fn may_overflow(&self) -> bool {

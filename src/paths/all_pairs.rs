@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::sink::{FindRows, RowTable};
 use super::trees::Trees;
-use super::{audit, tiny};
+use super::{audit, symmetry, tiny};
 use crate::lower::{self, Tuning};
 use crate::support::bits::BitMatrix;
 use crate::support::progress::Progress;
@@ -121,7 +121,11 @@ pub(super) fn solve_tuned<W: Weight>(
     task.unwanted = unwanted;
     let rounding = lower::climb(graph.adjacency(), &mut task, tuning, progress)?;
     let plan = task.plan();
-    finish(graph, table.into_rows()?, plan, rounding, unwanted, progress)
+    let mut rows = table.into_rows()?;
+    if unwanted.is_none() {
+        symmetry::restore(&mut rows, graph, plan, progress)?;
+    }
+    finish(graph, rows, plan, rounding, unwanted, progress)
 }
 
 /// Makes sure that each distance has a route, which for an opaque type only trying can tell.

@@ -18,6 +18,7 @@ mod search_tree;
 mod shortest;
 mod sink;
 mod stream;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 mod tiny;

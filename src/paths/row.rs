@@ -137,6 +137,13 @@ impl<W> Row<W> {
         bits::contains(&self.reached, to).then(|| self.value(to))
     }
 
+    /// The reached nodes if the row is packed, and its values before a reached node and from it on.
+    pub(super) fn split_at(&mut self, node: usize) -> (&[u32], &mut [W], &[W]) {
+        let slot = self.slot(node);
+        let (before, after) = self.values.split_at_mut(slot);
+        (&self.nodes, before, after)
+    }
+
     /// The value for a node that is reached.
     #[inline]
     pub(crate) fn value(&self, to: usize) -> &W {

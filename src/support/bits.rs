@@ -237,13 +237,13 @@ impl BitMatrix {
         let mut result = Self::new(self.size)?;
         for top in (0..self.size).step_by(64) {
             for left in (0..self.size).step_by(64) {
-                let mut square = [0; 64];
-                for (word, row) in square.iter_mut().zip(top..self.size) {
+                let mut square = [[0]; 64];
+                for ([word], row) in square.iter_mut().zip(top..self.size) {
                     *word = self.row(row)[left / 64];
                 }
-                if square != [0; 64] {
-                    transpose_square(&mut square);
-                    for (word, row) in square.into_iter().zip(left..self.size) {
+                if square != [[0]; 64] {
+                    transpose_squares(&mut square);
+                    for ([word], row) in square.into_iter().zip(left..self.size) {
                         result.row_mut(row)[top / 64] = word;
                     }
                 }
@@ -253,15 +253,27 @@ impl BitMatrix {
     }
 }
 
-/// Swaps the off-diagonal quarters of the square, then of each quarter, down to single bits.
-fn transpose_square(square: &mut [u64; 64]) {
-    let mut low_halves = u64::MAX;
-    for half in [32, 16, 8, 4, 2, 1] {
-        low_halves ^= low_halves << half;
-        for row in (0..64).filter(|row| row & half == 0) {
-            let differing = (square[row] >> half ^ square[row + half]) & low_halves;
-            square[row] ^= differing << half;
-            square[row + half] ^= differing;
+/// Transposes `N` squares that lie side by side: it swaps the off-diagonal quarters of each, then of
+/// each quarter, down to single bits.
+#[inline(always)]
+pub(crate) fn transpose_squares<const N: usize>(rows: &mut [[u64; N]; 64]) {
+    #[inline(always)]
+    fn swap_quarters<const N: usize, const HALF: usize>(rows: &mut [[u64; N]; 64]) {
+        let low_halves = u64::MAX / ((1 << HALF) + 1);
+        for rows in rows.chunks_exact_mut(2 * HALF) {
+            let (upper, lower) = rows.split_at_mut(HALF);
+            for (upper, lower) in upper.as_flattened_mut().iter_mut().zip(lower.as_flattened_mut())
+            {
+                let differing = (*upper >> HALF ^ *lower) & low_halves;
+                *upper ^= differing << HALF;
+                *lower ^= differing;
+            }
         }
     }
+    swap_quarters::<N, 32>(rows);
+    swap_quarters::<N, 16>(rows);
+    swap_quarters::<N, 8>(rows);
+    swap_quarters::<N, 4>(rows);
+    swap_quarters::<N, 2>(rows);
+    swap_quarters::<N, 1>(rows);
 }

@@ -91,6 +91,12 @@ impl<T> Lists<T> {
         &self.entries[self.span(index)]
     }
 
+    /// The entries of all lists, end to end.
+    #[inline]
+    pub(crate) fn entries(&self) -> &[(u32, T)] {
+        &self.entries
+    }
+
     /// Starts to bring a list into the cache.
     #[inline]
     pub(crate) fn prefetch(&self, index: usize) {
@@ -141,7 +147,11 @@ impl<T> Lists<T> {
     }
 
     pub(crate) fn without_values(&self) -> Result<Lists<()>, Error> {
-        let entries = memory::collect(self.entries.iter().map(|&(node, _)| (node, ())))?;
+        self.with_entries(memory::collect(self.entries.iter().map(|&(node, _)| (node, ())))?)
+    }
+
+    /// Lists of the same lengths, with other entries.
+    pub(crate) fn with_entries<U>(&self, entries: Vec<(u32, U)>) -> Result<Lists<U>, Error> {
         Ok(Lists { starts: memory::collect(self.starts.iter().copied())?, entries })
     }
 

@@ -69,7 +69,7 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         )
     }
 
-    /// A search from each source, until it has settled all targets.
+    /// Batches of sources, or else a search from each until it has settled all targets.
     fn table(
         &self,
         codec: &C,
@@ -83,26 +83,40 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         for &to in targets {
             bits::insert(&mut wanted, to);
         }
-        let wanted_count = bits::count(&wanted);
+        let countdown = || {
+            let (wanted, mut left) = (&wanted, bits::count(&wanted));
+            move |node: usize| {
+                left -= usize::from(bits::contains(wanted, node));
+                left == 0
+            }
+        };
+        let new_row =
+            || memory::filled(lane.none(), targets.len().next_multiple_of(C::Lane::WIDTH));
+        let pick = |row: &mut [Value<C>], all: &[Value<C>]| {
+            row.iter_mut().zip(targets).for_each(|(value, &to)| value.clone_from(&all[to]));
+        };
+        if const { C::Lane::IS_VECTOR }
+            && lists.write_rows_in_batches(sources, countdown(), &|index, all| {
+                let mut row = new_row()?;
+                pick(&mut row, all);
+                sink(index, &row)
+            })?
+        {
+            return Ok(());
+        }
         parallel::try_for_each(
             lists.workers_for(sources.len()),
             sources.iter().enumerate(),
-            || memory::filled(lane.none(), targets.len().next_multiple_of(C::Lane::WIDTH)),
+            new_row,
             |row, (index, &from)| {
-                let mut left = wanted_count;
-                let is_last = |node: usize, _: &Value<C>| {
-                    left -= usize::from(bits::contains(&wanted, node));
-                    left == 0
-                };
+                let mut is_last = countdown();
                 lists.search(
                     [(from, lane.unit())],
                     None,
-                    is_last,
+                    |node, _| is_last(node),
                     &Progress::default(),
                     |search| {
-                        for (value, &to) in row.iter_mut().zip(targets) {
-                            value.clone_from(&search.distances()[to]);
-                        }
+                        pick(row, search.distances());
                         codec.check_dropped_sums(lists, search, Wanted::Targets(targets))
                     },
                 )?;

@@ -1,5 +1,6 @@
 //! Forces every plan onto small graphs, and compares it with a naive oracle in exact arithmetic.
 
+mod batches;
 mod floats;
 mod integers;
 mod oracle;
@@ -22,12 +23,17 @@ fn config(cases: u32) -> Config {
 
 /// Any instruction set, method and first lane.
 fn tunings() -> impl Strategy<Value = Tuning> {
+    let patience = || prop_oneof![3 => Just(usize::MAX), 1 => 0..60_usize];
     let forced = prop_oneof![
         Just(Forced::No),
         Just(Forced::Dense),
         Just(Forced::Search),
         Just(Forced::Pieces),
         (0..6_usize).prop_map(|core_size| Forced::Elimination { core_size }),
+        (any::<bool>(), patience())
+            .prop_map(|(may_use_bits, patience)| Forced::Batches { may_use_bits, patience }),
+        (0..9_usize, patience())
+            .prop_map(|(core_size, patience)| Forced::SweptCore { core_size, patience }),
     ];
     let first_lane = prop::sample::select(vec![None, Some(1), Some(1), Some(2), Some(4), Some(8)]);
     (prop::sample::select(Simd::all()), forced, first_lane)

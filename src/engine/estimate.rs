@@ -1,0 +1,174 @@
+//! Weighs the methods for one request against each other.
+
+use super::batches::Traversal;
+use super::cost::{self, Batches, SCAN_NANOS, SYMMETRIC_SHARE, closure_nanos, removal_pays};
+use super::eliminate::{Reduced, Step};
+use super::sample::{Sample, Size, seems_symmetric};
+use super::{Edges, LaneRules, Methods, Request};
+use crate::Error;
+use crate::kernel::Lane;
+use crate::support::parallel::real;
+
+/// Sampling may take one part in this many of the time of the plainest plan.
+const SAMPLING_SHARE: f64 = 200.0;
+/// A node with at most this many edges each way can go without making the graph denser.
+const LIGHT_DEGREE: usize = 3;
+/// A core is about this many times the other nodes at one depth, which is what separates the graph.
+const CORE_PER_WIDTH: usize = 4;
+/// Removing one of those nodes takes about this many shortcuts.
+const SHORTCUTS_PER_HEAVY_NODE: usize = 40;
+
+/// What a request would cost, as far as that can be known without doing any of it.
+pub(super) struct Estimate {
+    sample: Sample,
+    source_count: usize,
+    /// The most nodes of a closed core, and the most entries in the lists of an elimination.
+    core_limit: usize,
+    entry_limit: usize,
+    panels_fit: bool,
+    may_sweep: bool,
+    wants_all_rows: bool,
+    closure_share: f64,
+    by_matrix: f64,
+    /// The best way along the edges as they are.
+    pub(super) traversal: Traversal,
+}
+
+/// How a hierarchy crosses its core.
+#[derive(Clone, Copy)]
+pub(super) enum Crossing {
+    Closed,
+    Swept { patience: usize },
+}
+
+impl Estimate {
+    pub(super) fn of<L: Lane>(
+        edges: &dyn Edges<L::Value>,
+        rules: LaneRules<'_, L::Value>,
+        request: Request<'_, '_>,
+    ) -> Result<Self, Error> {
+        let whole = Size { nodes: edges.node_count(), edges: edges.edge_count() };
+        let source_count = request.sources.len();
+        let bytes = usize::try_from(request.core_bytes).unwrap_or(usize::MAX);
+        let value_limit = bytes / size_of::<L::Value>();
+        let entry_limit = bytes / size_of::<(u32, L::Value)>();
+        let panels_fit = request.keeps_rows || whole.nodes <= value_limit / (2 * L::WIDTH);
+        let lists_fit = !request.keeps_rows || whole.edges <= entry_limit;
+        let may_sweep = L::IS_VECTOR && rules.methods == Methods::Any && panels_fit && lists_fit;
+
+        let matrix_fits = request.keeps_rows || whole.nodes <= value_limit.isqrt();
+        let wants_all_rows = request.sources.iter().copied().eq(0..whole.nodes);
+        let is_halved = !L::IS_OPAQUE && whole.nodes > 4 * L::DEPTH && seems_symmetric::<L>(edges)?;
+        let closure_share = if is_halved { SYMMETRIC_SHARE } else { 1.0 };
+        let by_matrix = if matrix_fits && wants_all_rows {
+            closure_share * closure_nanos::<L>(whole.nodes)
+        } else {
+            f64::INFINITY
+        };
+
+        let sample = Sample::shallow(whole, rules.is_uniform);
+        let plainest = by_matrix.min(Traversal::best::<L>(sample, source_count, may_sweep).nanos);
+        let sampling_nanos = (plainest / SAMPLING_SHARE).min(cost::listing_nanos(whole) / 10.0);
+        let successors = |from: usize, list: &mut Vec<_>| edges.append_successors(from, list);
+        let sample = sample.explored(&successors, request.sources, sampling_nanos / SCAN_NANOS)?;
+        Ok(Self {
+            sample,
+            source_count,
+            core_limit: value_limit.isqrt(),
+            entry_limit,
+            panels_fit,
+            may_sweep,
+            wants_all_rows,
+            closure_share,
+            by_matrix,
+            traversal: Traversal::best::<L>(sample, source_count, may_sweep),
+        })
+    }
+
+    pub(super) fn prefers_matrix_to_traversal(&self) -> bool {
+        self.by_matrix <= self.traversal.nanos
+    }
+
+    /// The time of the best method that needs no preparation.
+    fn plain_nanos(&self) -> f64 {
+        self.by_matrix.min(self.traversal.nanos)
+    }
+
+    pub(super) fn may_gain_by_pieces(&self) -> bool {
+        let overhead = cost::splitting_nanos(self.sample.whole);
+        self.wants_all_rows && overhead < self.traversal.nanos && 4.0 * overhead < self.by_matrix
+    }
+
+    /// The rule for which nodes to remove, if an elimination is likely to gain.
+    pub(super) fn elimination<L: Lane>(
+        &self,
+        edges: &dyn Edges<L::Value>,
+    ) -> Option<impl Fn(&Step) -> bool> {
+        let whole = self.sample.whole;
+        let descents =
+            real(self.source_count) * cost::descent_nanos::<L>(Size { edges: 0, ..whole });
+        let left = self.plain_nanos() - cost::listing_nanos(whole) - descents;
+        if !self.panels_fit || 2 * whole.edges > self.entry_limit || left <= 0.0 {
+            return None;
+        }
+        let (mut heavy, mut too_heavy, mut thin) = (0, 0, 0);
+        for degree in (0..whole.nodes).map(|node| edges.out_degree(node)) {
+            heavy += usize::from(degree > LIGHT_DEGREE);
+            too_heavy +=
+                usize::from(!removal_pays::<L>(degree.saturating_mul(degree), whole.nodes));
+            thin += usize::from((1..LIGHT_DEGREE).contains(&degree));
+        }
+        let core = (CORE_PER_WIDTH * heavy / self.sample.depth).min(heavy).max(too_heavy);
+        let shortcuts = SHORTCUTS_PER_HEAVY_NODE * heavy.saturating_sub(core);
+        let deep = cost::removal_nanos(whole.nodes - core) + cost::shortcut_nanos::<L>(shortcuts);
+        let may_close = deep + self.closing_nanos::<L>(core) < left;
+
+        let trimmed = Size { nodes: heavy, edges: whole.edges.saturating_sub(2 * thin) };
+        let trimming = cost::removal_nanos(whole.nodes - heavy) + self.sweeping_nanos::<L>(trimmed);
+        (may_close || trimming < left).then_some(move |step: &Step| {
+            (may_close || step.shortcuts <= LIGHT_DEGREE.pow(2)) && self.is_worthwhile::<L>(step)
+        })
+    }
+
+    fn is_worthwhile<L: Lane>(&self, step: &Step) -> bool {
+        // What is spent here is lost if the core stays large, so it is only a part of the alternative.
+        let swept = self.sweeping_nanos::<L>(Size { nodes: step.nodes_left, ..self.sample.whole });
+        let budget = (self.plain_nanos() / if self.may_sweep { 2.0 } else { 3.0 }).min(swept);
+        (removal_pays::<L>(step.shortcuts, step.nodes_left) || step.nodes_left > self.core_limit)
+            && cost::shortcut_nanos::<L>(step.shortcuts_so_far + step.shortcuts) <= budget
+            && step.entries + 2 * step.shortcuts <= self.entry_limit
+    }
+
+    /// The better way across the core, if it beats starting afresh.
+    pub(super) fn crossing<L: Lane>(&self, reduced: &Reduced<L::Value>) -> Option<Crossing> {
+        let (sources, core) = (real(self.source_count), reduced.core_size());
+        let closed =
+            self.closing_nanos::<L>(core.nodes) + sources * cost::crossing_nanos::<L>(reduced);
+        let swept = self.sweeping_nanos::<L>(core);
+        let sample = self.sample.of_core(core);
+        let patience = Batches::of_sweeps::<L>(sample, self.source_count)
+            .patience(sources * cost::search_nanos::<L>(sample));
+        let descents = sources * cost::descent_nanos::<L>(reduced.descent_size());
+        (closed.min(swept) + descents < self.plain_nanos()).then_some(if closed <= swept {
+            Crossing::Closed
+        } else {
+            Crossing::Swept { patience }
+        })
+    }
+
+    fn closing_nanos<L: Lane>(&self, core: usize) -> f64 {
+        if core <= self.core_limit {
+            self.closure_share * closure_nanos::<L>(core)
+        } else {
+            f64::INFINITY
+        }
+    }
+
+    fn sweeping_nanos<L: Lane>(&self, core: Size) -> f64 {
+        if self.may_sweep {
+            Batches::of_sweeps::<L>(self.sample.of_core(core), self.source_count).nanos()
+        } else {
+            f64::INFINITY
+        }
+    }
+}
