@@ -13,8 +13,9 @@ use super::sweep::Sweep;
 use super::{Method, SearchLists, Sink, Stop};
 use crate::Error;
 use crate::kernel::Lane;
-use crate::kernel::bit_lines::SLOTS;
+use crate::kernel::bit_lines::MOST_WORDS;
 use crate::support::lists::{Lists, id};
+use crate::support::memory;
 use crate::support::parallel::{self, real};
 use crate::support::progress::Progress;
 
@@ -83,7 +84,6 @@ pub(super) fn batch_size(source_count: usize, width: usize, workers: usize) -> u
 type BatchSink<'a, V> = dyn Fn(usize, &[V]) -> Result<(), Stop> + 'a;
 
 /// The rows that are asked for.
-#[derive(Clone, Copy)]
 pub(super) struct Rows<'a, 'p, V> {
     pub(super) sources: &'a [usize],
     pub(super) sink: &'a Sink<'a, V>,
@@ -112,16 +112,12 @@ impl<L: Lane> SearchLists<L> {
                 })
             }
             Method::BreadthFirst if const { L::IS_VECTOR } => {
-                let heads = self.edges.without_values()?;
-                let step = self.edges.entries().first().map_or(lane.unit(), |edge| edge.1.clone());
-                let scratch = || Levels::new(lane, &heads, &step);
-                self.in_batches(traversal, rows, SLOTS, scratch, |levels, sources, steps, sink| {
-                    if !levels.run(sources, steps, progress)? {
-                        return Ok(false);
-                    }
-                    (0..sources.len()).try_for_each(|slot| sink(slot, levels.row(slot)))?;
-                    Ok(true)
-                })
+                // Short lines keep more of a large graph in the cache.
+                if rows.sources.len() <= 64 * parallel::thread_count() {
+                    self.by_levels::<1>(traversal, rows)
+                } else {
+                    self.by_levels::<MOST_WORDS>(traversal, rows)
+                }
             }
             _ => {
                 let each = traversal.nanos / real(rows.sources.len().max(1))
@@ -130,6 +126,23 @@ impl<L: Lane> SearchLists<L> {
                 self.in_batches(traversal, rows, width.max(1), || Ok(()), |(), _, _, _| Ok(false))
             }
         }
+    }
+
+    fn by_levels<const WORDS: usize>(
+        &self,
+        traversal: Traversal,
+        rows: Rows<'_, '_, L::Value>,
+    ) -> Result<(), Stop> {
+        let (heads, progress) = (self.edges.without_values()?, rows.progress);
+        let step = self.edges.entries().first().map_or(self.lane.unit(), |edge| edge.1.clone());
+        let scratch = || Levels::<L, WORDS>::new(self.lane, &heads, &step);
+        self.in_batches(traversal, rows, 64 * WORDS, scratch, |levels, sources, steps, sink| {
+            if !levels.run(sources, steps, progress)? {
+                return Ok(false);
+            }
+            (0..sources.len()).try_for_each(|slot| sink(slot, levels.row(slot)))?;
+            Ok(true)
+        })
     }
 
     /// Has `attempt` write each batch, or else searches.
@@ -195,7 +208,7 @@ impl<L: Lane> SearchLists<L> {
         }
 
         let successors = |from: usize, list: &mut Vec<_>| {
-            crate::support::memory::extend(list, edges.get(from).iter().map(|&(to, _)| (to, ())))
+            memory::extend(list, edges.get(from).iter().map(|&(to, _)| (to, ())))
         };
         let steps = search_nanos::<L>(sample) / SCAN_NANOS / 16.0;
         let traversal = best(sample.explored(&successors, sources, steps)?);

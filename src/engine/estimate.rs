@@ -11,12 +11,12 @@ use crate::support::parallel::real;
 
 /// Sampling may take one part in this many of the time of the plainest plan.
 const SAMPLING_SHARE: f64 = 200.0;
-/// A node with at most this many edges each way can go without making the graph denser.
-const LIGHT_DEGREE: usize = 3;
-/// A core is about this many times the other nodes at one depth, which is what separates the graph.
-const CORE_PER_WIDTH: usize = 4;
-/// Removing one of those nodes takes about this many shortcuts.
-const SHORTCUTS_PER_HEAVY_NODE: usize = 40;
+/// A node with at most this many edges each way is thin: removing it leaves fewer edges.
+const THIN_DEGREE: usize = 2;
+/// A core is about this many times the junctions at one depth, which are what separates the graph.
+const CORE_PER_WIDTH: usize = 5;
+/// The shortcuts for removing a junction, as if that went on from the start as it does in a plane.
+const SHORTCUTS_PER_JUNCTION: f64 = 30.0;
 
 /// What a request would cost, as far as that can be known without doing any of it.
 pub(super) struct Estimate {
@@ -111,32 +111,42 @@ impl Estimate {
         if !self.panels_fit || 2 * whole.edges > self.entry_limit || left <= 0.0 {
             return None;
         }
-        let (mut heavy, mut too_heavy, mut thin) = (0, 0, 0);
+        let shortcut = cost::shortcut_nanos::<L>(whole.nodes);
+        let (mut halves, mut too_heavy, mut thin) = (0, 0, 0);
         for degree in (0..whole.nodes).map(|node| edges.out_degree(node)) {
-            heavy += usize::from(degree > LIGHT_DEGREE);
+            // A fork counts as half a junction.
+            halves += degree.saturating_sub(THIN_DEGREE).min(2);
             too_heavy +=
-                usize::from(!removal_pays::<L>(degree.saturating_mul(degree), whole.nodes));
-            thin += usize::from((1..LIGHT_DEGREE).contains(&degree));
+                usize::from(!removal_pays::<L>(real(degree).powi(2) * shortcut, whole.nodes));
+            thin += usize::from((1..=THIN_DEGREE).contains(&degree));
         }
-        let core = (CORE_PER_WIDTH * heavy / self.sample.depth).min(heavy).max(too_heavy);
-        let shortcuts = SHORTCUTS_PER_HEAVY_NODE * heavy.saturating_sub(core);
-        let deep = cost::removal_nanos(whole.nodes - core) + cost::shortcut_nanos::<L>(shortcuts);
-        let may_close = deep + self.closing_nanos::<L>(core) < left;
-
-        let trimmed = Size { nodes: heavy, edges: whole.edges.saturating_sub(2 * thin) };
-        let trimming = cost::removal_nanos(whole.nodes - heavy) + self.sweeping_nanos::<L>(trimmed);
-        (may_close || trimming < left).then_some(move |step: &Step| {
-            (may_close || step.shortcuts <= LIGHT_DEGREE.pow(2)) && self.is_worthwhile::<L>(step)
+        let junctions = halves / 2;
+        let least_core =
+            (CORE_PER_WIDTH * junctions / self.sample.depth).min(junctions).max(too_heavy);
+        // The time to a closed core, from where the next removal takes so many shortcuts.
+        let to_close = move |shortcuts: f64, nodes: usize| {
+            let core = cost::best_core::<L>(shortcuts * shortcut, nodes).min(self.core_limit);
+            let core = core.max(least_core).min(nodes);
+            cost::shrinking_nanos(shortcuts * shortcut, nodes, core) + self.closing_nanos::<L>(core)
+        };
+        let closing = cost::removal_nanos(whole.nodes - least_core)
+            + to_close(SHORTCUTS_PER_JUNCTION, junctions);
+        let trimmed =
+            Size { nodes: whole.nodes - thin, edges: whole.edges.saturating_sub(2 * thin) };
+        let trimming = cost::removal_nanos(thin) + self.sweeping_nanos::<L>(trimmed);
+        let plain = self.plain_nanos();
+        (closing.min(trimming) < left).then_some(move |step: &Step| {
+            let (shortcuts, nodes) = (real(step.shortcuts), step.nodes_left);
+            let is_promising = || {
+                to_close(shortcuts, nodes)
+                    < plain.min(self.sweeping_nanos::<L>(Size { nodes, ..trimmed }))
+            };
+            (removal_pays::<L>(shortcuts * shortcut, nodes) || nodes > self.core_limit)
+                && (step.shortcuts <= THIN_DEGREE.pow(2) || is_promising())
+                // All that is spent here is lost if the core stays large.
+                && (real(step.shortcuts_so_far) + shortcuts) * shortcut <= plain * 0.75
+                && step.entries + 2 * step.shortcuts <= self.entry_limit
         })
-    }
-
-    fn is_worthwhile<L: Lane>(&self, step: &Step) -> bool {
-        // What is spent here is lost if the core stays large, so it is only a part of the alternative.
-        let swept = self.sweeping_nanos::<L>(Size { nodes: step.nodes_left, ..self.sample.whole });
-        let budget = (self.plain_nanos() / if self.may_sweep { 2.0 } else { 3.0 }).min(swept);
-        (removal_pays::<L>(step.shortcuts, step.nodes_left) || step.nodes_left > self.core_limit)
-            && cost::shortcut_nanos::<L>(step.shortcuts_so_far + step.shortcuts) <= budget
-            && step.entries + 2 * step.shortcuts <= self.entry_limit
     }
 
     /// The better way across the core, if it beats starting afresh.

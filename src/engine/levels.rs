@@ -6,7 +6,7 @@
 use std::mem::swap;
 
 use crate::Error;
-use crate::kernel::bit_lines::{self, CODES, Level, WORDS};
+use crate::kernel::bit_lines::{self, CODES, Level};
 use crate::kernel::{Aligned, Lane};
 use crate::support::lists::Lists;
 use crate::support::progress::Progress;
@@ -18,7 +18,7 @@ pub(super) const MOST_DEPTH: usize = CODES - 3;
 /// The nodes between two turns of the progress callback.
 const NODES_PER_TURN: usize = 1024;
 
-pub(super) struct Levels<'a, L: Lane> {
+pub(super) struct Levels<'a, L: Lane, const WORDS: usize> {
     lane: L,
     heads: &'a Lists<()>,
     /// A line of bits for each node.
@@ -34,7 +34,7 @@ pub(super) struct Levels<'a, L: Lane> {
     row: Vec<L::Value>,
 }
 
-impl<'a, L: Lane> Levels<'a, L> {
+impl<'a, L: Lane, const WORDS: usize> Levels<'a, L, WORDS> {
     pub(super) fn new(lane: L, heads: &'a Lists<()>, step: &L::Value) -> Result<Self, Error> {
         // An odd number of words for each source, so that they spread over all sets of the cache.
         let padded = 64 * (bits::words_for(heads.len().next_multiple_of(L::WIDTH)) | 1);
@@ -87,15 +87,18 @@ impl<'a, L: Lane> Levels<'a, L> {
             };
             let before = taken;
             for first in (0..node_count).step_by(NODES_PER_TURN) {
-                let work =
-                    level.spread(simd, self.heads, first..node_count.min(first + NODES_PER_TURN));
+                let work = level.spread::<WORDS>(
+                    simd,
+                    self.heads,
+                    first..node_count.min(first + NODES_PER_TURN),
+                );
                 ticker.tick(NODES_PER_TURN + work)?;
                 taken += work;
             }
             if taken == before {
                 self.last_code = code - 1;
                 for plane in &mut self.planes[..=self.last_code.ilog2() as usize] {
-                    bit_lines::transpose(simd, &mut self.seen, plane);
+                    bit_lines::transpose::<WORDS>(simd, &mut self.seen, plane);
                     swap(&mut self.seen, plane);
                 }
                 return Ok(true);

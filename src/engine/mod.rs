@@ -30,6 +30,7 @@ mod sweep;
 pub(crate) use lists::SearchLists;
 pub use plan::{Method, Plan};
 pub(crate) use prepare::{Forced, Methods};
+pub(crate) use sample::guess_depth;
 pub(crate) use search::Search;
 pub(crate) use shortcuts::{Shortcuts, Skeleton};
 

@@ -9,8 +9,8 @@ use std::fmt;
 ///
 /// let chain = Graph::from_edges(500, (1..500).map(|to| (to - 1, to, 1_i64)))?;
 /// let plan = chain.floyd_warshall()?.plan();
-/// assert_eq!((plan.method, plan.lane), (Method::Elimination, "u16"));
-/// println!("{plan}"); // elimination to a core of 0 nodes, u16 lanes, AVX2
+/// assert_eq!((plan.method, plan.lane), (Method::Sweep, "u16"));
+/// println!("{plan}"); // sweeps of many sources, u16 lanes, AVX2
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

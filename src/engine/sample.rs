@@ -31,6 +31,9 @@ pub(super) struct Sample {
     pub(super) reach: Size,
     /// The most edges that a source needs to reach a node.
     pub(super) depth: usize,
+    /// The share of those edges at which a path turns between rising and falling node numbers. A sweep
+    /// carries news as far as the next turn.
+    pub(super) turn_rate: f64,
     /// Whether all edges have the same value.
     pub(super) is_uniform: bool,
 }
@@ -38,7 +41,7 @@ pub(super) struct Sample {
 impl Sample {
     /// The best case for batches: every source reaches all nodes at once.
     pub(super) fn shallow(whole: Size, is_uniform: bool) -> Self {
-        Self { whole, reach: whole, depth: 1, is_uniform }
+        Self { whole, reach: whole, depth: 1, turn_rate: 0.5, is_uniform }
     }
 
     /// Searches breadth first from some of the sources. The one at which the `steps` run out is taken
@@ -50,52 +53,37 @@ impl Sample {
         steps: f64,
     ) -> Result<Self, Error> {
         let stride = (sources.len() / SAMPLED_SOURCES).max(1);
-        let (mut total, mut count, mut depth) = (Size { nodes: 0, edges: 0 }, 0, 1);
-        let (mut seen, mut queue) = (Set::try_new(self.whole.nodes)?, Vec::new());
-        let (mut list, mut within) = (Vec::new(), Vec::new());
-        'sources: for &source in sources.iter().skip(stride / 2).step_by(stride) {
-            let before = total;
+        let mut scout = Scout {
+            successors,
+            seen: Set::try_new(self.whole.nodes)?,
+            queue: Vec::new(),
+            within: Vec::new(),
+            total: Size { nodes: 0, edges: 0 },
+            hops: 0,
+            turns: 0,
+        };
+        let (mut total, mut count, mut depth) = (scout.total, 0, 1);
+        for &source in sources.iter().skip(stride / 2).step_by(stride).take(SAMPLED_SOURCES) {
             count += 1;
-            queue.drain(..).for_each(|node| bits::remove(&mut seen, node));
-            bits::insert(&mut seen, source);
-            queue.push(source);
-            within.clear();
-            let mut next = 0;
-            while let Some(&node) = queue.get(next) {
-                if within.last().is_none_or(|&last| next == last) {
-                    memory::push(&mut within, queue.len())?;
-                }
-                if real(total.nodes * STEPS_PER_NODE + total.edges) > steps {
-                    depth = depth.max(extrapolated_depth(&within, self.whole.nodes));
-                    total.nodes = before.nodes + self.whole.nodes;
-                    total.edges = before.edges + self.whole.edges;
-                    break 'sources;
-                }
-                successors(node, &mut list)?;
-                (total.nodes, total.edges) = (total.nodes + 1, total.edges + list.len());
-                for to in list.drain(..).map(|(to, ())| to as usize) {
-                    if !bits::contains(&seen, to) {
-                        bits::insert(&mut seen, to);
-                        memory::push(&mut queue, to)?;
-                    }
-                }
-                next += 1;
-            }
-            depth = depth.max(within.len() - 1);
-            if count == SAMPLED_SOURCES {
+            if !scout.search(source, steps)? {
+                depth = depth.max(extrapolated_depth(&scout.within, self.whole.nodes));
+                total = Size {
+                    nodes: total.nodes + self.whole.nodes,
+                    edges: total.edges + self.whole.edges,
+                };
                 break;
             }
+            (total, depth) = (scout.total, depth.max(scout.within.len() - 1));
         }
-        let count = count.max(1);
-        let reach = Size { nodes: total.nodes / count, edges: total.edges / count };
-        Ok(Self { reach, depth, ..self })
+        let reach = Size { nodes: total.nodes / count.max(1), edges: total.edges / count.max(1) };
+        Ok(Self { reach, depth, turn_rate: real(1 + scout.turns) / real(2 + scout.hops), ..self })
     }
 
     /// The same for what an elimination leaves. Its shortcuts are as long as in a plane.
     pub(super) fn of_core(self, core: Size) -> Self {
         let share = real(core.nodes) / real(self.whole.nodes.max(1));
         let depth = num_traits::cast(real(self.depth) * share.sqrt()).unwrap_or(self.depth);
-        Self { whole: core, reach: core, depth: depth.max(1), is_uniform: false }
+        Self { whole: core, reach: core, depth: depth.max(1), is_uniform: false, ..self }
     }
 
     /// The nodes at one depth.
@@ -104,10 +92,63 @@ impl Sample {
     }
 }
 
-/// The depth of all nodes, if twice the depth goes on to hold as many times more as it has so far.
+/// Breadth-first searches, and their sums so far.
+struct Scout<'a> {
+    successors: &'a Successors<'a>,
+    seen: Set,
+    /// Each node of the last search, with the turns of its path and whether that ends going up.
+    queue: Vec<(usize, usize, bool)>,
+    /// The number of those at each depth or less.
+    within: Vec<usize>,
+    total: Size,
+    hops: usize,
+    turns: usize,
+}
+
+impl Scout<'_> {
+    /// Says whether it has finished before all searches took so many `steps`.
+    fn search(&mut self, source: usize, steps: f64) -> Result<bool, Error> {
+        self.queue.drain(..).for_each(|(node, ..)| bits::remove(&mut self.seen, node));
+        self.within.clear();
+        bits::insert(&mut self.seen, source);
+        self.queue.push((source, 0, true));
+        let (mut list, mut next) = (Vec::new(), 0);
+        while let Some(&(node, turns, is_up)) = self.queue.get(next) {
+            if self.within.last().is_none_or(|&last| next == last) {
+                memory::push(&mut self.within, self.queue.len())?;
+            }
+            if real(self.total.nodes * STEPS_PER_NODE + self.total.edges) > steps {
+                return Ok(false);
+            }
+            (self.successors)(node, &mut list)?;
+            self.total = Size { nodes: self.total.nodes + 1, edges: self.total.edges + list.len() };
+            (self.hops, self.turns) = (self.hops + self.within.len() - 1, self.turns + turns);
+            for to in list.drain(..).map(|(to, ())| to as usize) {
+                if !bits::contains(&self.seen, to) {
+                    bits::insert(&mut self.seen, to);
+                    let turns = turns + usize::from(is_up != (to > node));
+                    memory::push(&mut self.queue, (to, turns, to > node))?;
+                }
+            }
+            next += 1;
+        }
+        Ok(true)
+    }
+}
+
+/// The depth of all nodes, if their number goes on to grow as it has so far.
 fn extrapolated_depth(within: &[usize], node_count: usize) -> usize {
+    /// No grid grows by this much from one level to the next, after its first few.
+    const EXPONENTIAL_GROWTH: f64 = 2.6;
     let mut depth = within.len();
     let (mut reached, whole) = (real(within[depth - 1]), real(node_count));
+    let growth = reached / real(within[depth.saturating_sub(2)]);
+    if growth > EXPONENTIAL_GROWTH {
+        while reached < whole {
+            (reached, depth) = (reached * growth, depth + 1);
+        }
+        return depth + 1;
+    }
     let growth = (reached / real(within[(depth - 1) / 2])).max(2.0);
     while reached * growth < whole {
         (reached, depth) = (reached * growth, 2 * depth);
@@ -115,6 +156,14 @@ fn extrapolated_depth(within: &[usize], node_count: usize) -> usize {
     // Growth slows near the rim, which adds about half.
     let last = 1.0 + (whole / reached - 1.0) / (growth - 1.0);
     num_traits::cast(1.5 * last * real(depth)).unwrap_or(depth).min(node_count)
+}
+
+/// About the most edges that `source` needs to reach a node, from a look at its surroundings.
+pub(crate) fn guess_depth<V>(edges: &dyn Edges<V>, source: usize) -> Result<usize, Error> {
+    let whole = Size { nodes: edges.node_count(), edges: edges.edge_count() };
+    let successors = |from: usize, list: &mut Vec<_>| edges.append_successors(from, list);
+    let steps = real(whole.nodes + whole.edges) / 16.0;
+    Ok(Sample::shallow(whole, true).explored(&successors, &[source], steps)?.depth)
 }
 
 /// Whether a few edges each have a way back of the same value.

@@ -1,17 +1,25 @@
 //! Loops on lines that hold one bit for each source of a batch.
 
+use std::mem::replace;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask8x64, u8x64};
+use prefetch_index::prefetch_index;
 
-use super::{Aligned, STEPS_PER_NODE, Simd};
-use crate::support::bits::transpose_squares;
+use super::{Aligned, Simd};
+use crate::support::bits::{self, transpose_squares};
 use crate::support::lists::Lists;
 
-/// The words of a line. Twice as many would put a large graph out of the cache.
-pub(crate) const WORDS: usize = 4;
-pub(crate) const SLOTS: usize = 64 * WORDS;
+/// The words of a full line. Twice as many gain little, for twice the memory.
+pub(crate) const MOST_WORDS: usize = 4;
+
+/// A level counts its work in steps: one for an edge, and this many for a node that has news.
+pub(crate) const STEPS_PER_NODE: usize = 10;
+
+/// Lines of more words than this in all are out of the cache, and are asked for so many edges ahead.
+const CACHED_WORDS: usize = 1 << 17;
+const LEAD: usize = 24;
 
 /// The values that a byte can stand for.
 pub(crate) const CODES: usize = 256;
@@ -28,36 +36,55 @@ pub(crate) struct Level<'a> {
 
 impl Level<'_> {
     /// Sends the new bits of some nodes along their edges, and returns the steps that this took.
-    pub(crate) fn spread(&mut self, simd: Simd, heads: &Lists<()>, nodes: Range<usize>) -> usize {
+    pub(crate) fn spread<const WORDS: usize>(
+        &mut self,
+        simd: Simd,
+        heads: &Lists<()>,
+        nodes: Range<usize>,
+    ) -> usize {
+        let (is_cached, entries) = (self.seen.len() <= CACHED_WORDS, heads.entries());
         let [seen, arrived, arriving] = [&mut *self.seen, self.arrived, self.arriving]
             .map(|lines| lines.as_chunks_mut::<WORDS>().0);
         let marks = &mut self.marks[..];
-        dispatch!(simd.0, simd => {
-            let line = |words: [u64; WORDS]| fearless_simd::u64x4::simd_from(simd, words);
-            let mut steps = 0;
-            for node in nodes {
-                let new = line(std::mem::take(&mut arrived[node])) & !line(seen[node]);
-                if new.simd_eq(0).all_true() {
-                    continue;
+        simd.run(
+            #[inline(always)]
+            move || {
+                let mut steps = 0;
+                for node in nodes {
+                    let mut new = replace(&mut arrived[node], [0; WORDS]);
+                    bits::subtract(&mut new, &seen[node]);
+                    if new == [0; WORDS] {
+                        continue;
+                    }
+                    unite(&mut seen[node], new);
+                    for lines in &mut *marks {
+                        unite(&mut lines.as_chunks_mut().0[node], new);
+                    }
+                    for (edge, &(to, ())) in heads.span(node).zip(heads.get(node)) {
+                        if !is_cached && let Some(&(soon, ())) = entries.get(edge + LEAD) {
+                            prefetch_index(&*arriving, soon as usize);
+                        }
+                        unite(&mut arriving[to as usize], new);
+                    }
+                    steps += STEPS_PER_NODE + heads.get(node).len();
                 }
-                seen[node] = (line(seen[node]) | new).into();
-                for lines in &mut *marks {
-                    let marked = &mut lines.as_chunks_mut::<WORDS>().0[node];
-                    *marked = (line(*marked) | new).into();
-                }
-                for &(to, ()) in heads.get(node) {
-                    arriving[to as usize] = (line(arriving[to as usize]) | new).into();
-                }
-                steps += STEPS_PER_NODE + heads.get(node).len();
-            }
-            steps
-        })
+                steps
+            },
+        )
     }
 }
 
+/// Through a copy, which makes it one vector operation.
+#[inline(always)]
+fn unite<const WORDS: usize>(line: &mut [u64; WORDS], other: [u64; WORDS]) {
+    let mut both = *line;
+    bits::unite(&mut both, &other);
+    *line = both;
+}
+
 /// Turns a line for each node into a run of words for each slot.
-pub(crate) fn transpose(simd: Simd, runs: &mut [u64], lines: &[u64]) {
-    let run_len = runs.len() / SLOTS;
+pub(crate) fn transpose<const WORDS: usize>(simd: Simd, runs: &mut [u64], lines: &[u64]) {
+    let run_len = runs.len() / (64 * WORDS);
     simd.run(
         #[inline(always)]
         || {

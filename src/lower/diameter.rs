@@ -3,7 +3,7 @@
 //! A low guess costs an attempt that saturates, never a wrong result.
 
 use crate::Error;
-use crate::engine::{Edges, Search};
+use crate::engine::{Edges, Search, guess_depth};
 use crate::kernel::{Lane, SumU64};
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
@@ -17,10 +17,11 @@ const TWO_SEARCH_MARGIN_QUARTERS: u64 = 5;
 const LEAST_SETTLED: usize = 16;
 
 /// The lane for the largest distance. It searches from a hub, which is likely to reach far, and from
-/// an outlier, which is likely to be far.
+/// an outlier, which is likely to be far. If all edges weigh one `step`, a glance may do.
 pub(super) fn guess_lane(
     lane: SumU64,
     edges: &dyn Edges<u64>,
+    step: Option<u64>,
     lane_for: &(dyn Fn(u64) -> usize + Sync),
     progress: &Progress<'_>,
 ) -> Result<usize, Error> {
@@ -28,7 +29,13 @@ pub(super) fn guess_lane(
     let degrees = (0..node_count).map(|node| (edges.out_degree(node), node));
     let mut by_degree = memory::collect(degrees.filter(|&(degree, _)| degree > 0))?;
     let Some(&(_, hub)) = by_degree.iter().max() else { return Ok(lane_for(0)) };
-    let edge_count: usize = by_degree.iter().map(|&(degree, _)| degree).sum();
+    if let Some(step) = step {
+        let radius = step.saturating_mul(guess_depth(edges, hub)? as u64).min(lane.none());
+        if lane_for(2 * radius) == lane_for(0) {
+            return Ok(lane_for(0));
+        }
+    }
+    let edge_count = edges.edge_count();
     let low_rank = by_degree.len() / 32;
     let (_, &mut (_, outlier), _) = by_degree.select_nth_unstable(low_rank);
 

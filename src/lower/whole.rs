@@ -20,7 +20,7 @@ use crate::kernel::{Lane, Simd, SumU8, SumU16, SumU32, SumU64};
 use crate::support::lists::Lists;
 use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::weight::erased::{Distances, Weights};
+use crate::weight::erased::{Distances, Plain, Weights};
 use crate::weight::layout::{Number, as_i64};
 use crate::weight::scale::Scale;
 
@@ -134,7 +134,8 @@ impl Ladder<'_, '_> {
             codec: Whole::new(SumU64(simd), units),
         };
         let lane_for = |distance: u64| lane_for(distance.cast_signed()).clamp(narrowest, safest);
-        diameter::guess_lane(SumU64(simd), &edges, &lane_for, self.progress)
+        let step = edges.codec.is_uniform().then_some(units.heaviest.cast_unsigned());
+        diameter::guess_lane(SumU64(simd), &edges, step, &lane_for, self.progress)
     }
 }
 
@@ -161,6 +162,23 @@ fn longest_from_origin(counts: &impl Source<i64>, heights: Option<&[i64]>) -> i6
 fn ceiling<L: Lane<Value: AsPrimitive<i64>>>(lane: L) -> i64 {
     lane.none().as_()
 }
+
+/// The value of a lane for counts.
+trait Unsigned: AsPrimitive<i64> + PartialOrd {
+    fn plain(values: &[Self]) -> Plain<'_>;
+}
+
+macro_rules! unsigned {
+    ($($int:ty => $variant:ident),*) => {$(
+        impl Unsigned for $int {
+            fn plain(values: &[Self]) -> Plain<'_> {
+                Plain::$variant(values)
+            }
+        }
+    )*};
+}
+
+unsigned!(u8 => U8, u16 => U16, u32 => U32, u64 => U64);
 
 /// What the lanes of one graph share.
 struct Units {
@@ -209,7 +227,7 @@ impl<L: Lane<Value: AsPrimitive<i64>>> Whole<L> {
     }
 }
 
-impl<L: Engine<Value: AsPrimitive<i64> + PartialOrd>> Codec for Whole<L>
+impl<L: Engine<Value: Unsigned>> Codec for Whole<L>
 where
     i64: AsPrimitive<L::Value>,
 {
@@ -275,6 +293,9 @@ where
         distances: &mut dyn Distances,
     ) {
         let Units { scale, heights, simd, .. } = &*self.units;
+        if scale.is_none() && heights.is_none() {
+            return distances.push_plain(L::Value::plain(values));
+        }
         simd.run(
             #[inline(always)]
             || {
@@ -349,7 +370,7 @@ where
     }
 }
 
-impl<L: Engine<Value: AsPrimitive<i64> + PartialOrd>> KeptCodec for Whole<L>
+impl<L: Engine<Value: Unsigned>> KeptCodec for Whole<L>
 where
     i64: AsPrimitive<L::Value>,
 {

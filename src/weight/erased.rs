@@ -28,12 +28,24 @@ pub(crate) trait Weights: Sync {
     fn any(&self, slot: usize) -> &dyn Any;
 }
 
+/// Sums that are the distances themselves, and below 2⁶³.
+#[derive(Clone, Copy)]
+pub(crate) enum Plain<'a> {
+    U8(&'a [u8]),
+    U16(&'a [u16]),
+    U32(&'a [u32]),
+    U64(&'a [u64]),
+}
+
 /// A `Vec` of distances, to which a codec appends. One for an opaque type knows which.
 pub(crate) trait Distances: Any {
     fn reserve(&mut self, extra: usize) -> Result<(), Error>;
 
     /// A sum that is out of range gives an arbitrary distance.
     fn push_counts(&mut self, sums: &[i64], scale: Option<&Scale>);
+
+    /// The same in one step, which is most of the time of a cheap row.
+    fn push_plain(&mut self, sums: Plain<'_>);
 
     fn push_floats(&mut self, floats: &[f64]);
 
@@ -104,6 +116,18 @@ impl<W: Weight> Distances for Vec<W> {
                 self.extend(sums.iter().map(|&sum| scale.weight::<W>(sum)));
             }
             _ => self.extend(sums.iter().map(|&sum| layout::of_i64::<W>(sum))),
+        }
+    }
+
+    fn push_plain(&mut self, sums: Plain<'_>) {
+        let of = layout::of_i64::<W>;
+        if const { is_integer::<W>() || is_float::<W>() } {
+            match sums {
+                Plain::U8(sums) => self.extend(sums.iter().map(|&sum| of(sum.into()))),
+                Plain::U16(sums) => self.extend(sums.iter().map(|&sum| of(sum.into()))),
+                Plain::U32(sums) => self.extend(sums.iter().map(|&sum| of(sum.into()))),
+                Plain::U64(sums) => self.extend(sums.iter().map(|&sum| of(sum.cast_signed()))),
+            }
         }
     }
 
