@@ -27,6 +27,19 @@ pub enum Error {
         labels: Vec<String>,
     },
 
+    /// Routes that tie can run around a cycle of weight zero. No quick method counts the simple ones.
+    #[error(
+        "tied routes run around a cycle of weight zero: {}; merge its nodes, or give it a weight",
+        lap(cycle, labels)
+    )]
+    #[non_exhaustive]
+    ZeroCycle {
+        /// Each node once, in edge order, starting at the lowest.
+        cycle: Vec<usize>,
+        /// In a graph with labels, those as `Debug` prints them.
+        labels: Vec<String>,
+    },
+
     /// An answer does not fit the number type.
     #[error("the result for {} overflows its number type; use a wider one", at.describe(labels))]
     #[non_exhaustive]
@@ -123,10 +136,12 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn negative_cycle(mut cycle: Vec<usize>) -> Self {
-        let lowest = (0..cycle.len()).min_by_key(|&step| cycle[step]);
-        cycle.rotate_left(lowest.unwrap_or(0));
-        Self::NegativeCycle { cycle, labels: Vec::new() }
+    pub(crate) fn negative_cycle(cycle: Vec<usize>) -> Self {
+        Self::NegativeCycle { cycle: from_lowest(cycle), labels: Vec::new() }
+    }
+
+    pub(crate) fn zero_cycle(cycle: Vec<usize>) -> Self {
+        Self::ZeroCycle { cycle: from_lowest(cycle), labels: Vec::new() }
     }
 
     pub(crate) fn overflow(from: usize, to: usize) -> Self {
@@ -157,7 +172,9 @@ impl Error {
     pub(crate) fn with_labels<L: fmt::Debug>(mut self, all: &[L]) -> Self {
         let label = |&node: &usize| format!("{:?}", all[node]);
         match &mut self {
-            Self::NegativeCycle { cycle, labels } => *labels = cycle.iter().map(label).collect(),
+            Self::NegativeCycle { cycle, labels } | Self::ZeroCycle { cycle, labels } => {
+                *labels = cycle.iter().map(label).collect();
+            }
             Self::Overflow { at: Place::Pair { from, to }, labels }
             | Self::InvalidWeight { at: Place::Edge { from, to }, labels } => {
                 *labels = vec![label(from), label(to)];
@@ -213,6 +230,12 @@ impl Place {
             Self::Cell { row, col } => format!("cell ({row}, {col})"),
         }
     }
+}
+
+fn from_lowest(mut cycle: Vec<usize>) -> Vec<usize> {
+    let lowest = (0..cycle.len()).min_by_key(|&step| cycle[step]);
+    cycle.rotate_left(lowest.unwrap_or(0));
+    cycle
 }
 
 /// A cycle, back to its first node.

@@ -19,6 +19,8 @@
 //! | The same, despite negative cycles | [`floyd_warshall_with_cycles`] |
 //! | Routes, areas and nearest sources in a graph too big for a matrix | [`SparseGraph`] |
 //! | Tables between stops, many routes and road closures in such a graph | [`Router`] |
+//! | The k shortest routes, or the number that tie | [`SparseGraph::simple_paths`], [`SparseGraph::count_shortest_paths`] |
+//! | The most central nodes | [`SparseGraph::betweenness`] |
 //! | The effect of one more edge | [`ShortestPaths::add_edge`] |
 //! | Best bottlenecks | [`widest_paths`] |
 //! | Which nodes reach which | [`transitive_closure`] |
@@ -56,14 +58,14 @@ mod weight;
 
 pub use engine::{Method, Plan};
 pub use error::{Error, Place};
-pub use graph::{Finds, Graph, Labels, Naming, Numbers, SparseGraph};
+pub use graph::{Finds, Graph, Key, Labels, Naming, Numbers, SparseGraph};
 pub use grid::Grid;
 pub use lattice::{GridPath, Lattice, Move, Table, Traceback};
 pub use named::{NamedGraph, NamedPaths};
 pub use paths::{
-    Distance, PathsWithCycles, Reachability, Router, Row, SearchTree, ShortestPaths, WidestPaths,
-    floyd_warshall, floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure,
-    widest_paths,
+    Distance, PathsWithCycles, Reachability, Route, Router, Row, SearchTree, ShortestPaths,
+    WidestPaths, floyd_warshall, floyd_warshall_with_cycles, floyd_warshall_with_progress,
+    transitive_closure, widest_paths,
 };
 pub use weight::{Checked, Floating, Weight};
 

@@ -5,7 +5,9 @@ use std::path::Path;
 use gridpaths::{Graph, Weight};
 use rayon::ThreadPoolBuilder;
 
-use crate::inputs::{Input, Random, all_pairs, complete, real, streets, undirected, weighted};
+use crate::inputs::{
+    Input, Random, all_pairs, complete, random, real, streets, undirected, weighted,
+};
 use crate::race::Race;
 use crate::rivals::{
     Dijkstra, petgraph_floyd_warshall, petgraph_johnson, relax_in_registers, textbook,
@@ -69,14 +71,39 @@ pub fn threads(race: &mut Race) {
     let (case, size) = ("threads 4096, i32", 4096);
     if race.wants(case) {
         let graph = complete(size, LARGE).graph();
-        let [one, two] = [1, 2].map(|count| {
-            let pool = ThreadPoolBuilder::new().num_threads(count).build().unwrap();
-            race.time(case, &format!("{count} threads"), || pool.install(|| graph.floyd_warshall()))
-        });
-        race.record("threads 4096, i32, two", two, "one thread", one);
-        race.against("threads 4096, i32, one", one, "registers only", || {
-            relax_in_registers(size.pow(3))
-        });
+        let [one, two] =
+            [1, 2].map(|count| ThreadPoolBuilder::new().num_threads(count).build().unwrap());
+        let on = |pool: &rayon::ThreadPool| drop(pool.install(|| graph.floyd_warshall()));
+        race.duel("threads 4096, i32, two", || on(&two), "one thread", || on(&one));
+        race.duel(
+            "threads 4096, i32, one",
+            || on(&one),
+            "registers only",
+            || relax_in_registers(size.pow(3)),
+        );
+    }
+}
+
+pub fn symmetric(race: &mut Race) {
+    let case = "undirected 2048";
+    if race.wants(case) {
+        let both_ways =
+            undirected(&weighted(DENSE, all_pairs(DENSE).filter(|(from, to)| from < to), LARGE));
+        let inputs = [both_ways, complete(DENSE, LARGE)];
+        let [ours, rival] = inputs.each_ref().map(Input::graph);
+        race.duel(
+            &format!("{case}, i32 from 100000"),
+            || ours.floyd_warshall(),
+            "directed",
+            || rival.floyd_warshall(),
+        );
+        let [ours, rival] = inputs.map(|input| with_fractions(&input).graph());
+        race.duel(
+            &format!("{case}, f64"),
+            || ours.floyd_warshall(),
+            "directed",
+            || rival.floyd_warshall(),
+        );
     }
 }
 
@@ -89,10 +116,7 @@ pub fn networks(race: &mut Race, data: Option<&Path>) {
         }
     };
     run("network, 64 x 64 streets", &|| streets(64, 1..1000));
-    run("network, random 4096, degree 8", &|| {
-        let mut random = Random(2);
-        weighted(4096, (0..4096 * 8).map(|edge| (edge / 8, random.below(4096))), 1..1000)
-    });
+    run("network, random 4096, degree 8", &|| random(4096, 8, 1..1000));
     if let Some(data) = data {
         run("network, Rome", &|| real(data, "rome99.gr", 15));
         run("network, power grid", &|| undirected(&real(data, "USpowerGrid_4941.mtx", 2)));

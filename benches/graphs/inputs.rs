@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
-use gridpaths::{Graph, Weight};
+use gridpaths::{Graph, SparseGraph, Weight};
 
 pub struct Input<W> {
     pub nodes: usize,
@@ -16,12 +16,19 @@ impl<W: Weight> Input<W> {
         Graph::from_edges(self.nodes, self.edges.iter().cloned()).unwrap()
     }
 
+    pub fn sparse(&self) -> SparseGraph<W> {
+        SparseGraph::from_edges(self.nodes, self.edges.iter().cloned()).unwrap()
+    }
+
     pub fn map<V>(&self, weigh: impl Fn(usize, usize, &W) -> V) -> Input<V> {
         let edges =
             self.edges.iter().map(|(from, to, weight)| (*from, *to, weigh(*from, *to, weight)));
         Input { nodes: self.nodes, edges: edges.collect() }
     }
 }
+
+/// Builds a graph, unless it needs the data folder and there is none.
+pub type Maker<'a> = &'a dyn Fn() -> Option<Input<i32>>;
 
 /// A fixed stream of pseudo-random numbers.
 pub struct Random(pub u64);

@@ -11,6 +11,8 @@
 )]
 
 mod all_pairs;
+mod alternatives;
+mod batches;
 mod chart;
 mod inputs;
 mod other_calls;
@@ -37,6 +39,7 @@ fn main() -> std::io::Result<()> {
 
     let race = &mut Race::new(filters);
     all_pairs::dense(race);
+    all_pairs::symmetric(race);
     all_pairs::small(race);
     all_pairs::threads(race);
     all_pairs::networks(race, data.as_deref());
@@ -50,9 +53,13 @@ fn main() -> std::io::Result<()> {
     other_calls::widest(race);
     other_calls::closure(race);
     other_calls::updates(race);
-    other_calls::rows(race);
+    batches::rows(race, data.as_deref());
+    batches::table(race);
     other_calls::progress(race);
     routes::routes(race, data.as_deref());
+    alternatives::ranked(race, data.as_deref());
+    alternatives::betweenness(race, data.as_deref());
+    alternatives::next_hops(race);
 
     let chart = Path::new(env!("CARGO_TARGET_TMPDIR")).join("speed.svg");
     std::fs::write(&chart, chart::svg(&race.outcomes))?;

@@ -1,19 +1,17 @@
 //! The calls beside `floyd_warshall`.
 
-use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use gridpaths::{
-    Graph, SparseGraph, Weight, floyd_warshall_with_cycles, floyd_warshall_with_progress,
-    transitive_closure, widest_paths,
+    Graph, Weight, floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure,
+    widest_paths,
 };
 
 use crate::all_pairs::{DENSE, LARGE, with_fractions};
 use crate::inputs::{Random, complete, real, streets};
 use crate::race::{Race, readable};
-use crate::rivals::Dijkstra;
 
 pub fn cycles(race: &mut Race, data: Option<&Path>) {
     let mut inputs = vec![(
@@ -70,44 +68,6 @@ pub fn updates(race: &mut Race) {
             start.elapsed()
         });
         race.against(case, ours, "solving again", || graph.floyd_warshall());
-    }
-}
-
-pub fn rows(race: &mut Race) {
-    // The rival runs one source in `stride`, and its time is scaled up.
-    for (case, side, weights, source_count, stride) in [
-        ("rows, all of 265 x 265 streets", 265, 1..2, 265 * 265, 100),
-        ("rows, 4 of 1000 x 1000 streets", 1000, 1..1000, 4, 1),
-    ] {
-        if race.wants(case) {
-            let input = streets(side, weights);
-            let sources: Vec<usize> =
-                (0..source_count).map(|index| index * input.nodes / source_count).collect();
-            let graph = SparseGraph::from_edges(input.nodes, input.edges.iter().copied()).unwrap();
-            let ours = race.time(case, "gridpaths", || {
-                let total = |_, row: &gridpaths::Row<i32>| {
-                    _ = black_box(
-                        row.reachable().map(|(_, distance)| i64::from(distance)).sum::<i64>(),
-                    );
-                };
-                graph.for_each_row(sources.iter().copied(), total).unwrap();
-            });
-            let (dijkstra, sample) = (
-                Dijkstra::new(&input),
-                sources.iter().copied().step_by(stride).collect::<Vec<_>>(),
-            );
-            let sampled = race.time(case, "Dijkstra", || {
-                dijkstra.for_each_row(&sample, |row| {
-                    _ = black_box(row.iter().map(|&distance| i64::from(distance)).sum::<i64>());
-                });
-            });
-            race.record(
-                case,
-                ours,
-                "Dijkstra",
-                sampled * sources.len() as f64 / sample.len() as f64,
-            );
-        }
     }
 }
 

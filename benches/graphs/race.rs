@@ -110,7 +110,9 @@ impl Race {
         let [our_seconds, rival_seconds] = {
             let (mut contenders, mut seconds) = ([ours, rival], [Vec::new(), Vec::new()]);
             let begun = Instant::now();
-            while begun.elapsed() < RUN_ONCE_FROM {
+            while begun.elapsed() < RUN_ONCE_FROM
+                || (seconds[0].len() < SLOW_RUNS && begun.elapsed() < 3 * RUN_ONCE_FROM)
+            {
                 for ((call, jobs), seconds) in contenders.iter_mut().zip(&mut seconds) {
                     let start = Instant::now();
                     call();
@@ -121,6 +123,22 @@ impl Race {
         };
         println!("{case}: {}, {name}: {}", readable(our_seconds), readable(rival_seconds));
         self.record(case, our_seconds, name, rival_seconds);
+    }
+
+    /// [`by_turns`](Self::by_turns), for one job on each side.
+    pub fn duel<A, B>(
+        &mut self,
+        case: &str,
+        mut ours: impl FnMut() -> A,
+        name: &str,
+        mut rival: impl FnMut() -> B,
+    ) {
+        self.by_turns(
+            case,
+            (&mut || drop(black_box(ours())), 1.0),
+            name,
+            (&mut || drop(black_box(rival())), 1.0),
+        );
     }
 
     pub fn table(&self) -> String {

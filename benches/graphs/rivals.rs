@@ -126,6 +126,11 @@ impl Dijkstra {
         });
     }
 
+    pub fn successors(&self, node: usize) -> impl Iterator<Item = (usize, u32)> + use<'_> {
+        let edges = &self.edges[self.starts[node]..self.starts[node + 1]];
+        edges.iter().map(|&(to, weight)| (to as usize, weight))
+    }
+
     pub fn row(&self, source: usize) -> Vec<u32> {
         let mut row = vec![u32::MAX; self.starts.len() - 1];
         self.explore(source, u32::MAX, &mut row, &mut Heap::new(), |_| {});

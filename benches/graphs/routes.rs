@@ -8,7 +8,7 @@ use fast_paths::InputGraph;
 use gridpaths::{Router, SparseGraph};
 use rayon::ThreadPoolBuilder;
 
-use crate::inputs::{self, Input, Random};
+use crate::inputs::{self, Input, Maker, Random};
 use crate::race::Race;
 use crate::rivals::Dijkstra;
 
@@ -20,8 +20,6 @@ const STOPS: usize = 1000;
 const SEARCHES: usize = 20;
 const AREAS: usize = 50;
 const AREA_NODES: usize = 200;
-
-type Maker<'a> = &'a dyn Fn() -> Option<Input<i32>>;
 
 pub fn routes(race: &mut Race, data: Option<&Path>) {
     let towns = || {
@@ -62,7 +60,7 @@ impl Network {
         let mut random = Random(3);
         let [sources, targets] =
             [(); 2].map(|()| (0..STOPS).map(|_| random.below(input.nodes)).collect());
-        let graph = SparseGraph::from_edges(input.nodes, input.edges.iter().copied()).unwrap();
+        let graph = input.sparse();
         Self { case, dijkstra: Dijkstra::new(&input), input, graph, sources, targets }
     }
 

@@ -17,6 +17,9 @@ const THIN_DEGREE: usize = 2;
 const CORE_PER_WIDTH: usize = 5;
 /// The shortcuts for removing a junction, as if that went on from the start as it does in a plane.
 const SHORTCUTS_PER_JUNCTION: f64 = 30.0;
+/// The shortcuts for each junction of a plane, on average and at most, until a quarter are left.
+const THINNING_SHORTCUTS: f64 = 20.0;
+const MOST_THINNING_SHORTCUTS: usize = 100;
 
 /// What a request would cost, as far as that can be known without doing any of it.
 pub(super) struct Estimate {
@@ -134,15 +137,25 @@ impl Estimate {
         let trimmed =
             Size { nodes: whole.nodes - thin, edges: whole.edges.saturating_sub(2 * thin) };
         let trimming = cost::removal_nanos(thin) + self.sweeping_nanos::<L>(trimmed);
+        // Where streets meet in a plane, three of four junctions are cheap, and sweeps gain from their going.
+        let is_flat = whole.edges <= 4 * whole.nodes && 8 * least_core <= junctions;
+        let thinning = cost::removal_nanos(whole.nodes)
+            + real(junctions) * THINNING_SHORTCUTS * shortcut
+            + self.sweeping_nanos::<L>(Size { nodes: junctions / 4, ..trimmed });
+        let (cheap, sweeping) = if is_flat && thinning < trimming {
+            (MOST_THINNING_SHORTCUTS, thinning)
+        } else {
+            (THIN_DEGREE.pow(2), trimming)
+        };
         let plain = self.plain_nanos();
-        (closing.min(trimming) < left).then_some(move |step: &Step| {
+        (closing.min(sweeping) < left).then_some(move |step: &Step| {
             let (shortcuts, nodes) = (real(step.shortcuts), step.nodes_left);
             let is_promising = || {
                 to_close(shortcuts, nodes)
                     < plain.min(self.sweeping_nanos::<L>(Size { nodes, ..trimmed }))
             };
             (removal_pays::<L>(shortcuts * shortcut, nodes) || nodes > self.core_limit)
-                && (step.shortcuts <= THIN_DEGREE.pow(2) || is_promising())
+                && (step.shortcuts <= cheap || is_promising())
                 // All that is spent here is lost if the core stays large.
                 && (real(step.shortcuts_so_far) + shortcuts) * shortcut <= plain * 0.75
                 && step.entries + 2 * step.shortcuts <= self.entry_limit

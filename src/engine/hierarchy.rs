@@ -65,8 +65,8 @@ impl<L: Lane> Hierarchy<L> {
         self.core_nodes.len()
     }
 
-    pub(super) fn write_rows(&self, rows: Rows<'_, '_, L::Value>) -> Result<(), Stop> {
-        let Rows { sources, sink, progress } = rows;
+    pub(super) fn write_rows(&self, rows: &Rows<'_, '_, L::Value>) -> Result<(), Stop> {
+        let Rows { sources, sink, progress } = *rows;
         let node_count = self.ascent.nodes.len() + self.core_size();
         let workers = parallel::workers_for(self.row_nanos * real(sources.len()));
         let size = batch_size(sources.len(), L::WIDTH, workers);

@@ -60,14 +60,38 @@ impl<L: Lane> SearchLists<L> {
         Self { lane, edges, lookahead: None, spares: Spares::new(), reversed: OnceLock::new() }
     }
 
-    /// The same with every edge turned round, which is made when it is first needed. There may be no
-    /// lookahead.
+    /// The same with every edge turned round, which is made when it is first needed. It has no
+    /// lookahead, so only a graph without one can be searched that way.
     pub(crate) fn reversed(&self) -> Result<&Self, Error> {
         if let Some(reversed) = self.reversed.get() {
             return Ok(reversed);
         }
         let reversed = Self::of(self.lane, self.edges.reversed()?);
         Ok(self.reversed.get_or_init(|| Box::new(reversed)))
+    }
+
+    /// The same with no self-loops, only the best of parallel edges, and each list in order. Nothing
+    /// that is found in it depends on the order in which the edges were given.
+    pub(crate) fn simplified(self, progress: &Progress<'_>) -> Result<Self, Error> {
+        let mut edges = Lists::with_capacity(self.edges.len(), self.edges.entry_count())?;
+        let (mut list, mut ticker) = (Vec::new(), progress.ticker());
+        for from in 0..self.edges.len() {
+            memory::extend(
+                &mut list,
+                self.edges.get(from).iter().filter(|&&(to, _)| to != id(from)).cloned(),
+            )?;
+            ticker.tick(1 + list.len())?;
+            list.sort_unstable_by_key(|&(to, _)| to);
+            list.dedup_by(|later, kept| {
+                let is_parallel = later.0 == kept.0;
+                if is_parallel {
+                    L::keep_better(&mut kept.1, later.1.clone());
+                }
+                is_parallel
+            });
+            edges.push(list.drain(..))?;
+        }
+        Ok(Self { lookahead: self.lookahead, ..Self::of(self.lane, edges) })
     }
 
     /// Gives all edges from one node to another this value.
@@ -122,6 +146,13 @@ impl<L: Lane> SearchLists<L> {
         outcome
     }
 
+    /// A search to the end, for the caller to keep.
+    pub(crate) fn whole_search(&self, source: usize) -> Result<Search<L>, Error> {
+        let mut search = self.take_search()?;
+        search.start([(source, self.lane.unit())], self.lane.none());
+        self.explore(&mut search, never, &Progress::default()).map(|()| search)
+    }
+
     pub(super) fn take_search(&self) -> Result<Search<L>, Error> {
         let new = || Search::new(self.lane, self.edges.len(), self.lookahead.clone());
         self.spares.take().map_or_else(new, Ok)
@@ -129,7 +160,7 @@ impl<L: Lane> SearchLists<L> {
 
     /// Apart from its callers, so that the buffers stay in registers.
     #[inline(never)]
-    fn explore(
+    pub(super) fn explore(
         &self,
         search: &mut Search<L>,
         mut is_last: impl FnMut(usize, &L::Value) -> bool,

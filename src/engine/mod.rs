@@ -5,9 +5,11 @@
 //! plans afresh for each unconnected part. On the edges' [`lists`] runs a [`search`] from one source
 //! or from both ends of a [`pair`], and [`batches`] of sources by a [`sweep`] or by [`levels`].
 //! [`shortcuts`] are an elimination that is kept for queries and edits; a [`panel`] takes many
-//! sources through either kind.
+//! sources through either kind. Beyond the one route, searches give a [`ranking`] and all [`ties`], and
+//! those give [`betweenness`].
 
 mod batches;
+mod betweenness;
 mod cost;
 mod dense;
 mod eliminate;
@@ -21,18 +23,22 @@ mod panel;
 mod pieces;
 mod plan;
 mod prepare;
+mod ranking;
 mod sample;
 mod search;
 mod shortcuts;
 mod strips;
 mod sweep;
+mod ties;
 
 pub(crate) use lists::SearchLists;
 pub use plan::{Method, Plan};
 pub(crate) use prepare::{Forced, Methods};
+pub(crate) use ranking::Ranking;
 pub(crate) use sample::guess_depth;
 pub(crate) use search::Search;
 pub(crate) use shortcuts::{Shortcuts, Skeleton};
+pub(crate) use ties::{Blur, Judge};
 
 use crate::kernel::{self, Lane};
 use crate::support::lists::Lists;
@@ -192,7 +198,7 @@ fn run<L: Lane>(
             (Method::Dense, edges.node_count())
         }
         Prepared::Hierarchy(hierarchy) => {
-            hierarchy.write_rows(rows)?;
+            hierarchy.write_rows(&rows)?;
             (Method::Elimination, hierarchy.core_size())
         }
         Prepared::Pieces(groups) => {

@@ -84,7 +84,7 @@ impl<L: Lane> Search<L> {
         (self.reach, self.reopenings, self.has_dropped_sums) = (reach, 0, false);
         for (source, start) in sources {
             if !self.is_reached(source) && !L::is_better(&self.reach, &start) {
-                self.improve(source, source, start);
+                self.improve(source, source, self.key(source, &start), start);
             }
         }
     }
@@ -108,6 +108,30 @@ impl<L: Lane> Search<L> {
         edges: &[(u32, L::Value)],
         mut on_improved: impl FnMut(usize, &L::Value),
     ) {
+        self.relax_by_keys(from, edges, |search, to, distance| {
+            on_improved(to, distance);
+            search.key(to, distance)
+        });
+    }
+
+    /// The same, with nodes taking their turns by a `key` that never falls along an edge. No edge may
+    /// lead to a settled node.
+    pub(super) fn relax_guided(
+        &mut self,
+        from: usize,
+        edges: &[(u32, L::Value)],
+        key: impl Fn(usize, &L::Value) -> L::Value,
+    ) {
+        self.relax_by_keys(from, edges, |_, to, distance| key(to, distance));
+    }
+
+    #[inline(always)]
+    fn relax_by_keys(
+        &mut self,
+        from: usize,
+        edges: &[(u32, L::Value)],
+        mut key: impl FnMut(&Self, usize, &L::Value) -> L::Value,
+    ) {
         let (lane, start, mut edges) = (self.lane, self.distances[from].clone(), edges.iter());
         // Most edges improve nothing, and this inner loop passes them without a store.
         while let Some((to, distance)) = edges.find_map(|(to, value)| {
@@ -119,8 +143,7 @@ impl<L: Lane> Search<L> {
                 .then_some((*to as usize, distance))
         }) {
             if !L::is_better(&self.reach, &distance) {
-                on_improved(to, &distance);
-                self.improve(from, to, distance);
+                self.improve(from, to, key(self, to, &distance), distance);
             }
         }
     }
@@ -190,13 +213,17 @@ impl<L: Lane> Search<L> {
     }
 
     #[inline(always)]
-    fn improve(&mut self, from: usize, to: usize, distance: L::Value) {
-        let key = match self.lookahead.as_deref() {
+    fn key(&self, node: usize, distance: &L::Value) -> L::Value {
+        match self.lookahead.as_deref() {
             Some(Lookahead { onward, .. }) if L::IS_OPAQUE => {
-                self.lane.combine(&distance, &onward[to])
+                self.lane.combine(distance, &onward[node])
             }
             _ => distance.clone(),
-        };
+        }
+    }
+
+    #[inline(always)]
+    fn improve(&mut self, from: usize, to: usize, key: L::Value, distance: L::Value) {
         let is_new = !self.is_reached(to);
         if !L::IS_OPAQUE || is_new || self.heap.holds(to) {
             self.heap.offer(to, key, is_new);

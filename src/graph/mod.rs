@@ -11,7 +11,7 @@ mod widths;
 pub(crate) use adjacency::{Adjacency, Shape};
 pub use labels::Labels;
 pub use matrix::Graph;
-pub use naming::{Finds, Naming, Numbers};
+pub use naming::{Finds, Key, Naming, Numbers};
 pub(crate) use naming::{named_path, numbers};
 pub(crate) use sparse::Prepared;
 pub use sparse::SparseGraph;

@@ -72,6 +72,19 @@ pub trait Finds<K>: Naming {
     fn number(&self, key: &K, node_count: usize) -> Result<usize, Error>;
 }
 
+/// What a [`Naming`] [`Finds`] a node by, for a call that has another type to be named. See `Naming`
+/// for the keys and an example.
+pub trait Key<N> {
+    #[doc(hidden)]
+    fn number(&self, naming: &N, node_count: usize) -> Result<usize, Error>;
+}
+
+impl<K, N: Finds<K>> Key<N> for K {
+    fn number(&self, naming: &N, node_count: usize) -> Result<usize, Error> {
+        naming.number(self, node_count)
+    }
+}
+
 impl Naming for Numbers {
     type Node = usize;
     type Lookup<T> = T;

@@ -22,6 +22,8 @@ use crate::{Error, Graph, Weight};
 /// | All that some nodes reach, and from which of them | [`search`](Self::search), [`search_within`](Self::search_within) |
 /// | The same on the way to them | [`search_toward`](Self::search_toward), [`search_toward_within`](Self::search_toward_within) |
 /// | Many routes, a table between stops, or the effect of a closed road | [`router`](Self::router) |
+/// | Alternative routes, or the number that tie | [`simple_paths`](Self::simple_paths), [`count_shortest_paths`](Self::count_shortest_paths) |
+/// | The most central nodes | [`betweenness`](Self::betweenness) |
 /// | Every distance, a row at a time | [`for_each_row`](Self::for_each_row) |
 ///
 /// ```
@@ -37,8 +39,9 @@ pub struct SparseGraph<W, N = Numbers> {
     /// One for each of the heads.
     weights: Vec<W>,
     pub(crate) naming: Arc<N>,
-    /// What the first search along the edges has prepared, and the first against them.
-    pub(crate) prepared: [OnceLock<Arc<dyn Prepared>>; 2],
+    /// What the first search along the edges has prepared, the first against them, and the first call
+    /// for more than one route.
+    pub(crate) prepared: [OnceLock<Arc<dyn Prepared>>; 3],
 }
 
 /// Only the searches know its type.

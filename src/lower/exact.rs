@@ -12,12 +12,12 @@ use super::potentials::potentials;
 use super::rung::Encoded;
 use super::source::{BuiltIn, BySlot, Source};
 use super::{Ladder, survey};
-use crate::engine::{Edges, Engine, Stop};
+use crate::engine::{Blur, Edges, Engine, Search, Stop};
 use crate::kernel::{SumBig, SumU128};
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
-use crate::weight::layout::Number;
+use crate::weight::layout::{Family, Number};
 use crate::weight::rounding::padded;
 use crate::weight::scale::{Count, Places, Scale};
 use crate::{Checked, Error};
@@ -124,6 +124,7 @@ impl ExactLane for SumBig {
 struct Exact<L: ExactLane> {
     lane: L,
     is_padded: bool,
+    family: Family,
     scale: Scale,
     /// Only if a weight is negative.
     heights: Option<Arc<Vec<Checked<L::Count>>>>,
@@ -146,6 +147,7 @@ impl<L: ExactLane> Exact<L> {
         Ok(Self {
             lane,
             is_padded: graph.is_padded,
+            family: graph.parts.family,
             may_overflow: scale.may_overflow(),
             scale,
             heights,
@@ -235,6 +237,29 @@ impl<L: ExactLane> KeptCodec for Exact<L> {
 
     fn is_past(&self, limit: Limit<'_>, to: usize, value: &L::Value) -> bool {
         self.scale.exceeds(L::count(value) + self.height(to), |part| limit.number(part))
+    }
+
+    fn blur(&self) -> Blur {
+        match self.family {
+            Family::Float { .. } if self.heights.is_some() => Blur::Signed,
+            Family::Float { .. } => Blur::Unsigned,
+            _ => Blur::None,
+        }
+    }
+
+    /// A margin is 2ε times the sizes of the weights along the tree.
+    fn write_margins(&self, search: &Search<L>, margins: &mut [L::Value]) {
+        let Family::Float { digits } = self.family else { return };
+        let (nodes, count) = (search.settled().iter().map(|&node| node as usize), |node: usize| {
+            L::count(&search.distances()[node])
+        });
+        for node in nodes.clone() {
+            let parent = search.parents()[node] as usize;
+            let weight = self.shift(count(node) - count(parent), node, parent);
+            let before = if parent == node { L::Count::zero() } else { L::count(&margins[parent]) };
+            margins[node] = L::value(before + weight.abs());
+        }
+        nodes.for_each(|node| margins[node] = L::value(L::count(&margins[node]) >> (digits - 2)));
     }
 
     fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {

@@ -27,6 +27,13 @@ impl Ladder<'_, '_> {
     ) -> Result<(bool, Rounding), Error> {
         let survey = self.survey_floats(graph)?;
         let Extremes { least, greatest } = survey.extremes;
+        if self.task.needs_exact_sums() {
+            let is_done = match survey.counts().filter(|_| !graph.is_padded) {
+                Some(counts) => self.whole(graph, None, counts, size_of::<u64>())?,
+                None => false,
+            };
+            return Ok((is_done, if least < 0.0 { Rounding::Upward } else { Rounding::Nearest }));
+        }
         let may_saturate =
             may_saturate(graph.parts, greatest.max(-least).max(0.0), self.shape.node_count());
         Ok(if least >= 0.0 {

@@ -25,7 +25,7 @@ mod survey;
 mod whole;
 pub(crate) mod widths;
 
-pub(crate) use kept::{Routes, Searcher, Tree};
+pub(crate) use kept::{Alternatives, Routes, Searcher, Tree};
 pub(crate) use rung::{EncodedRow, Rung};
 
 use crate::engine::{Forced, Stop};
@@ -51,6 +51,11 @@ pub(crate) trait Task {
         false
     }
 
+    /// Whether no sum may be rounded.
+    fn needs_exact_sums(&self) -> bool {
+        false
+    }
+
     /// Does the work, or leaves it ready for another attempt.
     fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop>;
 }
@@ -65,12 +70,18 @@ impl<F: FnMut(&dyn Rung) -> Result<(), Stop>> Task for F {
 pub(crate) struct Keep<'a, 'p> {
     closed: &'a [(u32, u32)],
     progress: &'a Progress<'p>,
+    is_exact: bool,
     kept: Option<Box<dyn Searcher>>,
 }
 
 impl<'a, 'p> Keep<'a, 'p> {
     pub(crate) fn new(closed: &'a [(u32, u32)], progress: &'a Progress<'p>) -> Self {
-        Self { closed, progress, kept: None }
+        Self { closed, progress, is_exact: false, kept: None }
+    }
+
+    /// In a lane where no sum is rounded, so that their order cannot decide a tie.
+    pub(crate) fn exactly(progress: &'a Progress<'p>) -> Self {
+        Self { is_exact: true, ..Self::new(&[], progress) }
     }
 
     pub(crate) fn into_searcher(self) -> Box<dyn Searcher> {
@@ -81,6 +92,10 @@ impl<'a, 'p> Keep<'a, 'p> {
 impl Task for Keep<'_, '_> {
     fn keeps_lane(&self) -> bool {
         true
+    }
+
+    fn needs_exact_sums(&self) -> bool {
+        self.is_exact
     }
 
     fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop> {

@@ -69,6 +69,27 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
         Ok(nodes.map(|nodes| self.labels.resolve(&nodes)))
     }
 
+    /// The label after `from` on its [`path`](Self::path), as [`ShortestPaths::next_hop`] gives it.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// assert_eq!(paths.next_hop("a", "c")?, Some("b"));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has one of the labels.
+    pub fn next_hop<Q>(&self, from: &Q, to: &Q) -> Result<Option<L>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        let hop = self.paths.next_hop(self.labels.node(from)?, self.labels.node(to)?);
+        Ok(hop.map(|node| self.labels[node].clone()))
+    }
+
     /// Adds or lightens an edge between two known nodes, as [`ShortestPaths::add_edge`] does.
     ///
     /// In a schedule, an edge says that its head comes at most that long after its tail:

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use super::hops::Hops;
 use super::sink::{FindRows, RowTable};
 use super::trees::Trees;
 use super::{audit, symmetry, tiny};
@@ -145,5 +146,5 @@ fn finish<W: Weight>(
     {
         trees = Trees::rewrite(&mut rows, graph, unwanted, progress)?;
     }
-    Ok(ShortestPaths { rows, plan, rounding, trees })
+    Ok(ShortestPaths { rows, plan, rounding, trees, hops: Hops::default() })
 }

@@ -1,12 +1,15 @@
 //! What users call on a graph, with a file for each answer.
 //!
 //! [`all_pairs`], [`stream`], [`unbounded`] and [`widest`] each hand a task to the ladder in `lower`,
-//! and get their rows through [`sink`]. [`routes`] walks a path through finished rows, and [`trees`]
-//! searches for those that the rows cannot tell. [`search`] and [`router`] keep a lane for later calls.
+//! and get their rows through [`sink`]. [`routes`] walks a path through finished rows, [`hops`]
+//! keeps first steps, and [`trees`] searches for those that the rows cannot tell. [`search`], [`router`],
+//! [`ranked`] and [`ties`] keep a lane for later calls.
 
 mod all_pairs;
 mod audit;
 mod display;
+mod hops;
+mod ranked;
 mod reach;
 #[cfg(feature = "serde")]
 mod restore;
@@ -21,6 +24,7 @@ mod stream;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod ties;
 mod tiny;
 mod trees;
 mod unbounded;
@@ -28,6 +32,7 @@ mod update;
 mod widest;
 
 pub use all_pairs::{floyd_warshall, floyd_warshall_with_progress};
+pub use ranked::Route;
 pub use reach::{Reachability, transitive_closure};
 pub use router::Router;
 pub use row::Row;

@@ -1,25 +1,68 @@
 //! Walks routes on demand, along the edges that are themselves best paths.
 //!
-//! No next-hop table is kept: it would slow the kernel, and it loops around zero-weight cycles.
+//! The solver keeps no next hops: that would slow its kernel, and they loop around zero-weight cycles.
 
 use std::collections::VecDeque;
 
 use crate::support::bits::{self, Set};
+use crate::weight::rounding;
 use crate::{Row, Weight};
 
-/// A simple shortest route between two nodes that have one, unless rounding hides it.
-///
-/// Each node's first step depends on that node and the target alone, and is progress towards it, so
-/// following first steps from different queries cannot loop either.
-pub(super) fn shortest<W: Weight>(rows: &[Row<W>], from: usize, to: usize) -> Option<Vec<usize>> {
-    let walker = Walker { rows, target: to };
-    let mut trapped = Set::new(rows.len());
-    walker.walk(from, &mut trapped).or_else(|| {
-        // The walk went round a zero-weight cycle. Find the nearest node from which it does not.
-        let is_tight =
-            |node: usize, next: usize| walker.total_via(node, next).as_ref() == rows[node].at(to);
-        breadth_first(rows, from, is_tight, |node| walker.walk(node, &mut trapped))
-    })
+/// The route of [best steps](best_step) between two nodes, unless they go round in a circle or
+/// rounding hides one.
+pub(super) fn walk<W: Weight>(rows: &[Row<W>], from: usize, to: usize) -> Option<Vec<usize>> {
+    let (mut route, mut seen, mut node) = (vec![from], Set::new(rows.len()), from);
+    while node != to {
+        if bits::contains(&seen, node) {
+            return None;
+        }
+        bits::insert(&mut seen, node);
+        let row = &rows[node];
+        node = if bits::contains(&row.direct, to) {
+            to
+        } else {
+            let steps = bits::members(&row.direct).map(|next| (next, row.value(next)));
+            best_step(row.at(to)?, steps, |next| rows[next].at(to))?
+        };
+        route.push(node);
+    }
+    Some(route)
+}
+
+/// The first of the `steps` that adds up to the distance with the `rest` after it or, where rounding
+/// leaves none, to the least.
+#[inline]
+pub(super) fn best_step<'a, W: Weight>(
+    distance: &W,
+    steps: impl Iterator<Item = (usize, &'a W)>,
+    rest: impl Fn(usize) -> Option<&'a W>,
+) -> Option<usize> {
+    let mut best = None::<(usize, W)>;
+    for (next, weight) in steps {
+        let Some(rest) = rest(next) else { continue };
+        match weight.checked_add(rest) {
+            Some(total) if total == *distance => return Some(next),
+            // Exact sums always leave one that adds up.
+            Some(_) if rounding::epsilon::<W>().is_none() => {}
+            Some(total) if best.as_ref().is_none_or(|(_, least)| total < *least) => {
+                best = Some((next, total));
+            }
+            // A float sum at the very top of the range can overflow in one order only.
+            None if rounding::epsilon::<W>().is_some() => return None,
+            _ => {}
+        }
+    }
+    best.map(|(next, _)| next)
+}
+
+/// A direct edge and the distance after it, unless there is none or the sum overflows.
+pub(super) fn total_via<W: Weight>(
+    rows: &[Row<W>],
+    node: usize,
+    next: usize,
+    to: usize,
+) -> Option<W> {
+    rows[node].value(next).checked_add(rows[next].at(to)?)
 }
 
 /// The fewest admitted direct edges from `from` to another node that has a `finish`, and then that.
@@ -52,60 +95,4 @@ pub(super) fn breadth_first<W>(
         }
     }
     None
-}
-
-struct Walker<'a, W> {
-    rows: &'a [Row<W>],
-    target: usize,
-}
-
-impl<W: Weight> Walker<'_, W> {
-    /// Follows best steps to the target. If they go round in a circle instead, the nodes on the way
-    /// stay marked as `trapped`.
-    fn walk(&self, from: usize, trapped: &mut [u64]) -> Option<Vec<usize>> {
-        let mut route = vec![from];
-        let mut node = from;
-        while node != self.target {
-            if bits::contains(trapped, node) {
-                return None;
-            }
-            bits::insert(trapped, node);
-            node = self.best_step(node)?;
-            route.push(node);
-        }
-        Some(route)
-    }
-
-    /// The first step that adds up to the distance or, where rounding leaves none, to the least.
-    fn best_step(&self, node: usize) -> Option<usize> {
-        let row = &self.rows[node];
-        if bits::contains(&row.direct, self.target) {
-            return Some(self.target);
-        }
-        let (distance, mut best) = (row.at(self.target)?, None::<(usize, W)>);
-        for next in bits::members(&row.direct) {
-            match self.total_via(node, next) {
-                Some(total) if total == *distance => return Some(next),
-                Some(total) if best.as_ref().is_none_or(|(_, least)| total < *least) => {
-                    best = Some((next, total));
-                }
-                // A float sum at the very top of the range can overflow in one order only.
-                None if self.may_round_into_overflow(next) => return None,
-                _ => {}
-            }
-        }
-        best.map(|(next, _)| next)
-    }
-
-    /// A direct edge and the distance after it, unless there is none or the sum overflows.
-    #[inline]
-    fn total_via(&self, node: usize, next: usize) -> Option<W> {
-        self.rows[node].value(next).checked_add(self.rows[next].at(self.target)?)
-    }
-
-    #[inline]
-    fn may_round_into_overflow(&self, next: usize) -> bool {
-        crate::weight::rounding::epsilon::<W>().is_some()
-            && self.rows[next].at(self.target).is_some()
-    }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::SearchTree;
 use crate::graph::{Adjacency, Prepared, named_path, numbers};
-use crate::lower::{self, Keep, Routes, Searcher, Tuning};
+use crate::lower::{self, Alternatives, Keep, Routes, Searcher, Tuning};
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
 use crate::{Error, Finds, Naming, SparseGraph, Weight};
@@ -27,9 +27,12 @@ impl Heading {
 }
 
 /// A panic cannot leave a searcher half changed: it loses only the buffers of that search.
-type Shared = AssertUnwindSafe<Box<dyn Searcher>>;
+type Shared<T> = AssertUnwindSafe<Box<T>>;
 
-impl Prepared for Shared {}
+impl<T: ?Sized + Send + Sync + 'static> Prepared for Shared<T> {}
+
+/// The slot after those of the two headings.
+const ALTERNATIVES: usize = 2;
 
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// The distance and the route to each node from the nearest of `sources`, which may repeat.
@@ -205,21 +208,40 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     }
 
     fn searcher(&self, heading: Heading) -> Result<&dyn Searcher, Error> {
-        let slot = &self.prepared[heading as usize];
-        // Not inside the lock: a thread that waits for rayon may take up another search of this graph.
-        let prepared = if let Some(prepared) = slot.get() {
-            prepared
-        } else {
+        self.kept(heading as usize, || {
             let reversed = (heading == Heading::Toward)
                 .then(|| self.adjacency().reversed(W::clone))
                 .transpose()?;
             let edges = reversed.as_ref().map_or(self.adjacency(), SparseGraph::adjacency);
-            let searcher = keep(edges, &[], Tuning::default(), &Progress::default())?;
-            slot.get_or_init(|| Arc::new(AssertUnwindSafe(searcher)))
+            keep(edges, &[], Tuning::default(), &Progress::default())
+        })
+    }
+
+    pub(super) fn alternatives(&self, progress: &Progress<'_>) -> Result<&dyn Alternatives, Error> {
+        self.kept(ALTERNATIVES, || {
+            let mut task = Keep::exactly(progress);
+            lower::climb(self.adjacency(), &mut task, Tuning::default(), progress)?;
+            task.into_searcher().into_alternatives(progress)
+        })
+    }
+
+    /// What the graph keeps in one of its slots, which is made when it is first needed.
+    fn kept<T: ?Sized + Send + Sync + 'static>(
+        &self,
+        slot: usize,
+        prepare: impl FnOnce() -> Result<Box<T>, Error>,
+    ) -> Result<&T, Error> {
+        let slot = &self.prepared[slot];
+        // Not inside the lock: a thread that waits for rayon may take up another search of this graph.
+        let prepared = if let Some(prepared) = slot.get() {
+            prepared
+        } else {
+            let prepared = prepare()?;
+            slot.get_or_init(|| Arc::new(AssertUnwindSafe(prepared)))
         };
-        let shared: &Shared =
-            (&**prepared as &dyn Any).downcast_ref().expect("only searches prepare a graph");
-        Ok(&*shared.0)
+        let shared: &Shared<T> =
+            (&**prepared as &dyn Any).downcast_ref().expect("each slot has one type");
+        Ok(&shared.0)
     }
 }
 

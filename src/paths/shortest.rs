@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::hops::Hops;
 use super::routes;
 use super::trees::Trees;
 use crate::graph::assert_node;
@@ -29,6 +30,7 @@ pub struct ShortestPaths<W> {
     /// What later updates must respect.
     pub(super) rounding: Rounding,
     pub(super) trees: Trees<W>,
+    pub(super) hops: Hops<W>,
 }
 
 impl<W: Weight> ShortestPaths<W> {
@@ -54,9 +56,8 @@ impl<W: Weight> ShortestPaths<W> {
 
     /// The nodes of a shortest path, both ends included and none twice, or `None` if there is no path.
     ///
-    /// It scans at most one row per node of the path, and one per node of any zero-weight cycles
-    /// that it has to find its way out of. Where rounding hides the route, as in a pair with a float,
-    /// the first path to each node costs a search, whose tree is kept.
+    /// It scans one row per node of the path. Where zero-weight cycles or rounding hide the route, as in
+    /// a pair with a float, it follows [`next_hop`](Self::next_hop).
     ///
     /// # Panics
     ///
@@ -74,18 +75,27 @@ impl<W: Weight> ShortestPaths<W> {
         assert_node(from, self.node_count());
         assert_node(to, self.node_count());
         self.rows[from].at(to)?;
-        let needs_tree =
-            self.trees.has_all_routes() && !bits::contains(&self.rows[from].direct, to);
-        let walked = if needs_tree { None } else { routes::shortest(&self.rows, from, to) };
-        walked.or_else(|| Some(self.trees.route(&self.rows, self.rounding, from, to)))
+        let follow = |hop: &dyn Fn(usize) -> Option<usize>| {
+            std::iter::successors(Some(from), |&node| hop(node)).collect()
+        };
+        if self.trees.has_all_routes() && !bits::contains(&self.rows[from].direct, to) {
+            // Its distance is the sum along the tree, even past a node that has a direct edge.
+            return Some(follow(&|node| {
+                (node != to).then(|| self.trees.next_hop(&self.rows, self.rounding, node, to))
+            }));
+        }
+        routes::walk(&self.rows, from, to).or_else(|| Some(follow(&|node| self.next_hop(node, to))))
     }
 
-    /// The node after `from` on its [`path`](Self::path), at the cost of finding that path. It is
-    /// `None` if there is no path or `from == to`. Following next hops always reaches `to`.
+    /// The node after `from` on its [`path`](Self::path). It is `None` if there is no path or
+    /// `from == to`. Following next hops always reaches `to`.
+    ///
+    /// It takes O(1), once the first call for `to` has found the hops of all nodes in one pass over
+    /// the edges. Those are kept, at four bytes each, with a copy of the edges that routes use.
     ///
     /// # Panics
     ///
-    /// If a node is out of range.
+    /// If a node is out of range, or there is no memory for the hops.
     ///
     /// ```
     /// # let paths = gridpaths::Graph::from_edges(3, [(0, 1, 5), (1, 2, 7)])?.floyd_warshall()?;
@@ -93,9 +103,21 @@ impl<W: Weight> ShortestPaths<W> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     #[must_use]
+    #[inline]
     #[track_caller]
     pub fn next_hop(&self, from: usize, to: usize) -> Option<usize> {
-        self.path(from, to)?.get(1).copied()
+        assert_node(from, self.node_count());
+        assert_node(to, self.node_count());
+        self.hops.kept(from, to).or_else(|| self.find_hop(from, to))
+    }
+
+    fn find_hop(&self, from: usize, to: usize) -> Option<usize> {
+        self.rows[from].at(to).filter(|_| from != to)?;
+        if bits::contains(&self.rows[from].direct, to) {
+            return Some(to);
+        }
+        let told = (!self.trees.has_all_routes()).then(|| self.hops.get(&self.rows, from, to));
+        told.flatten().or_else(|| Some(self.trees.next_hop(&self.rows, self.rounding, from, to)))
     }
 
     /// All distances in row-major order, with `unreachable` where there is no path, in O(n²).

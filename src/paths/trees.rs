@@ -91,20 +91,19 @@ impl<W: Weight> Trees<W> {
         self.searched.as_ref().map(SparseGraph::adjacency)
     }
 
-    /// The route between two nodes that have one.
-    pub(super) fn route(
+    /// The first step between two nodes that have a route.
+    pub(super) fn next_hop(
         &self,
         rows: &[Row<W>],
         rounding: Rounding,
         from: usize,
         to: usize,
-    ) -> Vec<usize> {
+    ) -> usize {
         const WHY: &str = "a solved graph can be searched, given the memory";
         let forest = self.forest.get_or_init(|| Arc::new(self.prepare(rows, rounding).expect(WHY)));
         let next_hops =
             forest.next_hops[to].get_or_init(|| forest.reversed.parents(to).expect(WHY));
-        std::iter::successors(Some(from), |&node| (node != to).then(|| next_hops[node] as usize))
-            .collect()
+        next_hops[from] as usize
     }
 
     fn prepare(&self, rows: &[Row<W>], rounding: Rounding) -> Result<Forest, Error> {

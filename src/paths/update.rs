@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::audit;
+use super::hops::Hops;
 use super::trees::Trees;
 use crate::graph::check_edge;
 use crate::support::parallel::real;
@@ -55,7 +56,7 @@ impl<W: Weight> ShortestPaths<W> {
             layout::is_opaque::<W>().then(|| self.edges_with(from, to, weight)).transpose()?;
         self.improve_all(&gainers)?;
         bits::insert(&mut self.rows[from].direct, to);
-        self.trees = Trees::default();
+        (self.trees, self.hops) = (Trees::default(), Hops::default());
 
         // Past this point nothing may fail, and the update is already right up to rounding.
         if let Some(edges) = edges

@@ -63,7 +63,7 @@ pub(crate) fn component_ranks(
     Ok(ranks)
 }
 
-fn next_unseen(edges: &[(u32, ())], cursor: &mut usize, seen: &[u64]) -> Option<usize> {
+pub(crate) fn next_unseen(edges: &[(u32, ())], cursor: &mut usize, seen: &[u64]) -> Option<usize> {
     let rest = edges[*cursor..].iter().map(|&(to, ())| to as usize);
     rest.inspect(|_| *cursor += 1).find(|&to| !bits::contains(seen, to))
 }

@@ -37,6 +37,10 @@ fn searches_and_routers() {
     under_cap(MEGABYTES, || {
         grow_until_refused(200_000, |nodes| chain(nodes)?.search_toward([nodes - 1, 0]));
         grow_until_refused(100_000, |nodes| chain(nodes)?.router()?.path(0, nodes - 1));
+        grow_until_refused(100_000, |nodes| chain(nodes)?.count_shortest_paths::<u8>(0, nodes - 1));
+        grow_until_refused(100_000, |nodes| {
+            chain(nodes)?.simple_paths(0, nodes - 1)?.try_for_each(|route| route.map(drop))
+        });
         grow_until_refused(3000, |stops| {
             chain(2)?.router()?.table(&vec![0; stops], &vec![1; stops])
         });

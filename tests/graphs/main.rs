@@ -1,5 +1,6 @@
 //! Graphs through the public API. The tests that force each plan are in `src/paths/tests`.
 
+mod alternatives;
 mod building;
 mod cases;
 mod negative;

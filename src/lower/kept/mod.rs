@@ -2,16 +2,18 @@
 //!
 //! Nothing can climb the ladder later, so only a lane that holds every path is kept.
 
+mod alternatives;
 mod routes;
 mod searches;
 
 use std::sync::Arc;
 
+pub(crate) use alternatives::Alternatives;
 pub(super) use searches::searcher;
 
 use super::codec::{Codec, Value};
 use crate::Error;
-use crate::engine::{Search, SearchLists, Skeleton};
+use crate::engine::{Blur, Search, SearchLists, Skeleton};
 use crate::kernel::Lane;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
@@ -61,6 +63,12 @@ pub(crate) trait Searcher: Routes {
 
     /// For each node that `root` reaches, the one before it, whether or not its distance fits.
     fn parents(&self, root: usize) -> Result<Vec<u32>, Error>;
+
+    /// The graph must be in a lane whose sums are exact, if its weights have one.
+    fn into_alternatives(
+        self: Box<Self>,
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Alternatives>, Error>;
 
     /// The same routes from a hierarchy, if the lane's sums may be regrouped.
     fn with_shortcuts(
@@ -142,6 +150,13 @@ pub(super) trait KeptCodec: Codec + Clone {
 
     /// The value for a new weight of an edge, if all that has been prepared holds for it too.
     fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<Value<Self>>;
+
+    fn blur(&self) -> Blur {
+        Blur::None
+    }
+
+    /// See [`Judge::write_margins`](crate::engine::Judge::write_margins).
+    fn write_margins(&self, _: &Search<Self::Lane>, _margins: &mut [Value<Self>]) {}
 
     /// Fails if a sum that a finished search has dropped could change what is wanted.
     fn check_dropped_sums(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::routes::{Finder, Kept, ValueSink};
-use super::{KeptCodec, Limit, Routes, Searcher, Tree, Wanted};
+use super::{Alternatives, KeptCodec, Limit, Routes, Searcher, Tree, Wanted};
 use crate::Error;
 use crate::engine::{Edges, Search, SearchLists, Shortcuts, Skeleton};
 use crate::kernel::Lane;
@@ -205,6 +205,13 @@ impl<C: KeptCodec> Searcher for Kept<C, Searches<C::Lane>> {
             &Progress::default(),
             |search| memory::collect(search.parents().iter().copied()),
         )
+    }
+
+    fn into_alternatives(
+        self: Box<Self>,
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Alternatives>, Error> {
+        Ok(Box::new(Kept { codec: self.codec, finder: self.finder.lists.simplified(progress)? }))
     }
 
     fn with_shortcuts(

@@ -1,5 +1,6 @@
 //! Forces every plan onto small graphs, and compares it with a naive oracle in exact arithmetic.
 
+mod alternatives;
 mod batches;
 mod floats;
 mod integers;

@@ -156,3 +156,21 @@ fn bremen_has_its_summary_and_a_router_that_agrees_with_its_searches()
     }
     Ok(())
 }
+
+/// The answers are igraph's.
+#[test]
+#[ignore = "needs GRIDPATHS_DATA"]
+fn known_alternatives_and_most_central_nodes() -> Result<(), gridpaths::Error> {
+    let flights = io::read(data("graphs/flights.csv"))?.to_sparse::<u32>()?;
+    let totals = flights.simple_paths("ICN", "GRU")?.map(|route| route.map(|route| route.total));
+    assert!(totals.take(4).eq([18321, 18327, 18327, 18328].map(Ok)));
+    let facebook = io::read(data("graphs/facebook_combined.txt"))?.to_sparse()?.to_undirected()?;
+    for (graph, name, expected) in
+        [(flights, "KEF", 688_856.533_3), (facebook, "107", 7_833_120.289)]
+    {
+        let shares = graph.labels().iter().zip(graph.betweenness()?);
+        let (label, share) = shares.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap();
+        assert!(label == name && (share - expected).abs() < 1e-3, "{label}: {share}");
+    }
+    Ok(())
+}

@@ -1,0 +1,88 @@
+//! [`Alternatives`]: the answers that take more than one route between two nodes.
+
+use super::routes::Kept;
+use super::{KeptCodec, Wanted};
+use crate::Error;
+use crate::engine::{Blur, Judge, Ranking, Search, SearchLists};
+use crate::kernel::Lane;
+use crate::lower::codec::{Targets, Value};
+use crate::support::lists::Lists;
+use crate::support::progress::Progress;
+use crate::weight::erased::Distances;
+
+pub(crate) trait Alternatives: Send + Sync {
+    fn ranked(&self, from: usize, to: usize) -> Result<Box<dyn Ranked + '_>, Error>;
+
+    /// See [`SearchLists::ties_between`].
+    fn ties_between(&self, from: usize, to: usize) -> Result<Lists<()>, Error>;
+
+    fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error>;
+}
+
+/// The simple paths between two nodes, lightest first.
+pub(crate) trait Ranked: Send {
+    /// Appends the total of the next path, and gives its nodes.
+    fn next(&mut self, totals: &mut dyn Distances) -> Result<Option<Vec<usize>>, Error>;
+}
+
+/// Its lists are [simple](SearchLists::simplified).
+type Simple<C, L> = Kept<C, SearchLists<L>>;
+
+impl<C: KeptCodec> Alternatives for Simple<C, C::Lane> {
+    fn ranked(&self, from: usize, to: usize) -> Result<Box<dyn Ranked + '_>, Error> {
+        let tree = self.finder.whole_search(from)?;
+        self.check(&tree, Some(to))?;
+        let ranking = Ranking::new(&self.finder, tree, to)?;
+        Ok(Box::new(Decoded { codec: &self.codec, ranking, from, to }))
+    }
+
+    fn ties_between(&self, from: usize, to: usize) -> Result<Lists<()>, Error> {
+        self.finder.ties_between(self, from, to)
+    }
+
+    fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error> {
+        self.finder.betweenness(self, progress)
+    }
+}
+
+impl<C: KeptCodec> Judge<C::Lane> for Simple<C, C::Lane> {
+    fn check(&self, search: &Search<C::Lane>, target: Option<usize>) -> Result<(), Error> {
+        let wanted = target.map_or(Wanted::Within(None), |_| Wanted::Targets(target.as_slice()));
+        self.codec.check_dropped_sums(&self.finder, search, wanted)
+    }
+
+    fn blur(&self) -> Blur {
+        self.codec.blur()
+    }
+
+    fn write_margins(&self, search: &Search<C::Lane>, margins: &mut [Value<C>]) {
+        self.codec.write_margins(search, margins);
+    }
+}
+
+struct Decoded<'a, C: KeptCodec> {
+    codec: &'a C,
+    ranking: Ranking<'a, C::Lane>,
+    from: usize,
+    to: usize,
+}
+
+impl<C: KeptCodec> Ranked for Decoded<'_, C> {
+    fn next(&mut self, totals: &mut dyn Distances) -> Result<Option<Vec<usize>>, Error> {
+        let Self { codec, from, to, .. } = *self;
+        let path = self.ranking.next()?;
+        // Without negative edges, a path whose sum was dropped comes after all that fit.
+        if self.ranking.has_dropped_sums()
+            && (path.is_none() || codec.lookahead().is_some())
+            && from != to
+        {
+            return Err(Error::overflow(from, to));
+        }
+        let Some((total, nodes)) = path else { return Ok(None) };
+        if !C::Lane::is_better(&total, &codec.lane().none()) || !codec.fits(from, to, &total) {
+            return Err(Error::overflow(from, to));
+        }
+        codec.decode(from, Targets::From(to), &[total], totals);
+        Ok(Some(nodes))
+    }
+}

@@ -1,0 +1,143 @@
+//! Ranked routes, counts, betweenness and next hops as users call them.
+
+use std::ops::ControlFlow;
+
+use gridpaths::{Checked, Error, Graph, NamedGraph, SparseGraph};
+use num_bigint::BigUint;
+
+use crate::{scramble, street_edges, streets};
+
+fn diamonds(count: usize) -> SparseGraph<u8> {
+    let sides = (0..count).flat_map(|at| [1, 2].map(|side| (3 * at, 3 * at + side, 3 * at + 3)));
+    let edges = sides.flat_map(|(first, side, last)| [(first, side, 1), (side, last, 1)]);
+    SparseGraph::from_edges(3 * count + 1, edges).unwrap()
+}
+
+#[test]
+fn counts_past_any_float_leave_betweenness_right() -> Result<(), Error> {
+    for (count, share) in [(70, 104.0), (1100, 1649.0)] {
+        let chain = diamonds(count);
+        assert!(matches!(
+            chain.count_shortest_paths::<u64>(0, 3 * count),
+            Err(Error::Overflow { .. })
+        ));
+        assert_eq!(
+            chain.count_shortest_paths::<BigUint>(0, 3 * count)?,
+            BigUint::from(1_u8) << count
+        );
+        assert_eq!(chain.count_shortest_paths::<u8>(0, 21)?, 128);
+        let shares = chain.betweenness()?;
+        assert_eq!((shares[1], shares[3 * count - 1]), (share, share));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_few_routes_that_join_very_many_count_for_next_to_nothing() -> Result<(), Error> {
+    let (last, beside) = (1200, 1201);
+    let edges = diamonds(400)
+        .edges()
+        .map(|(from, to, weight)| (from, to, u32::from(weight)))
+        .collect::<Vec<_>>();
+    let graph = SparseGraph::from_edges(
+        1202,
+        edges.into_iter().chain([(0, beside, 799), (beside, last, 1)]),
+    )?;
+    assert_eq!(graph.betweenness()?[beside], 0.5_f64.powi(400));
+    Ok(())
+}
+
+#[test]
+fn floats_tie_in_any_order_and_only_within_rounding() -> Result<(), Error> {
+    let edges = [(0, 1, 0.1), (1, 2, 0.2), (2, 5, 0.3), (0, 3, 0.3), (3, 4, 0.2), (4, 5, 0.1)];
+    let graph = SparseGraph::from_edges(6, edges)?;
+    assert_eq!(graph.count_shortest_paths::<u8>(0, 5)?, 2);
+    assert_eq!(graph.betweenness()?, [0.0, 1.5, 1.5, 1.5, 1.5, 0.0]);
+    assert!(
+        graph
+            .simple_paths(0, 5)?
+            .map(|route| route.map(|route| route.total))
+            .eq([Ok(0.6), Ok(0.6)])
+    );
+
+    for (direct, count) in [(100.0, 2), (100.000_000_000_001, 1)] {
+        let steps = (0..1000).map(|from| (from, from + 1, 0.1));
+        let graph = SparseGraph::from_edges(1001, steps.chain([(0, 1000, direct)]))?;
+        assert_eq!(graph.count_shortest_paths::<u8>(0, 1000)?, count);
+    }
+    let whole = SparseGraph::from_edges(3, [(0, 1, 16e6_f32), (1, 2, 1.0), (0, 2, 16e6)])?;
+    assert_eq!(whole.count_shortest_paths::<u8>(0, 2)?, 1);
+    let tiny =
+        SparseGraph::from_edges(4, [(0, 1, 0.7), (1, 2, 1e-20), (2, 3, 0.7)])?.to_undirected()?;
+    assert_eq!(tiny.betweenness()?, [0.0, 4.0, 4.0, 0.0]);
+    Ok(())
+}
+
+#[test]
+fn a_zero_cycle_is_named_only_where_it_matters() -> Result<(), Error> {
+    let edges = [("a", "b", 1), ("b", "d", 2), ("a", "c", 2), ("c", "e", 0), ("e", "d", 1)];
+    let graph = NamedGraph::from_undirected_edges(edges)?.to_sparse()?;
+    for error in
+        [graph.count_shortest_paths::<u8>("a", "d").unwrap_err(), graph.betweenness().unwrap_err()]
+    {
+        assert!(error.to_string().contains(r#"weight zero: "c" -> "e" -> "c""#), "{error}");
+    }
+    for (from, to) in [("a", "b"), ("c", "d"), ("d", "c")] {
+        assert_eq!(graph.count_shortest_paths::<u8>(from, to)?, 1);
+    }
+    let routes: Vec<_> = graph.simple_paths("d", "a")?.collect::<Result<_, _>>()?;
+    assert!(routes.iter().map(|route| route.total).eq([3, 3]));
+    Ok(())
+}
+
+#[test]
+fn a_route_that_overflows_a_foreign_type_is_an_error_and_not_left_out() -> Result<(), Error> {
+    let weight = |whole: i8| Checked(num_rational::Ratio::from(whole));
+    let edges =
+        [(0, 1, 100), (1, 2, 100), (0, 2, 5)].map(|(from, to, whole)| (from, to, weight(whole)));
+    let graph = SparseGraph::from_edges(3, edges)?;
+    let routes: Vec<_> = graph.simple_paths(0, 2)?.collect();
+    assert!(matches!(&routes[..], [Ok(best), Err(Error::Overflow { .. })] if best.nodes == [0, 2]));
+    Ok(())
+}
+
+#[test]
+fn betweenness_has_the_same_bits_on_any_threads_and_stops_when_asked() {
+    let graph =
+        SparseGraph::from_edges(400, street_edges(20, |from, to| 1 + scramble(from, to) % 3))
+            .unwrap();
+    let [one, five] = [1, 5].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| graph.betweenness().unwrap())
+    });
+    assert_eq!(one, five);
+    let mut seen = Vec::new();
+    let note = |done| {
+        seen.push(done);
+        ControlFlow::Continue(())
+    };
+    assert_eq!(graph.betweenness_with_progress(note), Ok(one));
+    assert!(
+        seen.is_sorted()
+            && seen.last() == Some(&1.0)
+            && seen.iter().any(|done| (0.4..0.6).contains(done))
+    );
+    let stop = |done| if done < 0.5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    assert_eq!(graph.betweenness_with_progress(stop), Err(Error::Cancelled));
+    assert_eq!(SparseGraph::<u8>::from_edges(0, []).unwrap().betweenness(), Ok(Vec::new()));
+}
+
+#[test]
+fn next_hops_spell_out_each_path_among_zero_cycles_and_follow_an_update() -> Result<(), Error> {
+    let mut paths =
+        streets(7, |from, to| scramble(from.min(to), from.max(to)) % 3).floyd_warshall()?;
+    for _ in 0..2 {
+        for (from, to) in (0..49).flat_map(|from| (0..49).map(move |to| (from, to))) {
+            let hops = std::iter::successors(Some(from), |&node| paths.next_hop(node, to));
+            assert_eq!(Some(hops.take(50).collect()), paths.path(from, to));
+        }
+        paths.add_edge(8, 40, 0)?;
+    }
+    assert_eq!(Graph::from_edges(3, [(0, 1, 1)])?.floyd_warshall()?.next_hop(0, 2), None);
+    Ok(())
+}
