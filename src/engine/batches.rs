@@ -21,7 +21,7 @@ use crate::support::progress::Progress;
 
 /// Searches are handed out in jobs of about this long, which hides the cost of taking one.
 const JOB_NANOS: usize = 20_000;
-/// Batches must promise to be this much faster than searches, as they may have to give way after all.
+/// Unequal weights can make a graph deeper than its sample, so batches must promise this much more.
 const LEAST_GAIN: f64 = 1.3;
 /// Reading a row costs this much for each node, however few were reached.
 const ROW_NODE_NANOS: f64 = 0.1;
@@ -42,7 +42,8 @@ impl Traversal {
         let by_search = real(source_count.next_multiple_of(THREADS)) * search_nanos::<L>(sample);
         let mut best = Self { method: Method::Search, nanos: by_search, patience: 0 };
         let mut offer = |method: Method, batches: Batches| {
-            if may_batch && batches.nanos() < best.nanos.min(by_search / LEAST_GAIN) {
+            let least_gain = if sample.is_uniform { 1.0 } else { LEAST_GAIN };
+            if may_batch && batches.nanos() < best.nanos.min(by_search / least_gain) {
                 let patience = batches.patience(by_search);
                 best = Self { method, nanos: batches.nanos(), patience };
             }

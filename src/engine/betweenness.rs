@@ -39,12 +39,18 @@ impl<L: Lane> SearchLists<L> {
                 jobs,
                 || Ok(()),
                 |(), (first, sums)| {
-                    let new = || Ok::<_, Error>((Ties::new(self, judge)?, Shares::default()));
+                    let new = || {
+                        Ok::<_, Error>((
+                            Ties::new(self, judge)?,
+                            memory::filled(Share::NONE, node_count)?,
+                        ))
+                    };
                     let (mut ties, mut shares) = spares.take().map_or_else(new, Ok)?;
-                    refill(sums, 0.0, node_count)?;
+                    memory::extend(sums, std::iter::repeat_n(0.0, node_count))?;
                     for source in first..node_count.min(first + job) {
                         ties.find(source, None, progress)?;
-                        shares.add_to(sums, &ties)?;
+                        ties.sort()?;
+                        share_out(sums, &mut shares, ties.nodes(), &ties.edges);
                         progress.advance(1.0)?;
                     }
                     spares.put((ties, shares));
@@ -59,42 +65,42 @@ impl<L: Lane> SearchLists<L> {
     }
 }
 
-fn refill<T: Clone>(values: &mut Vec<T>, value: T, len: usize) -> Result<(), Error> {
-    values.clear();
-    memory::extend(values, std::iter::repeat_n(value, len))
+/// What one source finds at each node.
+#[derive(Clone, Copy)]
+struct Share {
+    paths: Huge,
+    /// What one of those paths earns as the node's own, and from the nodes after it. Both are on the
+    /// inverse of their scale.
+    own: f64,
+    onward: f64,
 }
 
-#[derive(Default)]
-struct Shares {
-    order: Vec<u32>,
-    /// For each place, the best paths to it. On the way back, each gives way to what one such path
-    /// earns from that place and those after it, on the inverse scale.
-    counts: Vec<Huge>,
+impl Share {
+    const NONE: Self = Self { paths: Huge { digits: 0.0, scale: 0 }, own: 0.0, onward: 0.0 };
 }
 
-impl Shares {
-    fn add_to<L: Lane>(&mut self, sums: &mut [f64], ties: &Ties<'_, L>) -> Result<(), Error> {
-        let Self { order, counts } = self;
-        ties.sort(order)?;
-        refill(counts, Huge { digits: 0.0, scale: 0 }, order.len())?;
-        counts[0].digits = 1.0;
-        for place in order.iter().map(|&place| place as usize) {
-            let count = counts[place].normalised();
-            counts[place] = count;
-            for &(head, ()) in ties.edges.get(place) {
-                counts[head as usize].add(count);
-            }
-        }
-        for place in order[1..].iter().rev().map(|&place| place as usize) {
-            let Huge { digits, scale } = counts[place];
-            let heads = ties.edges.get(place).iter().map(|&(head, ())| counts[head as usize]);
-            let onward =
-                heads.fold(0.0, |sum, head| sum + lowered(head.digits, head.scale - scale));
-            sums[ties.nodes()[place] as usize] += digits * onward;
-            counts[place].digits = onward + digits.recip();
-        }
-        Ok(())
+/// Adds the shares of one source to the sums. They are [`Share::NONE`] before and after.
+fn share_out(sums: &mut [f64], shares: &mut [Share], nodes: &[u32], edges: &[(u32, u32)]) {
+    let mut nodes = nodes.iter().map(|&node| node as usize);
+    let Some(source) = nodes.next() else { return };
+    shares[source].paths.digits = 1.0;
+    for &(from, to) in edges {
+        let paths = shares[from as usize].paths;
+        shares[to as usize].paths.add(paths);
     }
+    for node in nodes.clone() {
+        shares[node].own = shares[node].paths.digits.recip();
+    }
+    for &(from, to) in edges.iter().rev() {
+        let (Share { paths, own, onward }, tail) =
+            (shares[to as usize], &mut shares[from as usize]);
+        tail.onward += lowered(own + onward, paths.scale - tail.paths.scale);
+    }
+    for node in nodes {
+        let Share { paths, onward, .. } = std::mem::replace(&mut shares[node], Share::NONE);
+        sums[node] += paths.digits * onward;
+    }
+    shares[source] = Share::NONE;
 }
 
 /// A count past the range of a float: `digits` times [`STEP`] to the power of `scale`.
@@ -109,23 +115,23 @@ const STEP: f64 = f64::from_bits((1023 + 256) << 52);
 
 impl Huge {
     #[inline]
-    fn normalised(self) -> Self {
-        if self.digits < STEP {
-            self
+    fn add(&mut self, other: Self) {
+        if self.scale == other.scale && self.digits + other.digits < STEP {
+            self.digits += other.digits;
         } else {
-            Self { digits: self.digits / STEP, scale: self.scale + 1 }
+            *self = self.rescaled_sum(other);
         }
     }
 
-    #[inline]
-    fn add(&mut self, other: Self) {
-        if self.scale == other.scale {
-            self.digits += other.digits;
+    #[cold]
+    fn rescaled_sum(self, other: Self) -> Self {
+        let scale = self.scale.max(other.scale);
+        let digits =
+            lowered(self.digits, scale - self.scale) + lowered(other.digits, scale - other.scale);
+        if digits < STEP {
+            Self { digits, scale }
         } else {
-            let scale = self.scale.max(other.scale);
-            let digits = lowered(self.digits, scale - self.scale)
-                + lowered(other.digits, scale - other.scale);
-            *self = Self { digits, scale };
+            Self { digits: digits / STEP, scale: scale + 1 }
         }
     }
 }

@@ -114,6 +114,7 @@ fn cache_penalty(sample: Sample) -> f64 {
 #[derive(Clone, Copy)]
 pub(super) struct Batches {
     count: usize,
+    /// The full lines that each of its buffers comes to.
     nodes: usize,
     /// What one batch is expected to take, where an edge is one.
     steps: f64,
@@ -138,7 +139,12 @@ impl Batches {
             (SPREAD_EDGE_NANOS, bit_lines::STEPS_PER_NODE),
             real(sample.whole.nodes) * real(2 + sample.depth),
         );
-        Self::new(sample, source_count, 64 * MOST_WORDS, pace, scans, idle)
+        let batches = Self::new(sample, source_count, 64 * MOST_WORDS, pace, scans, idle);
+        if source_count > 64 * THREADS {
+            return batches;
+        }
+        // Lines of one word stay in the cache.
+        Self { nodes: batches.nodes / MOST_WORDS, step_nanos: SPREAD_EDGE_NANOS, ..batches }
     }
 
     /// `scans` tells how often so many sources bring news to a node. The `idle` steps pass over others.

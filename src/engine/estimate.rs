@@ -20,6 +20,8 @@ const SHORTCUTS_PER_JUNCTION: f64 = 30.0;
 /// The shortcuts for each junction of a plane, on average and at most, until a quarter are left.
 const THINNING_SHORTCUTS: f64 = 20.0;
 const MOST_THINNING_SHORTCUTS: usize = 100;
+/// Outside a plane, closing takes longer than all that suggests.
+const CLOSING_DOUBT: f64 = 1.25;
 
 /// What a request would cost, as far as that can be known without doing any of it.
 pub(super) struct Estimate {
@@ -148,7 +150,7 @@ impl Estimate {
             (THIN_DEGREE.pow(2), trimming)
         };
         let plain = self.plain_nanos();
-        (closing.min(sweeping) < left).then_some(move |step: &Step| {
+        ((closing * CLOSING_DOUBT).min(sweeping) < left).then_some(move |step: &Step| {
             let (shortcuts, nodes) = (real(step.shortcuts), step.nodes_left);
             let is_promising = || {
                 to_close(shortcuts, nodes)

@@ -27,40 +27,39 @@ pub(crate) enum Blur {
     Signed,
 }
 
-/// A node is known here by its *place*: its turn in the search. The source has place 0.
 pub(super) struct Ties<'a, L: Lane> {
     graph: &'a SearchLists<L>,
     judge: &'a dyn Judge<L>,
     search: Search<L>,
-    /// Stale for a node that was not settled.
-    places: Vec<u32>,
+    /// Room for the edges of one node.
+    picked: Vec<(u32, L::Value)>,
+    /// The edges that were no worse than any before them, each with its sum.
+    offers: Vec<(u32, u32, L::Value)>,
     margins: Vec<L::Value>,
-    /// Room for the heads of one node's edges.
-    heads: Vec<u32>,
-    /// From place to place. None leads back to the source, or on from a target.
-    pub(super) edges: Lists<()>,
-    /// Whether each of them leads to a later place.
-    is_forward: bool,
+    /// Each node's turn in the search, when that is needed.
+    places: Vec<u32>,
+    /// By the turns of their tails. None leads back to the source.
+    pub(super) edges: Vec<(u32, u32)>,
 }
 
 impl<'a, L: Lane> Ties<'a, L> {
     /// The graph must be [simple](SearchLists::simplified).
     pub(super) fn new(graph: &'a SearchLists<L>, judge: &'a dyn Judge<L>) -> Result<Self, Error> {
-        let node_count = graph.edges.len();
-        let blurred = if judge.blur() == Blur::None { 0 } else { node_count };
+        let nodes = 0..graph.edges.len();
+        let most_edges = nodes.clone().map(|node| graph.edges.get(node).len()).max().unwrap_or(0);
         Ok(Self {
             graph,
             judge,
             search: graph.take_search()?,
-            places: memory::filled(0, node_count)?,
-            margins: memory::filled(graph.lane.unit(), blurred)?,
-            heads: memory::filled(0, node_count)?,
-            edges: Lists::new(),
-            is_forward: true,
+            picked: memory::filled((0, graph.lane.unit()), most_edges)?,
+            offers: Vec::new(),
+            margins: Vec::new(),
+            places: memory::filled(0, nodes.len())?,
+            edges: Vec::new(),
         })
     }
 
-    /// The node at each place.
+    /// Those that the source reaches, itself first.
     pub(super) fn nodes(&self) -> &[u32] {
         self.search.settled()
     }
@@ -72,116 +71,163 @@ impl<'a, L: Lane> Ties<'a, L> {
         target: Option<usize>,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
-        let (lane, blur) = (self.graph.lane, self.judge.blur());
+        let lane = self.graph.lane;
         self.search.start([(source, lane.unit())], lane.none());
-        // A node as far as the target may still lead to it, and with a blur even a farther one.
-        let (last, mut radius) = (target.filter(|_| blur == Blur::None), lane.none());
-        let is_past = |node: usize, distance: &L::Value| {
-            if Some(node) == last {
-                radius.clone_from(distance);
-            }
-            L::is_better(&radius, distance)
-        };
-        self.graph.explore(&mut self.search, is_past, progress)?;
-        self.judge.check(&self.search, target)?;
-        self.judge.write_margins(&self.search, &mut self.margins);
+        self.edges.clear();
+        if L::IS_OPAQUE || self.judge.blur() != Blur::None {
+            self.graph.explore(&mut self.search, |_, _| false, progress)?;
+            self.judge.check(&self.search, target)?;
+            return self.judge_each_edge(id(source), progress);
+        }
+        self.search_with_offers(target, progress)?;
+        let distances = self.search.distances();
+        memory::extend(&mut self.edges, std::iter::repeat_n((0, 0), self.offers.len()))?;
+        let mut count = 0;
+        for (from, to, sum) in self.offers.drain(..) {
+            self.edges[count] = (from, to);
+            count += usize::from(L::ties(&sum, &distances[to as usize]) & (to != id(source)));
+        }
+        self.edges.truncate(count);
+        Ok(())
+    }
 
-        let Self { graph, search, places, margins, heads, edges, is_forward, .. } = self;
-        let (nodes, distances) = (search.settled(), search.distances());
-        (0..).zip(nodes).for_each(|(place, &node)| places[node as usize] = place);
-        edges.clear();
-        *is_forward = true;
-        for (place, from) in (0..).zip(nodes.iter().map(|&from| from as usize)) {
-            let onward = if Some(from) == target { &[] } else { graph.edges.get(from) };
-            let start = &distances[from];
-            let tied = if blur == Blur::None {
-                select(heads, onward, |to, value| {
-                    !L::is_better(&distances[to], &lane.combine(start, value))
-                })
-            } else {
-                select(heads, onward, |to, value| {
-                    let limit =
-                        lane.combine(&lane.combine(&margins[from], &margins[to]), &distances[to]);
-                    // A tiny edge must not tie both ways, which would make a cycle of it.
-                    !L::is_better(&limit, &lane.combine(start, value))
-                        && (blur == Blur::Signed
-                            || L::is_better(start, &distances[to])
-                            || L::ties(value, &lane.unit()))
-                })
-            };
-            edges.push_with(|entries| {
-                memory::reserve(entries, tied.len())?;
-                for &to in tied {
-                    let head = places[to as usize];
-                    if head != 0 && nodes.get(head as usize) == Some(&to) {
-                        *is_forward &= head > place;
-                        entries.push((head, ()));
-                    }
-                }
-                Ok(())
-            })?;
+    /// Most edges lose at once, so only the others need a second look.
+    #[inline(never)]
+    fn search_with_offers(
+        &mut self,
+        target: Option<usize>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
+        let Self { graph, search, picked, offers, .. } = self;
+        let (lane, mut ticker) = (graph.lane, progress.ticker());
+        while let Some(from) = search.settle() {
+            let (distances, edges) = (search.distances(), graph.edges.get(from));
+            let start = distances[from].clone();
+            // A node as far as the target may still lead to it.
+            if target.is_some_and(|target| L::is_better(&distances[target], &start)) {
+                break;
+            }
+            let picked = pick(picked, edges, |to, value| {
+                !L::is_better(&distances[to], &lane.combine(&start, value))
+            });
+            memory::reserve(offers, picked.len())?;
+            for edge @ (to, value) in picked {
+                offers.push((id(from), *to, lane.combine(&start, value)));
+                search.relax(from, std::slice::from_ref(edge), |reached, _| {
+                    graph.edges.prefetch(reached);
+                });
+            }
+            ticker.tick(1 + edges.len())?;
         }
         Ok(())
     }
 
-    /// Sets `order` to all places, each after those that have an edge to it.
-    pub(super) fn sort(&self, order: &mut Vec<u32>) -> Result<(), Error> {
-        if self.is_forward {
-            order.clear();
-            return memory::extend(order, 0..id(self.edges.len()));
+    /// Looks at all edges after the search, when the margins are known.
+    fn judge_each_edge(&mut self, source: u32, progress: &Progress<'_>) -> Result<(), Error> {
+        let Self { graph, judge, search, picked, margins, edges, .. } = self;
+        let (lane, blur, distances) = (graph.lane, judge.blur(), search.distances());
+        if blur != Blur::None && margins.is_empty() {
+            *margins = memory::filled(lane.unit(), graph.edges.len())?;
         }
-        *order = order::topological(&self.edges, &Progress::default())?;
-        self.ranks(order).map(drop)
+        judge.write_margins(search, margins);
+        let mut ticker = progress.ticker();
+        for from in search.settled().iter().map(|&from| from as usize) {
+            let start = &distances[from];
+            let is_tie = |to: usize, value: &L::Value| {
+                let sum = lane.combine(start, value);
+                if L::IS_OPAQUE {
+                    return L::is_better(&sum, &lane.none()) && !L::is_better(&distances[to], &sum);
+                }
+                let margin = lane.combine(&margins[from], &margins[to]);
+                // A tiny edge must not tie both ways, which would make a cycle of it.
+                !L::is_better(&lane.combine(&distances[to], &margin), &sum)
+                    && (blur == Blur::Signed
+                        || L::is_better(start, &distances[to])
+                        || L::ties(value, &lane.unit()))
+            };
+            let heads = pick(picked, graph.edges.get(from), is_tie).iter().map(|&(to, _)| to);
+            memory::extend(edges, heads.filter(|&to| to != source).map(|to| (id(from), to)))?;
+            ticker.tick(1 + graph.edges.get(from).len())?;
+        }
+        Ok(())
+    }
+
+    /// Puts each edge after all that lead to its tail. The search has done so, unless one weighs nothing.
+    pub(super) fn sort(&mut self) -> Result<(), Error> {
+        let distance = |node: u32| &self.search.distances()[node as usize];
+        if !L::IS_OPAQUE
+            && self.edges.iter().all(|&(from, to)| L::is_better(distance(from), distance(to)))
+        {
+            return Ok(());
+        }
+        let lists = self.by_places()?;
+        let order = order::topological(&lists, &Progress::default())?;
+        self.ranks(&lists, &order)?;
+        self.edges.clear();
+        let node = |place: u32| self.search.settled()[place as usize];
+        for from in order {
+            self.edges
+                .extend(lists.get(from as usize).iter().map(|&(to, ())| (node(from), node(to))));
+        }
+        Ok(())
+    }
+
+    /// The ties among the settled nodes, with each known by its *place*: its turn in the search.
+    fn by_places(&mut self) -> Result<Lists<()>, Error> {
+        let (nodes, places) = (self.search.settled(), &mut self.places);
+        (0..).zip(nodes).for_each(|(place, &node)| places[node as usize] = place);
+        let place = |node: u32| {
+            Some(places[node as usize]).filter(|&place| nodes.get(place as usize) == Some(&node))
+        };
+        let edges =
+            self.edges.iter().filter_map(|&(from, to)| Some((place(from)?, place(to)?, ())));
+        Lists::from_edges(nodes.len(), memory::collect(edges)?)
     }
 
     /// The turn of each place in a depth-first order, unless an edge among them goes against it.
-    fn ranks(&self, order: &[u32]) -> Result<Vec<Option<u32>>, Error> {
-        let mut ranks = memory::filled(None, self.edges.len())?;
+    fn ranks(&self, lists: &Lists<()>, order: &[u32]) -> Result<Vec<Option<u32>>, Error> {
+        let mut ranks = memory::filled(None, lists.len())?;
         (0..).zip(order).for_each(|(rank, &place)| ranks[place as usize] = Some(rank));
         let is_back = |&(from, to, ()): &(u32, u32, &())| {
             ranks[to as usize].is_some() && ranks[to as usize] < ranks[from as usize]
         };
-        match self.edges.edges().find(is_back) {
-            Some((from, to, ())) => {
-                Err(Error::zero_cycle(self.shortest_way(to as usize, from as usize)?))
-            }
-            None => Ok(ranks),
-        }
-    }
-
-    /// The nodes along the fewest ties between two places that they join.
-    fn shortest_way(&self, from: usize, to: usize) -> Result<Vec<usize>, Error> {
-        let mut parents = memory::filled(None, self.edges.len())?;
-        let (mut queue, mut next) = (vec![from], 0);
-        while parents[to].is_none() {
-            for head in self.edges.get(queue[next]).iter().map(|&(head, ())| head as usize) {
-                if head != from && parents[head].is_none() {
-                    parents[head] = Some(queue[next]);
-                    memory::push(&mut queue, head)?;
-                }
-            }
-            next += 1;
-        }
-        let places = std::iter::successors(Some(to), |&place| parents[place]);
-        let mut nodes = memory::collect(places.map(|place| self.nodes()[place] as usize))?;
-        nodes.reverse();
-        Ok(nodes)
+        let Some((from, to, ())) = lists.edges().find(is_back) else { return Ok(ranks) };
+        let cycle = fewest_edges(lists, to as usize, from as usize)?.into_iter();
+        Err(Error::zero_cycle(cycle.map(|place| self.nodes()[place] as usize).collect()))
     }
 }
 
-/// The heads of the edges that are `wanted`, found without a branch on that.
+/// The edges that are `wanted`, found without a branch on that.
 #[inline(always)]
-fn select<'a, V>(
-    heads: &'a mut [u32],
+fn pick<'a, V: Clone>(
+    room: &'a mut [(u32, V)],
     edges: &[(u32, V)],
     wanted: impl Fn(usize, &V) -> bool,
-) -> &'a [u32] {
+) -> &'a [(u32, V)] {
     let mut count = 0;
-    for (to, value) in edges {
-        heads[count] = *to;
-        count += usize::from(wanted(*to as usize, value));
+    for edge in edges {
+        room[count] = edge.clone();
+        count += usize::from(wanted(edge.0 as usize, &edge.1));
     }
-    &heads[..count]
+    &room[..count]
+}
+
+/// A path between two nodes that have one.
+fn fewest_edges(lists: &Lists<()>, from: usize, to: usize) -> Result<Vec<usize>, Error> {
+    let mut parents = memory::filled(None, lists.len())?;
+    let (mut queue, mut next) = (vec![from], 0);
+    while parents[to].is_none() {
+        for head in lists.get(queue[next]).iter().map(|&(head, ())| head as usize) {
+            if head != from && parents[head].is_none() {
+                parents[head] = Some(queue[next]);
+                memory::push(&mut queue, head)?;
+            }
+        }
+        next += 1;
+    }
+    let mut nodes = memory::collect(std::iter::successors(Some(to), |&node| parents[node]))?;
+    nodes.reverse();
+    Ok(nodes)
 }
 
 impl<L: Lane> SearchLists<L> {
@@ -195,8 +241,10 @@ impl<L: Lane> SearchLists<L> {
     ) -> Result<Lists<()>, Error> {
         let mut ties = Ties::new(self, judge)?;
         ties.find(from, Some(to), &Progress::default())?;
-        let (into, mut order) = (ties.edges.reversed()?, Vec::new());
-        if let Some(last) = ties.nodes().iter().position(|&node| node as usize == to) {
+        ties.edges.retain(|&(tail, _)| tail != id(to));
+        let onward = ties.by_places()?;
+        let (into, mut order) = (onward.reversed()?, Vec::new());
+        if let Some(last) = ties.nodes().iter().position(|&node| node == id(to)) {
             order::append_postorder(
                 &mut order,
                 last,
@@ -204,7 +252,7 @@ impl<L: Lane> SearchLists<L> {
                 |place, cursor, seen| Ok(order::next_unseen(into.get(place), cursor, seen)),
             )?;
         }
-        let (ranks, mut lists) = (ties.ranks(&order)?, Lists::new());
+        let (ranks, mut lists) = (ties.ranks(&onward, &order)?, Lists::new());
         for &place in &order {
             let tails = into.get(place as usize).iter();
             lists.push(tails.filter_map(|&(tail, ())| Some((ranks[tail as usize]?, ()))))?;

@@ -77,11 +77,6 @@ impl<T> Lists<T> {
         self.push_with(|entries| memory::extend(entries, list))
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.starts.truncate(1);
-        self.entries.clear();
-    }
-
     /// Adds a list of whatever `append` pushes.
     pub(crate) fn push_with(
         &mut self,
