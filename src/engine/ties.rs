@@ -3,7 +3,7 @@
 use super::{Search, SearchLists};
 use crate::Error;
 use crate::kernel::Lane;
-use crate::support::bits::Set;
+use crate::support::bits::{Ones, Set};
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
 use crate::support::{memory, order};
@@ -31,8 +31,6 @@ pub(super) struct Ties<'a, L: Lane> {
     graph: &'a SearchLists<L>,
     judge: &'a dyn Judge<L>,
     search: Search<L>,
-    /// Room for the edges of one node.
-    picked: Vec<(u32, L::Value)>,
     /// The edges that were no worse than any before them, each with its sum.
     offers: Vec<(u32, u32, L::Value)>,
     margins: Vec<L::Value>,
@@ -45,16 +43,13 @@ pub(super) struct Ties<'a, L: Lane> {
 impl<'a, L: Lane> Ties<'a, L> {
     /// The graph must be [simple](SearchLists::simplified).
     pub(super) fn new(graph: &'a SearchLists<L>, judge: &'a dyn Judge<L>) -> Result<Self, Error> {
-        let nodes = 0..graph.edges.len();
-        let most_edges = nodes.clone().map(|node| graph.edges.get(node).len()).max().unwrap_or(0);
         Ok(Self {
             graph,
             judge,
             search: graph.take_search()?,
-            picked: memory::filled((0, graph.lane.unit()), most_edges)?,
             offers: Vec::new(),
             margins: Vec::new(),
-            places: memory::filled(0, nodes.len())?,
+            places: memory::filled(0, graph.edges.len())?,
             edges: Vec::new(),
         })
     }
@@ -98,7 +93,7 @@ impl<'a, L: Lane> Ties<'a, L> {
         target: Option<usize>,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
-        let Self { graph, search, picked, offers, .. } = self;
+        let Self { graph, search, offers, .. } = self;
         let (lane, mut ticker) = (graph.lane, progress.ticker());
         while let Some(from) = search.settle() {
             let (distances, edges) = (search.distances(), graph.edges.get(from));
@@ -107,15 +102,16 @@ impl<'a, L: Lane> Ties<'a, L> {
             if target.is_some_and(|target| L::is_better(&distances[target], &start)) {
                 break;
             }
-            let picked = pick(picked, edges, |to, value| {
-                !L::is_better(&distances[to], &lane.combine(&start, value))
-            });
-            memory::reserve(offers, picked.len())?;
-            for edge @ (to, value) in picked {
-                offers.push((id(from), *to, lane.combine(&start, value)));
-                search.relax(from, std::slice::from_ref(edge), |reached, _| {
-                    graph.edges.prefetch(reached);
-                });
+            memory::reserve(offers, edges.len())?;
+            for edges in edges.chunks(64) {
+                let distances = search.distances();
+                for place in pick(edges, |to, value| {
+                    !L::is_better(&distances[to], &lane.combine(&start, value))
+                }) {
+                    let (to, value) = &edges[place];
+                    offers.push((id(from), *to, lane.combine(&start, value)));
+                    search.relax(from, &edges[place..=place], |to, _| graph.edges.prefetch(to));
+                }
             }
             ticker.tick(1 + edges.len())?;
         }
@@ -124,7 +120,7 @@ impl<'a, L: Lane> Ties<'a, L> {
 
     /// Looks at all edges after the search, when the margins are known.
     fn judge_each_edge(&mut self, source: u32, progress: &Progress<'_>) -> Result<(), Error> {
-        let Self { graph, judge, search, picked, margins, edges, .. } = self;
+        let Self { graph, judge, search, margins, edges, .. } = self;
         let (lane, blur, distances) = (graph.lane, judge.blur(), search.distances());
         if blur != Blur::None && margins.is_empty() {
             *margins = memory::filled(lane.unit(), graph.edges.len())?;
@@ -145,8 +141,10 @@ impl<'a, L: Lane> Ties<'a, L> {
                         || L::is_better(start, &distances[to])
                         || L::ties(value, &lane.unit()))
             };
-            let heads = pick(picked, graph.edges.get(from), is_tie).iter().map(|&(to, _)| to);
-            memory::extend(edges, heads.filter(|&to| to != source).map(|to| (id(from), to)))?;
+            for onward in graph.edges.get(from).chunks(64) {
+                let heads = pick(onward, is_tie).map(|place| onward[place].0);
+                memory::extend(edges, heads.filter(|&to| to != source).map(|to| (id(from), to)))?;
+            }
             ticker.tick(1 + graph.edges.get(from).len())?;
         }
         Ok(())
@@ -197,19 +195,14 @@ impl<'a, L: Lane> Ties<'a, L> {
     }
 }
 
-/// The edges that are `wanted`, found without a branch on that.
+/// The places of the edges that are `wanted`, of at most 64. Whether one is cannot be foreseen, so nothing branches on it.
 #[inline(always)]
-fn pick<'a, V: Clone>(
-    room: &'a mut [(u32, V)],
-    edges: &[(u32, V)],
-    wanted: impl Fn(usize, &V) -> bool,
-) -> &'a [(u32, V)] {
-    let mut count = 0;
-    for edge in edges {
-        room[count] = edge.clone();
-        count += usize::from(wanted(edge.0 as usize, &edge.1));
-    }
-    &room[..count]
+fn pick<V>(edges: &[(u32, V)], wanted: impl Fn(usize, &V) -> bool) -> Ones {
+    let picked = edges
+        .iter()
+        .rev()
+        .fold(0, |word: u64, (to, value)| 2 * word + u64::from(wanted(*to as usize, value)));
+    Ones::of(picked)
 }
 
 /// A path between two nodes that have one.
