@@ -22,12 +22,7 @@ fn count_cells(text: &str, delimiter: u8) -> usize {
 }
 
 fn main() {
-    // `cargo test --all-targets` runs this too, unoptimised.
-    if !std::env::args().any(|flag| flag == "--bench") {
-        return;
-    }
-    let mut race =
-        race::Race::new(std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect());
+    let Some(mut race) = race::Race::from_arguments() else { return };
     for cells in [10_000, 1_000_000] {
         for (kind, separator, text) in graph_files::all(cells) {
             let case = format!("{kind}, {cells} weights");

@@ -29,7 +29,7 @@ pub enum Error {
 
     /// Routes that tie can run around a cycle of weight zero. No quick method counts the simple ones.
     #[error(
-        "tied routes run around a cycle of weight zero: {}; merge its nodes, or give it a weight",
+        "tied routes run around a cycle of weight zero: {}; give the edges of weight zero a small one",
         lap(cycle, labels)
     )]
     #[non_exhaustive]
@@ -50,12 +50,14 @@ pub enum Error {
         labels: Vec<String>,
     },
 
-    /// A weight is NaN, negative infinity or otherwise not comparable.
-    #[error("the weight of {} is NaN or negative infinity", at.describe(labels))]
+    /// A weight is NaN, negative infinity or otherwise not comparable, or a cost in a field is negative.
+    #[error("the weight of {} {fault}", at.describe(labels))]
     #[non_exhaustive]
     InvalidWeight {
         /// The edge or cell that holds it.
         at: Place,
+        /// What is wrong with it.
+        fault: &'static str,
         /// In a [`NamedGraph`](crate::NamedGraph), the labels of its two nodes as `Debug` prints them.
         labels: Vec<String>,
     },
@@ -153,7 +155,25 @@ impl Error {
     }
 
     pub(crate) fn invalid_weight(at: Place) -> Self {
-        Self::InvalidWeight { at, labels: Vec::new() }
+        Self::InvalidWeight { at, fault: "is NaN or negative infinity", labels: Vec::new() }
+    }
+
+    /// For the step into a cell.
+    pub(crate) fn invalid_cost(at: Place) -> Self {
+        Self::InvalidWeight {
+            at,
+            fault: "is negative or NaN, for a step into it",
+            labels: Vec::new(),
+        }
+    }
+
+    /// Passes the limit of a search on, if anything compares with it.
+    pub(crate) fn unless_nan<W: PartialOrd>(limit: &W) -> Result<&W, Self> {
+        let reason = || "the limit of a search is NaN".to_owned();
+        limit
+            .partial_cmp(limit)
+            .map(|_| limit)
+            .ok_or_else(|| Self::InvalidArgument { reason: reason() })
     }
 
     /// The same failure in the graph with every edge turned round.
@@ -176,7 +196,7 @@ impl Error {
                 *labels = cycle.iter().map(label).collect();
             }
             Self::Overflow { at: Place::Pair { from, to }, labels }
-            | Self::InvalidWeight { at: Place::Edge { from, to }, labels } => {
+            | Self::InvalidWeight { at: Place::Edge { from, to }, labels, .. } => {
                 *labels = vec![label(from), label(to)];
             }
             _ => {}

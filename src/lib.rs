@@ -26,6 +26,7 @@
 //! | Which nodes reach which | [`transitive_closure`] |
 //! | Sums and counts of right/down paths | [`Grid`] |
 //! | The same around walls | [`Grid::min_path_by`] |
+//! | Routes through a maze or over terrain, in any direction | [`Grid::distance_field`] |
 //! | Alignments, seams and other monotone paths | [`Lattice`] |
 //!
 //! Any [`Weight`] will do for edges and cells. No value of it is reserved, and an answer that does
@@ -41,6 +42,7 @@
 
 mod engine;
 mod error;
+mod field;
 mod graph;
 mod grid;
 #[cfg(feature = "io")]
@@ -58,6 +60,7 @@ mod weight;
 
 pub use engine::{Method, Plan};
 pub use error::{Error, Place};
+pub use field::{DistanceField, Neighbors};
 pub use graph::{Finds, Graph, Key, Labels, Naming, Numbers, SparseGraph};
 pub use grid::Grid;
 pub use lattice::{GridPath, Lattice, Move, Table, Traceback};

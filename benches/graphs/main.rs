@@ -26,18 +26,12 @@ use std::path::{Path, PathBuf};
 use race::Race;
 
 fn main() -> std::io::Result<()> {
-    let (flags, filters): (Vec<String>, Vec<String>) =
-        std::env::args().skip(1).partition(|word| word.starts_with('-'));
-    // `cargo test --all-targets` runs this too, unoptimised.
-    if !flags.iter().any(|flag| flag == "--bench") {
-        return Ok(());
-    }
+    let Some(race) = &mut Race::from_arguments() else { return Ok(()) };
     let data = std::env::var_os("GRIDPATHS_DATA").map(PathBuf::from);
     let simd = inputs::complete(64, 1..9).graph().floyd_warshall().unwrap().plan().simd;
     let machine = format!("SIMD level: {simd}; threads: {}", rayon::current_num_threads());
     println!("{machine}");
 
-    let race = &mut Race::new(filters);
     all_pairs::dense(race);
     all_pairs::symmetric(race);
     all_pairs::small(race);

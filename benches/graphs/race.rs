@@ -20,19 +20,16 @@ pub struct Outcome {
 }
 
 pub struct Race {
-    criterion: Criterion,
     filters: Vec<String>,
     pub outcomes: Vec<Outcome>,
 }
 
 impl Race {
-    pub fn new(filters: Vec<String>) -> Self {
-        let criterion = Criterion::default()
-            .sample_size(10)
-            .nresamples(5_000)
-            .warm_up_time(Duration::from_millis(100))
-            .measurement_time(SAMPLED_BELOW * 10);
-        Self { criterion, filters, outcomes: Vec::new() }
+    /// `None` under `cargo test --all-targets`, which runs the benchmarks too, unoptimised.
+    pub fn from_arguments() -> Option<Self> {
+        let (flags, filters): (Vec<String>, Vec<String>) =
+            std::env::args().skip(1).partition(|word| word.starts_with('-'));
+        flags.iter().any(|flag| flag == "--bench").then_some(Self { filters, outcomes: Vec::new() })
     }
 
     /// Whether the command line selects a case.
@@ -59,7 +56,12 @@ impl Race {
         let first = time(1);
         let mut seconds = vec![first.as_secs_f64()];
         if first < SAMPLED_BELOW {
-            self.criterion.benchmark_group(case).bench_function(contender, |bencher| {
+            let mut criterion = Criterion::default()
+                .sample_size(10)
+                .nresamples(5_000)
+                .warm_up_time(Duration::from_millis(100))
+                .measurement_time(SAMPLED_BELOW * 10);
+            criterion.benchmark_group(case).bench_function(contender, |bencher| {
                 bencher.iter_custom(|runs| {
                     let runs = u32::try_from(runs).expect("a second holds fewer runs");
                     let elapsed = time(runs);

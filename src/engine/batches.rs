@@ -10,7 +10,7 @@ use super::levels::{self, Levels};
 use super::sample::{Sample, Size};
 use super::strips::Band;
 use super::sweep::Sweep;
-use super::{Method, SearchLists, Sink, Stop};
+use super::{Method, SearchLists, Sink, Spread, Stop};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::kernel::bit_lines::MOST_WORDS;
@@ -42,14 +42,14 @@ impl Traversal {
         let by_search = real(source_count.next_multiple_of(THREADS)) * search_nanos::<L>(sample);
         let mut best = Self { method: Method::Search, nanos: by_search, patience: 0 };
         let mut offer = |method: Method, batches: Batches| {
-            let least_gain = if sample.is_uniform { 1.0 } else { LEAST_GAIN };
+            let least_gain = if sample.is_uniform() { 1.0 } else { LEAST_GAIN };
             if may_batch && batches.nanos() < best.nanos.min(by_search / least_gain) {
                 let patience = batches.patience(by_search);
                 best = Self { method, nanos: batches.nanos(), patience };
             }
         };
         offer(Method::Sweep, Batches::of_sweeps::<L>(sample, source_count));
-        if sample.is_uniform && sample.depth <= levels::MOST_DEPTH {
+        if sample.is_uniform() && sample.depth <= levels::MOST_DEPTH {
             offer(Method::BreadthFirst, Batches::of_levels(sample, source_count));
         }
         best
@@ -192,7 +192,16 @@ impl<L: Lane> SearchLists<L> {
         let is_uniform = edges.entries().windows(2).all(|pair| L::ties(&pair[0].1, &pair[1].1));
         let best =
             |sample| Traversal::best::<L>(sample, sources.len(), whole.nodes <= MOST_KEPT_NODES);
-        let sample = Sample::shallow(whole, is_uniform);
+        let sample = Sample::shallow(
+            whole,
+            if is_uniform {
+                Spread::Equal
+            } else if self.seem_light() {
+                Spread::Light
+            } else {
+                Spread::Any
+            },
+        );
         if best(sample).method == Method::Search {
             return Ok(false);
         }

@@ -3,6 +3,7 @@
 //! The costs are nominal nanoseconds on one core. They depend on neither the machine nor the
 //! thread count, because the method decides the order in which floats are added.
 
+use super::Spread;
 use super::eliminate::Reduced;
 use super::sample::{Sample, Size};
 use crate::kernel::bit_lines::{self, MOST_WORDS};
@@ -100,7 +101,11 @@ pub(super) fn crossing_nanos<L: Lane>(reduced: &Reduced<L::Value>) -> f64 {
 
 /// The time of one search.
 pub(super) fn search_nanos<L: Lane>(sample: Sample) -> f64 {
-    let heap_steps = if sample.is_uniform { 0 } else { (2 + sample.width()).ilog2() };
+    let heap_steps = match sample.spread {
+        Spread::Equal => 0,
+        Spread::Light => 3,
+        Spread::Any => (2 + sample.width()).ilog2(),
+    };
     let node = SETTLING_NANOS + f64::from(heap_steps) * (HEAP_STEP_NANOS + L::RELAX_NANOS);
     (real(sample.reach.nodes) * node + real(sample.reach.edges) * (SCAN_NANOS + L::RELAX_NANOS))
         * cache_penalty(sample)
@@ -124,7 +129,7 @@ pub(super) struct Batches {
 impl Batches {
     pub(super) fn of_sweeps<L: Lane>(sample: Sample, source_count: usize) -> Self {
         // Measured on random graphs, social networks and grids. Unequal weights make paths wind.
-        let winding = if sample.is_uniform { 0.0 } else { 1.0 };
+        let winding = if sample.is_uniform() { 0.0 } else { 1.0 };
         let scans = |sources: usize| {
             3.0 + winding * (1.0 + 0.7 * f64::from(sources.ilog2()))
                 + real(sample.depth) * (0.15 * winding + 0.35 * sample.turn_rate)

@@ -71,7 +71,7 @@ impl Estimate {
             f64::INFINITY
         };
 
-        let sample = Sample::shallow(whole, rules.is_uniform);
+        let sample = Sample::shallow(whole, rules.spread);
         let plainest = by_matrix.min(Traversal::best::<L>(sample, source_count, may_sweep).nanos);
         let sampling_nanos = (plainest / SAMPLING_SHARE).min(cost::listing_nanos(whole) / 10.0);
         let successors = |from: usize, list: &mut Vec<_>| edges.append_successors(from, list);

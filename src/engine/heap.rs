@@ -1,10 +1,14 @@
-//! A heap that holds each node at most once, so it never outgrows the graph.
+//! The heap of a search. If it tracks its nodes, it holds each at most once, and never outgrows the graph.
 //!
 //! It is a plain queue for as long as the keys come in order, which they all do if the weights are equal.
+//! After that, whole keys close to the least can go into a [`Ring`] instead.
 
 use std::hint::select_unpredictable;
+use std::marker::PhantomData;
 use std::mem::{needs_drop, replace};
 
+use super::Trail;
+use super::ring::Ring;
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::id;
@@ -13,11 +17,15 @@ use crate::support::memory;
 /// A third as deep as a binary heap, and the best of the children is found without a branch.
 const ARITY: usize = 8;
 
-/// The positions of a node that has been popped, and of one that waits elsewhere since.
+/// The positions of a node that has been popped, of one that waits elsewhere since, and of one in the ring.
 const POPPED: u32 = u32::MAX;
 const PARKED: u32 = u32::MAX - 1;
+const IN_RING: u32 = u32::MAX - 2;
 
-pub(super) struct Heap<L: Lane> {
+/// The most nodes in a ring. Any more wait in the heap.
+const RING_NODES: usize = 1 << 18;
+
+pub(super) struct Heap<L: Lane, T> {
     lane: L,
     /// Past the first `len` they hold "no path", so that every entry has a full set of children.
     entries: Vec<(L::Value, u32)>,
@@ -26,11 +34,16 @@ pub(super) struct Heap<L: Lane> {
     front: Option<usize>,
     /// Stale for a node that has not been pushed since the heap was cleared.
     positions: Vec<u32>,
+    ring: Option<Ring>,
+    trail: PhantomData<fn() -> T>,
 }
 
-impl<L: Lane> Heap<L> {
+impl<L: Lane, T: Trail> Heap<L, T> {
     pub(super) fn new(lane: L, node_count: usize) -> Result<Self, Error> {
+        let node_count = if T::TRACKS_HEAP { node_count } else { 0 };
         Ok(Self {
+            ring: None,
+            trail: PhantomData,
             lane,
             entries: memory::with_capacity(node_count + ARITY)?,
             len: 0,
@@ -39,13 +52,55 @@ impl<L: Lane> Heap<L> {
         })
     }
 
+    /// Keys may then never be better than the last that was popped.
+    pub(super) fn add_ring(&mut self, node_count: usize) -> Result<(), Error> {
+        if L::IS_WHOLE {
+            self.ring = Some(Ring::new(node_count.min(RING_NODES))?);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn ring(&mut self) -> Option<&mut Ring> {
+        self.ring.as_mut().filter(|_| L::IS_WHOLE)
+    }
+
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, count: usize) -> Result<(), Error> {
+        if self.entries.capacity() - self.entries.len() >= count + ARITY {
+            Ok(())
+        } else {
+            self.make_room(count)
+        }
+    }
+
+    /// A queue first drops what it has given out.
+    #[cold]
+    fn make_room(&mut self, count: usize) -> Result<(), Error> {
+        if let Some(front) = &mut self.front {
+            self.entries.drain(..replace(front, 0));
+        }
+        memory::reserve(&mut self.entries, self.len + count + ARITY)
+    }
+
+    #[inline(always)]
+    fn track(positions: &mut [u32], node: u32, position: u32) {
+        if T::TRACKS_HEAP {
+            positions[node as usize] = position;
+        }
+    }
+
     pub(super) fn clear(&mut self) {
+        self.ring().into_iter().for_each(Ring::clear);
         self.entries.clear();
         (self.len, self.front) = (0, Some(0));
     }
 
     pub(super) fn nodes(&self) -> impl Iterator<Item = u32> {
-        self.entries[self.front.unwrap_or(0)..][..self.len].iter().map(|&(_, node)| node)
+        self.entries[self.front.unwrap_or(0)..][..self.len]
+            .iter()
+            .map(|&(_, node)| node)
+            .chain(self.ring.iter().flat_map(Ring::nodes))
     }
 
     /// Whether a node that was pushed is still here. Only an opaque lane keeps track.
@@ -61,18 +116,26 @@ impl<L: Lane> Heap<L> {
 
     /// Adds a node that `is_new`, or gives one that is held a better key.
     #[inline(always)]
-    pub(super) fn offer(&mut self, node: usize, key: L::Value, is_new: bool) {
+    pub(super) fn offer(&mut self, node: usize, key: L::Value, mut is_new: bool) {
         if self.front.is_some() {
             if is_new && self.entries.last().is_none_or(|last| !L::is_better(&key, &last.0)) {
                 if L::IS_OPAQUE {
-                    self.positions[node] = 0;
+                    Self::track(&mut self.positions, id(node), 0);
                 }
                 self.len += 1;
                 return self.entries.push((key, id(node)));
             }
             self.stop_queueing();
         }
-        let hole = select_unpredictable(is_new, self.len, self.positions[node] as usize);
+        let held = if T::TRACKS_HEAP { self.positions[node] as usize } else { 0 };
+        if let Some(ring) = self.ring() {
+            // A node that moves leaves an entry behind in the ring, which is skipped.
+            is_new |= held == IN_RING as usize;
+            if is_new && ring.push(L::whole(&key), id(node)) {
+                return Self::track(&mut self.positions, id(node), IN_RING);
+            }
+        }
+        let hole = select_unpredictable(is_new, self.len, held);
         self.len += usize::from(is_new);
         if self.entries.len() < self.len + ARITY {
             self.entries.push((self.lane.none(), 0));
@@ -83,9 +146,13 @@ impl<L: Lane> Heap<L> {
     /// Entries in order are a heap already.
     #[cold]
     fn stop_queueing(&mut self) {
-        self.entries.drain(..self.front.take().unwrap_or(0));
+        let front = self.front.take().unwrap_or(0);
+        if let Some((ring, last)) = self.ring.as_mut().zip(self.entries[..front].last()) {
+            ring.floor = L::whole(&last.0);
+        }
+        self.entries.drain(..front);
         for (position, &(_, node)) in self.entries.iter().enumerate() {
-            self.positions[node as usize] = id(position);
+            Self::track(&mut self.positions, node, id(position));
         }
         self.entries.resize(self.len + ARITY, (self.lane.none(), 0));
     }
@@ -93,11 +160,24 @@ impl<L: Lane> Heap<L> {
     /// Takes out the node with the best key.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {
+        if self.front.is_none()
+            && let Some(ring) = self.ring.as_mut().filter(|_| L::IS_WHOLE)
+        {
+            let top = L::whole(&self.entries[0].0);
+            while let Some(key) = ring.least().filter(|&key| key <= top) {
+                let node = ring.pop(key);
+                if !T::TRACKS_HEAP || self.positions[node as usize] == IN_RING {
+                    Self::track(&mut self.positions, node, POPPED);
+                    return Some(node as usize);
+                }
+            }
+            ring.floor = if self.len > 0 { top } else { ring.floor };
+        }
         self.len = self.len.checked_sub(1)?;
         if let Some(front) = &mut self.front {
             let best = self.entries[replace(front, *front + 1)].1 as usize;
             if L::IS_OPAQUE {
-                self.positions[best] = POPPED;
+                Self::track(&mut self.positions, id(best), POPPED);
             }
             return Some(best);
         }
@@ -110,12 +190,12 @@ impl<L: Lane> Heap<L> {
             while ARITY * hole + 1 < self.len {
                 let child = ARITY * hole + 1 + Self::best_of(&entries[ARITY * hole + 1..][..ARITY]);
                 entries[hole] = entries[child].clone();
-                positions[entries[hole].1 as usize] = id(hole);
+                Self::track(positions, entries[hole].1, id(hole));
                 hole = child;
             }
             Self::rise(entries, positions, hole, last);
         }
-        positions[best] = POPPED;
+        Self::track(positions, id(best), POPPED);
         Some(best)
     }
 
@@ -148,10 +228,10 @@ impl<L: Lane> Heap<L> {
     ) {
         while hole > 0 && L::is_better(&entry.0, &entries[(hole - 1) / ARITY].0) {
             entries[hole] = entries[(hole - 1) / ARITY].clone();
-            positions[entries[hole].1 as usize] = id(hole);
+            Self::track(positions, entries[hole].1, id(hole));
             hole = (hole - 1) / ARITY;
         }
-        positions[entry.1 as usize] = id(hole);
+        Self::track(positions, entry.1, id(hole));
         entries[hole] = entry;
     }
 }

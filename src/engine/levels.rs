@@ -5,6 +5,7 @@
 
 use std::mem::swap;
 
+use super::NODES_PER_TURN;
 use crate::Error;
 use crate::kernel::bit_lines::{self, CODES, Level};
 use crate::kernel::{Aligned, Lane};
@@ -14,9 +15,6 @@ use crate::support::{bits, memory};
 
 /// A code is a byte: one more than the level, or zero for no path. The last finds nothing new.
 pub(super) const MOST_DEPTH: usize = CODES - 3;
-
-/// The nodes between two turns of the progress callback.
-const NODES_PER_TURN: usize = 1024;
 
 pub(super) struct Levels<'a, L: Lane, const WORDS: usize> {
     lane: L,

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::cost::search_nanos;
 use super::sample::{Sample, Size};
 use super::search::Lookahead;
-use super::{Edges, Search};
+use super::{BUCKETS, Edges, Search, Spread};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
@@ -105,7 +105,7 @@ impl<L: Lane> SearchLists<L> {
     /// The threads worth waking for searches from so many sources.
     pub(crate) fn workers_for(&self, source_count: usize) -> usize {
         let whole = Size { nodes: self.edges.len(), edges: self.edges.entry_count() };
-        let nanos = search_nanos::<L>(Sample::shallow(whole, false));
+        let nanos = search_nanos::<L>(Sample::shallow(whole, Spread::Any));
         parallel::workers_for(real(source_count) * nanos)
     }
 
@@ -153,8 +153,23 @@ impl<L: Lane> SearchLists<L> {
         self.explore(&mut search, never, &Progress::default()).map(|()| search)
     }
 
+    /// Whether nearly all edges of a sample have a bucket. Where many have none, buckets only add work.
+    pub(super) fn seem_light(&self) -> bool {
+        const SAMPLED: usize = 64;
+        let entries = self.edges.entries();
+        let sample = entries.iter().step_by(entries.len().div_ceil(SAMPLED).max(1));
+        L::IS_WHOLE
+            && sample.filter(|(_, value)| L::whole(value) >= BUCKETS as u64).count() <= SAMPLED / 8
+    }
+
     pub(super) fn take_search(&self) -> Result<Search<L>, Error> {
-        let new = || Search::new(self.lane, self.edges.len(), self.lookahead.clone());
+        let new = || {
+            let mut search = Search::new(self.lane, self.edges.len(), self.lookahead.clone())?;
+            if self.seem_light() {
+                search.expect_light_edges()?;
+            }
+            Ok(search)
+        };
         self.spares.take().map_or_else(new, Ok)
     }
 

@@ -24,6 +24,7 @@ mod pieces;
 mod plan;
 mod prepare;
 mod ranking;
+mod ring;
 mod sample;
 mod search;
 mod shortcuts;
@@ -35,10 +36,11 @@ pub(crate) use lists::SearchLists;
 pub use plan::{Method, Plan};
 pub(crate) use prepare::{Forced, Methods};
 pub(crate) use ranking::Ranking;
+pub(crate) use ring::BUCKETS;
 pub(crate) use sample::guess_depth;
-pub(crate) use search::Search;
+pub(crate) use search::{Search, Trail};
 pub(crate) use shortcuts::{Shortcuts, Skeleton};
-pub(crate) use ties::{Blur, Judge};
+pub(crate) use ties::Judge;
 
 use crate::kernel::{self, Lane};
 use crate::support::lists::Lists;
@@ -119,11 +121,22 @@ pub(crate) struct Request<'a, 'p> {
     pub(crate) progress: &'a Progress<'p>,
 }
 
+/// The nodes of a pass between two turns of the progress callback.
+const NODES_PER_TURN: usize = 1024;
+
+/// What is known of the values of all edges.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Spread {
+    Equal,
+    /// Whole numbers below [`BUCKETS`].
+    Light,
+    Any,
+}
+
 /// What the values of a lane need of the engine.
 pub(crate) struct LaneRules<'a, V> {
     pub(crate) methods: Methods,
-    /// Whether all edges are known to have the same value.
-    pub(crate) is_uniform: bool,
+    pub(crate) spread: Spread,
     /// With negative edges, the best value of any path out of each node.
     pub(crate) lookahead: Option<&'a [V]>,
 }

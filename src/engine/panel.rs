@@ -2,15 +2,13 @@
 
 use std::mem::replace;
 
+use super::NODES_PER_TURN;
 use super::strips::Strips;
 use crate::Error;
 use crate::kernel::{Aligned, Lane};
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Ticker;
 use crate::support::{bits, memory};
-
-/// The nodes of the downward pass between two turns of the progress callback.
-const NODES_PER_TURN: usize = 1024;
 
 /// Nodes in the order of their turns, each with its edges to or from higher ones.
 pub(super) struct Pass<V> {

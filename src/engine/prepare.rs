@@ -80,7 +80,7 @@ pub(super) fn prepare<L: Lane>(
         }
         #[cfg(test)]
         Forced::Batches { may_use_bits, patience } if L::IS_VECTOR => {
-            let by_bits = may_use_bits && rules.is_uniform;
+            let by_bits = may_use_bits && rules.spread == super::Spread::Equal;
             let method = if by_bits { Method::BreadthFirst } else { Method::Sweep };
             return lists(Traversal { method, patience, ..search });
         }

@@ -1,6 +1,6 @@
 //! A glance at a graph, from which the cost of each method is estimated.
 
-use super::Edges;
+use super::{Edges, Spread};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::bits::{self, Set};
@@ -34,14 +34,13 @@ pub(super) struct Sample {
     /// The share of those edges at which a path turns between rising and falling node numbers. A sweep
     /// carries news as far as the next turn.
     pub(super) turn_rate: f64,
-    /// Whether all edges have the same value.
-    pub(super) is_uniform: bool,
+    pub(super) spread: Spread,
 }
 
 impl Sample {
     /// The best case for batches: every source reaches all nodes at once.
-    pub(super) fn shallow(whole: Size, is_uniform: bool) -> Self {
-        Self { whole, reach: whole, depth: 1, turn_rate: 0.5, is_uniform }
+    pub(super) fn shallow(whole: Size, spread: Spread) -> Self {
+        Self { whole, reach: whole, depth: 1, turn_rate: 0.5, spread }
     }
 
     /// Searches breadth first from some of the sources. The one at which the `steps` run out is taken
@@ -83,7 +82,11 @@ impl Sample {
     pub(super) fn of_core(self, core: Size) -> Self {
         let share = real(core.nodes) / real(self.whole.nodes.max(1));
         let depth = num_traits::cast(real(self.depth) * share.sqrt()).unwrap_or(self.depth);
-        Self { whole: core, reach: core, depth: depth.max(1), is_uniform: false, ..self }
+        Self { whole: core, reach: core, depth: depth.max(1), spread: Spread::Any, ..self }
+    }
+
+    pub(super) fn is_uniform(self) -> bool {
+        self.spread == Spread::Equal
     }
 
     /// The nodes at one depth.
@@ -163,7 +166,7 @@ pub(crate) fn guess_depth<V>(edges: &dyn Edges<V>, source: usize) -> Result<usiz
     let whole = Size { nodes: edges.node_count(), edges: edges.edge_count() };
     let successors = |from: usize, list: &mut Vec<_>| edges.append_successors(from, list);
     let steps = real(whole.nodes + whole.edges) / 16.0;
-    Ok(Sample::shallow(whole, true).explored(&successors, &[source], steps)?.depth)
+    Ok(Sample::shallow(whole, Spread::Equal).explored(&successors, &[source], steps)?.depth)
 }
 
 /// Whether a few edges each have a way back of the same value.

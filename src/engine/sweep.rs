@@ -3,16 +3,13 @@
 //! Each node whose line has changed sends it along its edges, until none changes. That takes about
 //! eight scans of a graph in which all nodes are near each other, and hundreds of a street grid.
 
-use super::SearchLists;
 use super::cost::IDLE_NODES_PER_STEP;
+use super::{NODES_PER_TURN, SearchLists};
 use crate::Error;
 use crate::kernel::{Aligned, Lane};
 use crate::support::lists::Lists;
 use crate::support::memory;
 use crate::support::progress::Progress;
-
-/// The nodes between two turns of the progress callback.
-const NODES_PER_TURN: usize = 1024;
 
 pub(super) struct Sweep<'a, L: Lane> {
     graph: &'a SearchLists<L>,

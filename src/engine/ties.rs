@@ -13,18 +13,14 @@ pub(crate) trait Judge<L: Lane>: Sync {
     /// Fails if the search may be wrong about the target, or about any node if there is none.
     fn check(&self, search: &Search<L>, target: Option<usize>) -> Result<(), Error>;
 
-    fn blur(&self) -> Blur;
+    /// Whether the weights were rounded before they were given, so that sums which differ may tie.
+    fn has_blur(&self) -> bool;
+
+    /// Whether an edge weighs something, and yet leads to a node that is no farther.
+    fn stalls(&self, search: &Search<L>, from: usize, edge: &(u32, L::Value)) -> bool;
 
     /// Sets how far rounding may have moved the distance of each settled node, if there is a blur.
     fn write_margins(&self, search: &Search<L>, margins: &mut [L::Value]);
-}
-
-/// Whether the weights were rounded before they were given, so that sums which differ may tie.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Blur {
-    None,
-    Unsigned,
-    Signed,
 }
 
 pub(super) struct Ties<'a, L: Lane> {
@@ -69,7 +65,7 @@ impl<'a, L: Lane> Ties<'a, L> {
         let lane = self.graph.lane;
         self.search.start([(source, lane.unit())], lane.none());
         self.edges.clear();
-        if L::IS_OPAQUE || self.judge.blur() != Blur::None {
+        if L::IS_OPAQUE || self.judge.has_blur() {
             self.graph.explore(&mut self.search, |_, _| false, progress)?;
             self.judge.check(&self.search, target)?;
             return self.judge_each_edge(id(source), progress);
@@ -121,8 +117,8 @@ impl<'a, L: Lane> Ties<'a, L> {
     /// Looks at all edges after the search, when the margins are known.
     fn judge_each_edge(&mut self, source: u32, progress: &Progress<'_>) -> Result<(), Error> {
         let Self { graph, judge, search, margins, edges, .. } = self;
-        let (lane, blur, distances) = (graph.lane, judge.blur(), search.distances());
-        if blur != Blur::None && margins.is_empty() {
+        let (lane, distances) = (graph.lane, search.distances());
+        if judge.has_blur() && margins.is_empty() {
             *margins = memory::filled(lane.unit(), graph.edges.len())?;
         }
         judge.write_margins(search, margins);
@@ -135,15 +131,14 @@ impl<'a, L: Lane> Ties<'a, L> {
                     return L::is_better(&sum, &lane.none()) && !L::is_better(&distances[to], &sum);
                 }
                 let margin = lane.combine(&margins[from], &margins[to]);
-                // A tiny edge must not tie both ways, which would make a cycle of it.
                 !L::is_better(&lane.combine(&distances[to], &margin), &sum)
-                    && (blur == Blur::Signed
-                        || L::is_better(start, &distances[to])
-                        || L::ties(value, &lane.unit()))
             };
             for onward in graph.edges.get(from).chunks(64) {
-                let heads = pick(onward, is_tie).map(|place| onward[place].0);
-                memory::extend(edges, heads.filter(|&to| to != source).map(|to| (id(from), to)))?;
+                // A tiny edge must not tie both ways, which would make a cycle of it.
+                let ties = pick(onward, is_tie)
+                    .map(|place| &onward[place])
+                    .filter(|edge| edge.0 != source && !judge.stalls(search, from, edge));
+                memory::extend(edges, ties.map(|&(to, _)| (id(from), to)))?;
             }
             ticker.tick(1 + graph.edges.get(from).len())?;
         }

@@ -45,6 +45,9 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// Whether its loops are written with vectors.
     const IS_VECTOR: bool = false;
 
+    /// Whether its values are [`whole`](Self::whole) numbers.
+    const IS_WHOLE: bool = false;
+
     /// No path. Nothing is worse, and combining keeps it.
     fn none(self) -> Self::Value;
 
@@ -58,6 +61,12 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     #[inline]
     fn ties(a: &Self::Value, b: &Self::Value) -> bool {
         !Self::is_better(a, b) & !Self::is_better(b, a)
+    }
+
+    /// The number that a value is, if the lane [has such](Self::IS_WHOLE).
+    #[inline(always)]
+    fn whole(_: &Self::Value) -> u64 {
+        0
     }
 
     /// The instruction set for its vector loops.

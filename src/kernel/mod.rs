@@ -17,7 +17,7 @@ mod vector_lanes;
 
 pub(crate) use aligned::Aligned;
 pub(crate) use lane::{Lane, RUN, STEPS_PER_NODE, TILE_ROWS};
-pub(crate) use scalar_lanes::{CheckedSum, Sum, SumBig, SumU128};
+pub(crate) use scalar_lanes::{CappedSum, CheckedSum, Sum, SumBig, SumU128};
 pub(crate) use simd::Simd;
 pub(crate) use vector_lanes::{
     BottleneckU8, BottleneckU16, BottleneckU32, SumF32, SumF64, SumU8, SumU16, SumU32, SumU64,

@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 
 use super::Lane;
 use crate::Weight;
+use crate::weight::layout::{self, Family, Parts};
 
 /// Sums that saturate at "no path".
 #[derive(Clone, Copy)]
@@ -56,6 +57,60 @@ impl Lane for SumBig {
 
     fn is_better(a: &Self::Value, b: &Self::Value) -> bool {
         a.as_ref().is_some_and(|a| b.as_ref().is_none_or(|b| a < b))
+    }
+}
+
+/// Sums of a plain number in its own type, whose greatest value is no path.
+pub(crate) struct CappedSum<W>(PhantomData<fn() -> W>);
+
+impl<W: Weight> CappedSum<W> {
+    pub(crate) const APPLIES: bool =
+        matches!(layout::built_in_family::<W>(), Family::Integer | Family::Float { .. })
+            && !layout::may_be_opaque::<W>();
+
+    pub(crate) fn new() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<W> Clone for CappedSum<W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for CappedSum<W> {}
+
+impl<W: Weight> Lane for CappedSum<W> {
+    type Value = W;
+
+    const IS_WHOLE: bool = matches!(layout::built_in_family::<W>(), Family::Integer);
+
+    #[inline(always)]
+    fn whole(value: &W) -> u64 {
+        layout::as_i64(value).cast_unsigned()
+    }
+
+    #[inline(always)]
+    fn none(self) -> W {
+        let greatest = Parts::of::<W>().integer_range().map(|(_, max)| layout::of_i64(max));
+        greatest.unwrap_or_else(|| layout::of_f64(f64::INFINITY))
+    }
+
+    #[inline(always)]
+    fn unit(self) -> W {
+        W::zero()
+    }
+
+    /// The widest integers may go past "no path", which is no better.
+    #[inline(always)]
+    fn combine(self, a: &W, b: &W) -> W {
+        a.checked_add(b).unwrap_or_else(|| self.none())
+    }
+
+    #[inline(always)]
+    fn is_better(a: &W, b: &W) -> bool {
+        a < b
     }
 }
 

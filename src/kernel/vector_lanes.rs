@@ -26,6 +26,12 @@ macro_rules! vector_lane {
             #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
             const RELAX_NANOS: f64 = 0.006 * size_of::<$element>() as f64;
             const IS_VECTOR: bool = true;
+            const IS_WHOLE: bool = !matches!(stringify!($element).as_bytes(), [b'f', ..]);
+
+            #[inline(always)]
+            fn whole(value: &$element) -> u64 {
+                num_traits::AsPrimitive::as_(*value)
+            }
 
             #[inline]
             fn none(self) -> $element {

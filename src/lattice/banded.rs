@@ -17,50 +17,66 @@ pub(super) fn band_of<const STATES: usize>(
     band.start.min(end)..end
 }
 
-/// Checks that there is memory for the first `rows` rows: a `Row` for each, and a `Cell` for each
-/// cell of its band.
-pub(super) fn ensure_rows<Row, Cell, const STATES: usize>(
-    lattice: &impl Lattice<STATES>,
-    rows: usize,
+/// Checks that there is memory for some rows: a `Row` for each, and a `Cell` for each cell of its band.
+pub(super) fn ensure_rows<Row, Cell>(
+    rows: Range<usize>,
+    band: impl Fn(usize) -> Range<usize>,
 ) -> Result<(), Error> {
-    let what = || format!("a table of {rows} rows of up to {} cells", lattice.size().1);
-    let index_bytes = memory::bytes_of::<Row>(rows, 1);
+    let what = || {
+        format!(
+            "a table of {} rows of {} cells",
+            rows.len(),
+            band(rows.start + rows.len() / 2).len()
+        )
+    };
+    let index_bytes = memory::bytes_of::<Row>(rows.len(), 1);
     // Asked first, because an absurd number of rows would take too long to add up.
     memory::ensure(index_bytes, what)?;
-    let row_bytes = |row| memory::bytes_of::<Cell>(1, band_of(lattice, row).len());
-    memory::ensure((0..rows).map(row_bytes).fold(index_bytes, u128::saturating_add), what)
+    let row_bytes = |row| memory::bytes_of::<Cell>(1, band(row).len());
+    memory::ensure(rows.clone().map(row_bytes).fold(index_bytes, u128::saturating_add), what)
 }
+
+/// A row's first column, and where its items are.
+type Row = (usize, Range<usize>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Banded<T> {
-    /// For each row, its first column and where its items are.
-    rows: Vec<(usize, Range<usize>)>,
+    first_row: usize,
+    rows: Vec<Row>,
     items: Vec<T>,
 }
 
 impl<T: Clone> Banded<T> {
+    pub(super) const ROW_BYTES: u128 = size_of::<Row>() as u128;
+
     pub(super) fn new<const STATES: usize>(
         lattice: &impl Lattice<STATES>,
         blank: T,
     ) -> Result<Self, Error> {
         let (rows, cols) = lattice.size();
-        let rows = if cols == 0 { 0 } else { rows };
-        ensure_rows::<(usize, Range<usize>), T, STATES>(lattice, rows)?;
+        Self::of_rows(0..if cols == 0 { 0 } else { rows }, |row| band_of(lattice, row), blank)
+    }
 
-        let mut len = 0;
+    pub(super) fn of_rows(
+        rows: Range<usize>,
+        band: impl Fn(usize) -> Range<usize>,
+        blank: T,
+    ) -> Result<Self, Error> {
+        ensure_rows::<Row, T>(rows.clone(), &band)?;
+        let (first_row, mut len) = (rows.start, 0);
         let place = |row| {
-            let band = band_of(lattice, row);
+            let band = band(row);
             len += band.len();
             (band.start, len - band.len()..len)
         };
-        let rows = memory::collect((0..rows).map(place))?;
-        Ok(Self { rows, items: memory::filled(blank, len)? })
+        let rows = memory::collect(rows.map(place))?;
+        Ok(Self { first_row, rows, items: memory::filled(blank, len)? })
     }
 }
 
 impl<T> Banded<T> {
     pub(super) fn get(&self, (row, col): (usize, usize)) -> Option<&T> {
-        let (first_col, items) = self.rows.get(row)?;
+        let (first_col, items) = self.rows.get(row.checked_sub(self.first_row)?)?;
         self.items[items.clone()].get(col.checked_sub(*first_col)?)
     }
 

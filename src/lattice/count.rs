@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use num_traits::{CheckedAdd, One, Zero};
 
-use super::merge::{Combine, Merge, Stored};
+use super::merge::{Combine, Merge};
 use super::sweep::Sweep;
 use super::{Lattice, Move};
 use crate::{Error, Place};
@@ -29,7 +29,8 @@ pub(super) fn modulo<const STATES: usize>(
     if modulus == 0 {
         return Err(Error::InvalidArgument { reason: "the modulus is zero".to_owned() });
     }
-    let add = move |a: u64, b: u64| {
+    // The count from the left comes last, and is the one to wait for.
+    let add = move |b: u64, a: u64| {
         let (reduced, is_below) = a.overflowing_sub(modulus - b);
         select_unpredictable(is_below, a.wrapping_add(b), reduced)
     };
@@ -54,26 +55,14 @@ impl<C: Zero> Default for Exact<C> {
     }
 }
 
-/// Zero already means that no path arrives, so a count is stored without an `Option`.
-#[derive(Clone)]
-struct PlainCount<C>(C);
-
-impl<C: Clone + Default + Send> Stored<C> for PlainCount<C> {
-    #[inline(always)]
-    fn new(count: Option<C>) -> Self {
-        Self(count.unwrap_or_default())
-    }
-
-    #[inline(always)]
-    fn get(&self) -> Option<&C> {
-        Some(&self.0)
-    }
-}
-
 struct Add<F>(F);
 
 impl<C: Clone + Default + Send, F: Fn(C, C) -> C + Sync> Merge<C> for Add<F> {
-    type Stored = PlainCount<C>;
+    /// Zero already means that no path arrives.
+    #[inline(always)]
+    fn stand_in() -> Option<C> {
+        Some(C::default())
+    }
 
     #[inline(always)]
     fn merge(&self, kept: C, new: C) -> (C, bool) {

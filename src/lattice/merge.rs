@@ -4,29 +4,14 @@ use std::hint::select_unpredictable;
 
 /// Makes one value of two that reach the same cell in the same state.
 pub(super) trait Merge<V>: Sync {
-    /// How a cell stores a value that it may not have.
-    type Stored: Stored<V>;
+    /// A value that stands for no path, if there is one. A state that has it counts as reached.
+    #[inline(always)]
+    fn stand_in() -> Option<V> {
+        None
+    }
 
     /// The merged value, and whether `new` displaced `kept`.
     fn merge(&self, kept: V, new: V) -> (V, bool);
-}
-
-/// The stored form of an `Option<V>`.
-pub(super) trait Stored<V>: Clone + Send {
-    fn new(value: Option<V>) -> Self;
-    fn get(&self) -> Option<&V>;
-}
-
-impl<V: Clone + Send> Stored<V> for Option<V> {
-    #[inline(always)]
-    fn new(value: Self) -> Self {
-        value
-    }
-
-    #[inline(always)]
-    fn get(&self) -> Option<&V> {
-        self.as_ref()
-    }
 }
 
 /// Keeps the least value, or the greatest if `MAX`. Of equal values it keeps the earlier.
@@ -40,8 +25,6 @@ impl<const MAX: bool> Best<MAX> {
 }
 
 impl<V: PartialOrd + Clone + Send, const MAX: bool> Merge<V> for Best<MAX> {
-    type Stored = Option<V>;
-
     #[inline(always)]
     fn merge(&self, kept: V, new: V) -> (V, bool) {
         let displaced = Self::beats(&new, &kept);
@@ -53,8 +36,6 @@ impl<V: PartialOrd + Clone + Send, const MAX: bool> Merge<V> for Best<MAX> {
 pub(super) struct Combine<F>(pub(super) F);
 
 impl<V: Clone + Send, F: Fn(V, V) -> V + Sync> Merge<V> for Combine<F> {
-    type Stored = Option<V>;
-
     #[inline(always)]
     fn merge(&self, kept: V, new: V) -> (V, bool) {
         (self.0(kept, new), false)

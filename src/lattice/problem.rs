@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use num_traits::{CheckedAdd, One, Zero};
 
+use super::checkpoints::{self, STAGE_BYTES};
 use super::merge::{Best, Combine};
 use super::sweep::Sweep;
 use super::{GridPath, Move, Table, Traceback, count};
@@ -148,7 +149,8 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     }
 
     /// The path that has the [`min_value`](Self::min_value). Of equally good ends it takes the first by
-    /// row, column and state. It needs one byte for each cell of the band and each state.
+    /// row, column and state. It needs one byte for each cell of the band and each state, up to 32 MiB.
+    /// Past that it sweeps twice, in memory that grows with the columns times the square root of the rows.
     ///
     /// # Errors
     ///
@@ -164,7 +166,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        self.trace_min()?.best_path()
+        checkpoints::best_path(Sweep::new(self, Best::<false>)?, STAGE_BYTES)
     }
 
     /// Like [`min_path`](Self::min_path), but the path that has the [`max_value`](Self::max_value).
@@ -183,10 +185,11 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        self.trace_max()?.best_path()
+        checkpoints::best_path(Sweep::new(self, Best::<true>)?, STAGE_BYTES)
     }
 
-    /// The paths of least value to every cell, at the cost of one [`min_path`](Self::min_path).
+    /// The paths of least value to every cell, in one sweep, with a byte for each cell of the band and
+    /// each state.
     ///
     /// # Errors
     ///
@@ -202,10 +205,10 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        Traceback::new(self, Best::<false>)
+        Traceback::of(&Sweep::new(self, Best::<false>)?)
     }
 
-    /// The paths of greatest value to every cell, at the cost of one [`max_path`](Self::max_path).
+    /// The paths of greatest value to every cell, at the cost of [`trace_min`](Self::trace_min).
     ///
     /// # Errors
     ///
@@ -221,7 +224,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        Traceback::new(self, Best::<true>)
+        Traceback::of(&Sweep::new(self, Best::<true>)?)
     }
 
     /// The values of all paths from a start to an end, combined by `merge`, or `None` if there is no

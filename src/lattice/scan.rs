@@ -99,7 +99,7 @@ fn scan<T: Sync, By: Weigh<T>, L: Accumulator, const MAX: bool, const TRACE: boo
         };
     };
     let finish = |block: Block<L>| block.is_tame.then_some(()).ok_or(());
-    let blocks = &mut tiling.blocks(rows).map(block);
+    let blocks = &mut tiling.blocks(0..rows).map(block);
     if wavefront::run(&mut strips, blocks, &advance, finish).is_err() {
         return Ok(Outcome::Declined);
     }

@@ -3,12 +3,13 @@
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 
+use super::checkpoints::{self, STAGE_BYTES};
 use super::count::overflow_at_corner;
 use super::merge::{Best, Merge};
 use super::sweep::Sweep;
 use super::wavefront::Tiling;
 use super::weigh::Weigh;
-use super::{GridPath, Traceback, scan};
+use super::{GridPath, scan};
 use crate::weight::layout::{self, Validity, validity};
 use crate::weight::wide::Wide;
 use crate::{Error, Grid, Place, Weight};
@@ -70,10 +71,11 @@ fn sweep<T: Sync, W: Weight, V: Clone + PartialEq + Send + Sync, const TRACE: bo
         |cell| start(weights.weigh(cell)?.borrow()),
         |sum, _, cell| add(sum, weights.weigh(cell)?.borrow()),
     );
+    let sweep = Sweep::new(&lattice, merge)?;
     if TRACE {
-        return Traceback::new(&lattice, merge)?.best_path();
+        return checkpoints::best_path(sweep, STAGE_BYTES);
     }
-    Ok(Sweep::new(&lattice, merge)?.value()?.map(GridPath::untraced))
+    Ok(sweep.value()?.map(GridPath::untraced))
 }
 
 /// What is known of a path's sum in a type that cannot be widened.
@@ -118,8 +120,6 @@ impl<T: Weight, const MAX: bool> Sum<T, MAX> {
 struct BestSum;
 
 impl<T: Weight, const MAX: bool> Merge<Sum<T, MAX>> for BestSum {
-    type Stored = Option<Sum<T, MAX>>;
-
     fn merge(&self, kept: Sum<T, MAX>, new: Sum<T, MAX>) -> (Sum<T, MAX>, bool) {
         let displaced = match (&kept, &new) {
             (Sum::Unknown, _) => false,

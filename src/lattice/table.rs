@@ -3,7 +3,7 @@
 use super::Lattice;
 use super::banded::Banded;
 use super::merge::Merge;
-use super::row::Slot;
+use super::segment::Slot;
 use super::sweep::Sweep;
 use crate::Error;
 

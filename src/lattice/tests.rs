@@ -7,11 +7,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::banded::Banded;
-use super::merge::Combine;
+use super::merge::{Best, Combine};
 use super::sweep::Sweep;
 use super::wavefront::Tiling;
 use super::weigh::{Itself, Weigh};
-use super::{Lattice, Move, scan, sum};
+use super::{Lattice, Move, Traceback, checkpoints, scan, sum};
 use crate::{Grid, Weight};
 
 /// Its values depend on every step and on the order of every merge.
@@ -102,6 +102,21 @@ proptest! {
             sweep.run(table.rows_mut()).map(|end| (end, table))
         });
         assert_eq!(whole, tiled);
+    }
+
+    #[test]
+    fn checkpoints_give_the_path_of_a_whole_traceback(
+        mut lattice in lattices(),
+        tiling in tilings(7),
+        leftward in prop::option::of(-2..0_isize),
+        stage_bytes in 1..300_u128,
+    ) {
+        lattice.moves.extend(leftward.map(|right| Move::new(1, right)));
+        lattice.nan_cells.truncate(lattice.cols % 2);
+        let sweep = Sweep::new(&lattice, Best::<false>).unwrap();
+        let whole = Traceback::of(&sweep).and_then(|traceback| traceback.best_path());
+        let tiling = if leftward.is_some() { sweep.tiling } else { tiling };
+        assert_eq!(checkpoints::best_path(Sweep { tiling, ..sweep }, stage_bytes), whole);
     }
 
     #[test]

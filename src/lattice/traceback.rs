@@ -3,8 +3,8 @@
 use std::iter;
 
 use super::banded::Banded;
+use super::cell::{Arrival, FIRST_MOVE, STARTED, UNREACHED};
 use super::merge::Merge;
-use super::row::{Arrival, FIRST_MOVE, STARTED, UNREACHED};
 use super::sweep::Sweep;
 use super::{Lattice, Move};
 use crate::Error;
@@ -93,13 +93,9 @@ pub struct Traceback<'a, L, const STATES: usize = 1> {
 }
 
 impl<'a, L: Lattice<STATES>, const STATES: usize> Traceback<'a, L, STATES> {
-    pub(super) fn new(lattice: &'a L, merge: impl Merge<L::Value>) -> Result<Self, Error> {
-        let moves = lattice.moves().len();
-        if moves > MAX_MOVES {
-            let reason = format!("a traceback allows {MAX_MOVES} moves, and there are {moves}");
-            return Err(Error::InvalidArgument { reason });
-        }
-        let sweep = Sweep::new(lattice, merge)?;
+    pub(super) fn of(sweep: &Sweep<'a, L, impl Merge<L::Value>, STATES>) -> Result<Self, Error> {
+        let lattice = sweep.lattice;
+        check_move_count(lattice.moves())?;
         let mut arrivals = Banded::new(lattice, [UNREACHED; STATES])?;
         let best_end = sweep.run(arrivals.rows_mut())?.map(|end| (end.cell, end.state));
         Ok(Self { lattice, arrivals, best_end })
@@ -138,21 +134,41 @@ impl<'a, L: Lattice<STATES>, const STATES: usize> Traceback<'a, L, STATES> {
         if arrival.is_none_or(|&arrival| arrival < STARTED) {
             return Ok(None);
         }
-        let last_state = state;
-        let path = GridPath::ending_at(cell, move |cell| {
-            let index = self.arrivals.get(cell)?[state].checked_sub(FIRST_MOVE)?;
-            let step = self.lattice.moves()[usize::from(index)];
+        path_along(self.lattice, (cell, state), move |cell| {
+            let step = move_of(self.lattice.moves(), self.arrivals.get(cell)?[state])?;
             state = step.from;
             Some(step)
-        })?;
-        let first_state = path.moves.first().map_or(last_state, |step| step.from);
-        Ok(self.total(&path, first_state).map(|total| path.with_total(total)))
+        })
     }
+}
 
-    /// Walking the path again is what saves storing a value for each cell.
-    fn total(&self, path: &GridPath<()>, first_state: usize) -> Option<L::Value> {
-        let start = self.lattice.start(path.cells[0], first_state)?;
-        iter::zip(&path.moves, &path.cells[1..])
-            .try_fold(start, |total, (&step, &cell)| self.lattice.step(&total, step, cell))
+pub(super) fn check_move_count(moves: &[Move]) -> Result<(), Error> {
+    if moves.len() > MAX_MOVES {
+        let reason = format!("a traceback allows {MAX_MOVES} moves, and there are {}", moves.len());
+        return Err(Error::InvalidArgument { reason });
     }
+    Ok(())
+}
+
+/// `None` where the path starts.
+#[inline]
+pub(super) fn move_of(moves: &[Move], arrival: Arrival) -> Option<Move> {
+    Some(moves[usize::from(arrival.checked_sub(FIRST_MOVE)?)])
+}
+
+/// The path that ends in a cell and state, given the move into each of its cells from there back.
+pub(super) fn path_along<L: Lattice<STATES>, const STATES: usize>(
+    lattice: &L,
+    (end, last_state): ((usize, usize), usize),
+    arrival: impl FnMut((usize, usize)) -> Option<Move> + Clone,
+) -> Result<Option<GridPath<L::Value>>, Error> {
+    let path = GridPath::ending_at(end, arrival)?;
+    // Walking the path again is what saves storing a value for each cell.
+    let start =
+        lattice.start(path.cells[0], path.moves.first().map_or(last_state, |step| step.from));
+    let mut steps = iter::zip(&path.moves, &path.cells[1..]);
+    let total = start.and_then(|start| {
+        steps.try_fold(start, |total, (&step, &cell)| lattice.step(&total, step, cell))
+    });
+    Ok(total.map(|total| path.with_total(total)))
 }

@@ -27,22 +27,23 @@ impl Tiling {
         let is_small = width < 2 * MIN_STRIP_COLS || rows.saturating_mul(width) < 8 * TILE_CELLS;
         let threads = if is_small { 1 } else { parallel::thread_count() };
         let strip_cols = width.div_ceil(threads).max(MIN_STRIP_COLS);
-        let block_rows = (TILE_CELLS / strip_cols).max(1);
+        // Rows may go in pairs.
+        let block_rows = (TILE_CELLS / strip_cols).max(1).next_multiple_of(2);
         let is_shared = threads > 1 && cols / strip_cols <= MAX_STRIPS_PER_THREAD * threads;
         Self { block_rows, strip_cols: if is_shared { strip_cols } else { usize::MAX } }
     }
 
     pub(super) fn strips(self, cols: usize) -> impl Iterator<Item = Range<usize>> {
-        cut(cols, self.strip_cols)
+        cut(0..cols, self.strip_cols)
     }
 
-    pub(super) fn blocks(self, rows: usize) -> impl Iterator<Item = Range<usize>> {
+    pub(super) fn blocks(self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         cut(rows, self.block_rows)
     }
 }
 
-fn cut(len: usize, piece: usize) -> impl Iterator<Item = Range<usize>> {
-    (0..len).step_by(piece).map(move |start| start..start + piece.min(len - start))
+fn cut(all: Range<usize>, piece: usize) -> impl Iterator<Item = Range<usize>> {
+    all.clone().step_by(piece).map(move |start| start..start + piece.min(all.end - start))
 }
 
 /// Takes each block through every strip with `advance` and then hands it to `finish`.

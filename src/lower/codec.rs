@@ -3,7 +3,7 @@
 use super::kept::Searcher;
 use super::source::BLOCK;
 use crate::Error;
-use crate::engine::{Edges, Engine, Methods, Stop};
+use crate::engine::{Edges, Engine, Methods, Spread, Stop};
 use crate::graph::Shape;
 use crate::kernel::Lane;
 use crate::support::bits;
@@ -73,9 +73,8 @@ pub(super) trait Codec: Send + Sync + 'static {
         Methods::Any
     }
 
-    /// Whether all edges are known to have the same value.
-    fn is_uniform(&self) -> bool {
-        false
+    fn spread(&self) -> Spread {
+        Spread::Any
     }
 
     /// See [`LaneRules::lookahead`](crate::engine::LaneRules::lookahead).

@@ -12,7 +12,7 @@ use super::potentials::potentials;
 use super::rung::Encoded;
 use super::source::{BuiltIn, BySlot, Source};
 use super::{Ladder, survey};
-use crate::engine::{Blur, Edges, Engine, Search, Stop};
+use crate::engine::{Edges, Engine, Search, Stop};
 use crate::kernel::{SumBig, SumU128};
 use crate::support::memory;
 use crate::support::progress::Progress;
@@ -239,17 +239,21 @@ impl<L: ExactLane> KeptCodec for Exact<L> {
         self.scale.exceeds(L::count(value) + self.height(to), |part| limit.number(part))
     }
 
-    fn blur(&self) -> Blur {
-        match self.family {
-            Family::Float { .. } if self.heights.is_some() => Blur::Signed,
-            Family::Float { .. } => Blur::Unsigned,
-            _ => Blur::None,
-        }
+    fn has_blur(&self) -> bool {
+        matches!(self.family, Family::Float { .. })
     }
 
-    /// A margin is 2ε times the sizes of the weights along the tree.
+    fn stalls(&self, search: &Search<L>, from: usize, (to, value): &(u32, L::Value)) -> bool {
+        let (to, distances) = (*to as usize, search.distances());
+        let gain = L::count(&distances[to]) - L::count(&distances[from]);
+        !self.shift(gain, to, from).is_positive()
+            && self.shift(L::count(value), to, from).is_positive()
+    }
+
+    /// A margin is 2ε times the sizes of the weights along the tree, or 8ε to cover their padding.
     fn write_margins(&self, search: &Search<L>, margins: &mut [L::Value]) {
         let Family::Float { digits } = self.family else { return };
+        let dropped = digits - if self.is_padded { 4 } else { 2 };
         let (nodes, count) = (search.settled().iter().map(|&node| node as usize), |node: usize| {
             L::count(&search.distances()[node])
         });
@@ -259,7 +263,7 @@ impl<L: ExactLane> KeptCodec for Exact<L> {
             let before = if parent == node { L::Count::zero() } else { L::count(&margins[parent]) };
             margins[node] = L::value(before + weight.abs());
         }
-        nodes.for_each(|node| margins[node] = L::value(L::count(&margins[node]) >> (digits - 2)));
+        nodes.for_each(|node| margins[node] = L::value(L::count(&margins[node]) >> dropped));
     }
 
     fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {

@@ -10,7 +10,7 @@ use super::survey::{self, Extremes, FloatSurvey};
 use super::whole::REWEIGHTING_BITS;
 use super::{Ladder, exact};
 use crate::Error;
-use crate::engine::{Edges, Engine, Methods, Stop};
+use crate::engine::{Edges, Engine, Methods, Spread, Stop};
 use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
 use crate::support::lists::Lists;
 use crate::support::parallel::real;
@@ -205,8 +205,8 @@ where
         self.may_saturate.then(|| row.find_saturated(self.lane, &self.lane.unit(), graph.shape))?
     }
 
-    fn is_uniform(&self) -> bool {
-        self.is_uniform
+    fn spread(&self) -> Spread {
+        if self.is_uniform { Spread::Equal } else { Spread::Any }
     }
 
     fn methods(&self) -> Methods {

@@ -55,7 +55,7 @@ impl<C: Codec> Rung for Encoded<'_, C> {
         let codec = &self.codec;
         let rules = LaneRules {
             methods: codec.methods(),
-            is_uniform: codec.is_uniform(),
+            spread: codec.spread(),
             lookahead: codec.lookahead(),
         };
         codec.lane().write_rows(self, rules, request, &|index, values| {

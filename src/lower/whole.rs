@@ -15,7 +15,7 @@ use super::source::{BuiltIn, Source};
 use super::survey::{self, Extremes};
 use super::{Ladder, diameter};
 use crate::Error;
-use crate::engine::{Edges, Engine, Stop};
+use crate::engine::{BUCKETS, Edges, Engine, Spread, Stop};
 use crate::kernel::{Lane, Simd, SumU8, SumU16, SumU32, SumU64};
 use crate::support::lists::Lists;
 use crate::support::memory;
@@ -134,7 +134,7 @@ impl Ladder<'_, '_> {
             codec: Whole::new(SumU64(simd), units),
         };
         let lane_for = |distance: u64| lane_for(distance.cast_signed()).clamp(narrowest, safest);
-        let step = edges.codec.is_uniform().then_some(units.heaviest.cast_unsigned());
+        let step = (units.lightest == units.heaviest).then_some(units.heaviest.cast_unsigned());
         diameter::guess_lane(SumU64(simd), &edges, step, &lane_for, self.progress)
     }
 }
@@ -327,8 +327,12 @@ where
         );
     }
 
-    fn is_uniform(&self) -> bool {
-        self.units.lightest == self.units.heaviest
+    fn spread(&self) -> Spread {
+        match self.units.heaviest {
+            heaviest if heaviest == self.units.lightest => Spread::Equal,
+            heaviest if heaviest < as_i64(&BUCKETS) => Spread::Light,
+            _ => Spread::Any,
+        }
     }
 
     fn may_overflow(&self) -> bool {

@@ -1,8 +1,9 @@
-//! Next hops, found for all nodes at once when their target is first asked about, and then kept.
+//! Next hops. The first few toward a target are walked; then those of all nodes are found, and kept.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use super::routes::{best_step, total_via};
+use super::routes::{best_step, total_via, walk};
 use crate::support::bits;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
@@ -11,16 +12,28 @@ use crate::{Error, Row, Weight};
 /// In place of a hop: there is no path, or the distances do not tell it.
 const UNKNOWN: u32 = u32::MAX;
 
+/// Walks toward a target may take one step for so many nodes, before its column is the cheaper way.
+const NODES_PER_STEP: usize = 8;
+
 /// Nothing is prepared until a hop is asked for.
 #[derive(Clone)]
-pub(super) struct Hops<W>(OnceLock<Arc<Table<W>>>);
+pub(super) struct Hops<W>(OnceLock<Arc<Kept<W>>>);
 
-struct Table<W> {
-    /// The direct edges out of each node, and into it.
+struct Kept<W> {
+    targets: Vec<Target>,
+    edges: OnceLock<DirectEdges<W>>,
+}
+
+#[derive(Default)]
+struct Target {
+    walked_steps: AtomicUsize,
+    /// Each node's hop.
+    column: OnceLock<Box<[u32]>>,
+}
+
+struct DirectEdges<W> {
     onward: Lists<W>,
     into: Lists<()>,
-    /// For each target, each node's hop.
-    columns: Vec<OnceLock<Box<[u32]>>>,
 }
 
 impl<W> Default for Hops<W> {
@@ -32,23 +45,33 @@ impl<W> Default for Hops<W> {
 impl<W: Weight> Hops<W> {
     /// The hop from one node toward another, unless rounding hides it. Hops that are known lead to the
     /// target by way of known hops.
-    #[inline]
     pub(super) fn get(&self, rows: &[Row<W>], from: usize, to: usize) -> Option<usize> {
         const WHY: &str = "there is memory for the next hops";
-        let table = self.0.get_or_init(|| Arc::new(Table::new(rows).expect(WHY)));
-        let hop = table.columns[to].get_or_init(|| table.column(rows, to).expect(WHY))[from];
+        let targets = || memory::collect(rows.iter().map(|_| Target::default())).expect(WHY);
+        let kept =
+            self.0.get_or_init(|| Arc::new(Kept { targets: targets(), edges: OnceLock::new() }));
+        let Target { walked_steps, column } = &kept.targets[to];
+        if column.get().is_none()
+            && walked_steps.load(Ordering::Relaxed) * NODES_PER_STEP < rows.len()
+            && let Some(route) = walk(rows, from, to)
+        {
+            walked_steps.fetch_add(route.len(), Ordering::Relaxed);
+            return route.get(1).copied();
+        }
+        let edges = kept.edges.get_or_init(|| DirectEdges::new(rows).expect(WHY));
+        let hop = column.get_or_init(|| edges.column(rows, to).expect(WHY))[from];
         (hop != UNKNOWN).then_some(hop as usize)
     }
 
     /// The same if it is at hand.
     #[inline]
     pub(super) fn kept(&self, from: usize, to: usize) -> Option<usize> {
-        let hop = self.0.get()?.columns[to].get()?[from];
+        let hop = self.0.get()?.targets[to].column.get()?[from];
         (hop != UNKNOWN).then_some(hop as usize)
     }
 }
 
-impl<W: Weight> Table<W> {
+impl<W: Weight> DirectEdges<W> {
     fn new(rows: &[Row<W>]) -> Result<Self, Error> {
         let mut onward = Lists::with_capacity(
             rows.len(),
@@ -58,7 +81,7 @@ impl<W: Weight> Table<W> {
             onward.push(bits::members(&row.direct).map(|to| (id(to), row.value(to).clone())))?;
         }
         let into = onward.without_values()?.reversed()?;
-        Ok(Self { onward, into, columns: memory::filled(OnceLock::new(), rows.len())? })
+        Ok(Self { onward, into })
     }
 
     /// Each node takes the step that a walk would take, if that arrives.

@@ -14,7 +14,8 @@ use crate::{Error, Finds, Naming, SparseGraph, Weight};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route<W, Node = usize> {
-    /// The sum of its edges. For floats it is their exact sum, rounded once.
+    /// The sum of its edges. Floats are added exactly and rounded once, though a cycle that is negative
+    /// by rounding alone raises each negative edge of the graph by a few units in its last place.
     pub total: W,
     /// Its nodes, both ends included and none twice.
     pub nodes: Vec<Node>,
@@ -39,7 +40,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Example
     ///
-    /// The two best routes, and all that tie for best:
+    /// The three best routes, and all that tie for best:
     ///
     /// ```
     /// let roads = [("a", "b", 1), ("b", "d", 2), ("a", "c", 2), ("c", "d", 2), ("a", "d", 3)];
@@ -53,8 +54,8 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     ///
-    /// Floats such as `0.1 + 0.2` and `0.3` tie without being equal. To get those too, `take` as many as
-    /// [`count_shortest_paths`](Self::count_shortest_paths) says.
+    /// Floats such as `0.1 + 0.2` and `0.3` tie without being equal. To get those too, compare with a
+    /// tolerance.
     pub fn simple_paths<A, B>(
         &self,
         from: A,

@@ -193,11 +193,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         sources: &[usize],
         limit: Option<W>,
     ) -> Result<SearchTree<W, N>, Error> {
-        if limit.as_ref().is_some_and(|limit| limit.partial_cmp(limit).is_none()) {
-            return Err(Error::InvalidArgument {
-                reason: "the limit of a search is NaN".to_owned(),
-            });
-        }
+        limit.as_ref().map(Error::unless_nan).transpose()?;
         let (mut distances, slot) = (Vec::<W>::new(), limit.as_slice());
         let limit = limit.is_some().then_some(&slot as &dyn Weights);
         let tree = self

@@ -90,8 +90,8 @@ impl<W: Weight> ShortestPaths<W> {
     /// The node after `from` on its [`path`](Self::path). It is `None` if there is no path or
     /// `from == to`. Following next hops always reaches `to`.
     ///
-    /// It takes O(1), once the first call for `to` has found the hops of all nodes in one pass over
-    /// the edges. Those are kept, at four bytes each, with a copy of the edges that routes use.
+    /// The first few calls for a `to` each walk a path. Then one pass over the edges finds the hops of all
+    /// nodes, and later calls take O(1). Those hops are kept, at four bytes each, with a copy of the edges.
     ///
     /// # Panics
     ///

@@ -60,9 +60,13 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// [`Error::NegativeCycle`], [`Error::ZeroCycle`] for one that another node reaches, or
     /// [`Error::TooLarge`]. Only a type with just its own addition can get [`Error::Overflow`].
     ///
+    /// Road data often has edges of length zero. Build the graph again from its [`edges`](Self::edges)
+    /// with the least unit for those, as in `weight.max(1)`.
+    ///
     /// # Complexity
     ///
     /// A search from each node, on rayon's current pool, with O(nodes + edges) of memory for each thread.
+    /// Floats are added exactly, which is about ten times slower if they differ in size by over 10¹⁸.
     ///
     /// # Example
     ///

@@ -290,7 +290,7 @@ pub(crate) fn is_opaque<W: Weight>() -> bool {
 
 /// The family of a type that is not opaque. A branch on this constant, or on the next, keeps the code
 /// for other families out of the user's build.
-pub(super) const fn built_in_family<W: Weight>() -> Family {
+pub(crate) const fn built_in_family<W: Weight>() -> Family {
     W::LAYOUT.family
 }
 

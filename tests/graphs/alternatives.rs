@@ -74,6 +74,21 @@ fn floats_tie_in_any_order_and_only_within_rounding() -> Result<(), Error> {
 }
 
 #[test]
+fn negative_edges_elsewhere_change_no_tie() -> Result<(), Error> {
+    let cycle = [(3, 4, 0.2), (4, 5, 0.7), (5, 3, -0.9)];
+    for (up, down) in
+        (1..30).flat_map(|up| (1..30).map(move |down| (f64::from(up), f64::from(down))))
+    {
+        let triangle = [(0, 1, up / 10.0), (1, 2, -down / 10.0), (0, 2, (up - down) / 10.0)];
+        let graph = SparseGraph::from_edges(6, triangle.into_iter().chain(cycle))?;
+        assert_eq!(graph.count_shortest_paths::<u8>(0, 2)?, 2, "{up}, {down}");
+    }
+    let tiny = [(0, 1, 1000.1), (1, 2, 1e-14), (2, 1, 1e-14), (2, 3, 1.0), (4, 5, -1.0)];
+    assert_eq!(SparseGraph::from_edges(6, tiny)?.betweenness()?[..4], [0.0, 2.0, 2.0, 0.0]);
+    Ok(())
+}
+
+#[test]
 fn a_zero_cycle_is_named_only_where_it_matters() -> Result<(), Error> {
     let edges = [("a", "b", 1), ("b", "d", 2), ("a", "c", 2), ("c", "e", 0), ("e", "d", 1)];
     let graph = NamedGraph::from_undirected_edges(edges)?.to_sparse()?;

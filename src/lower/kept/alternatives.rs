@@ -3,7 +3,7 @@
 use super::routes::Kept;
 use super::{KeptCodec, Wanted};
 use crate::Error;
-use crate::engine::{Blur, Judge, Ranking, Search, SearchLists};
+use crate::engine::{Judge, Ranking, Search, SearchLists};
 use crate::kernel::Lane;
 use crate::lower::codec::{Targets, Value};
 use crate::support::lists::Lists;
@@ -51,8 +51,12 @@ impl<C: KeptCodec> Judge<C::Lane> for Simple<C, C::Lane> {
         self.codec.check_dropped_sums(&self.finder, search, wanted)
     }
 
-    fn blur(&self) -> Blur {
-        self.codec.blur()
+    fn has_blur(&self) -> bool {
+        self.codec.has_blur()
+    }
+
+    fn stalls(&self, search: &Search<C::Lane>, from: usize, edge: &(u32, Value<C>)) -> bool {
+        self.codec.stalls(search, from, edge)
     }
 
     fn write_margins(&self, search: &Search<C::Lane>, margins: &mut [Value<C>]) {

@@ -13,7 +13,7 @@ pub(super) use searches::searcher;
 
 use super::codec::{Codec, Value};
 use crate::Error;
-use crate::engine::{Blur, Search, SearchLists, Skeleton};
+use crate::engine::{Search, SearchLists, Skeleton};
 use crate::kernel::Lane;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
@@ -151,8 +151,14 @@ pub(super) trait KeptCodec: Codec + Clone {
     /// The value for a new weight of an edge, if all that has been prepared holds for it too.
     fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<Value<Self>>;
 
-    fn blur(&self) -> Blur {
-        Blur::None
+    /// See [`Judge::has_blur`](crate::engine::Judge::has_blur).
+    fn has_blur(&self) -> bool {
+        false
+    }
+
+    /// See [`Judge::stalls`](crate::engine::Judge::stalls). Without a blur, no such edge ties.
+    fn stalls(&self, _: &Search<Self::Lane>, _from: usize, _edge: &(u32, Value<Self>)) -> bool {
+        false
     }
 
     /// See [`Judge::write_margins`](crate::engine::Judge::write_margins).

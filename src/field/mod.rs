@@ -1,0 +1,117 @@
+//! Routes across a grid in any direction.
+//!
+//! [`steps`] lists a cell's neighbours for the one search, [`spread`] runs it, and [`result`] is what
+//! it leaves.
+
+mod result;
+mod spread;
+mod steps;
+
+pub use result::DistanceField;
+pub use steps::Neighbors;
+
+use crate::{Error, Grid, Weight};
+use spread::{Extent, spread};
+
+/// A `(row, col)`.
+type Cell = (usize, usize);
+
+impl<T> Grid<T> {
+    /// The distance and the route to each cell from the nearest of `sources`, in any direction.
+    ///
+    /// `cost(from, to)` gives the cost of a step between two neighbouring cells, each a `(row, col)`
+    /// inside the grid. `None` and positive infinity forbid the step. It is asked about every step out
+    /// of a cell that is reached, perhaps twice, and must give the same answer each time. A source has
+    /// distance zero, even on a wall. Costs are added in the order of the route.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidWeight`] for a cost that is negative or NaN, naming the cell that it leads to.
+    /// - [`Error::Overflow`], naming a cell whose distance does not fit `W`.
+    /// - [`Error::InvalidArgument`] for a source outside the grid.
+    /// - [`Error::TooLarge`] past 2³² − 1 cells or the free memory.
+    ///
+    /// # Complexity
+    ///
+    /// O(n log n) for n cells, on one thread. It takes one `W` and one byte for each cell, or an
+    /// `Option<W>` for a `W` that is not a plain number.
+    ///
+    /// # Example
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Neighbors};
+    ///
+    /// let maze = Grid::from_rows(".#.\n.#.\n...".lines().map(str::chars))?;
+    /// let field = maze.distance_field([(0, 0)], Neighbors::Four, |_, to| (maze[to] == '.').then_some(1))?;
+    /// assert_eq!((field.distance((0, 2)), field.distance((0, 1))), (Some(6), None));
+    ///
+    /// let route = field.path((1, 2)).unwrap();
+    /// assert_eq!(maze.display_path(&route).to_string(), "[.]  #   .\n[.]  #  [.]\n[.] [.] [.]");
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn distance_field<W: Weight>(
+        &self,
+        sources: impl IntoIterator<Item = (usize, usize)>,
+        neighbors: Neighbors,
+        cost: impl Fn((usize, usize), (usize, usize)) -> Option<W>,
+    ) -> Result<DistanceField<W>, Error> {
+        spread(self, sources, neighbors, &cost, &Extent::Whole)
+    }
+
+    /// [`distance_field`](Self::distance_field), for only the cells at a distance of at most `limit`.
+    ///
+    /// Beyond clearing its memory, it costs in proportion to that area.
+    ///
+    /// # Errors
+    ///
+    /// Those of `distance_field`, though a distance past the limit cannot overflow, and
+    /// [`Error::InvalidArgument`] if the limit is NaN.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Neighbors};
+    ///
+    /// let effort = Grid::from_rows([[1, 1, 9], [1, 5, 1]])?;
+    /// let range = effort.distance_field_within([(0, 0)], 3, Neighbors::Four, |_, to| Some(effort[to]))?;
+    /// assert!(range.reached().eq([((0, 0), 0), ((0, 1), 1), ((1, 0), 1)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn distance_field_within<W: Weight>(
+        &self,
+        sources: impl IntoIterator<Item = (usize, usize)>,
+        limit: W,
+        neighbors: Neighbors,
+        cost: impl Fn((usize, usize), (usize, usize)) -> Option<W>,
+    ) -> Result<DistanceField<W>, Error> {
+        spread(self, sources, neighbors, &cost, &Extent::Within(limit))
+    }
+
+    /// [`distance_field`](Self::distance_field), which stops when it has the route to `goal`.
+    ///
+    /// It then has every cell that is nearer, and perhaps some that are as near.
+    ///
+    /// # Errors
+    ///
+    /// Those of `distance_field`, for the goal's distance only, and [`Error::InvalidArgument`] for a goal
+    /// outside the grid.
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Neighbors};
+    ///
+    /// let plain = Grid::from_fn(1000, 1000, |_, _| ())?;
+    /// let length = |from: (usize, usize), to: (usize, usize)| {
+    ///     Some(if from.0 == to.0 || from.1 == to.1 { 10 } else { 14 })
+    /// };
+    /// let field = plain.distance_field_until([(0, 0)], (2, 3), Neighbors::Eight, length)?;
+    /// assert_eq!((field.distance((2, 3)), field.distance((9, 9))), (Some(38), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn distance_field_until<W: Weight>(
+        &self,
+        sources: impl IntoIterator<Item = (usize, usize)>,
+        goal: (usize, usize),
+        neighbors: Neighbors,
+        cost: impl Fn((usize, usize), (usize, usize)) -> Option<W>,
+    ) -> Result<DistanceField<W>, Error> {
+        spread(self, sources, neighbors, &cost, &Extent::Until(goal))
+    }
+}

@@ -1,0 +1,107 @@
+//! The steps from a cell to its neighbours, and the byte that remembers one.
+
+use super::Cell;
+use crate::Error;
+use crate::engine::Trail;
+use crate::support::memory;
+
+/// The cells to which a route may step.
+///
+/// ```
+/// use gridpaths::{Grid, Neighbors};
+///
+/// let maze = Grid::from_rows([".#", "#."].map(str::chars))?;
+/// let across = |neighbors| maze.distance_field([(0, 0)], neighbors, |_, to| (maze[to] == '.').then_some(1));
+/// assert_eq!(across(Neighbors::Eight)?.distance((1, 1)), None);
+/// assert_eq!(across(Neighbors::EightCuttingCorners)?.distance((1, 1)), Some(1));
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Neighbors {
+    /// Up, down, left and right.
+    Four,
+    /// Also diagonally, where both straight steps beside that one are allowed.
+    Eight,
+    /// Also diagonally, even past a wall or between two.
+    EightCuttingCorners,
+}
+
+impl Neighbors {
+    /// Offers each step from a cell of a grid to `take`, which says whether it is allowed.
+    #[inline(always)]
+    pub(super) fn offer_steps(
+        self,
+        (row, col): Cell,
+        (rows, cols): Cell,
+        mut take: impl FnMut(Cell) -> bool,
+    ) {
+        let (above, below, before, after) =
+            (row.wrapping_sub(1), row + 1, col.wrapping_sub(1), col + 1);
+        let inside = [above < rows, below < rows, before < cols, after < cols];
+        let allowed = [
+            inside[0] && take((above, col)),
+            inside[1] && take((below, col)),
+            inside[2] && take((row, before)),
+            inside[3] && take((row, after)),
+        ];
+        let [up, down, left, right] = match self {
+            Self::Four => return,
+            Self::Eight => allowed,
+            Self::EightCuttingCorners => inside,
+        };
+        _ = up && left && take((above, before));
+        _ = up && right && take((above, after));
+        _ = down && left && take((below, before));
+        _ = down && right && take((below, after));
+    }
+}
+
+/// For each cell, where the one before it lies, and whether its distance is final.
+#[derive(Clone)]
+pub(super) struct Steps {
+    pub(super) cols: usize,
+    /// Two bits for the row and two for the column, each one more than its change, and [`SETTLED`].
+    marks: Vec<u8>,
+}
+
+const SETTLED: u8 = 1 << 4;
+
+impl Steps {
+    pub(super) fn new(cell_count: usize, cols: usize) -> Result<Self, Error> {
+        Ok(Self { cols, marks: memory::filled(0, cell_count)? })
+    }
+
+    #[inline]
+    pub(super) fn is_settled(&self, node: usize) -> bool {
+        self.marks[node] >= SETTLED
+    }
+
+    pub(super) fn unsettle(&mut self, node: usize) {
+        self.marks[node] = 0;
+    }
+}
+
+impl Trail for Steps {
+    const TRACKS_HEAP: bool = false;
+
+    /// In a grid of one or two columns a step may pass for another, which leads to the same cell.
+    #[inline(always)]
+    fn link(&mut self, from: usize, to: usize) {
+        let row = usize::from(from + 1 >= to) + usize::from(from > to + 1);
+        let col = from + self.cols + 1 - to - row * self.cols;
+        self.marks[to] = (row << 2 | col).to_le_bytes()[0];
+    }
+
+    #[inline(always)]
+    fn settle(&mut self, node: usize) -> bool {
+        let mark = self.marks[node];
+        self.marks[node] |= SETTLED;
+        mark < SETTLED
+    }
+
+    #[inline]
+    fn parent(&self, node: usize) -> usize {
+        let mark = usize::from(self.marks[node]);
+        node + (mark >> 2 & 3) * self.cols + (mark & 3) - self.cols - 1
+    }
+}

@@ -1,0 +1,99 @@
+//! The paths into one cell, and what is kept of them.
+
+use super::merge::Merge;
+use super::segment::Slot;
+
+/// A loop over moves with its first turns written out, so that a constant list folds away even where
+/// the optimiser finds the loop too large to unroll.
+macro_rules! for_each_move {
+    (($index:ident, $step:ident) in $moves:expr => $body:block) => {
+        for_each_move!($index, $step, $moves, $body, [0 1 2 3 4 5 6 7 8], 9)
+    };
+    ($index:ident, $step:ident, $moves:expr, $body:block, [$($turn:literal)*], $turns:literal) => {{
+        let moves = $moves;
+        $(if let ($index, Some(&$step)) = ($turn, moves.get($turn)) $body)*
+        for ($index, &$step) in ($turns..).zip(moves.get($turns..).unwrap_or_default()) $body
+    }};
+}
+pub(super) use for_each_move;
+
+/// How the best path arrived: one of the constants below, or `FIRST_MOVE` plus a move's index.
+pub(super) type Arrival = u8;
+pub(super) const UNREACHED: Arrival = 0;
+pub(super) const STARTED: Arrival = 1;
+pub(super) const FIRST_MOVE: Arrival = 2;
+
+/// What is kept of each cell after the sweep has passed it.
+pub(super) trait CellRecord<V, const STATES: usize>: Send {
+    fn of(slot: &Slot<V, STATES>, arrivals: [Arrival; STATES]) -> Self;
+}
+
+impl<V, const STATES: usize> CellRecord<V, STATES> for () {
+    #[inline(always)]
+    fn of(_: &Slot<V, STATES>, _: [Arrival; STATES]) {}
+}
+
+impl<V, const STATES: usize> CellRecord<V, STATES> for [Arrival; STATES] {
+    #[inline(always)]
+    fn of(_: &Slot<V, STATES>, arrivals: Self) -> Self {
+        arrivals
+    }
+}
+
+impl<V: Clone + Send, const STATES: usize> CellRecord<V, STATES> for Slot<V, STATES> {
+    #[inline(always)]
+    fn of(slot: &Self, _: [Arrival; STATES]) -> Self {
+        slot.clone()
+    }
+}
+
+#[inline(always)]
+#[allow(clippy::cast_possible_truncation, reason = "a traceback refuses more moves than fit")]
+pub(super) fn arrival(move_index: usize) -> Arrival {
+    FIRST_MOVE.wrapping_add(move_index as Arrival)
+}
+
+/// The paths found so far into one cell.
+///
+/// It is never moved as a whole: that would pack small values into one integer by way of the stack.
+pub(super) struct Found<V, const STATES: usize> {
+    pub(super) slot: Slot<V, STATES>,
+    pub(super) arrivals: [Arrival; STATES],
+    pub(super) has_nan: bool,
+}
+
+impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
+    #[inline(always)]
+    pub(super) fn nothing() -> Self {
+        Self { slot: [const { None }; STATES], arrivals: [UNREACHED; STATES], has_nan: false }
+    }
+
+    #[inline(always)]
+    #[allow(clippy::eq_op, reason = "only NaN differs from itself")]
+    pub(super) fn offer(
+        &mut self,
+        merge: &impl Merge<V>,
+        state: usize,
+        value: V,
+        arrival: Arrival,
+    ) {
+        self.has_nan |= value != value;
+        let (value, displaced) = match self.slot[state].take() {
+            Some(kept) => merge.merge(kept, value),
+            None => (value, true),
+        };
+        self.slot[state] = Some(value);
+        self.arrivals[state] = if displaced { arrival } else { self.arrivals[state] };
+    }
+
+    /// Writes the record, and then fills the states that no path reaches if the merge can.
+    #[inline(always)]
+    pub(super) fn finish<M: Merge<V>, N: CellRecord<V, STATES>>(&mut self, record: Option<&mut N>) {
+        if let Some(record) = record {
+            *record = N::of(&self.slot, self.arrivals);
+        }
+        for value in &mut self.slot {
+            *value = value.take().or_else(M::stand_in);
+        }
+    }
+}
