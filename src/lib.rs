@@ -1,4 +1,4 @@
-//! Exact, fast all-pairs shortest paths on graphs, and monotone path problems on grids.
+//! Exact, fast all-pairs shortest paths on graphs, and path problems on grids.
 //!
 //! ```
 //! use gridpaths::{Graph, Grid, floyd_warshall};

@@ -47,6 +47,7 @@ impl Race {
     }
 
     /// The median seconds of one run, given a function that times so many.
+    #[allow(clippy::unused_self, reason = "it reads like the other ways to time")]
     pub fn time_custom(
         &mut self,
         case: &str,

@@ -26,7 +26,7 @@ fn by_hand<W: Copy + Default + PartialOrd + Add<Output = W>, K: Ord>(
     far: W,
     pack: impl Fn(W, u32) -> K,
     unpack: impl Fn(K) -> (W, u32),
-) -> Option<W> {
+) -> W {
     let (mut distances, first) = (vec![far; SIDE * SIDE], SOURCE.0 * SIDE + SOURCE.1);
     distances[first] = W::default();
     let mut heap = BinaryHeap::from([Reverse(pack(W::default(), first as u32))]);
@@ -43,14 +43,15 @@ fn by_hand<W: Copy + Default + PartialOrd + Add<Output = W>, K: Ord>(
             }
         }
     }
-    Some(distances[CORNER.0 * SIDE + CORNER.1])
+    distances[CORNER.0 * SIDE + CORNER.1]
 }
 
-fn ours<W: Weight + Copy>(costs: &Grid<W>) -> Option<W> {
+fn ours<W: Weight + Copy>(costs: &Grid<W>) -> W {
     costs
         .distance_field([SOURCE], Neighbors::Four, |_, to| Some(costs[to]))
         .unwrap()
         .distance(CORNER)
+        .unwrap()
 }
 
 fn by_pathfinding<W: num_traits::Zero + Ord + Copy>(cost: impl Fn((usize, usize)) -> W) -> W {
@@ -72,7 +73,7 @@ pub fn fields(race: &mut Race) {
         "binary heap",
         || by_hand(&costs, u32::MAX, pack, |key| ((key >> 32) as u32, key as u32)),
     );
-    race.agree(name, || ours(&costs), "pathfinding", || Some(by_pathfinding(|cell| costs[cell])));
+    race.agree(name, || ours(&costs), "pathfinding", || by_pathfinding(|cell| costs[cell]));
 
     let (costs, name) = (costs.map(|&cost| f64::from(cost) / 7.0), &format!("{case}, f64"));
     let pack = |distance: f64, node: u32| (distance.to_bits(), node);
@@ -86,6 +87,6 @@ pub fn fields(race: &mut Race) {
         name,
         || ours(&costs),
         "pathfinding",
-        || Some(by_pathfinding(|cell| OrderedFloat(costs[cell])).0),
+        || by_pathfinding(|cell| OrderedFloat(costs[cell])).0,
     );
 }

@@ -109,7 +109,7 @@ pub fn edit_distance(race: &mut Race) {
         let [a, b] = [4, 5].map(|seed| letters(seed, 25_000));
         let value = || black_box(Edits(&a, &b)).min_value().unwrap();
         on_one_thread(|| {
-            race.agree(case, value, "rolling row", || edits_by_hand(black_box(&a), &b))
+            race.agree(case, value, "rolling row", || edits_by_hand(black_box(&a), &b));
         });
         let path = || Edits(&a, &b).min_path().unwrap().map(|path| path.total);
         race.agree(&format!("{case}, min_path, all threads"), path, "min_value", value);
@@ -180,7 +180,7 @@ pub fn affine_gaps(race: &mut Race) {
         let [a, b] = [4, 5].map(|seed| letters(seed, SIDE));
         let ours = || black_box(Affine(&a, &b)).max_value().unwrap();
         on_one_thread(|| {
-            race.agree(case, ours, "rolling row", || affine_by_hand(black_box(&a), &b))
+            race.agree(case, ours, "rolling row", || affine_by_hand(black_box(&a), &b));
         });
     }
 }
@@ -219,7 +219,7 @@ pub fn warping(race: &mut Race) {
                 || ours(pair, SIDE),
                 "rolling row",
                 || warp_by_hand(black_box(x), y, SIDE),
-            )
+            );
         });
     }
     let case = "DTW, 200000 samples, radius 16";

@@ -157,6 +157,12 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         self.entries.resize(self.len + ARITY, (self.lane.none(), 0));
     }
 
+    #[inline(always)]
+    pub(super) fn upcoming(&self) -> Option<u32> {
+        let ring = self.ring.as_ref().filter(|_| L::IS_WHOLE);
+        ring.and_then(Ring::upcoming).or_else(|| Some(self.entries.get(self.front.unwrap_or(0))?.1))
+    }
+
     /// Takes out the node with the best key.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {

@@ -78,6 +78,11 @@ impl Ring {
         Some(self.floor + (bucket - first) as u64)
     }
 
+    #[inline(always)]
+    pub(super) fn upcoming(&self) -> Option<u32> {
+        Some(self.links[self.firsts[bucket_of(self.least()?)] as usize].0)
+    }
+
     /// Takes out a node with the [`least`](Self::least) key.
     #[inline(always)]
     pub(super) fn pop(&mut self, key: u64) -> u32 {

@@ -188,7 +188,7 @@ impl<L: Lane, T: Trail> Search<L, T> {
     /// whole numbers and the graph is large enough to pay for that.
     pub(crate) fn expect_light_edges(&mut self) -> Result<(), Error> {
         /// Tests lower it, so that tiny graphs have buckets.
-        const LEAST_NODES: usize = if cfg!(test) { 0 } else { 512 };
+        const LEAST_NODES: usize = if cfg!(test) { 1 } else { 512 };
         let node_count = self.distances.len();
         if node_count < LEAST_NODES { Ok(()) } else { self.heap.add_ring(node_count) }
     }
@@ -228,6 +228,12 @@ impl<L: Lane, T: Trail> Search<L, T> {
         Some(node as usize)
     }
 
+    /// A node that is likely to be settled next.
+    #[inline(always)]
+    pub(crate) fn upcoming(&self) -> Option<usize> {
+        self.heap.upcoming().map(|node| node as usize)
+    }
+
     /// Follows the edges that leave a settled node.
     #[inline(always)]
     pub(crate) fn relax(
@@ -239,25 +245,6 @@ impl<L: Lane, T: Trail> Search<L, T> {
         self.relax_by_keys(from, edges, |search, to, distance| {
             on_improved(to, distance);
             search.key(to, distance)
-        });
-    }
-
-    /// The same on a grid with rows of `stride` nodes. The rows beside each improved node are asked for
-    /// here, and by `prefetch`.
-    #[inline(always)]
-    pub(crate) fn relax_with_prefetch(
-        &mut self,
-        from: usize,
-        edges: &[(u32, L::Value)],
-        stride: usize,
-        prefetch: impl Fn(usize),
-    ) {
-        self.relax_by_keys(from, edges, |search, to, distance| {
-            for beside in [to.wrapping_sub(stride), to + stride] {
-                prefetch_index::prefetch_index(&search.distances, beside);
-                prefetch(beside);
-            }
-            distance.clone()
         });
     }
 

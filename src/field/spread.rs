@@ -120,6 +120,13 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
         self.sources.iter().for_each(|&source| search.seed(source, lane.unit()));
         let (mut edges, mut overflowing) = (array::from_fn(|_| (0, lane.unit())), Vec::new());
         while let Some(node) = search.settle() {
+            // Cells take their turns all over the grid, and the cost most likely reads the grid too.
+            let next = search.upcoming().unwrap_or(node);
+            for near in [next, next.wrapping_sub(cols), next + cols] {
+                prefetch_index(search.distances(), near);
+                prefetch_index(cells, near);
+                search.trail_mut().prefetch(near);
+            }
             let start = search.distances()[node].clone();
             if self.limit.is_some_and(|limit| L::weight(&start) > Some(limit)) {
                 search.trail_mut().unsettle(node);
@@ -138,7 +145,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
                 memory::push(&mut overflowing, node)?;
             }
             search.reserve(edges.len())?;
-            search.relax_with_prefetch(node, edges, cols, |beside| prefetch_index(cells, beside));
+            search.relax(node, edges, |_, _| {});
         }
         let found = search.into_parts();
         overflowing

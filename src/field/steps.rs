@@ -76,6 +76,11 @@ impl Steps {
         self.marks[node] >= SETTLED
     }
 
+    #[inline(always)]
+    pub(super) fn prefetch(&self, node: usize) {
+        prefetch_index::prefetch_index(&self.marks, node);
+    }
+
     pub(super) fn unsettle(&mut self, node: usize) {
         self.marks[node] = 0;
     }

@@ -19,6 +19,20 @@ impl Simd {
         fearless_simd::dispatch!(self.0, _ => work())
     }
 
+    /// [`run`](Self::run) for a user's code, of which each copy adds to their build. It is compiled only
+    /// for vectors wider than those that every machine has.
+    #[inline(always)]
+    pub(crate) fn run_wide<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(debug_assertions)))]
+        if let Some(simd) = self.0.as_avx512() {
+            return fearless_simd::Simd::vectorize(simd, work);
+        } else if let Some(simd) = self.0.as_avx2() {
+            return fearless_simd::Simd::vectorize(simd, work);
+        }
+        _ = self;
+        work()
+    }
+
     /// The name of the instruction set that dispatch really selects, which compiler flags can raise
     /// above the one asked for.
     pub(crate) fn name(self) -> &'static str {

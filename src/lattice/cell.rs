@@ -29,25 +29,25 @@ pub(super) trait CellRecord<V, const STATES: usize>: Send {
 }
 
 impl<V, const STATES: usize> CellRecord<V, STATES> for () {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(_: &Slot<V, STATES>, _: [Arrival; STATES]) {}
 }
 
 impl<V, const STATES: usize> CellRecord<V, STATES> for [Arrival; STATES] {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(_: &Slot<V, STATES>, arrivals: Self) -> Self {
         arrivals
     }
 }
 
 impl<V: Clone + Send, const STATES: usize> CellRecord<V, STATES> for Slot<V, STATES> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(slot: &Self, _: [Arrival; STATES]) -> Self {
         slot.clone()
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 #[allow(clippy::cast_possible_truncation, reason = "a traceback refuses more moves than fit")]
 pub(super) fn arrival(move_index: usize) -> Arrival {
     FIRST_MOVE.wrapping_add(move_index as Arrival)
@@ -63,12 +63,12 @@ pub(super) struct Found<V, const STATES: usize> {
 }
 
 impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn nothing() -> Self {
         Self { slot: [const { None }; STATES], arrivals: [UNREACHED; STATES], has_nan: false }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     #[allow(clippy::eq_op, reason = "only NaN differs from itself")]
     pub(super) fn offer(
         &mut self,
@@ -87,7 +87,7 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
     }
 
     /// Writes the record, and then fills the states that no path reaches if the merge can.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn finish<M: Merge<V>, N: CellRecord<V, STATES>>(&mut self, record: Option<&mut N>) {
         if let Some(record) = record {
             *record = N::of(&self.slot, self.arrivals);

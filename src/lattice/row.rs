@@ -25,26 +25,26 @@ pub(super) struct OpenRow<'a, V, N, const STATES: usize> {
 }
 
 impl<V: Clone, N, const STATES: usize> OpenRow<'_, V, N, STATES> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn next_col(&self) -> usize {
         self.cells.first_col + self.done
     }
 
     /// The last finished cell with the others up to a column, and the records of those others.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn rest(&mut self, end: usize) -> (&mut [[V; STATES]], &mut [N]) {
         let values = &mut self.cells.values[self.done - 1..end - self.cells.first_col];
         (values, self.records.get_mut(self.done - self.given..).unwrap_or_default())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn pass_regular(&mut self, count: usize) {
         self.cells.is_reached[self.done..][..count].fill([true; STATES]);
         self.done += count;
     }
 
     /// Whether the last finished cell is reached in every state.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn is_whole(&self) -> bool {
         self.cells.is_reached[self.done - 1] == [true; STATES]
     }
@@ -66,14 +66,14 @@ pub(super) struct RowSweep<'a, L, M, const STATES: usize> {
 
 impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L, M, STATES> {
     /// A run clones each value, which is free only for plain data.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn has_runs(&self) -> bool {
         let is_near = |step: &Move| step.down == 1 || (step.down, step.right) == (0, 1);
         !mem::needs_drop::<L::Value>() && self.lattice.moves().iter().all(is_near)
     }
 
     /// With one state, a cell has little to do but wait for the one to its left. Two rows can wait together.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn goes_in_pairs(&self) -> bool {
         let (moves, reach) = (self.lattice.moves(), Reach::of(self.lattice.moves()));
         STATES == 1
@@ -125,7 +125,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
 
     /// Computes this row and the next together, as far as both are regular, if the lattice
     /// [goes in pairs](Self::goes_in_pairs). A NaN only stops it, so that errors come in the order of the rows.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn begin_pair<N: CellRecord<L::Value, STATES>>(
         &self,
         above: &Above<'_, L::Value, STATES>,
@@ -179,7 +179,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     }
 
     /// Finds the paths into one cell, whatever its surroundings.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn visit(
         &self,
         col: usize,

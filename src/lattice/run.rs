@@ -4,6 +4,8 @@
 //! Giving up on any other cell tells the compiler that every `Option` is `Some`, so a loop becomes the one
 //! that would be written by hand. The moves from the row above can go first, in a pass that is fit for
 //! vectors. Only those along the row then have to wait for each other.
+//!
+//! Unoptimised builds inline none of this, as nothing would fold away and each lattice would take megabytes.
 
 use std::array;
 
@@ -34,7 +36,7 @@ struct Draft<V, const STATES: usize> {
 }
 
 impl<V: Clone, const STATES: usize> Draft<V, STATES> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn filled(cell: &[V; STATES]) -> Self {
         Self {
             values: array::from_fn(|_| cell.clone()),
@@ -48,7 +50,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     ///
     /// `values` begins with the finished cell to the left of `first_col`, and `above` with the leftmost
     /// source of that column. All of `above` are reached.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn run<N: CellRecord<L::Value, STATES>>(
         &self,
         first_col: usize,
@@ -71,8 +73,8 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             && *pace == Pace::TwoPasses
             && count >= LEAST_FOR_TWO_PASSES
         {
-            let done = self.simd.run(
-                #[inline(always)]
+            let done = self.simd.run_wide(
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 move || self.in_two_passes(first_col, above, values, records),
             );
             *pace = if done < count { Pace::OnePass } else { Pace::TwoPasses };
@@ -85,7 +87,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     }
 
     /// The cells of the row above that the moves into one cell span, less one.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn span(&self) -> usize {
         let reach = Reach::of(self.lattice.moves());
         reach.right.saturating_add(reach.left)
@@ -121,7 +123,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         let lower_records = if is_recorded { &mut lower_records[..len - 1] } else { lower_records };
         count_regular(
             len - 1,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |index| {
                 let (col, [left, lower_left]) = (first_col + index, &mut lefts);
                 let corner = left.clone();
@@ -144,7 +146,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         )
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn in_two_passes<N: CellRecord<L::Value, STATES>>(
         &self,
         first_col: usize,
@@ -153,6 +155,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         records: &mut [N],
     ) -> usize {
         let mut draft = Draft::filled(&values[0]);
+        let mut own: [_; DRAFT_CELLS + 1] = array::from_fn(|_| values[0].clone());
         let (count, mut done) = (values.len() - 1, 0);
         while done < count {
             let wanted = DRAFT_CELLS.min(count - done);
@@ -161,14 +164,20 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
                 &above[done..][..wanted + self.span()],
                 &mut draft,
             );
-            let (values, records) =
-                (&mut values[done..=done + begun], records.get_mut(done..).unwrap_or_default());
-            let finished = self.finish::<N, false>(
-                first_col + done,
-                (&draft.values, &draft.arrivals),
-                values,
-                records,
+            let (sources, records) = (
+                (&draft.values[..], &draft.arrivals[..]),
+                records.get_mut(done..).unwrap_or_default(),
             );
+            let values = &mut values[done..=done + begun];
+            let finished = if self.lattice.moves().iter().any(|step| step.down == 0) {
+                own[0].clone_from(&values[0]);
+                let finished =
+                    self.finish::<N, false>(first_col + done, sources, &mut own[..=begun], records);
+                values[..=finished].clone_from_slice(&own[..=finished]);
+                finished
+            } else {
+                self.finish::<N, false>(first_col + done, sources, values, records)
+            };
             done += finished;
             if finished < wanted {
                 break;
@@ -179,7 +188,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
 
     /// The first pass: the moves from `above`, into as many cells as it has the sources of. It returns
     /// how many are regular, which is none if any has a NaN.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn begin<N>(
         &self,
         first_col: usize,
@@ -191,7 +200,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         let mut has_nan = false;
         let done = count_regular(
             count,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |index| {
                 let mut found = Found::nothing();
                 self.take_moves::<true, false>(
@@ -217,7 +226,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
 
     /// Finishes the cells after the first of `values`, and returns how many are regular. `sources` is
     /// the row above if the moves `DOWN` are still to be taken, and else a draft.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish<N: CellRecord<L::Value, STATES>, const DOWN: bool>(
         &self,
         first_col: usize,
@@ -233,7 +242,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         let arrivals = if is_recorded && !DOWN { &arrivals[..count] } else { &[] };
         count_regular(
             count,
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             |index| {
                 let sources = (&sources[index..][..=span], arrivals.get(index));
                 self.finish_cell::<N, DOWN>(
@@ -249,7 +258,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     }
 
     /// The cell becomes `left`, so that the next does not wait for memory.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn finish_cell<N: CellRecord<L::Value, STATES>, const DOWN: bool>(
         &self,
         col: usize,
@@ -272,7 +281,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
 
     /// Takes the moves that go `DOWN`, those `ALONG` the row, or both. Without the former, `window` is
     /// the cell as they have left it.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn take_moves<const DOWN: bool, const ALONG: bool>(
         &self,
         col: usize,
@@ -297,7 +306,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
 }
 
 /// Computes up to `count` cells, for as long as each is regular, and returns how many.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn count_regular(count: usize, mut cell: impl FnMut(usize) -> Option<()>) -> usize {
     // With the first cell outside the loop, what `step` loads and checks for the whole row is too.
     if count == 0 || cell(0).is_none() {

@@ -52,23 +52,23 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
         Ok(())
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn len(&self) -> usize {
         self.is_reached.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn cols(&self) -> Range<usize> {
         self.first_col..self.first_col + self.len()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn get(&self, index: usize, state: usize) -> Option<&V> {
         self.is_reached.get(index)?[state].then(|| &self.values[index][state])
     }
 
     /// The value from which a move `right` columns along reaches column `col`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn source(&self, col: usize, right: isize, state: usize) -> Option<&V> {
         self.get(col.checked_add_signed(right.checked_neg()?)?.wrapping_sub(self.first_col), state)
     }
@@ -78,7 +78,7 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
     }
 
     /// Takes the values out of `slot`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn set(&mut self, index: usize, slot: &mut Slot<V, STATES>) {
         for (state, value) in slot.iter_mut().enumerate() {
             self.is_reached[index][state] = value.is_some();
@@ -98,12 +98,15 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
     /// The first cell from `index` on that lacks a value, or the length.
     #[inline]
     pub(super) fn first_gap(&self, index: usize) -> usize {
-        /// So many flags are tested at once.
-        const RUN: usize = 32;
+        /// The flags that are set in runs of `RUN`, which are tested at once.
+        fn set_in_runs<const RUN: usize>(flags: &[bool]) -> usize {
+            let is_full = |run: &&[bool; RUN]| run.iter().fold(true, |all, &flag| all & flag);
+            RUN * flags.as_chunks().0.iter().take_while(is_full).count()
+        }
         let flags = self.is_reached[index..].as_flattened();
-        let is_full = |run: &&[bool; RUN]| run.iter().fold(true, |all, &flag| all & flag);
-        let runs = flags.as_chunks().0.iter().take_while(is_full).count();
-        let rest = flags[runs * RUN..].iter().take_while(|&&flag| flag).count();
-        index + (runs * RUN + rest) / STATES
+        let mut set = set_in_runs::<64>(flags);
+        set += set_in_runs::<8>(&flags[set..]);
+        set += set_in_runs::<1>(&flags[set..]);
+        index + set / STATES
     }
 }

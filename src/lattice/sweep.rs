@@ -160,7 +160,7 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
     ) {
         let mut finished = 0;
         let outcome = block.rows.chunks_mut(2).try_for_each(|rows| match rows {
-            [upper, lower] if self.row_sweep(0).goes_in_pairs() => {
+            [upper, lower] if const { STATES == 1 } && self.row_sweep(0).goes_in_pairs() => {
                 let (mut upper, mut lower) = (self.open(strip, upper)?, self.open(strip, lower)?);
                 let above = Above { nearest: strip.above.front(), all: &strip.above };
                 self.row_sweep(upper.0.row).begin_pair(&above, &mut upper.1, &mut lower.1);
@@ -178,13 +178,13 @@ impl<'a, L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'a, 
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn row_sweep(&self, row: usize) -> RowSweep<'_, L, M, STATES> {
         RowSweep { lattice: self.lattice, merge: &self.merge, simd: self.simd, row }
     }
 
     /// Lays out the part of a row that is in a strip, after the cells that it has brought along.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn open<'r, N>(
         &self,
         strip: &mut Strip<L::Value, STATES>,

@@ -7,12 +7,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::banded::Banded;
-use super::merge::{Best, Combine};
+use super::merge::{Best, Combine, Merge};
 use super::sweep::Sweep;
 use super::wavefront::Tiling;
 use super::weigh::{Itself, Weigh};
 use super::{Lattice, Move, Traceback, checkpoints, scan, sum};
-use crate::{Grid, Weight};
+use crate::{Error, Grid, Weight};
 
 /// Its values depend on every step and on the order of every merge.
 #[derive(Debug)]
@@ -63,6 +63,82 @@ fn lattices() -> impl Strategy<Value = Scrambled> {
         .prop_map(|(cols, bands, moves, nan_cells)| Scrambled { cols, bands, moves, nan_cells })
 }
 
+/// The same problem, wider and in any number of states. Values that own memory get no runs.
+struct Widened<'a, Owned>(&'a Scrambled, Vec<Move>, Owned);
+
+impl<Owned: Clone + PartialEq + Send + Sync, const STATES: usize> Lattice<STATES>
+    for Widened<'_, Owned>
+{
+    type Value = ((usize, f32), Owned);
+
+    fn size(&self) -> (usize, usize) {
+        (self.0.bands.len(), WIDENING * self.0.cols)
+    }
+
+    fn moves(&self) -> &[Move] {
+        &self.1
+    }
+
+    fn start(&self, cell: (usize, usize), state: usize) -> Option<Self::Value> {
+        Some((self.0.start(cell, state)?, self.2.clone()))
+    }
+
+    /// It refuses a step so seldom that most runs are long.
+    fn step(
+        &self,
+        (value, owned): &Self::Value,
+        step: Move,
+        cell: (usize, usize),
+    ) -> Option<Self::Value> {
+        let spared = || (value.0 % 101 > 100 / WIDENING).then_some(*value);
+        Some((self.0.step(value, step, cell).or_else(spared)?, owned.clone()))
+    }
+
+    fn band(&self, row: usize) -> Range<usize> {
+        self.0.bands[row].start..WIDENING * self.0.bands[row].end
+    }
+}
+
+/// Enough for two passes, whose least run is shorter in a build with debug assertions.
+const WIDENING: usize = if cfg!(debug_assertions) { 2 } else { 50 };
+
+fn check_runs<const STATES: usize>(lattice: &Scrambled, tiling: Tiling) {
+    type Outcome<const STATES: usize> = (Vec<Option<(usize, f32)>>, Banded<[u8; STATES]>);
+    fn outcome<Owned: Clone + PartialEq + Send + Sync, const STATES: usize>(
+        lattice: &Widened<'_, Owned>,
+        tiling: Tiling,
+    ) -> Result<Outcome<STATES>, Error> {
+        struct Mix;
+        impl<Owned> Merge<((usize, f32), Owned)> for Mix {
+            fn merge(
+                &self,
+                ((a, _), owned): ((usize, f32), Owned),
+                ((b, _), _): ((usize, f32), Owned),
+            ) -> (((usize, f32), Owned), bool) {
+                (((a.rotate_left(7) ^ b, 0.0), owned), a < b)
+            }
+        }
+        let sweep = Sweep::<_, _, STATES> { tiling, ..Sweep::new(lattice, Mix)? };
+        let mut table = Banded::new::<STATES>(lattice, [const { None }; STATES])?;
+        let mut arrivals = Banded::new::<STATES>(lattice, [0; STATES])?;
+        sweep.run(table.rows_mut()).and_then(|_| sweep.run(arrivals.rows_mut()))?;
+        let values = table.rows_mut().flatten().flatten().map(|value| Some(value.take()?.0));
+        Ok((values.collect(), arrivals))
+    }
+    let moves = || {
+        lattice
+            .moves
+            .iter()
+            .map(|step| step.between(step.from % STATES, step.to % STATES))
+            .collect()
+    };
+    let tiling = Tiling { strip_cols: tiling.strip_cols * WIDENING, ..tiling };
+    assert_eq!(
+        outcome::<_, STATES>(&Widened(lattice, moves(), ()), tiling),
+        outcome(&Widened(lattice, moves(), String::new()), tiling)
+    );
+}
+
 fn tilings(max_cols: usize) -> impl Strategy<Value = Tiling> {
     (1..10_usize, 1..max_cols)
         .prop_map(|(block_rows, strip_cols)| Tiling { block_rows, strip_cols })
@@ -102,6 +178,12 @@ proptest! {
             sweep.run(table.rows_mut()).map(|end| (end, table))
         });
         assert_eq!(whole, tiled);
+    }
+
+    #[test]
+    fn runs_give_the_table_and_error_of_single_cells(lattice in lattices(), tiling in tilings(20)) {
+        check_runs::<1>(&lattice, tiling);
+        check_runs::<2>(&lattice, tiling);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::iter;
 use std::panic::catch_unwind;
 
-use gridpaths::{Checked, Grid, Lattice, Move};
+use gridpaths::{Checked, Grid, Lattice, Move, Neighbors};
 
 use crate::{assert_too_large, under_cap};
 
@@ -44,6 +44,17 @@ fn building_a_grid() {
         assert_too_large(Grid::from_rows([iter::repeat_n(cell, HUGE)]));
         assert_too_large(Grid::from_rows([iter::from_fn(|| Some(cell))]));
         assert_too_large(Grid::from_rows(iter::repeat([cell])));
+    });
+}
+
+#[test]
+fn a_field() {
+    under_cap(MEGABYTES, || {
+        let plain = Grid::from_vec(HUGE / 4, 1, vec![(); HUGE / 4]).unwrap();
+        assert_too_large(plain.distance_field([(0, 0)], Neighbors::Four, |_, _| Some(1)));
+        assert_too_large(
+            plain.distance_field(iter::repeat((0, 0)), Neighbors::Four, |_, _| Some(1_u8)),
+        );
     });
 }
 

@@ -19,7 +19,7 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     ];
     let build = Command::new(env!("CARGO"))
         .args(["build", "--message-format=json-render-diagnostics", "--no-default-features"])
-        .args(["--example=pipe", "--example=expression", "--example=dtw"])
+        .args(["--example=pipe", "--example=expression", "--example=dtw", "--example=terrain"])
         .args(features.iter().filter(|(_, on)| *on).map(|(name, _)| format!("--features={name}")))
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .output()
@@ -179,5 +179,26 @@ fn dtw_refuses_what_it_cannot_measure() {
         ("-1e308", "too large"),
     ] {
         assert!(warp("1e308", y, &[]).unwrap_err().contains(complaint));
+    }
+}
+
+#[test]
+fn terrain_walks_around_water_and_draws_the_way() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("map.csv"), "heights\n0,-1,0\n0,-1,0\n0,0,0\n").unwrap();
+    let walk = |arguments: &str| {
+        run(Command::new(FOLDER.join("terrain")).current_dir(&folder).args(arguments.split(' ')))
+    };
+    // Six steps of a kilometre, at Tobler's 5.04 km/h on the flat.
+    let report = walk("map.csv --spacing 1000").unwrap();
+    assert_eq!(report, "(0, 0) to (0, 2): 1.19 hours in 6 steps, drawn in terrain.png\n");
+    assert!(fs::read(folder.path().join("terrain.png")).unwrap().starts_with(b"\x89PNG"));
+    for (arguments, cause) in [
+        ("map.csv --to 0 1", "not dry land"),
+        ("map.csv --from 3 0", "outside the 3 x 3 map"),
+        ("map.csv --spacing 0", "positive"),
+        ("absent.csv", "absent.csv"),
+    ] {
+        assert!(walk(arguments).unwrap_err().contains(cause), "{arguments}");
     }
 }

@@ -4,6 +4,7 @@ mod cases;
 mod counts;
 mod enumerated;
 mod examples;
+mod fields;
 mod limits;
 mod problems;
 mod published;

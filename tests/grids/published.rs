@@ -4,7 +4,7 @@ use std::path::Path;
 use std::str::FromStr;
 use std::{env, fs};
 
-use gridpaths::{Error, Grid, Lattice, Move};
+use gridpaths::{Error, Grid, Lattice, Move, Neighbors};
 
 use crate::problems::Seam;
 use crate::weighted::{Weighted, from_corner};
@@ -78,4 +78,27 @@ fn camera_seam() {
         u32::from(step_to((row, col + 1))) + u32::from(step_to((row + 1, col)))
     });
     assert_eq!(Seam(energy.unwrap()).min_value(), Ok(Some(480)));
+}
+
+#[test]
+#[ignore = "needs GRIDPATHS_DATA"]
+fn arena_routes() {
+    let [map, scenarios] =
+        ["arena.map", "arena.map.scen"].map(|name| String::from_utf8(read(name)).unwrap());
+    let arena = Grid::from_rows(map.lines().skip(4).map(str::chars)).unwrap();
+    let length = |from: (usize, usize), to: (usize, usize)| {
+        (arena[to] == '.')
+            .then(|| if from.0 == to.0 || from.1 == to.1 { 1.0 } else { 2_f64.sqrt() })
+    };
+    assert_eq!(scenarios.lines().skip(1).count(), 160);
+    for scenario in scenarios.lines().skip(1) {
+        let fields: Vec<&str> = scenario.split('\t').collect();
+        let [start, goal] =
+            [4, 6].map(|x| (fields[x + 1].parse().unwrap(), fields[x].parse().unwrap()));
+        let field = arena.distance_field_until([start], goal, Neighbors::Eight, length).unwrap();
+        assert!(
+            (field.distance(goal).unwrap() - fields[8].parse::<f64>().unwrap()).abs() < 1e-4,
+            "{scenario}"
+        );
+    }
 }

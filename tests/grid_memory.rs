@@ -1,0 +1,67 @@
+//! Peak memory, counted by the allocator. It is one test in a binary of its own, so nothing else
+//! allocates meanwhile.
+
+use gridpaths::{Grid, Lattice, Move, Neighbors};
+use peak_alloc::PeakAlloc;
+
+#[global_allocator]
+static ALLOCATOR: PeakAlloc = PeakAlloc;
+
+const LETTERS: usize = 25_000;
+const SIDE: usize = 2048;
+
+struct Edits(Vec<u8>, Vec<u8>);
+
+impl Lattice for Edits {
+    type Value = usize;
+
+    fn size(&self) -> (usize, usize) {
+        (self.0.len() + 1, self.1.len() + 1)
+    }
+
+    fn moves(&self) -> &[Move] {
+        &[Move::DIAGONAL, Move::DOWN, Move::RIGHT]
+    }
+
+    fn start(&self, cell: (usize, usize), _: usize) -> Option<usize> {
+        (cell == (0, 0)).then_some(0)
+    }
+
+    fn step(&self, edits: &usize, step: Move, (i, j): (usize, usize)) -> Option<usize> {
+        Some(edits + usize::from(step != Move::DIAGONAL || self.0[i - 1] != self.1[j - 1]))
+    }
+}
+
+fn scramble(index: usize) -> u8 {
+    (index * index / 7 % 251).to_le_bytes()[0]
+}
+
+fn peak_of<T>(name: &str, work: impl FnOnce() -> T) -> (T, usize) {
+    let before = ALLOCATOR.current_usage();
+    ALLOCATOR.reset_peak_usage();
+    let (result, bytes) = (work(), ALLOCATOR.peak_usage() - before);
+    println!("{name}: {bytes} bytes");
+    (result, bytes)
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "slow without --release")]
+fn long_alignments_and_fields_need_little_memory() {
+    let word = |first: usize| {
+        (first..first + LETTERS).map(|index| scramble(3 * index + first) % 4).collect()
+    };
+    let edits = Edits(word(0), word(40_001));
+    let (path, bytes) = peak_of("min_path", || edits.min_path().unwrap().unwrap());
+    assert!(bytes < 40_000_000);
+    assert_eq!(Some(path), edits.trace_min().unwrap().path_to((LETTERS, LETTERS), 0));
+
+    for heaviest in [1, 250] {
+        let costs =
+            Grid::from_fn(SIDE, SIDE, |row, col| 1 + scramble(row * 977 + col) % heaviest).unwrap();
+        let cost = |_, to| Some(u32::from(costs[to]));
+        let (_, bytes) = peak_of("a field", || {
+            costs.distance_field([(900, 900)], Neighbors::Four, cost).unwrap()
+        });
+        assert!(bytes < SIDE * SIDE * 11 / 2);
+    }
+}
