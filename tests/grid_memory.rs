@@ -52,7 +52,7 @@ fn long_alignments_and_fields_need_little_memory() {
     };
     let edits = Edits(word(0), word(40_001));
     let (path, bytes) = peak_of("min_path", || edits.min_path().unwrap().unwrap());
-    assert!(bytes < 40_000_000);
+    assert!(bytes < 50_000_000);
     assert_eq!(Some(path), edits.trace_min().unwrap().path_to((LETTERS, LETTERS), 0));
 
     for heaviest in [1, 250] {

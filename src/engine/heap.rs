@@ -1,4 +1,4 @@
-//! The heap of a search. If it tracks its nodes, it holds each at most once, and never outgrows the graph.
+//! The heap of a search. If it tracks its nodes, it never outgrows the graph.
 //!
 //! It is a plain queue for as long as the keys come in order, which they all do if the weights are equal.
 //! After that, whole keys close to the least can go into a [`Ring`] instead.

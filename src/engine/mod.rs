@@ -1,7 +1,8 @@
 //! Finds best paths on the values of any [`Lane`], knowing nothing of weight types.
 //!
 //! [`mod@prepare`] picks a method, by an [`estimate`] of its [`cost`] from a [`sample`]. [`dense`] closes
-//! the whole matrix; [`eliminate`] removes the sparse nodes, which gives a [`hierarchy`]; [`pieces`]
+//! the whole matrix; [`eliminate`] removes the sparse nodes while the [`outlook`] is good, which
+//! gives a [`hierarchy`]; [`pieces`]
 //! plans afresh for each unconnected part. On the edges' [`lists`] runs a [`search`] from one source
 //! or from both ends of a [`pair`], and [`batches`] of sources by a [`sweep`] or by [`levels`].
 //! [`shortcuts`] are an elimination that is kept for queries and edits; a [`panel`] takes many
@@ -18,6 +19,7 @@ mod heap;
 mod hierarchy;
 mod levels;
 mod lists;
+mod outlook;
 mod pair;
 mod panel;
 mod pieces;

@@ -5,6 +5,7 @@ use super::eliminate::{Reduced, eliminate};
 use super::estimate::{Crossing, Estimate};
 use super::hierarchy::Hierarchy;
 use super::lists::SearchLists;
+use super::outlook::Outlook;
 use super::{Edges, LaneRules, Method, Request, Stop, pieces};
 use crate::kernel::Lane;
 
@@ -104,8 +105,8 @@ pub(super) fn prepare<L: Lane>(
         return Ok(Prepared::Pieces(groups));
     }
     // Only trying tells how small the core gets.
-    if let Some(is_worthwhile) = estimate.elimination::<L>(edges) {
-        let reduced = eliminate(lane, edges, is_worthwhile, progress)?;
+    if let Some(outlook) = Outlook::of::<L>(&estimate, edges) {
+        let reduced = eliminate(lane, edges, |step| outlook.is_worthwhile::<L>(step), progress)?;
         if let Some(crossing) = estimate.crossing::<L>(&reduced) {
             return hierarchy(reduced, crossing);
         }

@@ -21,7 +21,7 @@ impl<T> Grid<T> {
     ///
     /// `cost(from, to)` gives the cost of a step between two neighbouring cells, each a `(row, col)`
     /// inside the grid. `None` and positive infinity forbid the step. It is asked about every step out
-    /// of a cell that is reached, perhaps twice, and must give the same answer each time. A source has
+    /// of a cell that is reached, perhaps more than once, and must give the same answer each time. A source has
     /// distance zero, even on a wall. Costs are added in the order of the route.
     ///
     /// # Errors
@@ -33,8 +33,9 @@ impl<T> Grid<T> {
     ///
     /// # Complexity
     ///
-    /// O(n log n) for n cells, on one thread. It takes one `W` and one byte for each cell, or an
-    /// `Option<W>` for a `W` that is not a plain number.
+    /// O(n log n) for n cells, on one thread. It takes one `W` and one byte for each cell, and a queue
+    /// for the rim of the search. In place of the `W` it is an `Option<W>` if `W` is not a plain number, or
+    /// if some sum gets to the top of its range, which also starts the search again.
     ///
     /// # Example
     ///
@@ -87,7 +88,7 @@ impl<T> Grid<T> {
 
     /// [`distance_field`](Self::distance_field), which stops when it has the route to `goal`.
     ///
-    /// It then has every cell that is nearer, and perhaps some that are as near.
+    /// It then has every cell that is nearer, if its distance fits, and perhaps some that are as near.
     ///
     /// # Errors
     ///

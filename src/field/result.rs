@@ -9,6 +9,7 @@ use crate::Weight;
 use crate::engine::Trail;
 use crate::kernel::Sum;
 use crate::support::lists::id;
+use crate::support::memory;
 
 /// The distance, the nearest source and a route for each cell of a grid. It does not borrow the grid.
 ///
@@ -30,8 +31,8 @@ pub struct DistanceField<W> {
     steps: Steps,
     rows: usize,
     only_source: Option<usize>,
-    /// Among several, each cell's source, once one has been asked for.
-    sources: OnceLock<Vec<u32>>,
+    /// Among several, each cell's source, once one has been asked for and if there is the memory.
+    sources: OnceLock<Option<Vec<u32>>>,
 }
 
 /// Arbitrary for a cell that is not settled.
@@ -81,8 +82,11 @@ impl<W: Weight> DistanceField<W> {
     #[track_caller]
     pub fn source(&self, cell: (usize, usize)) -> Option<(usize, usize)> {
         let node = self.settled(cell)?;
-        let nearest = || self.sources.get_or_init(|| self.find_sources())[node] as usize;
-        Some(self.cell(self.only_source.unwrap_or_else(nearest)))
+        let nearest = || match self.sources.get_or_init(|| self.find_sources()) {
+            Some(sources) => Some(sources[node] as usize),
+            None => self.steps.ancestry(node).last(),
+        };
+        Some(self.cell(self.only_source.or_else(nearest)?))
     }
 
     /// The cells of a cheapest route from the nearest source, both ends included, in O(its length).
@@ -103,7 +107,7 @@ impl<W: Weight> DistanceField<W> {
         Some(path)
     }
 
-    /// Each cell that has a distance, with that distance, row by row.
+    /// Each cell that has a distance, with that distance, row by row. It looks at all cells of the grid.
     ///
     /// ```
     /// # let road = gridpaths::Grid::from_rows([[1, 5, 2, 1]])?;
@@ -144,9 +148,9 @@ impl<W: Weight> DistanceField<W> {
     }
 
     /// Each route is followed only as far as a cell whose source is known.
-    fn find_sources(&self) -> Vec<u32> {
+    fn find_sources(&self) -> Option<Vec<u32>> {
         const UNKNOWN: u32 = u32::MAX;
-        let mut sources = vec![UNKNOWN; self.rows * self.steps.cols];
+        let mut sources = memory::filled(UNKNOWN, self.rows * self.steps.cols).ok()?;
         for node in self.nodes() {
             let (mut source, mut unknown) = (UNKNOWN, 0);
             for above in self.steps.ancestry(node) {
@@ -158,7 +162,7 @@ impl<W: Weight> DistanceField<W> {
             }
             self.steps.ancestry(node).take(unknown).for_each(|above| sources[above] = source);
         }
-        sources
+        Some(sources)
     }
 }
 

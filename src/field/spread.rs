@@ -9,6 +9,7 @@ use super::steps::Steps;
 use super::{Cell, DistanceField, Neighbors};
 use crate::engine::Search;
 use crate::kernel::{CappedSum, CheckedSum, Lane, Sum};
+use crate::support::bits::{self, Set};
 use crate::support::lists::id;
 use crate::support::memory;
 use crate::weight::layout::{Validity, validity};
@@ -148,9 +149,21 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
             search.relax(node, edges, |_, _| {});
         }
         let found = search.into_parts();
-        overflowing
+        let verdict = overflowing
             .into_iter()
-            .try_for_each(|node| self.check_overflow::<L>(node, &found, &mut edges))?;
+            .try_for_each(|node| self.check_overflow::<L>(node, &found, &mut edges));
+        match self.goal {
+            // The goal's distance does not fit either, if it has one.
+            Some(goal) if verdict.is_err() && !found.1.is_settled(goal) => {
+                if self.reaches::<L>(goal, &mut edges)? {
+                    return Err(Error::overflow_at(Place::Cell {
+                        row: goal / cols,
+                        col: goal % cols,
+                    }));
+                }
+            }
+            _ => verdict?,
+        }
         Ok(Some(found))
     }
 
@@ -185,6 +198,26 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
         })
     }
 
+    /// Whether any steps lead to a cell, whatever they cost.
+    fn reaches<L: OwnLane<W>>(
+        &self,
+        goal: usize,
+        room: &mut [(u32, L::Value); 8],
+    ) -> Result<bool, Error> {
+        let mut seen = Set::try_new(self.grid.as_slice().len())?;
+        let mut stack = memory::collect(self.sources.iter().copied())?;
+        while let Some(node) = stack.pop().filter(|_| !bits::contains(&seen, goal)) {
+            if !bits::contains(&seen, node) {
+                bits::insert(&mut seen, node);
+                memory::extend(
+                    &mut stack,
+                    self.edges::<L>(node, room)?.iter().map(|&(to, _)| to as usize),
+                )?;
+            }
+        }
+        Ok(bits::contains(&seen, goal))
+    }
+
     /// A sum that overflowed must lose, either at its cell or to where the field ends.
     fn check_overflow<L: OwnLane<W>>(
         &self,
@@ -193,7 +226,10 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
         room: &mut [(u32, L::Value); 8],
     ) -> Result<(), Error> {
         let distance = |node: usize| L::weight(&distances[node]).filter(|_| steps.is_settled(node));
-        let rim = self.limit.or_else(|| distance(self.goal?));
+        let rim = self
+            .limit
+            .filter(|limit| validity(*limit) == Validity::Finite)
+            .or_else(|| distance(self.goal?));
         for (to, cost) in self.edges::<L>(node, room)? {
             let (to, cols) = (*to as usize, self.grid.cols());
             if let Some((start, cost)) = distance(node).zip(L::weight(cost))

@@ -20,7 +20,7 @@ use crate::support::memory;
 pub enum Neighbors {
     /// Up, down, left and right.
     Four,
-    /// Also diagonally, where both straight steps beside that one are allowed.
+    /// Also diagonally, where the two straight steps beside that one, out of the same cell, are allowed.
     Eight,
     /// Also diagonally, even past a wall or between two.
     EightCuttingCorners,

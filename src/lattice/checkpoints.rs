@@ -15,18 +15,23 @@ use crate::Error;
 use crate::support::memory;
 
 /// The arrivals of a stage, unless fewer checkpoints would save more. Up to twice this needs no stages.
-pub(super) const STAGE_BYTES: u128 = 16 << 20;
+const STAGE_BYTES: u128 = 16 << 20;
 
 pub(super) fn best_path<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize>(
+    sweep: Sweep<'_, L, M, STATES>,
+) -> Result<Option<GridPath<L::Value>>, Error> {
+    check_move_count(sweep.lattice.moves())?;
+    match stages(&sweep)? {
+        Some(stages) => in_stages(sweep, stages),
+        None => Traceback::of(&sweep)?.best_path(),
+    }
+}
+
+pub(super) fn in_stages<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize>(
     mut sweep: Sweep<'_, L, M, STATES>,
-    stage_bytes: u128,
+    stages: Vec<Range<usize>>,
 ) -> Result<Option<GridPath<L::Value>>, Error> {
     let lattice = sweep.lattice;
-    check_move_count(lattice.moves())?;
-    let stages = stages(&sweep, stage_bytes)?;
-    if stages.len() < 2 {
-        return Traceback::of(&sweep)?.best_path();
-    }
     let (mut strips, mut checkpoints) = (sweep.strips()?, memory::with_capacity(stages.len())?);
     for rows in &stages {
         checkpoints.push(strips.iter().map(Strip::try_clone).collect::<Result<Vec<_>, _>>()?);
@@ -59,11 +64,11 @@ pub(super) fn best_path<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: us
     path_along(lattice, (end.cell, end.state), move |_| steps.next())
 }
 
-/// Cuts the rows so that the arrivals of one stage and all checkpoints take about the same memory.
+/// Cuts the rows so that the arrivals of one stage and all checkpoints take about the same memory,
+/// unless that would save nothing.
 fn stages<L: Lattice<STATES>, M, const STATES: usize>(
     sweep: &Sweep<'_, L, M, STATES>,
-    stage_bytes: u128,
-) -> Result<Vec<Range<usize>>, Error> {
+) -> Result<Option<Vec<Range<usize>>>, Error> {
     let (lattice, (rows, cols)) = (sweep.lattice, sweep.lattice.size());
     let rows = if cols == 0 { 0 } else { rows };
     // An absurd number of rows would take too long to add up.
@@ -73,12 +78,15 @@ fn stages<L: Lattice<STATES>, M, const STATES: usize>(
             + Banded::<()>::ROW_BYTES
     };
     let total = (0..rows).map(row_bytes).fold(0, u128::saturating_add);
-    if total <= 2 * stage_bytes {
-        return Ok(Vec::new());
+    if total <= 2 * STAGE_BYTES {
+        return Ok(None);
     }
     let checkpoint = (total / rows as u128)
         .saturating_mul(memory::bytes_of::<(L::Value, bool)>(sweep.reach.down + 1, 1));
-    let limit = total.saturating_mul(checkpoint).isqrt().max(stage_bytes);
+    let limit = total.saturating_mul(checkpoint).isqrt().max(STAGE_BYTES);
+    if total / 2 <= limit {
+        return Ok(None);
+    }
     memory::ensure(2 * limit, || format!("a path across {rows} rows of up to {cols} cells"))?;
     let (mut stages, mut first, mut bytes) = (Vec::new(), 0, 0);
     for row in 0..rows {
@@ -88,5 +96,5 @@ fn stages<L: Lattice<STATES>, M, const STATES: usize>(
             (first, bytes) = (row + 1, 0);
         }
     }
-    Ok(stages)
+    Ok(Some(stages))
 }

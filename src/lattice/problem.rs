@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use num_traits::{CheckedAdd, One, Zero};
 
-use super::checkpoints::{self, STAGE_BYTES};
+use super::checkpoints;
 use super::merge::{Best, Combine};
 use super::sweep::Sweep;
 use super::{GridPath, Move, Table, Traceback, count};
@@ -166,7 +166,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        checkpoints::best_path(Sweep::new(self, Best::<false>)?, STAGE_BYTES)
+        checkpoints::best_path(Sweep::new(self, Best::<false>)?)
     }
 
     /// Like [`min_path`](Self::min_path), but the path that has the [`max_value`](Self::max_value).
@@ -185,7 +185,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        checkpoints::best_path(Sweep::new(self, Best::<true>)?, STAGE_BYTES)
+        checkpoints::best_path(Sweep::new(self, Best::<true>)?)
     }
 
     /// The paths of least value to every cell, in one sweep, with a byte for each cell of the band and

@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 
-use super::checkpoints::{self, STAGE_BYTES};
+use super::checkpoints;
 use super::count::overflow_at_corner;
 use super::merge::{Best, Merge};
 use super::sweep::Sweep;
@@ -73,7 +73,7 @@ fn sweep<T: Sync, W: Weight, V: Clone + PartialEq + Send + Sync, const TRACE: bo
     );
     let sweep = Sweep::new(&lattice, merge)?;
     if TRACE {
-        return checkpoints::best_path(sweep, STAGE_BYTES);
+        return checkpoints::best_path(sweep);
     }
     Ok(sweep.value()?.map(GridPath::untraced))
 }

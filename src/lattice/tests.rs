@@ -191,14 +191,15 @@ proptest! {
         mut lattice in lattices(),
         tiling in tilings(7),
         leftward in prop::option::of(-2..0_isize),
-        stage_bytes in 1..300_u128,
+        stage_rows in 1..12_usize,
     ) {
         lattice.moves.extend(leftward.map(|right| Move::new(1, right)));
         lattice.nan_cells.truncate(lattice.cols % 2);
         let sweep = Sweep::new(&lattice, Best::<false>).unwrap();
         let whole = Traceback::of(&sweep).and_then(|traceback| traceback.best_path());
         let tiling = if leftward.is_some() { sweep.tiling } else { tiling };
-        assert_eq!(checkpoints::best_path(Sweep { tiling, ..sweep }, stage_bytes), whole);
+        let stages = Tiling { block_rows: stage_rows, ..tiling }.blocks(0..lattice.bands.len());
+        assert_eq!(checkpoints::in_stages(Sweep { tiling, ..sweep }, stages.collect()), whole);
     }
 
     #[test]

@@ -13,6 +13,7 @@
 //! in this crate. A lane can also be [`kept`] for later calls.
 
 mod codec;
+mod counted;
 mod diameter;
 mod exact;
 mod float;

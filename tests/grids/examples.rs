@@ -189,9 +189,9 @@ fn terrain_walks_around_water_and_draws_the_way() {
     let walk = |arguments: &str| {
         run(Command::new(FOLDER.join("terrain")).current_dir(&folder).args(arguments.split(' ')))
     };
-    // Six steps of a kilometre, at Tobler's 5.04 km/h on the flat.
+    // Five steps of a kilometre, at Tobler's 5.04 km/h on the flat.
     let report = walk("map.csv --spacing 1000").unwrap();
-    assert_eq!(report, "(0, 0) to (0, 2): 1.19 hours in 6 steps, drawn in terrain.png\n");
+    assert_eq!(report, "(1, 0) to (0, 2): 0.99 hours in 5 steps, drawn in terrain.png\n");
     assert!(fs::read(folder.path().join("terrain.png")).unwrap().starts_with(b"\x89PNG"));
     for (arguments, cause) in [
         ("map.csv --to 0 1", "not dry land"),

@@ -131,7 +131,10 @@ impl Case {
         self.assert_field(
             until,
             weigh,
-            (|cell, distance| cell == *goal || distance < radius, |distance| distance <= radius),
+            (
+                |cell, distance| cell == *goal || (distance < radius && weigh(distance).is_some()),
+                |distance| distance <= radius,
+            ),
         );
     }
 }
@@ -189,6 +192,26 @@ fn a_diagonal_between_two_walls_needs_its_own_variant() -> Result<(), Error> {
     };
     assert_eq!(across(Neighbors::EightCuttingCorners)?, Some(4.414_213_562_373_095));
     assert_eq!(across(Neighbors::Eight)?, None);
+    Ok(())
+}
+
+#[test]
+fn an_overflow_counts_exactly_where_its_distance_is_asked_for() -> Result<(), Error> {
+    let road = Grid::from_rows([[200_u8, 200, 200, 200, 0, 1]])?;
+    let until = |goal| {
+        road.distance_field_until([(0, 0)], goal, Neighbors::Four, |_, to| {
+            Some(road[to]).filter(|&toll| toll > 0)
+        })
+    };
+    assert_eq!(until((0, 5))?.distance((0, 5)), None);
+    assert!(matches!(
+        until((0, 3)),
+        Err(Error::Overflow { at: Place::Cell { row: 0, col: 3 }, .. })
+    ));
+    let within =
+        |limit| road.distance_field_within([(0, 0)], limit, Neighbors::Four, |_, _| Some(1e308));
+    assert!(matches!(within(f64::INFINITY), Err(Error::Overflow { .. })));
+    assert_eq!(within(f64::MAX)?.reached().count(), 2);
     Ok(())
 }
 
