@@ -189,7 +189,7 @@ impl<L: Lane> SearchLists<L> {
     ) -> Result<bool, Error> {
         let (edges, progress) = (&self.edges, &Progress::default());
         let whole = Size { nodes: edges.len(), edges: edges.entry_count() };
-        let is_uniform = edges.entries().windows(2).all(|pair| L::ties(&pair[0].1, &pair[1].1));
+        let is_uniform = self.common_value().is_some();
         let best =
             |sample| Traversal::best::<L>(sample, sources.len(), whole.nodes <= MOST_KEPT_NODES);
         let sample = Sample::shallow(

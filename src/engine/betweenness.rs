@@ -30,6 +30,8 @@ impl<L: Lane> SearchLists<L> {
         );
         let mut total = memory::filled(0.0, node_count)?;
         let mut held: Vec<Vec<f64>> = vec![Vec::new(); JOBS_HELD * workers];
+        let step = self.common_value();
+        let heads = step.map(|_| self.edges.without_values()).transpose()?;
         let spares = Spares::new();
         progress.expect(real(node_count));
         for first in (0..node_count).step_by(job * held.len()) {
@@ -46,6 +48,7 @@ impl<L: Lane> SearchLists<L> {
                         ))
                     };
                     let (mut ties, mut shares) = spares.take().map_or_else(new, Ok)?;
+                    ties.uniform = heads.as_ref().zip(step);
                     memory::extend(sums, std::iter::repeat_n(0.0, node_count))?;
                     for source in first..node_count.min(first + job) {
                         ties.find(source, None, progress)?;

@@ -103,7 +103,7 @@ pub(super) fn crossing_nanos<L: Lane>(reduced: &Reduced<L::Value>) -> f64 {
 pub(super) fn search_nanos<L: Lane>(sample: Sample) -> f64 {
     let heap_steps = match sample.spread {
         Spread::Equal => 0,
-        Spread::Light => 3,
+        Spread::Light => (2 + sample.width()).ilog2().saturating_sub(2).min(6),
         Spread::Any => (2 + sample.width()).ilog2(),
     };
     let node = SETTLING_NANOS + f64::from(heap_steps) * (HEAP_STEP_NANOS + L::RELAX_NANOS);

@@ -153,6 +153,12 @@ impl<L: Lane> SearchLists<L> {
         self.explore(&mut search, never, &Progress::default()).map(|()| search)
     }
 
+    /// The value of all edges, if they have one.
+    pub(super) fn common_value(&self) -> Option<&L::Value> {
+        let ((_, first), others) = self.edges.entries().split_first()?;
+        others.iter().all(|(_, value)| L::ties(value, first)).then_some(first)
+    }
+
     /// Whether nearly all edges of a sample have a bucket. Where many have none, buckets only add work.
     pub(super) fn seem_light(&self) -> bool {
         const SAMPLED: usize = 64;

@@ -60,7 +60,7 @@ impl<'a> Outlook<'a> {
             + outlook.nanos_to_close::<L>(SHORTCUTS_PER_JUNCTION, junctions);
         let mut sweeping = cost::removal_nanos(thin) + outlook.nanos_to_sweep::<L>(trimmed.nodes);
         // Where streets meet in a plane, three of four junctions are cheap, and sweeps gain from their going.
-        let is_flat = whole.edges <= 4 * whole.nodes && 8 * least_core <= junctions;
+        let is_flat = 2 * whole.edges <= 9 * whole.nodes && 8 * least_core <= junctions;
         let thinning = cost::removal_nanos(whole.nodes)
             + real(junctions) * THINNING_SHORTCUTS * shortcut_nanos
             + outlook.nanos_to_sweep::<L>(junctions / 4);

@@ -26,6 +26,8 @@ pub(crate) trait Judge<L: Lane>: Sync {
 pub(super) struct Ties<'a, L: Lane> {
     graph: &'a SearchLists<L>,
     judge: &'a dyn Judge<L>,
+    /// The graph without its values if they are all this one, which halves what a search reads.
+    pub(super) uniform: Option<(&'a Lists<()>, &'a L::Value)>,
     search: Search<L>,
     /// The edges that were no worse than any before them, each with its sum.
     offers: Vec<(u32, u32, L::Value)>,
@@ -42,6 +44,7 @@ impl<'a, L: Lane> Ties<'a, L> {
         Ok(Self {
             graph,
             judge,
+            uniform: None,
             search: graph.take_search()?,
             offers: Vec::new(),
             margins: Vec::new(),
@@ -70,7 +73,10 @@ impl<'a, L: Lane> Ties<'a, L> {
             self.judge.check(&self.search, target)?;
             return self.judge_each_edge(id(source), progress);
         }
-        self.search_with_offers(target, progress)?;
+        match self.uniform {
+            Some((heads, step)) => self.search_with_offers(heads, |()| step, target, progress),
+            None => self.search_with_offers(&self.graph.edges, |value| value, target, progress),
+        }?;
         let distances = self.search.distances();
         memory::extend(&mut self.edges, std::iter::repeat_n((0, 0), self.offers.len()))?;
         let mut count = 0;
@@ -84,15 +90,17 @@ impl<'a, L: Lane> Ties<'a, L> {
 
     /// Most edges lose at once, so only the others need a second look.
     #[inline(never)]
-    fn search_with_offers(
+    fn search_with_offers<V>(
         &mut self,
+        lists: &'a Lists<V>,
+        value_of: impl Fn(&'a V) -> &'a L::Value,
         target: Option<usize>,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
         let Self { graph, search, offers, .. } = self;
         let (lane, mut ticker) = (graph.lane, progress.ticker());
         while let Some(from) = search.settle() {
-            let (distances, edges) = (search.distances(), graph.edges.get(from));
+            let (distances, edges) = (search.distances(), lists.get(from));
             let start = distances[from].clone();
             // A node as far as the target may still lead to it.
             if target.is_some_and(|target| L::is_better(&distances[target], &start)) {
@@ -101,12 +109,12 @@ impl<'a, L: Lane> Ties<'a, L> {
             memory::reserve(offers, edges.len())?;
             for edges in edges.chunks(64) {
                 let distances = search.distances();
-                for place in pick(edges, |to, value| {
-                    !L::is_better(&distances[to], &lane.combine(&start, value))
-                }) {
+                let sum = |value: &'a V| lane.combine(&start, value_of(value));
+                for place in pick(edges, |to, value| !L::is_better(&distances[to], &sum(value))) {
                     let (to, value) = &edges[place];
-                    offers.push((id(from), *to, lane.combine(&start, value)));
-                    search.relax(from, &edges[place..=place], |to, _| graph.edges.prefetch(to));
+                    offers.push((id(from), *to, sum(value)));
+                    search
+                        .relax(from, &[(*to, value_of(value).clone())], |to, _| lists.prefetch(to));
                 }
             }
             ticker.tick(1 + edges.len())?;
@@ -190,14 +198,13 @@ impl<'a, L: Lane> Ties<'a, L> {
     }
 }
 
-/// The places of the edges that are `wanted`, of at most 64. Whether one is cannot be foreseen, so nothing branches on it.
+/// The places of the edges that are `wanted`, of 1 to 64. Whether one is cannot be foreseen, so nothing branches on it.
 #[inline(always)]
-fn pick<V>(edges: &[(u32, V)], wanted: impl Fn(usize, &V) -> bool) -> Ones {
+fn pick<'a, V>(edges: &'a [(u32, V)], wanted: impl Fn(usize, &'a V) -> bool) -> Ones {
     let picked = edges
         .iter()
-        .rev()
         .fold(0, |word: u64, (to, value)| 2 * word + u64::from(wanted(*to as usize, value)));
-    Ones::of(picked)
+    Ones::of(picked.reverse_bits() >> (64 - edges.len()))
 }
 
 /// A path between two nodes that have one.

@@ -142,6 +142,12 @@ proptest! {
     }
 
     #[test]
+    fn equal_weights((size, edges) in cases(Just(0)), weight in 0..3) {
+        let edges = edges.into_iter().map(|(from, to, _)| (from, to, weight)).collect();
+        assert_alternatives(&(size, edges), &Scale { of: |whole| whole, back: |&whole| whole, fits: |_| true });
+    }
+
+    #[test]
     fn totals_that_overflow(case in cases(prop_oneof![1..4, 60..120])) {
         assert_alternatives(&case, &Scale { of: |whole| i8::try_from(whole).unwrap(), back: |&byte| byte.into(), fits: |total| total < 128 });
     }
