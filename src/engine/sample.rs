@@ -78,10 +78,11 @@ impl Sample {
         Ok(Self { reach, depth, turn_rate: real(1 + scout.turns) / real(2 + scout.hops), ..self })
     }
 
-    /// The same for what an elimination leaves. Its shortcuts are as long as in a plane.
+    /// The same for what an elimination leaves. Its shortcuts reach past its nodes' spacing in a plane.
     pub(super) fn of_core(self, core: Size) -> Self {
         let share = real(core.nodes) / real(self.whole.nodes.max(1));
-        let depth = num_traits::cast(real(self.depth) * share.sqrt()).unwrap_or(self.depth);
+        let depth = num_traits::cast(real(self.depth) * (share * share.sqrt()).sqrt())
+            .unwrap_or(self.depth);
         Self { whole: core, reach: core, depth: depth.max(1), spread: Spread::Any, ..self }
     }
 
