@@ -1,6 +1,6 @@
 //! Routes across a grid in any direction.
 //!
-//! [`steps`] lists a cell's neighbours for the one search, [`spread`] runs it, and [`result`] is what
+//! [`steps`] lists a cell's neighbours for the one search, [`mod@spread`] runs it, and [`result`] is what
 //! it leaves.
 
 mod result;
