@@ -62,6 +62,7 @@ fn long_alignments_and_fields_need_little_memory() {
         let (_, bytes) = peak_of("a field", || {
             costs.distance_field([(900, 900)], Neighbors::Four, cost).unwrap()
         });
-        assert!(bytes < SIDE * SIDE * 11 / 2);
+        // A weight and a byte for each cell, 2 MiB of buckets, and the queue.
+        assert!(bytes < 5 * SIDE * SIDE + (5 << 19));
     }
 }
