@@ -61,14 +61,14 @@ mod weight;
 pub use engine::{Method, Plan};
 pub use error::{Error, Place};
 pub use field::{DistanceField, Neighbors};
-pub use graph::{Finds, Graph, Key, Labels, Naming, Numbers, SparseGraph};
+pub use graph::{Finds, Graph, Labels, Naming, Numbers, SparseGraph};
 pub use grid::Grid;
 pub use lattice::{GridPath, Lattice, Move, Table, Traceback};
 pub use named::{NamedGraph, NamedPaths};
 pub use paths::{
-    Distance, PathsWithCycles, Reachability, Route, Router, Row, SearchTree, ShortestPaths,
-    WidestPaths, floyd_warshall, floyd_warshall_with_cycles, floyd_warshall_with_progress,
-    transitive_closure, widest_paths,
+    Distance, PathsWithCycles, Reachability, Route, Router, Row, RowWithCycles, SearchTree,
+    ShortestPaths, WidestPaths, floyd_warshall, floyd_warshall_with_cycles,
+    floyd_warshall_with_progress, transitive_closure, widest_paths,
 };
 pub use weight::{Checked, Floating, Weight};
 

@@ -32,10 +32,6 @@ impl Lattice for Edits {
     }
 }
 
-fn scramble(index: usize) -> u8 {
-    (index * index / 7 % 251).to_le_bytes()[0]
-}
-
 fn peak_of<T>(name: &str, work: impl FnOnce() -> T) -> (T, usize) {
     let before = ALLOCATOR.current_usage();
     ALLOCATOR.reset_peak_usage();
@@ -47,17 +43,15 @@ fn peak_of<T>(name: &str, work: impl FnOnce() -> T) -> (T, usize) {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "slow without --release")]
 fn long_alignments_and_fields_need_little_memory() {
-    let word = |first: usize| {
-        (first..first + LETTERS).map(|index| scramble(3 * index + first) % 4).collect()
-    };
-    let edits = Edits(word(0), word(40_001));
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut word = || (0..LETTERS).map(|_| random.u8(..4)).collect();
+    let edits = Edits(word(), word());
     let (path, bytes) = peak_of("min_path", || edits.min_path().unwrap().unwrap());
     assert!(bytes < 50_000_000);
     assert_eq!(Some(path), edits.trace_min().unwrap().path_to((LETTERS, LETTERS), 0));
 
     for heaviest in [1, 250] {
-        let costs =
-            Grid::from_fn(SIDE, SIDE, |row, col| 1 + scramble(row * 977 + col) % heaviest).unwrap();
+        let costs = Grid::from_fn(SIDE, SIDE, |_, _| random.u8(1..=heaviest)).unwrap();
         let cost = |_, to| Some(u32::from(costs[to]));
         let (_, bytes) = peak_of("a field", || {
             costs.distance_field([(900, 900)], Neighbors::Four, cost).unwrap()

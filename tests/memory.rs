@@ -11,11 +11,9 @@ const SIZE: usize = 1536;
 
 /// Asserts the peak beyond a graph in which each node has `degree` pseudo-random edges.
 fn assert_peak<W: Weight>(degree: usize, weight: impl Fn(u32) -> W) {
-    let mut state = 1_u32;
-    let edges = (0..SIZE * degree).map(|edge| {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (edge / degree, (state >> 8) as usize % SIZE, weight(state >> 12))
-    });
+    let mut random = fastrand::Rng::with_seed(1);
+    let edges = (0..SIZE * degree)
+        .map(|edge| (edge / degree, random.usize(..SIZE), weight(random.u32(..1 << 20))));
     let graph = Graph::from_edges(SIZE, edges).unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let before = ALLOCATOR.current_usage();

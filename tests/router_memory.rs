@@ -12,12 +12,7 @@ static ALLOCATOR: PeakAlloc = PeakAlloc;
 #[test]
 #[cfg_attr(debug_assertions, ignore = "slow without --release")]
 fn a_million_nodes_of_roads_take_under_a_gibibyte_with_their_graph() {
-    let mut state = 1_u32;
-    let below = |bound: usize| {
-        state = state.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
-        (state >> 8) as usize % bound
-    };
-    let graph = SparseGraph::from_edges(1_000_000, roads::towns(40, 25, below)).unwrap();
+    let graph = SparseGraph::from_edges(1_000_000, roads::towns(40, 25)).unwrap();
     let router = graph.router().unwrap();
     println!("{} MiB at the peak", ALLOCATOR.peak_usage() >> 20);
     assert!(ALLOCATOR.peak_usage() < 1 << 30);

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use fastrand::Rng;
 use gridpaths::{Graph, Weight};
 use rayon::ThreadPoolBuilder;
 
 use crate::inputs::{
-    Input, Random, all_pairs, complete, random, real, streets, undirected, weighted,
+    Input, all_pairs, complete, random, real, shuffled, streets, undirected, weighted,
 };
 use crate::race::Race;
 use crate::rivals::{
@@ -159,14 +160,14 @@ pub fn shapes(race: &mut Race) {
             race.record(case, ours, &format!("dense kernel, {lane}"), dense);
         }
     };
-    let mut random = Random(3);
-    let place = random.shuffled(DENSE);
+    let mut random = Rng::with_seed(3);
+    let place = shuffled(DENSE, &mut random);
     for (label, one_in) in
         [("0.01%", 10_000), ("0.1%", 1000), ("1%", 100), ("10%", 10), ("100%", 1)]
     {
         run(
             &format!("density {label}"),
-            &mut all_pairs(DENSE).filter(|_| random.below(one_in) == 0),
+            &mut all_pairs(DENSE).filter(|_| random.usize(..one_in) == 0),
         );
     }
     run("star", &mut (1..DENSE).flat_map(|leaf| [(0, leaf), (leaf, 0)]));
@@ -175,7 +176,7 @@ pub fn shapes(race: &mut Race) {
         run(
             label,
             &mut all_pairs(DENSE)
-                .filter(|&(from, to)| place[from] < place[to] && random.below(one_in) == 0),
+                .filter(|&(from, to)| place[from] < place[to] && random.usize(..one_in) == 0),
         );
     }
     for size in [8, 64] {
@@ -200,8 +201,8 @@ pub fn growth(race: &mut Race) {
 pub fn negative_edges(race: &mut Race) {
     /// Shifting by random heights makes about half of the edges negative, and no cycle.
     fn tilted(input: &Input<i32>, height: i32) -> Input<i32> {
-        let mut random = Random(4);
-        let heights: Vec<i32> = (0..input.nodes).map(|_| random.weight(&(0..height))).collect();
+        let mut random = Rng::with_seed(4);
+        let heights: Vec<i32> = (0..input.nodes).map(|_| random.i32(0..height)).collect();
         input.map(|from, to, weight| weight + heights[to] - heights[from])
     }
     fn run<W: Weight>(
@@ -251,7 +252,7 @@ pub fn negative_edges(race: &mut Race) {
     }
     let case = "negative 2048, dense DAG";
     if race.wants(case) {
-        let place = Random(5).shuffled(DENSE);
+        let place = shuffled(DENSE, &mut Rng::with_seed(5));
         let plain =
             weighted(DENSE, all_pairs(DENSE).filter(|&(from, to)| place[from] < place[to]), LARGE);
         run(race, case, &plain, &plain.map(|_, _, weight| -weight), |distance| -distance - 1);

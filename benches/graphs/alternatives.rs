@@ -3,8 +3,10 @@
 use std::hint::black_box;
 use std::path::Path;
 
+use fastrand::Rng;
+
 use crate::all_pairs::with_fractions;
-use crate::inputs::{Maker, Random, real, streets, undirected};
+use crate::inputs::{Maker, real, streets, undirected};
 use crate::race::Race;
 use crate::rivals::Dijkstra;
 
@@ -21,9 +23,10 @@ pub fn ranked(race: &mut Race, data: Option<&Path>) {
     for (name, input) in networks {
         let case = &format!("alternatives, {name}");
         let Some(input) = race.wants(case).then(input).flatten() else { continue };
-        let (graph, dijkstra, mut random) = (input.sparse(), Dijkstra::new(&input), Random(9));
+        let (graph, dijkstra, mut random) =
+            (input.sparse(), Dijkstra::new(&input), Rng::with_seed(9));
         let pairs: Vec<_> =
-            std::iter::repeat_with(|| (random.below(input.nodes), random.below(input.nodes)))
+            std::iter::repeat_with(|| (random.usize(..input.nodes), random.usize(..input.nodes)))
                 .filter(|&(from, to)| graph.distance(from, to).unwrap().is_some())
                 .take(PAIRS)
                 .collect();

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::path::Path;
 
+use fastrand::Rng;
 use gridpaths::{Graph, SparseGraph, Weight};
 
 pub struct Input<W> {
@@ -30,25 +31,11 @@ impl<W: Weight> Input<W> {
 /// Builds a graph, unless it needs the data folder and there is none.
 pub type Maker<'a> = &'a dyn Fn() -> Option<Input<i32>>;
 
-/// A fixed stream of pseudo-random numbers.
-pub struct Random(pub u64);
-
-impl Random {
-    pub fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
-        let mixed = (self.0 ^ self.0 >> 31).wrapping_mul(0xD6E8_FEB8_6659_FD93);
-        ((mixed ^ mixed >> 32).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32) as usize % bound
-    }
-
-    pub fn weight(&mut self, range: &Range<i32>) -> i32 {
-        range.start + self.below(range.len()) as i32
-    }
-
-    pub fn shuffled(&mut self, count: usize) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..count).collect();
-        (1..count).for_each(|last| order.swap(last, self.below(last + 1)));
-        order
-    }
+/// The numbers below `count`, in random order.
+pub fn shuffled(count: usize, random: &mut Rng) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..count).collect();
+    random.shuffle(&mut order);
+    order
 }
 
 /// An edge for each of `pairs`, with a random weight.
@@ -57,8 +44,11 @@ pub fn weighted(
     pairs: impl Iterator<Item = (usize, usize)>,
     weights: Range<i32>,
 ) -> Input<i32> {
-    let mut random = Random(1);
-    Input { nodes, edges: pairs.map(|(from, to)| (from, to, random.weight(&weights))).collect() }
+    let mut random = Rng::with_seed(1);
+    Input {
+        nodes,
+        edges: pairs.map(|(from, to)| (from, to, random.i32(weights.clone()))).collect(),
+    }
 }
 
 pub fn all_pairs(nodes: usize) -> impl Iterator<Item = (usize, usize)> {
@@ -84,16 +74,16 @@ pub fn streets(side: usize, weights: Range<i32>) -> Input<i32> {
 
 /// Each node has edges to `degree` others, picked at random.
 pub fn random(nodes: usize, degree: usize, weights: Range<i32>) -> Input<i32> {
-    let mut random = Random(2);
-    weighted(nodes, (0..nodes * degree).map(|edge| (edge / degree, random.below(nodes))), weights)
+    let mut random = Rng::with_seed(2);
+    weighted(nodes, (0..nodes * degree).map(|edge| (edge / degree, random.usize(..nodes))), weights)
 }
 
 /// Each node links to four earlier ones, which it picks in proportion to their links.
 pub fn social(nodes: usize, weights: Range<i32>) -> Input<i32> {
-    let (mut random, mut ends) = (Random(2), vec![0, 1]);
+    let (mut random, mut ends) = (Rng::with_seed(2), vec![0, 1]);
     for node in 2..nodes {
         let known = ends.len();
-        (0..4).for_each(|_| ends.extend([node, ends[random.below(known)]]));
+        (0..4).for_each(|_| ends.extend([node, ends[random.usize(..known)]]));
     }
     undirected(&weighted(nodes, ends.chunks(2).map(|link| (link[0], link[1])), weights))
 }

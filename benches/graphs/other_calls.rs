@@ -4,13 +4,14 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use fastrand::Rng;
 use gridpaths::{
     Graph, Weight, floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure,
     widest_paths,
 };
 
 use crate::all_pairs::{DENSE, LARGE, with_fractions};
-use crate::inputs::{Random, complete, real, streets};
+use crate::inputs::{complete, real, streets};
 use crate::race::{Race, readable};
 
 pub fn cycles(race: &mut Race, data: Option<&Path>) {
@@ -58,13 +59,14 @@ pub fn updates(race: &mut Race) {
     if race.wants(case) {
         let graph = complete(DENSE, LARGE).graph();
         let solved = graph.floyd_warshall().unwrap();
-        let mut random = Random(6);
+        let mut random = Rng::with_seed(6);
         // A free edge changes the most pairs. Each batch starts from the solved graph.
         let ours = race.time_custom(case, "gridpaths", |runs| {
             let mut paths = solved.clone();
             let start = Instant::now();
-            (0..runs)
-                .for_each(|_| paths.add_edge(random.below(DENSE), random.below(DENSE), 0).unwrap());
+            (0..runs).for_each(|_| {
+                paths.add_edge(random.usize(..DENSE), random.usize(..DENSE), 0).unwrap();
+            });
             start.elapsed()
         });
         race.against(case, ours, "solving again", || graph.floyd_warshall());

@@ -5,10 +5,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use fast_paths::InputGraph;
+use fastrand::Rng;
 use gridpaths::{Router, SparseGraph};
 use rayon::ThreadPoolBuilder;
 
-use crate::inputs::{self, Input, Maker, Random};
+use crate::inputs::{self, Input, Maker};
 use crate::race::Race;
 use crate::rivals::Dijkstra;
 
@@ -22,10 +23,7 @@ const AREAS: usize = 50;
 const AREA_NODES: usize = 200;
 
 pub fn routes(race: &mut Race, data: Option<&Path>) {
-    let towns = || {
-        let mut random = Random(7);
-        Input { nodes: 1_000_000, edges: roads::towns(40, 25, |bound| random.below(bound)) }
-    };
+    let towns = || Input { nodes: 1_000_000, edges: roads::towns(40, 25) };
     let networks: [(&str, Maker<'_>); 4] = [
         ("Bremen", &|| data.map(|folder| inputs::real(folder, "bremen_time.gr", 2))),
         ("300 x 300 streets", &|| Some(inputs::streets(300, 1..1000))),
@@ -57,9 +55,9 @@ struct Network {
 
 impl Network {
     fn new(case: String, input: Input<i32>) -> Self {
-        let mut random = Random(3);
+        let mut random = Rng::with_seed(3);
         let [sources, targets] =
-            [(); 2].map(|()| (0..STOPS).map(|_| random.below(input.nodes)).collect());
+            [(); 2].map(|()| (0..STOPS).map(|_| random.usize(..input.nodes)).collect());
         let graph = input.sparse();
         Self { case, dijkstra: Dijkstra::new(&input), input, graph, sources, targets }
     }
@@ -161,9 +159,9 @@ impl Network {
 
     /// Edges at random are made heavier, lighter and closed, and each is put back.
     fn median_edit(&self, router: &mut Router<i32>) -> f64 {
-        let (mut random, mut times) = (Random(5), Vec::<Duration>::new());
+        let (mut random, mut times) = (Rng::with_seed(5), Vec::<Duration>::new());
         for round in 0..300 {
-            let (from, to, weight) = self.input.edges[random.below(self.input.edges.len())];
+            let (from, to, weight) = self.input.edges[random.usize(..self.input.edges.len())];
             for weight in [[Some(3 * weight + 1), Some(weight / 2), None][round % 3], Some(weight)]
             {
                 let start = Instant::now();

@@ -64,8 +64,8 @@ fn on_one_thread(work: impl FnOnce() + Send) {
 
 /// Repeatable numbers in `0..1000`.
 fn noise(seed: u64) -> impl Iterator<Item = i32> {
-    let next = |state: &u64| Some(state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1));
-    iter::successors(Some(seed), next).skip(2).map(|state| ((state >> 33) % 1000) as i32)
+    let mut random = fastrand::Rng::with_seed(seed);
+    iter::repeat_with(move || random.i32(0..1000))
 }
 
 fn random_grid(side: usize) -> Grid<i32> {

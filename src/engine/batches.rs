@@ -137,7 +137,7 @@ impl<L: Lane> SearchLists<L> {
         rows: Rows<'_, '_, L::Value>,
     ) -> Result<(), Stop> {
         let (heads, progress) = (self.edges.without_values()?, rows.progress);
-        let step = self.edges.entries().first().map_or(self.lane.unit(), |edge| edge.1.clone());
+        let step = self.common_value().map_or(self.lane.unit(), Clone::clone);
         let scratch = || Levels::<L, WORDS>::new(self.lane, &heads, &step);
         self.in_batches(traversal, rows, 64 * WORDS, scratch, |levels, sources, steps, sink| {
             if !levels.run(sources, steps, progress)? {

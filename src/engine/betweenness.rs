@@ -43,12 +43,11 @@ impl<L: Lane> SearchLists<L> {
                 |(), (first, sums)| {
                     let new = || {
                         Ok::<_, Error>((
-                            Ties::new(self, judge)?,
+                            Ties::new(self, judge, heads.as_ref().zip(step))?,
                             memory::filled(Share::NONE, node_count)?,
                         ))
                     };
                     let (mut ties, mut shares) = spares.take().map_or_else(new, Ok)?;
-                    ties.uniform = heads.as_ref().zip(step);
                     memory::extend(sums, std::iter::repeat_n(0.0, node_count))?;
                     for source in first..node_count.min(first + job) {
                         ties.find(source, None, progress)?;

@@ -7,7 +7,7 @@ use super::Spread;
 use super::eliminate::Reduced;
 use super::sample::{Sample, Size};
 use crate::kernel::bit_lines::{self, MOST_WORDS};
-use crate::kernel::{Lane, STEPS_PER_NODE};
+use crate::kernel::{Lane, SWEPT_NODE_STEPS};
 use crate::support::parallel::real;
 
 /// The threads that the costs reckon with. Serial work counts this many times.
@@ -135,13 +135,13 @@ impl Batches {
                 + real(sample.depth) * (0.15 * winding + 0.35 * sample.turn_rate)
         };
         let idle = real(sample.whole.nodes / IDLE_NODES_PER_STEP) * 2.0 * scans(1);
-        Self::new(sample, source_count, L::WIDTH, (SWEPT_EDGE_NANOS, STEPS_PER_NODE), scans, idle)
+        Self::new(sample, source_count, L::WIDTH, (SWEPT_EDGE_NANOS, SWEPT_NODE_STEPS), scans, idle)
     }
 
     pub(super) fn of_levels(sample: Sample, source_count: usize) -> Self {
         let scans = |sources: usize| real(sources.min(2 + sample.depth / 2));
         let (pace, idle) = (
-            (SPREAD_EDGE_NANOS, bit_lines::STEPS_PER_NODE),
+            (SPREAD_EDGE_NANOS, bit_lines::SPREAD_NODE_STEPS),
             real(sample.whole.nodes) * real(2 + sample.depth),
         );
         let batches = Self::new(sample, source_count, 64 * MOST_WORDS, pace, scans, idle);

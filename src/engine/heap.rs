@@ -60,9 +60,10 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         Ok(())
     }
 
+    /// The constant keeps the ring's code out of the other lanes.
     #[inline(always)]
-    fn ring(&mut self) -> Option<&mut Ring> {
-        self.ring.as_mut().filter(|_| L::IS_WHOLE)
+    fn ring<R>(ring: Option<R>) -> Option<R> {
+        ring.filter(|_| L::IS_WHOLE)
     }
 
     #[inline(always)]
@@ -91,7 +92,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
     }
 
     pub(super) fn clear(&mut self) {
-        self.ring().into_iter().for_each(Ring::clear);
+        Self::ring(self.ring.as_mut()).into_iter().for_each(Ring::clear);
         self.entries.clear();
         (self.len, self.front) = (0, Some(0));
     }
@@ -128,7 +129,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
             self.stop_queueing();
         }
         let held = if T::TRACKS_HEAP { self.positions[node] as usize } else { 0 };
-        if let Some(ring) = self.ring() {
+        if let Some(ring) = Self::ring(self.ring.as_mut()) {
             // A node that moves leaves an entry behind in the ring, which is skipped.
             is_new |= held == IN_RING as usize;
             if is_new && ring.push(L::whole(&key), id(node)) {
@@ -159,7 +160,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
 
     #[inline(always)]
     pub(super) fn upcoming(&self) -> Option<u32> {
-        let ring = self.ring.as_ref().filter(|_| L::IS_WHOLE);
+        let ring = Self::ring(self.ring.as_ref());
         ring.and_then(Ring::upcoming).or_else(|| Some(self.entries.get(self.front.unwrap_or(0))?.1))
     }
 
@@ -167,7 +168,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {
         if self.front.is_none()
-            && let Some(ring) = self.ring.as_mut().filter(|_| L::IS_WHOLE)
+            && let Some(ring) = Self::ring(self.ring.as_mut())
         {
             let top = L::whole(&self.entries[0].0);
             while let Some(key) = ring.least().filter(|&key| key <= top) {

@@ -11,7 +11,7 @@ use crate::support::parallel::real;
 /// and a smaller sample misses them.
 const SAMPLED_SOURCES: usize = 64;
 /// Visiting a node in that sample costs as much as looking at this many edges.
-const STEPS_PER_NODE: usize = 4;
+const SAMPLED_NODE_STEPS: usize = 4;
 /// The edges whose way back is looked for.
 const SAMPLED_EDGES: usize = 4;
 
@@ -121,7 +121,7 @@ impl Scout<'_> {
             if self.within.last().is_none_or(|&last| next == last) {
                 memory::push(&mut self.within, self.queue.len())?;
             }
-            if real(self.total.nodes * STEPS_PER_NODE + self.total.edges) > steps {
+            if real(self.total.nodes * SAMPLED_NODE_STEPS + self.total.edges) > steps {
                 return Ok(false);
             }
             (self.successors)(node, &mut list)?;

@@ -27,7 +27,7 @@ pub(super) struct Ties<'a, L: Lane> {
     graph: &'a SearchLists<L>,
     judge: &'a dyn Judge<L>,
     /// The graph without its values if they are all this one, which halves what a search reads.
-    pub(super) uniform: Option<(&'a Lists<()>, &'a L::Value)>,
+    uniform: Option<(&'a Lists<()>, &'a L::Value)>,
     search: Search<L>,
     /// The edges that were no worse than any before them, each with its sum.
     offers: Vec<(u32, u32, L::Value)>,
@@ -40,11 +40,15 @@ pub(super) struct Ties<'a, L: Lane> {
 
 impl<'a, L: Lane> Ties<'a, L> {
     /// The graph must be [simple](SearchLists::simplified).
-    pub(super) fn new(graph: &'a SearchLists<L>, judge: &'a dyn Judge<L>) -> Result<Self, Error> {
+    pub(super) fn new(
+        graph: &'a SearchLists<L>,
+        judge: &'a dyn Judge<L>,
+        uniform: Option<(&'a Lists<()>, &'a L::Value)>,
+    ) -> Result<Self, Error> {
         Ok(Self {
             graph,
             judge,
-            uniform: None,
+            uniform,
             search: graph.take_search()?,
             offers: Vec::new(),
             margins: Vec::new(),
@@ -234,7 +238,7 @@ impl<L: Lane> SearchLists<L> {
         from: usize,
         to: usize,
     ) -> Result<Lists<()>, Error> {
-        let mut ties = Ties::new(self, judge)?;
+        let mut ties = Ties::new(self, judge, None)?;
         ties.find(from, Some(to), &Progress::default())?;
         ties.edges.retain(|&(tail, _)| tail != id(to));
         let onward = ties.by_places()?;

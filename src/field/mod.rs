@@ -11,7 +11,7 @@ pub use result::DistanceField;
 pub use steps::Neighbors;
 
 use crate::{Error, Grid, Weight};
-use spread::{Extent, spread};
+use spread::spread;
 
 /// A `(row, col)`.
 type Cell = (usize, usize);
@@ -56,7 +56,7 @@ impl<T> Grid<T> {
         neighbors: Neighbors,
         cost: impl Fn((usize, usize), (usize, usize)) -> Option<W>,
     ) -> Result<DistanceField<W>, Error> {
-        spread(self, sources, neighbors, &cost, &Extent::Whole)
+        spread(self, sources, neighbors, &cost, None, None)
     }
 
     /// [`distance_field`](Self::distance_field), for only the cells at a distance of at most `limit`.
@@ -76,6 +76,7 @@ impl<T> Grid<T> {
     /// assert!(range.reached().eq([((0, 0), 0), ((0, 1), 1), ((1, 0), 1)]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
+    #[allow(clippy::needless_pass_by_value, reason = "a limit reads best by value")]
     pub fn distance_field_within<W: Weight>(
         &self,
         sources: impl IntoIterator<Item = (usize, usize)>,
@@ -83,7 +84,7 @@ impl<T> Grid<T> {
         neighbors: Neighbors,
         cost: impl Fn((usize, usize), (usize, usize)) -> Option<W>,
     ) -> Result<DistanceField<W>, Error> {
-        spread(self, sources, neighbors, &cost, &Extent::Within(limit))
+        spread(self, sources, neighbors, &cost, Some(&limit), None)
     }
 
     /// [`distance_field`](Self::distance_field), which stops when it has the route to `goal`.
@@ -113,6 +114,6 @@ impl<T> Grid<T> {
         neighbors: Neighbors,
         cost: impl Fn((usize, usize), (usize, usize)) -> Option<W>,
     ) -> Result<DistanceField<W>, Error> {
-        spread(self, sources, neighbors, &cost, &Extent::Until(goal))
+        spread(self, sources, neighbors, &cost, None, Some(goal))
     }
 }

@@ -19,13 +19,6 @@ use crate::{Error, Grid, Place, Weight};
 /// The search numbers its nodes in 32 bits.
 const MAX_CELLS: usize = u32::MAX as usize;
 
-/// How far a field goes.
-pub(super) enum Extent<W> {
-    Whole,
-    Within(W),
-    Until(Cell),
-}
-
 /// Plain numbers are tried as they are. Only if a sum gets to the top of their range, or for another
 /// type, does each distance carry a tag.
 pub(super) fn spread<T, W: Weight>(
@@ -33,22 +26,21 @@ pub(super) fn spread<T, W: Weight>(
     sources: impl IntoIterator<Item = Cell>,
     neighbors: Neighbors,
     cost: &impl Fn(Cell, Cell) -> Option<W>,
-    extent: &Extent<W>,
+    limit: Option<&W>,
+    goal: Option<Cell>,
 ) -> Result<DistanceField<W>, Error> {
     let (rows, cols) = (grid.rows(), grid.cols());
     if grid.as_slice().len() > MAX_CELLS {
         let what = format!("a field of {rows} x {cols} cells, past the limit of {MAX_CELLS},");
         return Err(Error::TooLarge { what, bytes: memory::bytes_of::<(W, u8)>(rows, cols) });
     }
-    let mut job = Job { grid, sources: Vec::new(), neighbors, cost, limit: None, goal: None };
+    let mut nodes = Vec::new();
     for source in sources {
-        memory::push(&mut job.sources, node_at(grid, source, "source")?)?;
+        memory::push(&mut nodes, node_at(grid, source, "source")?)?;
     }
-    match extent {
-        Extent::Whole => {}
-        Extent::Within(limit) => job.limit = Some(Error::unless_nan(limit)?),
-        Extent::Until(goal) => job.goal = Some(node_at(grid, *goal, "goal")?),
-    }
+    let limit = limit.map(Error::unless_nan).transpose()?;
+    let goal = goal.map(|goal| node_at(grid, goal, "goal")).transpose()?;
+    let job = Job { grid, sources: nodes, neighbors, cost, limit, goal };
 
     let only_source =
         job.sources.first().filter(|&first| job.sources.iter().all(|source| source == first));

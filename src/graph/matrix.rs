@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::ops::ControlFlow;
 
 use super::{Adjacency, Shape, USE_SPARSE, assert_node, check_edge, check_size};
 use crate::support::bits::{self, BitMatrix};
 use crate::support::lists::id;
 use crate::support::memory;
+use crate::support::progress::Watcher;
 use crate::{Error, Weight};
 
 /// A directed graph on the nodes `0..node_count`, stored as an adjacency matrix.
@@ -35,6 +37,7 @@ pub struct Graph<W> {
     pub(super) wider: HashMap<(u32, u32), W>,
     /// The pairs that were given positive infinity. It has no rows until there is one.
     pub(super) infinite: BitMatrix,
+    pub(crate) watcher: Watcher,
 }
 
 impl<W: Weight> Graph<W> {
@@ -283,6 +286,37 @@ impl<W> Graph<W> {
         self.edge_count
     }
 
+    /// The same graph, with a callback that sees the fraction done of each long call, and can stop it.
+    ///
+    /// Those are [`floyd_warshall`](crate::floyd_warshall),
+    /// [`floyd_warshall_with_cycles`](crate::floyd_warshall_with_cycles) and
+    /// [`widest_paths`](crate::widest_paths). They give [`Error::Cancelled`] once it returns `Break`.
+    /// Clones and conversions keep the callback; results and the stored form do not.
+    ///
+    /// It runs every few milliseconds or more often, on any of a call's threads but never on two of
+    /// them at once. The others work on meanwhile, and it may use rayon itself. The fraction never falls
+    /// during a call, and is 1 only at its end.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use std::time::{Duration, Instant};
+    ///
+    /// let deadline = Instant::now() + Duration::from_secs(60);
+    /// let graph = gridpaths::Graph::from_edges(100, (1..100).map(|to| (to - 1, to, 1)))?;
+    /// let graph = graph.with_progress(move |_done| {
+    ///     if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    /// });
+    /// assert_eq!(graph.floyd_warshall()?.distance(0, 99), Some(99));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_progress(
+        self,
+        on_progress: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { watcher: Watcher::new(on_progress), ..self }
+    }
+
     /// The same edges with other weights, which are row-major and zero where there is no edge.
     pub(crate) fn with_weights<V>(&self, weights: Vec<V>) -> Result<Graph<V>, Error> {
         Ok(Graph {
@@ -325,6 +359,7 @@ impl<W> Default for Graph<W> {
             edge_count: 0,
             wider: HashMap::new(),
             infinite: BitMatrix::default(),
+            watcher: Watcher::default(),
         }
     }
 }

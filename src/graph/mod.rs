@@ -11,8 +11,8 @@ mod widths;
 pub(crate) use adjacency::{Adjacency, Shape};
 pub use labels::Labels;
 pub use matrix::Graph;
-pub use naming::{Finds, Key, Naming, Numbers};
-pub(crate) use naming::{named_path, numbers};
+pub use naming::{Finds, Naming, Numbers};
+pub(crate) use naming::{Key, ends, named_path, numbers};
 pub(crate) use sparse::Prepared;
 pub use sparse::SparseGraph;
 
@@ -37,6 +37,11 @@ pub(crate) fn check_edge<W: Weight>(
         Validity::Infinite => Ok(false),
         Validity::Invalid => Err(Error::invalid_weight(Place::Edge { from, to })),
     }
+}
+
+/// The weight that counts, of some parallel edges.
+pub(crate) fn lightest<'a, W: Weight>(parallel: impl Iterator<Item = &'a W>) -> Option<W> {
+    parallel.reduce(|held, weight| if weight < held { weight } else { held }).cloned()
 }
 
 /// Panics, as a slice does, when a lookup names a node that is not there.

@@ -72,10 +72,8 @@ pub trait Finds<K>: Naming {
     fn number(&self, key: &K, node_count: usize) -> Result<usize, Error>;
 }
 
-/// What a [`Naming`] [`Finds`] a node by, for a call that has another type to be named. See `Naming`
-/// for the keys and an example.
+/// [`Finds`] as a bound on the key, so that a call can have another type to be named, and only that.
 pub trait Key<N> {
-    #[doc(hidden)]
     fn number(&self, naming: &N, node_count: usize) -> Result<usize, Error>;
 }
 
@@ -154,6 +152,17 @@ impl Finds<&&str> for Labels<String> {
     fn number(&self, label: &&&str, _: usize) -> Result<usize, Error> {
         self.node(**label)
     }
+}
+
+/// The numbers of a pair of nodes.
+#[inline]
+pub(crate) fn ends<A, B, N: Finds<A> + Finds<B>>(
+    naming: &N,
+    from: &A,
+    to: &B,
+    node_count: usize,
+) -> Result<(usize, usize), Error> {
+    Ok((naming.number(from, node_count)?, naming.number(to, node_count)?))
 }
 
 /// The numbers of some nodes.

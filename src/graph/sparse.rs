@@ -4,17 +4,22 @@ use std::any::Any;
 use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 use std::hash::Hash;
+use std::ops::ControlFlow;
 use std::panic::RefUnwindSafe;
 use std::sync::{Arc, OnceLock};
 
-use super::{Adjacency, Labels, Naming, Numbers, Shape, check_edge, check_size};
+use super::{
+    Adjacency, Finds, Labels, Naming, Numbers, Shape, check_edge, check_size, ends, lightest,
+};
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
+use crate::support::progress::Watcher;
 use crate::{Error, Graph, Weight};
 
 /// A directed graph in O(nodes + edges) memory, for when n² distances would not fit.
 ///
 /// Weights mean what they do in a [`Graph`]. Nodes are numbers, or else labels: see [`Naming`].
+/// Its edges never change, so clones share them, and take O(1).
 ///
 /// | To find | Call |
 /// |---|---|
@@ -35,14 +40,21 @@ use crate::{Error, Graph, Weight};
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub struct SparseGraph<W, N = Numbers> {
+    shared: Arc<Shared<W>>,
+    pub(crate) naming: Arc<N>,
+    pub(crate) watcher: Watcher,
+}
+
+struct Shared<W> {
     heads: Lists<()>,
     /// One for each of the heads.
     weights: Vec<W>,
-    pub(crate) naming: Arc<N>,
-    /// What the first search along the edges has prepared, the first against them, and the first call
-    /// for more than one route.
-    pub(crate) prepared: [OnceLock<Arc<dyn Prepared>>; 3],
+    prepared: [Slot; 3],
 }
+
+/// What the first search along the edges has prepared, the first against them, or the first call for
+/// more than one route.
+type Slot = OnceLock<Box<dyn Prepared>>;
 
 /// Only the searches know its type.
 pub(crate) trait Prepared: Any + Send + Sync + RefUnwindSafe {}
@@ -125,7 +137,9 @@ impl<W: Weight> SparseGraph<W> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_graph(&self) -> Result<Graph<W>, Error> {
-        Graph::from_edges(self.node_count(), self.edges())
+        let mut graph = Graph::from_edges(self.node_count(), self.edges())?;
+        graph.watcher = self.watcher.clone();
+        Ok(graph)
     }
 }
 
@@ -143,7 +157,8 @@ impl<W: Weight> Graph<W> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_sparse(&self) -> Result<SparseGraph<W>, Error> {
-        SparseGraph::from_edges(self.node_count(), self.edges_with_wider())
+        let sparse = SparseGraph::from_edges(self.node_count(), self.edges_with_wider())?;
+        Ok(SparseGraph { watcher: self.watcher.clone(), ..sparse })
     }
 }
 
@@ -159,7 +174,8 @@ impl<W> SparseGraph<W> {
         W: Clone,
     {
         let (heads, weights) = Lists::from_edges(node_count, edges)?.unzip()?;
-        Ok(Self { heads, weights, naming: Arc::new(Numbers), prepared: Default::default() })
+        let shared = Arc::new(Shared { heads, weights, prepared: Default::default() });
+        Ok(Self { shared, naming: Arc::new(Numbers), watcher: Watcher::default() })
     }
 }
 
@@ -179,7 +195,30 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     pub fn to_undirected(&self) -> Result<Self, Error> {
         let back = self.numbered_edges().filter(|(from, to, _)| from != to);
         let both = self.numbered_edges().chain(back.map(|(from, to, weight)| (to, from, weight)));
-        Ok(SparseGraph::from_edges(self.node_count(), both)?.with_naming(Arc::clone(&self.naming)))
+        Ok(Self {
+            shared: SparseGraph::from_edges(self.node_count(), both)?.shared,
+            ..self.clone()
+        })
+    }
+
+    /// The weight of the lightest edge from one node to another, in O(the edges of `from`).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`].
+    ///
+    /// ```
+    /// let graph = gridpaths::SparseGraph::from_edges(2, [(0, 1, 5), (0, 1, 3)])?;
+    /// assert_eq!((graph.edge(0, 1)?, graph.edge(1, 0)?), (Some(3), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
+    pub fn edge<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        let (from, to) = ends(&*self.naming, &from, &to, self.node_count())?;
+        Ok(lightest(self.edges_from(from).filter(|edge| edge.0 == id(to)).map(|edge| edge.1)))
     }
 
     /// Every edge as `(from, to, weight)`, by the number of its tail and then as it was given. Parallel
@@ -205,7 +244,7 @@ impl<W, N> SparseGraph<W, N> {
     /// ```
     #[must_use]
     pub fn node_count(&self) -> usize {
-        self.heads.len()
+        self.shared.heads.len()
     }
 
     /// The number of edges, each of several parallel ones included.
@@ -216,44 +255,74 @@ impl<W, N> SparseGraph<W, N> {
     /// ```
     #[must_use]
     pub fn edge_count(&self) -> usize {
-        self.heads.entry_count()
+        self.shared.heads.entry_count()
+    }
+
+    /// The same graph, with a callback that sees the fraction done of each long call, and can stop it.
+    ///
+    /// Those are [`for_each_row`](Self::for_each_row), [`router`](Self::router) and
+    /// [`betweenness`](Self::betweenness). It works as [`Graph::with_progress`] does. To watch only one
+    /// call, give it a clone.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    ///
+    /// let graph = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?;
+    /// let stopped = graph.clone().with_progress(|_done| ControlFlow::Break(())).betweenness();
+    /// assert_eq!(stopped, Err(gridpaths::Error::Cancelled));
+    /// assert_eq!(graph.betweenness()?, [0.0, 0.0]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_progress(
+        self,
+        on_progress: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { watcher: Watcher::new(on_progress), ..self }
     }
 
     pub(crate) fn with_naming<M>(self, naming: Arc<M>) -> SparseGraph<W, M> {
-        SparseGraph { heads: self.heads, weights: self.weights, naming, prepared: self.prepared }
+        SparseGraph { shared: self.shared, naming, watcher: self.watcher }
+    }
+
+    pub(crate) fn slot(&self, index: usize) -> &Slot {
+        &self.shared.prepared[index]
     }
 
     pub(crate) fn adjacency(&self) -> Adjacency<'_, W> {
-        Adjacency { shape: Shape::Lists(&self.heads), weights: &self.weights }
+        Adjacency { shape: Shape::Lists(&self.shared.heads), weights: &self.shared.weights }
     }
 
     pub(crate) fn numbered_edges(&self) -> impl Iterator<Item = (usize, usize, W)>
     where
         W: Clone,
     {
-        let edges = self.heads.edges().zip(&self.weights);
+        let edges = self.shared.heads.edges().zip(&self.shared.weights);
         edges.map(|((from, to, ()), weight)| (from as usize, to as usize, weight.clone()))
     }
 
-    /// The `(to, weight)` of the edges that leave a node, in order of both.
+    /// The `(to, weight)` of the edges that leave a node.
+    fn edges_from(&self, from: usize) -> impl Iterator<Item = (u32, &W)> {
+        let Shared { heads, weights, .. } = &*self.shared;
+        heads.get(from).iter().map(|&(to, ())| to).zip(&weights[heads.span(from)])
+    }
+
     fn sorted_edges(&self, from: usize) -> Vec<(u32, &W)>
     where
         W: PartialOrd,
     {
-        let heads = self.heads.get(from).iter().map(|&(to, ())| to);
-        let mut edges: Vec<_> = heads.zip(&self.weights[self.heads.span(from)]).collect();
+        let mut edges: Vec<_> = self.edges_from(from).collect();
         edges.sort_unstable_by(|a, b| a.partial_cmp(b).unwrap_or(Ordering::Equal));
         edges
     }
 }
 
-impl<W: Clone, N> Clone for SparseGraph<W, N> {
+impl<W, N> Clone for SparseGraph<W, N> {
     fn clone(&self) -> Self {
         Self {
-            heads: self.heads.clone(),
-            weights: self.weights.clone(),
+            shared: Arc::clone(&self.shared),
             naming: Arc::clone(&self.naming),
-            prepared: self.prepared.clone(),
+            watcher: self.watcher.clone(),
         }
     }
 }

@@ -15,7 +15,7 @@ use crate::support::lists::Lists;
 pub(crate) const MOST_WORDS: usize = 4;
 
 /// A level counts its work in steps: one for an edge, and this many for a node that has news.
-pub(crate) const STEPS_PER_NODE: usize = 10;
+pub(crate) const SPREAD_NODE_STEPS: usize = 10;
 
 /// Lines of more words than this in all are out of the cache, and are asked for so many edges ahead.
 const CACHED_WORDS: usize = 1 << 17;
@@ -66,7 +66,7 @@ impl Level<'_> {
                         }
                         unite(&mut arriving[to as usize], new);
                     }
-                    steps += STEPS_PER_NODE + heads.get(node).len();
+                    steps += SPREAD_NODE_STEPS + heads.get(node).len();
                 }
                 steps
             },

@@ -16,7 +16,7 @@ pub(crate) const TILE_ROWS: usize = 8;
 pub(crate) const RUN: usize = 16;
 
 /// A batch counts its work in steps: one for an edge, and this many for a node that has news.
-pub(crate) const STEPS_PER_NODE: usize = 3;
+pub(crate) const SWEPT_NODE_STEPS: usize = 3;
 
 pub(crate) type Winners<V> = ([V; RUN], [u32; RUN]);
 
@@ -171,7 +171,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
                         Self::keep_better(held, offer);
                     }
                 }
-                steps += STEPS_PER_NODE + edges.get(from).len();
+                steps += SWEPT_NODE_STEPS + edges.get(from).len();
             }
         }
         steps

@@ -16,7 +16,7 @@ mod vector;
 mod vector_lanes;
 
 pub(crate) use aligned::Aligned;
-pub(crate) use lane::{Lane, RUN, STEPS_PER_NODE, TILE_ROWS};
+pub(crate) use lane::{Lane, RUN, SWEPT_NODE_STEPS, TILE_ROWS};
 pub(crate) use scalar_lanes::{CappedSum, CheckedSum, Sum, SumBig, SumU128};
 pub(crate) use simd::Simd;
 pub(crate) use vector_lanes::{

@@ -9,7 +9,7 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 
-use super::STEPS_PER_NODE;
+use super::SWEPT_NODE_STEPS;
 use super::semiring::Semiring;
 use crate::support::lists::Lists;
 
@@ -267,7 +267,7 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
             continue;
         }
         let (source, span) = (Line::<S, R>::load(simd, lines, from), edges.span(from));
-        steps += STEPS_PER_NODE + span.len();
+        steps += SWEPT_NODE_STEPS + span.len();
         for turn in 0..span.len() {
             let edge = if is_backward { span.end - 1 - turn } else { span.start + turn };
             if let Some(&(soon, _)) = entries.get(edge.wrapping_add(lead)) {

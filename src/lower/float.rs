@@ -26,7 +26,7 @@ impl Ladder<'_, '_> {
         digits: u32,
     ) -> Result<(bool, Rounding), Error> {
         let survey = self.survey_floats(graph)?;
-        let Extremes { least, greatest } = survey.extremes;
+        let least = survey.extremes.least;
         if self.task.needs_exact_sums() {
             let is_done = match survey.counts().filter(|_| !graph.is_padded) {
                 Some(counts) => self.whole(graph, None, counts, size_of::<u64>())?,
@@ -34,12 +34,14 @@ impl Ladder<'_, '_> {
             };
             return Ok((is_done, if least < 0.0 { Rounding::Upward } else { Rounding::Nearest }));
         }
-        let may_saturate =
-            may_saturate(graph.parts, greatest.max(-least).max(0.0), self.shape.node_count());
         Ok(if least >= 0.0 {
-            (self.unsigned_floats(graph, digits, survey, may_saturate)?, Rounding::Nearest)
+            (self.unsigned_floats(graph, digits, survey)?, Rounding::Nearest)
         } else {
-            (!may_saturate && self.signed_floats(graph, digits, survey.extremes)?, Rounding::Upward)
+            (
+                !sums_may_saturate(graph, survey.extremes)
+                    && self.signed_floats(graph, digits, survey.extremes)?,
+                Rounding::Upward,
+            )
         })
     }
 
@@ -48,7 +50,6 @@ impl Ladder<'_, '_> {
         graph: BuiltIn<'_>,
         digits: u32,
         survey: FloatSurvey,
-        may_saturate: bool,
     ) -> Result<bool, Error> {
         let (simd, is_single) = (self.tuning.simd, digits == f32::MANTISSA_DIGITS);
         // Only narrower lanes are faster than the float's own, and the mantissa holds all of those.
@@ -57,12 +58,10 @@ impl Ladder<'_, '_> {
         {
             return Ok(true);
         }
-        let node_count = self.shape.node_count();
-        let is_uniform = survey.extremes.least == survey.extremes.greatest;
         if is_single {
-            self.try_rung(graph, Float { lane: SumF32(simd), node_count, may_saturate, is_uniform })
+            self.float_rung(graph, SumF32(simd), survey.extremes)
         } else {
-            self.try_rung(graph, Float { lane: SumF64(simd), node_count, may_saturate, is_uniform })
+            self.float_rung(graph, SumF64(simd), survey.extremes)
         }
     }
 
@@ -83,19 +82,26 @@ impl Ladder<'_, '_> {
         if !self.floors_rule_out_cycles(graph, weights.least)? {
             exact::check_cycles(graph, self.progress)?;
         }
-        let (simd, may_saturate, is_uniform) = (self.tuning.simd, false, false);
-        let node_count = self.shape.node_count();
         if digits == f32::MANTISSA_DIGITS {
-            self.try_rung(
-                graph,
-                Float { lane: UpwardF32(simd), node_count, may_saturate, is_uniform },
-            )
+            self.float_rung(graph, UpwardF32(self.tuning.simd), weights)
         } else {
-            self.try_rung(
-                graph,
-                Float { lane: UpwardF64(simd), node_count, may_saturate, is_uniform },
-            )
+            self.float_rung(graph, UpwardF64(self.tuning.simd), weights)
         }
+    }
+
+    fn float_rung<L: FloatLane>(
+        &mut self,
+        graph: BuiltIn<'_>,
+        lane: L,
+        weights: Extremes<f64>,
+    ) -> Result<bool, Error>
+    where
+        f64: AsPrimitive<L::Value>,
+    {
+        let (node_count, may_saturate) =
+            (self.shape.node_count(), sums_may_saturate(graph, weights));
+        let is_uniform = !L::IS_SIGNED && weights.least == weights.greatest;
+        self.try_rung(graph, Float { lane, node_count, may_saturate, is_uniform })
     }
 
     /// A quick proof that floats no lower than `least` make no negative cycle: they make none even
@@ -119,6 +125,10 @@ impl Ladder<'_, '_> {
             Some(result) => result.map(|_| true),
         }
     }
+}
+
+fn sums_may_saturate(graph: BuiltIn<'_>, Extremes { least, greatest }: Extremes<f64>) -> bool {
+    may_saturate(graph.parts, greatest.max(-least).max(0.0), graph.shape.node_count())
 }
 
 /// Whether the sum of two paths with weights of this size, with room for their rounding, may not fit.

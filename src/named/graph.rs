@@ -109,8 +109,7 @@ impl<L: fmt::Debug, W: Weight> NamedGraph<L, W> {
         self.label(floyd_warshall(&self.graph))
     }
 
-    /// Like [`floyd_warshall`](Self::floyd_warshall), reporting the share of the work that is done
-    /// to a callback that may stop it.
+    /// [`floyd_warshall_with_progress`], by label.
     ///
     /// ```
     /// # use gridpaths::NamedGraph;
@@ -142,6 +141,40 @@ impl<L: fmt::Debug, W: Weight> NamedGraph<L, W> {
 }
 
 impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
+    /// The weight of an edge, in expected O(1) time.
+    ///
+    /// ```
+    /// # let graph = gridpaths::NamedGraph::from_edges([("a", "b", 5)])?;
+    /// assert_eq!((graph.edge("a", "b")?, graph.edge("b", "a")?), (Some(5), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`].
+    pub fn edge<Q>(&self, from: &Q, to: &Q) -> Result<Option<W>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        self.labels.with_nodes(from, to, |from, to| Ok(self.graph.edge(from, to)))
+    }
+
+    /// Every edge, as [`Graph::edges`] gives them.
+    ///
+    /// ```
+    /// # let graph = gridpaths::NamedGraph::from_edges([("a", "b", 5)])?;
+    /// assert!(graph.edges().eq([("a", "b", 5)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn edges(&self) -> impl Iterator<Item = (L, L, W)>
+    where
+        L: Clone,
+    {
+        let label = |node: usize| self.labels[node].clone();
+        self.graph.edges().map(move |(from, to, weight)| (label(from), label(to), weight))
+    }
+
     /// Adds or overwrites an edge between two known nodes, as [`Graph::set_edge`] does.
     ///
     /// ```
@@ -206,6 +239,44 @@ impl<L, W> NamedGraph<L, W> {
     pub(crate) fn from_parts(labels: Labels<L>, graph: Graph<W>) -> Self {
         debug_assert_eq!(labels.len(), graph.node_count());
         Self { labels: Arc::new(labels), graph }
+    }
+
+    /// The number of nodes.
+    ///
+    /// ```
+    /// assert_eq!(gridpaths::NamedGraph::from_edges([("a", "b", 5)])?.node_count(), 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn node_count(&self) -> usize {
+        self.graph.node_count()
+    }
+
+    /// The number of directed edges, as [`Graph::edge_count`] gives it.
+    ///
+    /// ```
+    /// assert_eq!(gridpaths::NamedGraph::from_undirected_edges([("a", "b", 5)])?.edge_count(), 2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn edge_count(&self) -> usize {
+        self.graph.edge_count()
+    }
+
+    /// The same graph with a callback for its long calls, as [`Graph::with_progress`] gives it.
+    ///
+    /// ```
+    /// let graph = gridpaths::NamedGraph::from_edges([("a", "b", 5)])?;
+    /// let stopped = graph.with_progress(|_done| std::ops::ControlFlow::Break(())).floyd_warshall();
+    /// assert_eq!(stopped.err(), Some(gridpaths::Error::Cancelled));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_progress(
+        self,
+        on_progress: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { graph: self.graph.with_progress(on_progress), ..self }
     }
 
     /// The labels, by node number.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::NamedGraph;
 use crate::support::memory;
-use crate::{Error, Graph, Labels, SparseGraph, Weight};
+use crate::{Error, Labels, Numbers, SparseGraph, Weight};
 
 impl<L: Hash + Eq + Clone + Debug, W: Weight> SparseGraph<W, Labels<L>> {
     /// A graph of `(from, to, weight)` edges between labels of any hashable type, in O(edges).
@@ -68,7 +68,7 @@ impl<L, W: Weight> SparseGraph<W, Labels<L>> {
     ///
     /// # Errors
     ///
-    /// [`Error::TooLarge`], as for [`Graph::new`].
+    /// [`Error::TooLarge`], as for [`Graph::new`](crate::Graph::new).
     ///
     /// ```
     /// let sparse = gridpaths::SparseGraph::from_named_edges([("a", "b", 4)])?;
@@ -76,13 +76,13 @@ impl<L, W: Weight> SparseGraph<W, Labels<L>> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_graph(&self) -> Result<NamedGraph<L, W>, Error> {
-        let graph = Graph::from_edges(self.node_count(), self.numbered_edges())?;
+        let graph = self.clone().with_naming(Arc::new(Numbers)).to_graph()?;
         Ok(NamedGraph { labels: Arc::clone(&self.naming), graph })
     }
 }
 
 impl<L, W: Weight> NamedGraph<L, W> {
-    /// The same graph as lists, as [`Graph::to_sparse`] gives it, with these labels.
+    /// The same graph as lists, as [`Graph::to_sparse`](crate::Graph::to_sparse) gives it, with these labels.
     ///
     /// # Errors
     ///

@@ -44,14 +44,12 @@ use crate::{Error, Graph, Plan, Row, ShortestPaths, Weight};
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub fn floyd_warshall<W: Weight>(graph: &Graph<W>) -> Result<ShortestPaths<W>, Error> {
-    solve_table(graph, &Progress::default())
+    graph.watcher.progress().follow(|progress| solve_table(graph, progress))
 }
 
-/// [`floyd_warshall`], with a callback that sees the fraction done and can stop the run.
+/// [`floyd_warshall`], with a callback for this one call, which may borrow and change its state.
 ///
-/// The callback runs every few milliseconds or more often, on any of the working threads but never
-/// on two at once. The others work on meanwhile, and it may use rayon itself. The fraction never
-/// falls, and is 1 only in the last call.
+/// It takes the place of the graph's own, and is called as [`Graph::with_progress`] says.
 ///
 /// # Errors
 ///
@@ -60,25 +58,20 @@ pub fn floyd_warshall<W: Weight>(graph: &Graph<W>) -> Result<ShortestPaths<W>, E
 /// # Example
 ///
 /// ```
-/// use std::ops::ControlFlow;
-/// use std::time::{Duration, Instant};
-///
 /// let graph = gridpaths::Graph::from_edges(100, (1..100).map(|to| (to - 1, to, 1)))?;
-/// let deadline = Instant::now() + Duration::from_secs(60);
-/// let paths = gridpaths::floyd_warshall_with_progress(&graph, |_done| {
-///     if Instant::now() < deadline { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+/// let mut last = 0.0;
+/// gridpaths::floyd_warshall_with_progress(&graph, |done| {
+///     last = done;
+///     std::ops::ControlFlow::Continue(())
 /// })?;
-/// assert_eq!(paths.distance(0, 99), Some(99));
+/// assert_eq!(last, 1.0);
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub fn floyd_warshall_with_progress<W: Weight>(
     graph: &Graph<W>,
     on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
 ) -> Result<ShortestPaths<W>, Error> {
-    let progress = Progress::new(on_progress);
-    let paths = solve_table(graph, &progress)?;
-    progress.finish()?;
-    Ok(paths)
+    Progress::new(on_progress).follow(|progress| solve_table(graph, progress))
 }
 
 impl<W: Weight> Graph<W> {
@@ -98,7 +91,7 @@ impl<W: Weight> Graph<W> {
     }
 }
 
-fn solve_table<W: Weight>(
+pub(super) fn solve_table<W: Weight>(
     graph: &Graph<W>,
     progress: &Progress<'_>,
 ) -> Result<ShortestPaths<W>, Error> {

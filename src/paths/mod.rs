@@ -38,5 +38,5 @@ pub use router::Router;
 pub use row::Row;
 pub use search_tree::SearchTree;
 pub use shortest::ShortestPaths;
-pub use unbounded::{Distance, PathsWithCycles, floyd_warshall_with_cycles};
+pub use unbounded::{Distance, PathsWithCycles, RowWithCycles, floyd_warshall_with_cycles};
 pub use widest::{WidestPaths, widest_paths};

@@ -1,6 +1,7 @@
 //! The routes between two nodes, lightest first.
 #![allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
 
+use crate::graph::ends;
 use crate::support::progress::Progress;
 use crate::{Error, Finds, Naming, SparseGraph, Weight};
 
@@ -64,8 +65,8 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     where
         N: Finds<A> + Finds<B>,
     {
-        let (naming, node_count) = (&*self.naming, self.node_count());
-        let (from, to) = (naming.number(&from, node_count)?, naming.number(&to, node_count)?);
+        let naming = &*self.naming;
+        let (from, to) = ends(naming, &from, &to, self.node_count())?;
         let ranked =
             self.alternatives(&Progress::default()).and_then(|graph| graph.ranked(from, to));
         let (mut ranked, mut totals) =

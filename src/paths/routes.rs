@@ -2,8 +2,6 @@
 //!
 //! The solver keeps no next hops: that would slow its kernel, and they loop around zero-weight cycles.
 
-use std::collections::VecDeque;
-
 use crate::support::bits::{self, Set};
 use crate::weight::rounding;
 use crate::{Row, Weight};
@@ -63,36 +61,4 @@ pub(super) fn total_via<W: Weight>(
     to: usize,
 ) -> Option<W> {
     rows[node].value(next).checked_add(rows[next].at(to)?)
-}
-
-/// The fewest admitted direct edges from `from` to another node that has a `finish`, and then that.
-pub(super) fn breadth_first<W>(
-    rows: &[Row<W>],
-    from: usize,
-    admit: impl Fn(usize, usize) -> bool,
-    mut finish: impl FnMut(usize) -> Option<Vec<usize>>,
-) -> Option<Vec<usize>> {
-    let mut parents = vec![from; rows.len()];
-    let mut seen = Set::new(rows.len());
-    bits::insert(&mut seen, from);
-    let mut queue = VecDeque::from([from]);
-    while let Some(node) = queue.pop_front() {
-        let found: Vec<usize> =
-            bits::difference(&rows[node].direct, &seen).filter(|&next| admit(node, next)).collect();
-        for next in found {
-            if let Some(rest) = finish(next) {
-                let mut route: Vec<usize> = std::iter::successors(Some(node), |&node| {
-                    (node != from).then(|| parents[node])
-                })
-                .collect();
-                route.reverse();
-                route.extend(rest);
-                return Some(route);
-            }
-            bits::insert(&mut seen, next);
-            parents[next] = node;
-            queue.push_back(next);
-        }
-    }
-    None
 }

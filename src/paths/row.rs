@@ -12,7 +12,7 @@ use crate::support::memory;
 /// small pieces does not cost n² writes. Tests lower it, so that tiny graphs have both kinds of row.
 const PACKED_BELOW_ONE_IN: usize = if cfg!(test) { 2 } else { 8 };
 
-/// The distances from one node to every node, itself included.
+/// The distances from one node to every node, itself included, or the widths to every other.
 ///
 /// ```
 /// let paths = gridpaths::Graph::from_edges(3, [(0, 2, 7)])?.floyd_warshall()?;
@@ -119,6 +119,16 @@ impl<W> Row<W> {
         }
         memory::reserve(&mut self.values, if is_packed { count } else { self.node_count })?;
         Ok(is_packed)
+    }
+
+    /// Makes a reached node one to which there is no path.
+    pub(super) fn forget(&mut self, to: usize) {
+        if !self.nodes.is_empty() {
+            let slot = self.slot(to);
+            self.nodes.remove(slot);
+            self.values.remove(slot);
+        }
+        bits::remove(&mut self.reached, to);
     }
 
     pub(crate) fn map<V>(self, convert: impl Fn(&W) -> V) -> Result<Row<V>, Error> {

@@ -6,7 +6,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
 use super::SearchTree;
-use crate::graph::{Adjacency, Prepared, named_path, numbers};
+use crate::graph::{Adjacency, Prepared, ends, named_path, numbers};
 use crate::lower::{self, Alternatives, Keep, Routes, Searcher, Tuning};
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
@@ -227,13 +227,13 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         slot: usize,
         prepare: impl FnOnce() -> Result<Box<T>, Error>,
     ) -> Result<&T, Error> {
-        let slot = &self.prepared[slot];
+        let slot = self.slot(slot);
         // Not inside the lock: a thread that waits for rayon may take up another search of this graph.
         let prepared = if let Some(prepared) = slot.get() {
             prepared
         } else {
             let prepared = prepare()?;
-            slot.get_or_init(|| Arc::new(AssertUnwindSafe(prepared)))
+            slot.get_or_init(|| Box::new(AssertUnwindSafe(prepared)))
         };
         let shared: &Shared<T> =
             (&**prepared as &dyn Any).downcast_ref().expect("each slot has one type");
@@ -295,6 +295,6 @@ impl<N: Naming> Pairs<'_, N> {
     where
         N: Finds<A> + Finds<B>,
     {
-        Ok((self.naming.number(from, self.node_count)?, self.naming.number(to, self.node_count)?))
+        ends(self.naming, from, to, self.node_count)
     }
 }

@@ -54,10 +54,10 @@ impl<W: Weight, N: Naming + Send + Sync> SparseGraph<W, N> {
     where
         N: Finds<K>,
     {
-        self.stream(sources, &visit, &Progress::default(), Tuning::default())
+        self.stream(sources, &visit, &self.watcher.progress(), Tuning::default())
     }
 
-    /// [`for_each_row`](Self::for_each_row), with a callback like that of
+    /// [`for_each_row`](Self::for_each_row), with a callback for this one call, as in
     /// [`floyd_warshall_with_progress`](crate::floyd_warshall_with_progress).
     ///
     /// # Errors
@@ -98,8 +98,7 @@ impl<W: Weight, N: Naming + Send + Sync> SparseGraph<W, N> {
             (self.adjacency(), numbers(&*self.naming, sources, self.node_count())?);
         let visit = |from: usize, row: &Row<W>| visit(self.naming.name(from), row);
         let mut task = FindRows::streamed(graph, sources, &visit, tuning, progress);
-        lower::climb(graph, &mut task, tuning, progress)
-            .map_err(|error| self.naming.explain(error))?;
-        progress.finish()
+        let outcome = progress.follow(|progress| lower::climb(graph, &mut task, tuning, progress));
+        outcome.map(drop).map_err(|error| self.naming.explain(error))
     }
 }

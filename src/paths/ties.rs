@@ -1,20 +1,20 @@
 //! What takes every tied route into account: their number, and betweenness.
 #![allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
 
-use std::ops::ControlFlow;
-
 use num_traits::{CheckedAdd, One, Zero};
 
+use crate::graph::Key;
 use crate::support::lists::Lists;
 use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::{Error, Key, Naming, SparseGraph, Weight};
+use crate::{Error, Naming, SparseGraph, Weight};
 
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// The number of routes that tie for the shortest from one node to another, without listing them.
     ///
     /// It is 0 if there is no path, and 1 from a node to itself. Parallel edges make no more routes.
     /// Floats tie if their own rounding can explain the difference, as for `0.1 + 0.2` and `0.3`.
+    /// Nodes are given as in the other calls: see [`Naming`].
     ///
     /// # Errors
     ///
@@ -80,34 +80,9 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn betweenness(&self) -> Result<Vec<f64>, Error> {
-        self.share_out(&Progress::default())
-    }
-
-    /// [`betweenness`](Self::betweenness), with a callback like that of
-    /// [`floyd_warshall_with_progress`](crate::floyd_warshall_with_progress).
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Cancelled`] once the callback returns `Break`, and those of `betweenness`.
-    ///
-    /// ```
-    /// let graph = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?;
-    /// let stopped = graph.betweenness_with_progress(|_done| std::ops::ControlFlow::Break(()));
-    /// assert_eq!(stopped, Err(gridpaths::Error::Cancelled));
-    /// # Ok::<(), gridpaths::Error>(())
-    /// ```
-    pub fn betweenness_with_progress(
-        &self,
-        on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
-    ) -> Result<Vec<f64>, Error> {
-        self.share_out(&Progress::new(on_progress))
-    }
-
-    fn share_out(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error> {
-        let graph = self.alternatives(progress);
-        let shares = graph.and_then(|graph| graph.betweenness(progress));
-        let shares = shares.map_err(|error| self.naming.explain(error))?;
-        progress.finish().map(|()| shares)
+        let share_out =
+            |progress: &Progress<'_>| self.alternatives(progress)?.betweenness(progress);
+        self.watcher.progress().follow(share_out).map_err(|error| self.naming.explain(error))
     }
 }
 

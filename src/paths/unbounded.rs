@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use super::all_pairs::solve_tuned;
+use super::all_pairs::{solve_table, solve_tuned};
 use crate::graph::components::{closure, components};
 use crate::lower::{self, Rung, Tuning};
 use crate::support::bits::{self, BitMatrix, Set};
 use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::{Error, Graph, Place, ShortestPaths, SparseGraph, Weight};
+use crate::{Error, Graph, Place, Row, ShortestPaths, SparseGraph, Weight};
 
 /// The distance between two nodes of a graph that may have negative cycles.
 ///
@@ -60,18 +60,25 @@ pub struct PathsWithCycles<W> {
 pub fn floyd_warshall_with_cycles<W: Weight>(
     graph: &Graph<W>,
 ) -> Result<PathsWithCycles<W>, Error> {
+    graph.watcher.progress().follow(|progress| solve(graph, progress))
+}
+
+fn solve<W: Weight>(
+    graph: &Graph<W>,
+    progress: &Progress<'_>,
+) -> Result<PathsWithCycles<W>, Error> {
     let size = graph.node_count();
     let components = components(graph.presence())?;
     let (mut cyclic, mut positions) = (Vec::new(), memory::filled(0, size)?);
     for component in &components {
         component.iter().enumerate().for_each(|(position, &node)| positions[node] = id(position));
-        if has_negative_cycle(graph, component, &positions)? {
+        if has_negative_cycle(graph, component, &positions, progress)? {
             memory::push(&mut cyclic, component.as_slice())?;
         }
     }
     if cyclic.is_empty() {
         return Ok(PathsWithCycles {
-            finite: graph.floyd_warshall()?,
+            finite: solve_table(graph, progress)?,
             unbounded: BitMatrix::new(size)?,
         });
     }
@@ -80,7 +87,7 @@ pub fn floyd_warshall_with_cycles<W: Weight>(
     let is_finite = |&(from, to, _): &(usize, usize, W)| !bits::contains(unbounded.row(from), to);
     // An unbounded pair can still have a path in what is left, and it must not matter if that overflows.
     let rest = Graph::from_edges(size, graph.edges().filter(is_finite))?;
-    let finite = solve_tuned(&rest, Some(&unbounded), Tuning::default(), &Progress::default())?;
+    let finite = solve_tuned(&rest, Some(&unbounded), Tuning::default(), progress)?;
     Ok(PathsWithCycles { finite, unbounded })
 }
 
@@ -88,6 +95,7 @@ fn has_negative_cycle<W: Weight>(
     graph: &Graph<W>,
     component: &[usize],
     positions: &[u32],
+    progress: &Progress<'_>,
 ) -> Result<bool, Error> {
     let (mut members, mut inside) = (Set::try_new(graph.node_count())?, Vec::new());
     for &node in component {
@@ -106,12 +114,8 @@ fn has_negative_cycle<W: Weight>(
     }
     let inside = SparseGraph::from_checked_edges(component.len(), inside)?;
     // The ladder offers no rung to a graph with a negative cycle.
-    match lower::climb(
-        inside.adjacency(),
-        &mut |_: &dyn Rung| Ok(()),
-        Tuning::default(),
-        &Progress::default(),
-    ) {
+    match lower::climb(inside.adjacency(), &mut |_: &dyn Rung| Ok(()), Tuning::default(), progress)
+    {
         Ok(_) => Ok(false),
         Err(Error::NegativeCycle { .. }) => Ok(true),
         Err(Error::Overflow { at: Place::Pair { from, to }, .. }) => {
@@ -151,11 +155,38 @@ impl<W: Weight> PathsWithCycles<W> {
     #[must_use]
     #[track_caller]
     pub fn distance(&self, from: usize, to: usize) -> Distance<W> {
-        match self.finite.distance(from, to) {
-            Some(distance) => Distance::Finite(distance),
-            None if bits::contains(self.unbounded.row(from), to) => Distance::Unbounded,
-            None => Distance::Unreachable,
+        self.row(from).get(to)
+    }
+
+    /// The distances from one node, in O(1). See [`RowWithCycles`] for an example.
+    ///
+    /// # Panics
+    ///
+    /// If the node is out of range.
+    #[must_use]
+    #[track_caller]
+    pub fn row(&self, from: usize) -> RowWithCycles<'_, W> {
+        RowWithCycles {
+            finite: self.finite.row(from),
+            unbounded: self.unbounded.row(from),
+            len: self.node_count(),
         }
+    }
+
+    /// The distances from each node, in order.
+    ///
+    /// ```
+    /// # use gridpaths::{Distance, Graph, floyd_warshall_with_cycles};
+    /// let paths = floyd_warshall_with_cycles(&Graph::from_edges(3, [(0, 1, 4), (1, 1, -1)])?)?;
+    /// let can_profit = paths.rows().map(|row| row.iter().min() == Some(Distance::Unbounded));
+    /// assert!(can_profit.eq([true, true, false]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn rows(
+        &self,
+    ) -> impl ExactSizeIterator<Item = RowWithCycles<'_, W>> + DoubleEndedIterator {
+        (0..self.node_count()).map(|from| self.row(from))
     }
 
     /// A shortest path if the distance is finite, as [`ShortestPaths::path`] gives it.
@@ -186,8 +217,70 @@ impl<W: Weight> PathsWithCycles<W> {
 
 impl<W: Weight + fmt::Debug> fmt::Debug for PathsWithCycles<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nodes = 0..self.node_count();
-        let row = |from: usize| nodes.clone().map(|to| self.distance(from, to)).collect::<Vec<_>>();
-        f.debug_list().entries(nodes.clone().map(row)).finish()
+        f.debug_list().entries(self.rows()).finish()
+    }
+}
+
+/// The distances from one node of a [`PathsWithCycles`]. It reads like a [`Row`], with a [`Distance`]
+/// for each node.
+///
+/// ```
+/// use gridpaths::Distance::{Finite, Unbounded, Unreachable};
+/// use gridpaths::{Graph, floyd_warshall_with_cycles};
+///
+/// let paths = floyd_warshall_with_cycles(&Graph::from_edges(3, [(0, 2, 4), (2, 2, -1)])?)?;
+/// let row = paths.row(0);
+/// assert_eq!(row.get(2), Unbounded);
+/// assert!(row.iter().eq([Finite(0), Unreachable, Unbounded]));
+/// assert!(row.reachable().eq([(0, Finite(0)), (2, Unbounded)]));
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub struct RowWithCycles<'a, W> {
+    finite: &'a Row<W>,
+    unbounded: &'a [u64],
+    len: usize,
+}
+
+impl<'a, W: Weight> RowWithCycles<'a, W> {
+    /// The distance to a node, as quickly as by [`Row::get`].
+    ///
+    /// # Panics
+    ///
+    /// If the node is out of range.
+    #[must_use]
+    #[track_caller]
+    pub fn get(self, to: usize) -> Distance<W> {
+        match self.finite.get(to) {
+            Some(distance) => Distance::Finite(distance),
+            None if bits::contains(self.unbounded, to) => Distance::Unbounded,
+            None => Distance::Unreachable,
+        }
+    }
+
+    /// The distance to each node in order.
+    #[must_use]
+    pub fn iter(
+        self,
+    ) -> impl ExactSizeIterator<Item = Distance<W>> + DoubleEndedIterator + use<'a, W> {
+        (0..self.len).map(move |to| self.get(to))
+    }
+
+    /// Each node that there is a path to, in order, with its distance.
+    pub fn reachable(self) -> impl Iterator<Item = (usize, Distance<W>)> + use<'a, W> {
+        self.iter().enumerate().filter(|(_, distance)| *distance != Distance::Unreachable)
+    }
+}
+
+impl<W> Clone for RowWithCycles<'_, W> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<W> Copy for RowWithCycles<'_, W> {}
+
+impl<W: Weight + fmt::Debug> fmt::Debug for RowWithCycles<'_, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.iter()).finish()
     }
 }

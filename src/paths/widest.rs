@@ -1,11 +1,12 @@
 //! Widest paths: the same engine, with the narrowest edge in place of the sum.
 
+use std::collections::VecDeque;
 use std::fmt;
 
-use super::routes;
 use super::sink::{FindRows, RowTable};
 use crate::graph::assert_node;
 use crate::lower::{Tuning, widths};
+use crate::support::bits::{self, Set};
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::{Error, Graph, Plan, Row, Weight};
@@ -66,8 +67,37 @@ impl<W: Weight> WidestPaths<W> {
     #[must_use]
     #[track_caller]
     pub fn width(&self, from: usize, to: usize) -> Option<W> {
+        self.row(from).get(to)
+    }
+
+    /// The [widths](Self::width) from one node, in O(1). It has none for the node itself.
+    ///
+    /// # Panics
+    ///
+    /// If the node is out of range.
+    ///
+    /// ```
+    /// let paths = gridpaths::widest_paths(&gridpaths::Graph::from_edges(3, [(0, 1, 9), (1, 2, 4)])?)?;
+    /// assert!(paths.row(0).iter().eq([None, Some(9), Some(4)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn row(&self, from: usize) -> &Row<W> {
         assert_node(from, self.node_count());
-        self.rows[from].get(to).filter(|_| from != to)
+        &self.rows[from]
+    }
+
+    /// The widths from each node, in order.
+    ///
+    /// ```
+    /// let paths = gridpaths::widest_paths(&gridpaths::Graph::from_edges(3, [(0, 1, 9), (1, 2, 4)])?)?;
+    /// let narrowest = paths.rows().flat_map(|row| row.iter().flatten()).min();
+    /// assert_eq!(narrowest, Some(4));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn rows(&self) -> std::slice::Iter<'_, Row<W>> {
+        self.rows.iter()
     }
 
     /// The nodes of a widest path, both ends included and none twice, or `None` if there is no path.
@@ -86,10 +116,25 @@ impl<W: Weight> WidestPaths<W> {
     #[track_caller]
     pub fn path(&self, from: usize, to: usize) -> Option<Vec<usize>> {
         let Some(width) = self.width(from, to) else { return (from == to).then(|| vec![from]) };
-        let is_wide_enough = |node: usize, next: usize| *self.rows[node].value(next) >= width;
-        routes::breadth_first(&self.rows, from, is_wide_enough, |node| {
-            (node == to).then(|| vec![to])
-        })
+        let (mut parents, mut seen) = (vec![from; self.node_count()], Set::new(self.node_count()));
+        let mut queue = VecDeque::from([from]);
+        bits::insert(&mut seen, from);
+        // Breadth first, along the direct edges that are wide enough.
+        while !bits::contains(&seen, to) {
+            let (node, known) = (queue.pop_front()?, queue.len());
+            let row = &self.rows[node];
+            queue.extend(
+                bits::difference(&row.direct, &seen).filter(|&next| *row.value(next) >= width),
+            );
+            for &next in queue.range(known..) {
+                bits::insert(&mut seen, next);
+                parents[next] = node;
+            }
+        }
+        let back = std::iter::successors(Some(to), |&node| (node != from).then(|| parents[node]));
+        let mut route: Vec<usize> = back.collect();
+        route.reverse();
+        Some(route)
     }
 
     /// The number of nodes.
@@ -107,20 +152,30 @@ impl<W: Weight> WidestPaths<W> {
 
 impl<W: Weight + fmt::Debug> fmt::Debug for WidestPaths<W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let nodes = 0..self.node_count();
-        let row = |from: usize| nodes.clone().map(|to| self.width(from, to)).collect::<Vec<_>>();
-        f.debug_list().entries(nodes.clone().map(row)).finish()
+        self.rows.fmt(f)
     }
 }
 
-pub(crate) fn solve<W: Weight>(graph: &Graph<W>, tuning: Tuning) -> Result<WidestPaths<W>, Error> {
-    let graph = graph.widths()?;
-    if let Some(paths) = solve_by_keys(&graph, tuning)? {
-        return Ok(paths);
-    }
-    let (ranks, distinct) = widths::ranked(&graph)?;
+pub(super) fn solve<W: Weight>(graph: &Graph<W>, tuning: Tuning) -> Result<WidestPaths<W>, Error> {
+    graph.watcher.progress().follow(|progress| {
+        let widths = graph.widths()?;
+        let mut paths = match solve_by_keys(&widths, tuning, progress)? {
+            Some(paths) => paths,
+            None => solve_by_ranks(&widths, tuning, progress)?,
+        };
+        paths.rows.iter_mut().enumerate().for_each(|(from, row)| row.forget(from));
+        Ok(paths)
+    })
+}
+
+fn solve_by_ranks<W: Weight>(
+    graph: &Graph<W>,
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<WidestPaths<W>, Error> {
+    let (ranks, distinct) = widths::ranked(graph)?;
     let WidestPaths { rows: ranked, plan } =
-        solve_by_keys(&ranks, tuning)?.expect("ranks fit the widest lane");
+        solve_by_keys(&ranks, tuning, progress)?.expect("ranks fit the widest lane");
     let width_of = |&rank: &u32| distinct.get(rank as usize).cloned().unwrap_or_else(W::zero);
     let mut rows = memory::with_capacity(ranked.len())?;
     for row in ranked {
@@ -132,10 +187,11 @@ pub(crate) fn solve<W: Weight>(graph: &Graph<W>, tuning: Tuning) -> Result<Wides
 fn solve_by_keys<W: Weight>(
     graph: &Graph<W>,
     tuning: Tuning,
+    progress: &Progress<'_>,
 ) -> Result<Option<WidestPaths<W>>, Error> {
-    let (table, progress) = (RowTable::new(graph)?, Progress::default());
-    let mut task = FindRows::all(&table, tuning, &progress)?;
+    let table = RowTable::new(graph)?;
+    let mut task = FindRows::all(&table, tuning, progress)?;
     let plan =
-        widths::run_on_keys(graph.adjacency(), &mut task, tuning, &progress)?.then(|| task.plan());
+        widths::run_on_keys(graph.adjacency(), &mut task, tuning, progress)?.then(|| task.plan());
     plan.map(|plan| Ok(WidestPaths { rows: table.into_rows()?, plan })).transpose()
 }

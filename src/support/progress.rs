@@ -1,12 +1,31 @@
 //! Tells the caller how far a solve has come, and lets the caller stop it.
 
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex};
 
 use crate::Error;
 use crate::support::parallel::lock;
 
 type Callback<'a> = dyn FnMut(f64) -> ControlFlow<()> + Send + 'a;
+
+type SharedCallback = dyn Fn(f64) -> ControlFlow<()> + Send + Sync;
+
+/// The callback that a graph has for all its long calls. No state of ours outlives a panic in it.
+#[derive(Clone, Default)]
+pub(crate) struct Watcher(Option<Arc<AssertUnwindSafe<Box<SharedCallback>>>>);
+
+impl Watcher {
+    pub(crate) fn new(callback: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self(Some(Arc::new(AssertUnwindSafe(Box::new(callback)))))
+    }
+
+    /// The progress of one call.
+    #[inline]
+    pub(crate) fn progress(&self) -> Progress<'_> {
+        self.0.as_ref().map_or_else(Progress::default, |callback| Progress::new(&*callback.0))
+    }
+}
 
 /// Shared by the threads of one solve. Without a callback, each method is one untaken branch.
 #[derive(Default)]
@@ -44,7 +63,17 @@ impl<'a> Progress<'a> {
         self.report(|state| (state.done + units * state.per_unit).min(1_f64.next_down()))
     }
 
-    pub(crate) fn finish(&self) -> Result<(), Error> {
+    /// Runs a whole call, and then reports that all is done.
+    #[inline]
+    pub(crate) fn follow<T>(
+        &self,
+        call: impl FnOnce(&Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let outcome = call(self)?;
+        self.finish().map(|()| outcome)
+    }
+
+    fn finish(&self) -> Result<(), Error> {
         self.report(|_| 1.0)
     }
 

@@ -1,11 +1,9 @@
 //! Ranked routes, counts, betweenness and next hops as users call them.
 
-use std::ops::ControlFlow;
-
 use gridpaths::{Checked, Error, Graph, NamedGraph, SparseGraph};
 use num_bigint::BigUint;
 
-use crate::{scramble, street_edges, streets};
+use crate::{scramble, stopping_at, street_edges, streets};
 
 fn diamonds(count: usize) -> SparseGraph<u8> {
     let sides = (0..count).flat_map(|at| [1, 2].map(|side| (3 * at, 3 * at + side, 3 * at + 3)));
@@ -126,19 +124,15 @@ fn betweenness_has_the_same_bits_on_any_threads_and_stops_when_asked() {
         pool.install(|| graph.betweenness().unwrap())
     });
     assert_eq!(one, five);
-    let mut seen = Vec::new();
-    let note = |done| {
-        seen.push(done);
-        ControlFlow::Continue(())
-    };
-    assert_eq!(graph.betweenness_with_progress(note), Ok(one));
+    let (note, seen) = stopping_at(2.0);
+    assert_eq!(graph.clone().with_progress(note).betweenness(), Ok(one));
+    let seen: Vec<f64> = seen.try_iter().collect();
     assert!(
         seen.is_sorted()
             && seen.last() == Some(&1.0)
             && seen.iter().any(|done| (0.4..0.6).contains(done))
     );
-    let stop = |done| if done < 0.5 { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    assert_eq!(graph.betweenness_with_progress(stop), Err(Error::Cancelled));
+    assert_eq!(graph.with_progress(stopping_at(0.5).0).betweenness(), Err(Error::Cancelled));
     assert_eq!(SparseGraph::<u8>::from_edges(0, []).unwrap().betweenness(), Ok(Vec::new()));
 }
 

@@ -13,12 +13,14 @@ mod routing;
 mod weights;
 mod widths;
 
+use std::ops::ControlFlow;
+use std::sync::mpsc::{Receiver, channel};
+
 use gridpaths::{Graph, Weight};
 
 /// A well-mixed number for each pair.
 fn scramble(from: usize, to: usize) -> u32 {
-    let mixed = ((from as u64) << 32 | to as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    ((mixed ^ mixed >> 29).wrapping_mul(0xD6E8_FEB8_6659_FD93) >> 32).try_into().unwrap()
+    fastrand::Rng::with_seed((from as u64) << 32 | to as u64).fork().u32(..)
 }
 
 fn complete<W: Weight>(size: usize, weight: impl Fn(usize, usize) -> W) -> Graph<W> {
@@ -51,4 +53,14 @@ fn islands(size: usize, count: usize) -> Graph<i32> {
     let edges = (0..size)
         .flat_map(|from| (from % count..size).step_by(count).map(move |to| (from, to, 1000)));
     Graph::from_edges(size, edges).unwrap()
+}
+
+/// A progress callback that stops a call from some fraction on, and the fractions that it has seen.
+fn stopping_at(share: f64) -> (impl Fn(f64) -> ControlFlow<()> + Send + Sync, Receiver<f64>) {
+    let (sender, seen) = channel();
+    let callback = move |done| {
+        _ = sender.send(done);
+        if done < share { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    };
+    (callback, seen)
 }

@@ -5,9 +5,12 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use gridpaths::{Error, Graph, SparseGraph, floyd_warshall_with_progress};
+use gridpaths::{
+    Error, Graph, SparseGraph, floyd_warshall_with_cycles, floyd_warshall_with_progress,
+    widest_paths,
+};
 
-use crate::{complete, islands, street_edges, streets};
+use crate::{complete, islands, stopping_at, street_edges, streets};
 
 /// One graph for each method.
 fn graphs() -> [Graph<i32>; 4] {
@@ -41,6 +44,45 @@ fn the_callback_is_not_called_again_after_it_stops_the_run() {
             assert_eq!((result.err(), stops), (Some(Error::Cancelled), 1));
         }
     }
+}
+
+type Call = fn(&Graph<f64>) -> Result<(), Error>;
+
+#[test]
+fn a_graph_and_its_conversions_report_each_long_call() {
+    let calls: [Call; 6] = [
+        |graph| graph.floyd_warshall().map(drop),
+        |graph| widest_paths(graph).map(drop),
+        |graph| {
+            let mut cyclic = graph.clone();
+            cyclic.add_edge(0, 0, -1.0)?;
+            floyd_warshall_with_cycles(&cyclic).map(drop)
+        },
+        |graph| graph.to_sparse()?.to_undirected()?.for_each_row(0..144, |_, _| {}),
+        |graph| graph.to_sparse()?.with_labels(0..144)?.to_graph()?.floyd_warshall().map(drop),
+        |graph| floyd_warshall_with_cycles(&graph.to_sparse()?.to_graph()?).map(drop),
+    ];
+    let graph = streets(12, |from, to| f64::from(crate::scramble(from, to)) / 7.0);
+    for call in calls {
+        let (note, seen) = stopping_at(2.0);
+        assert_eq!(call(&graph.clone().with_progress(note)), Ok(()));
+        let mut seen: Vec<f64> = seen.try_iter().collect();
+        assert_eq!(seen.pop(), Some(1.0));
+        assert!(seen.is_sorted() && (0.5..1.0).contains(&seen[seen.len() - 1]), "{seen:?}");
+        assert_eq!(call(&graph.clone().with_progress(stopping_at(0.5).0)), Err(Error::Cancelled));
+    }
+}
+
+#[test]
+fn the_callback_of_a_call_takes_the_place_of_its_graphs() -> Result<(), Error> {
+    let (graph, go_on) =
+        (islands(40, 2).with_progress(stopping_at(0.0).0), |_| ControlFlow::Continue(()));
+    assert_eq!(floyd_warshall_with_progress(&graph, go_on)?.distance(0, 2), Some(1000));
+    graph.to_sparse()?.for_each_row_with_progress(
+        [0],
+        |_, row| assert_eq!(row.get(2), Some(1000)),
+        go_on,
+    )
 }
 
 fn two_threads() -> rayon::ThreadPool {

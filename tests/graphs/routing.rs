@@ -1,11 +1,9 @@
 //! Searches and routers as users call them.
 
-use std::ops::ControlFlow;
-
 use gridpaths::{Error, Graph, NamedGraph, Router, SearchTree, SparseGraph};
 use rayon::prelude::*;
 
-use crate::{scramble, street_edges};
+use crate::{scramble, stopping_at, street_edges};
 
 fn streets<W: gridpaths::Weight>(side: usize, weight: impl Fn(u32) -> W) -> SparseGraph<W> {
     SparseGraph::from_edges(side * side, street_edges(side, |from, to| weight(scramble(from, to))))
@@ -125,18 +123,16 @@ fn chains_stars_and_empty_graphs_get_a_hierarchy() -> Result<(), Error> {
 
 #[test]
 fn preparation_reports_its_progress_and_stops_when_asked() {
-    let (graph, mut seen) = (streets(100, |random| random % 99), Vec::new());
-    let note = |done| {
-        seen.push(done);
-        ControlFlow::Continue(())
-    };
-    graph.router_with_progress(note).unwrap();
+    let (graph, (note, seen)) = (streets(100, |random| random % 99), stopping_at(2.0));
+    graph.clone().with_progress(note).router().unwrap();
+    let seen: Vec<f64> = seen.try_iter().collect();
     assert!(seen.is_sorted() && seen.last() == Some(&1.0), "{seen:?}");
     for share in [0.1, 0.6] {
         assert!(seen.iter().any(|done| (share..share + 0.35).contains(done)), "{seen:?}");
-        let stop =
-            |done| if done < share { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-        assert_eq!(graph.router_with_progress(stop).err(), Some(Error::Cancelled));
+        assert_eq!(
+            graph.clone().with_progress(stopping_at(share).0).router().err(),
+            Some(Error::Cancelled)
+        );
     }
 }
 

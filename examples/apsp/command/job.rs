@@ -61,7 +61,7 @@ impl<'a> Job<'a> {
         let named = self
             .network
             .to_graph::<W>()
-            .and_then(|graph| graph.floyd_warshall_with_progress(progress_bar()))
+            .and_then(|graph| graph.with_progress(progress_bar()).floyd_warshall())
             .map_err(|error| explain(error, |node| self.name(node)))?;
         let paths = named.numbered();
 
@@ -109,7 +109,7 @@ impl<'a> Job<'a> {
             self.print_route(screen, distance.zip(graph.path(from, to).map_err(explain)?))?;
         }
         if let Some(stops) = &self.stops {
-            let router = graph.router_with_progress(progress_bar());
+            let router = graph.clone().with_progress(progress_bar()).router();
             self.write_stops(
                 &router.and_then(|router| router.table(stops, stops)).map_err(explain)?,
             )?;
@@ -127,7 +127,7 @@ impl<'a> Job<'a> {
             let part = Summary::of_row(graph.labels().node(&from).expect("it is a source"), row);
             summary.lock().expect("merging does not panic").merge(part);
         };
-        graph.for_each_row_with_progress(graph.labels().iter(), visit, progress_bar())?;
+        graph.clone().with_progress(progress_bar()).for_each_row(graph.labels().iter(), visit)?;
         Ok(summary.into_inner().expect("merging does not panic"))
     }
 

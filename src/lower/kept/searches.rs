@@ -83,8 +83,9 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         for &to in targets {
             bits::insert(&mut wanted, to);
         }
+        let target_count = bits::count(&wanted);
         let countdown = || {
-            let (wanted, mut left) = (&wanted, bits::count(&wanted));
+            let (wanted, mut left) = (&wanted, target_count);
             move |node: usize| {
                 left -= usize::from(bits::contains(wanted, node));
                 left == 0

@@ -4,7 +4,6 @@
 mod numbered;
 
 use std::fmt;
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub(super) use numbered::Hierarchy;
@@ -59,29 +58,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn router(&self) -> Result<Router<W, N>, Error> {
-        self.tuned_router(Hierarchy::IfCheap, Tuning::default(), &Progress::default())
-    }
-
-    /// [`router`](Self::router), with a callback like that of
-    /// [`floyd_warshall_with_progress`](crate::floyd_warshall_with_progress).
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Cancelled`] once the callback returns `Break`, and those of `router`.
-    ///
-    /// ```
-    /// use std::ops::ControlFlow;
-    ///
-    /// let graph = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?;
-    /// let stopped = graph.router_with_progress(|_done| ControlFlow::Break(()));
-    /// assert_eq!(stopped.err(), Some(gridpaths::Error::Cancelled));
-    /// # Ok::<(), gridpaths::Error>(())
-    /// ```
-    pub fn router_with_progress(
-        &self,
-        on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
-    ) -> Result<Router<W, N>, Error> {
-        self.tuned_router(Hierarchy::IfCheap, Tuning::default(), &Progress::new(on_progress))
+        self.tuned_router(Hierarchy::IfCheap, Tuning::default(), &self.watcher.progress())
     }
 
     pub(super) fn tuned_router(
@@ -90,9 +67,9 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Router<W, N>, Error> {
-        let numbered = Numbered::new(self.adjacency(), &[], hierarchy, tuning, progress)
+        let numbered = progress
+            .follow(|progress| Numbered::new(self.adjacency(), &[], hierarchy, tuning, progress))
             .map_err(|error| self.naming.explain(error))?;
-        progress.finish()?;
         Ok(Router { numbered, naming: Arc::clone(&self.naming) })
     }
 }
@@ -257,6 +234,19 @@ impl<W: Weight, N: Naming> Router<W, N> {
     #[must_use]
     pub fn node_count(&self) -> usize {
         self.numbered.edges.len()
+    }
+
+    /// The number of [`edges`](Self::edges) that it has now, in O(edges).
+    ///
+    /// ```
+    /// let mut router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, 2)])?.router()?;
+    /// router.remove_edge(0, 1)?;
+    /// assert_eq!(router.edge_count(), 1);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn edge_count(&self) -> usize {
+        self.numbered.edges.entries().iter().filter(|(_, weight)| weight.is_some()).count()
     }
 
     fn pairs(&self) -> Pairs<'_, N> {

@@ -4,7 +4,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 
 use crate::engine::Skeleton;
-use crate::graph::Adjacency;
+use crate::graph::{Adjacency, lightest};
 use crate::lower::{Routes, Tuning};
 use crate::paths::search::keep;
 use crate::support::lists::{Lists, id};
@@ -101,10 +101,7 @@ impl<W: Weight> Numbered<W> {
 
     pub(super) fn edge(&self, from: usize, to: usize) -> Option<W> {
         let parallel = self.edges.get(from).iter().filter(|&&(head, _)| head == id(to));
-        let weights = parallel.filter_map(|(_, weight)| weight.as_ref());
-        weights
-            .reduce(|lightest, weight| if weight < lightest { weight } else { lightest })
-            .cloned()
+        lightest(parallel.filter_map(|(_, weight)| weight.as_ref()))
     }
 
     pub(super) fn set_edge(

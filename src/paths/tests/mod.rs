@@ -7,6 +7,7 @@ mod integers;
 mod oracle;
 mod routes;
 mod sparse;
+mod sparse_oracle;
 mod variants;
 
 use proptest::prelude::*;
@@ -110,10 +111,6 @@ fn ask_all_pairs<W: Weight>(graph: &Graph<W>, paths: &ShortestPaths<W>) -> Asker
 
 /// A fixed stream of pseudo-random numbers below `bound`.
 fn numbers(seed: u64) -> impl FnMut(usize) -> usize {
-    let mut state = seed;
-    move |bound| {
-        state =
-            state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        usize::try_from(state >> 33).unwrap() % bound
-    }
+    let mut random = fastrand::Rng::with_seed(seed);
+    move |bound| random.usize(..bound)
 }

@@ -65,6 +65,14 @@ fn assert_widest<W: Weight + Debug>(graph: &Graph<W>, tunings: impl IntoIterator
                 );
             }
         }
+        assert_eq!(paths.rows().len(), size);
+        for (from, row) in paths.rows().enumerate() {
+            let others = truth[from].iter().enumerate().filter(|&(to, _)| to != from);
+            assert!(
+                row.reachable().eq(others.filter_map(|(to, width)| Some((to, width.clone()?))))
+            );
+            assert_eq!(row.get(from), None);
+        }
         assert_eq!((paths.width(0, 0), paths.path(0, 0)), (None, Some(vec![0])));
     }
 }
@@ -103,6 +111,12 @@ proptest! {
             Err(Error::Overflow { at: Place::Pair { from, to }, .. }) => prop_assert!(is_out_of_range(truth[from][to])),
             result => {
                 let paths = result.unwrap();
+                prop_assert_eq!(paths.rows().len(), graph.node_count());
+                for (from, row) in paths.rows().enumerate() {
+                    prop_assert!(row.iter().eq((0..graph.node_count()).map(|to| paths.distance(from, to))));
+                    let reached = (0..graph.node_count()).filter(|&to| truth[from][to] != Distance::Unreachable);
+                    prop_assert!(row.reachable().eq(reached.map(|to| (to, row.get(to)))));
+                }
                 for (from, to) in pairs(graph.node_count()) {
                     let total = paths.path(from, to).map(|path| sum(&weights_along(&graph, &path, false), exact));
                     let found = match paths.distance(from, to) {
