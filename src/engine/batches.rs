@@ -101,12 +101,11 @@ impl<L: Lane> SearchLists<L> {
     ) -> Result<(), Stop> {
         let (lane, node_count, progress) = (self.lane, self.edges.len(), rows.progress);
         match traversal.method {
-            Method::Sweep if const { L::IS_VECTOR } => {
+            Method::Sweep if const { L::HAS_BATCHES } => {
                 let scratch = || Ok((Sweep::new(self)?, Band::new(lane, node_count)?));
                 self.in_batches(traversal, rows, L::WIDTH, scratch, |own, sources, steps, sink| {
-                    let ((sweep, band), mut starts) = (own, Lists::new());
-                    sources.iter().try_for_each(|&from| starts.push([(id(from), lane.unit())]))?;
-                    if !sweep.run(&starts, steps, progress)? {
+                    let (sweep, band) = own;
+                    if !sweep.run(&self.starts(sources)?, steps, progress)? {
                         return Ok(false);
                     }
                     band.load(sweep.lines());
@@ -114,7 +113,7 @@ impl<L: Lane> SearchLists<L> {
                     Ok(true)
                 })
             }
-            Method::BreadthFirst if const { L::IS_VECTOR } => {
+            Method::BreadthFirst if const { L::HAS_BATCHES } => {
                 // Short lines keep more of a large graph in the cache.
                 if rows.sources.len() <= 64 * parallel::thread_count() {
                     self.by_levels::<1>(traversal, rows)
@@ -148,6 +147,12 @@ impl<L: Lane> SearchLists<L> {
         })
     }
 
+    fn starts(&self, sources: &[usize]) -> Result<Lists<L::Value>, Error> {
+        let mut starts = Lists::with_capacity(sources.len(), sources.len())?;
+        sources.iter().try_for_each(|&from| starts.push([(id(from), self.lane.unit())]))?;
+        Ok(starts)
+    }
+
     /// Has `attempt` write each batch, or else searches.
     fn in_batches<S>(
         &self,
@@ -166,15 +171,14 @@ impl<L: Lane> SearchLists<L> {
             sources.chunks(size).enumerate(),
             || Ok(scratch()?),
             |own, (index, sources)| {
-                let sink = |slot: usize, row: &[L::Value]| {
+                let mut sink = |slot: usize, row: &[L::Value]| {
                     sink(index * size + slot, row)?;
                     Ok(progress.advance(1.0)?)
                 };
                 if patience.lasts(|steps| attempt(own, sources, steps, &sink))? {
                     return Ok(());
                 }
-                let starts = |slot: usize| [(sources[slot], self.lane.unit())];
-                self.search_each(sources.len(), starts, progress, sink)
+                self.search_each(&self.starts(sources)?, progress, &mut sink)
             },
         )
     }

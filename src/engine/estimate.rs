@@ -4,7 +4,7 @@ use super::batches::Traversal;
 use super::cost::{self, Batches, SCAN_NANOS, SYMMETRIC_SHARE, closure_nanos};
 use super::eliminate::Reduced;
 use super::sample::{Sample, Size, seems_symmetric};
-use super::{Edges, LaneRules, Methods, Request};
+use super::{Edges, LaneRules, Request};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::parallel::real;
@@ -48,7 +48,7 @@ impl Estimate {
         let entry_limit = bytes / size_of::<(u32, L::Value)>();
         let panels_fit = request.keeps_rows || whole.nodes <= value_limit / (2 * L::WIDTH);
         let lists_fit = !request.keeps_rows || whole.edges <= entry_limit;
-        let may_sweep = L::IS_VECTOR && rules.methods == Methods::Any && panels_fit && lists_fit;
+        let may_sweep = L::HAS_BATCHES && panels_fit && lists_fit;
 
         let matrix_fits = request.keeps_rows || whole.nodes <= value_limit.isqrt();
         let wants_all_rows = request.sources.iter().copied().eq(0..whole.nodes);

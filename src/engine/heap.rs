@@ -116,7 +116,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
     }
 
     /// Adds a node that `is_new`, or gives one that is held a better key.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn offer(&mut self, node: usize, key: L::Value, mut is_new: bool) {
         if self.front.is_some() {
             if is_new && self.entries.last().is_none_or(|last| !L::is_better(&key, &last.0)) {
@@ -165,7 +165,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
     }
 
     /// Takes out the node with the best key.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn pop(&mut self) -> Option<usize> {
         if self.front.is_none()
             && let Some(ring) = Self::ring(self.ring.as_mut())

@@ -101,6 +101,9 @@ impl<L: Lane> Hierarchy<L> {
             Core::Closed(matrix) => {
                 panel.cross(&self.core_nodes, matrix, &entrances, &mut progress.ticker())?;
             }
+            Core::Swept(..) if const { !L::HAS_BATCHES } => {
+                unreachable!("no plan sweeps this lane")
+            }
             Core::Swept(lists, patience) => {
                 let sweep = spare.take().map_or_else(|| Sweep::new(lists), Ok)?;
                 let sweep = spare.insert(sweep);

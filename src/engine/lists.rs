@@ -13,6 +13,8 @@ use crate::support::parallel::{self, Spares, real};
 use crate::support::progress::Progress;
 use crate::support::{memory, order};
 
+type RowReader<'a, V, E> = dyn FnMut(usize, &[V]) -> Result<(), E> + 'a;
+
 #[derive(Clone)]
 pub(crate) struct SearchLists<L: Lane> {
     pub(super) lane: L,
@@ -109,17 +111,18 @@ impl<L: Lane> SearchLists<L> {
         parallel::workers_for(real(source_count) * nanos)
     }
 
-    /// Runs `count` whole searches, each from its `starts`, and has each row `read`.
-    pub(super) fn search_each<I: IntoIterator<Item = (usize, L::Value)>, E: From<Error>>(
+    /// Runs a whole search from each list of `starts`, and has each row `read`.
+    pub(super) fn search_each<E: From<Error>>(
         &self,
-        count: usize,
-        starts: impl Fn(usize) -> I,
+        starts: &Lists<L::Value>,
         progress: &Progress<'_>,
-        mut read: impl FnMut(usize, &[L::Value]) -> Result<(), E>,
+        read: &mut RowReader<'_, L::Value, E>,
     ) -> Result<(), E> {
         let mut search = self.take_search()?;
-        for index in 0..count {
-            search.start(starts(index), self.lane.none());
+        for index in 0..starts.len() {
+            let sources =
+                starts.get(index).iter().map(|(node, value)| (*node as usize, value.clone()));
+            search.start(sources, self.lane.none());
             self.explore(&mut search, never, progress)?;
             read(index, search.distances())?;
         }

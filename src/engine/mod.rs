@@ -36,7 +36,7 @@ mod ties;
 
 pub(crate) use lists::SearchLists;
 pub use plan::{Method, Plan};
-pub(crate) use prepare::{Forced, Methods};
+pub(crate) use prepare::Forced;
 pub(crate) use ranking::Ranking;
 pub(crate) use ring::BUCKETS;
 pub(crate) use sample::guess_depth;
@@ -137,7 +137,8 @@ pub(crate) enum Spread {
 
 /// What the values of a lane need of the engine.
 pub(crate) struct LaneRules<'a, V> {
-    pub(crate) methods: Methods,
+    /// Whether each distance must be the sum along one path, edge by edge.
+    pub(crate) needs_search: bool,
     pub(crate) spread: Spread,
     /// With negative edges, the best value of any path out of each node.
     pub(crate) lookahead: Option<&'a [V]>,
@@ -219,6 +220,7 @@ fn run<L: Lane>(
         Prepared::Pieces(groups) => {
             (Method::Pieces, pieces::solve(lane, edges, &groups, rules, request, sink)?)
         }
+        Prepared::Lists(..) if const { L::IS_SIGNED } => return Err(Stop::Unfit),
         Prepared::Lists(lists, traversal) => {
             lists.write_rows(traversal, rows)?;
             (traversal.method, 0)

@@ -9,16 +9,6 @@ use super::outlook::Outlook;
 use super::{Edges, LaneRules, Method, Request, Stop, pieces};
 use crate::kernel::Lane;
 
-/// The methods that are right for a lane's values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Methods {
-    Any,
-    /// Each distance must be the sum along one path, edge by edge.
-    SearchOnly,
-    /// There are negative edges and no lookahead, so a search could take quadratic time.
-    NoSearch,
-}
-
 /// The method that a test wants, whatever it costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Forced {
@@ -55,7 +45,7 @@ pub(super) fn prepare<L: Lane>(
 ) -> Result<Prepared<L>, Stop> {
     let (node_count, progress) = (edges.node_count(), request.progress);
     let lists = |traversal: Traversal| {
-        if rules.methods == Methods::NoSearch {
+        if const { L::IS_SIGNED } {
             return Err(Stop::Unfit);
         }
         let lists = SearchLists::new(lane, edges, &[], rules.lookahead, progress)?;
@@ -70,7 +60,7 @@ pub(super) fn prepare<L: Lane>(
     #[cfg(test)]
     let reduce_to = |size: usize| eliminate(lane, edges, |step| step.nodes_left > size, progress);
     match request.forced {
-        _ if rules.methods == Methods::SearchOnly => return lists(search),
+        _ if rules.needs_search => return lists(search),
         Forced::No => {}
         #[cfg(test)]
         Forced::Dense => return Ok(Prepared::Dense),
@@ -80,7 +70,7 @@ pub(super) fn prepare<L: Lane>(
                 .map_or(Prepared::Dense, Prepared::Pieces));
         }
         #[cfg(test)]
-        Forced::Batches { may_use_bits, patience } if L::IS_VECTOR => {
+        Forced::Batches { may_use_bits, patience } if L::HAS_BATCHES => {
             let by_bits = may_use_bits && rules.spread == super::Spread::Equal;
             let method = if by_bits { Method::BreadthFirst } else { Method::Sweep };
             return lists(Traversal { method, patience, ..search });
@@ -88,9 +78,7 @@ pub(super) fn prepare<L: Lane>(
         #[cfg(test)]
         Forced::Search | Forced::Batches { .. } => return lists(search),
         #[cfg(test)]
-        Forced::SweptCore { core_size, patience }
-            if L::IS_VECTOR && rules.methods == Methods::Any =>
-        {
+        Forced::SweptCore { core_size, patience } if L::HAS_BATCHES => {
             return hierarchy(reduce_to(core_size)?, Crossing::Swept { patience });
         }
         #[cfg(test)]

@@ -70,10 +70,7 @@ impl<'a, L: Lane> Sweep<'a, L> {
         starts: &Lists<L::Value>,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
-        let of_slot = |slot: usize| {
-            starts.get(slot).iter().map(|(node, value)| (*node as usize, value.clone()))
-        };
-        self.graph.search_each(starts.len(), of_slot, progress, |slot, row| {
+        self.graph.search_each(starts, progress, &mut |slot, row| {
             for (line, value) in self.lines.chunks_exact_mut(L::WIDTH).zip(row) {
                 line[slot].clone_from(value);
             }

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::ops::ControlFlow;
-use std::panic::RefUnwindSafe;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 use super::{
@@ -57,7 +57,7 @@ struct Shared<W> {
 type Slot = OnceLock<Box<dyn Prepared>>;
 
 /// Only the searches know its type.
-pub(crate) trait Prepared: Any + Send + Sync + RefUnwindSafe {}
+pub(crate) trait Prepared: Any + Send + Sync + UnwindSafe + RefUnwindSafe {}
 
 impl<W: Weight> SparseGraph<W> {
     /// A graph with the given `(from, to, weight)` edges, in O(nodes + edges).

@@ -45,6 +45,13 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// Whether its loops are written with vectors.
     const IS_VECTOR: bool = false;
 
+    /// Whether its edges may be negative, with nothing to guide a search, which could then take
+    /// quadratic time.
+    const IS_SIGNED: bool = false;
+
+    /// Whether it takes batches of sources along the edges.
+    const HAS_BATCHES: bool = Self::IS_VECTOR && !Self::IS_SIGNED;
+
     /// Whether its values are [`whole`](Self::whole) numbers.
     const IS_WHOLE: bool = false;
 

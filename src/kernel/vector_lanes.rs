@@ -26,6 +26,8 @@ macro_rules! vector_lane {
             #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
             const RELAX_NANOS: f64 = 0.006 * size_of::<$element>() as f64;
             const IS_VECTOR: bool = true;
+            /// Only those round upward, which is what rough sums stand in for.
+            const IS_SIGNED: bool = Self::HAS_ROUGH_SUMS;
             const IS_WHOLE: bool = !matches!(stringify!($element).as_bytes(), [b'f', ..]);
 
             #[inline(always)]

@@ -4,11 +4,14 @@ use super::merge::Merge;
 use super::segment::Slot;
 
 /// A loop over moves with its first turns written out, so that a constant list folds away even where
-/// the optimiser finds the loop too large to unroll.
+/// the optimiser finds the loop too large to unroll. Unoptimised builds would only grow by that.
 macro_rules! for_each_move {
-    (($index:ident, $step:ident) in $moves:expr => $body:block) => {
-        for_each_move!($index, $step, $moves, $body, [0 1 2 3 4 5 6 7 8], 9)
-    };
+    (($index:ident, $step:ident) in $moves:expr => $body:block) => {{
+        #[cfg(debug_assertions)]
+        for_each_move!($index, $step, $moves, $body, [0], 1);
+        #[cfg(not(debug_assertions))]
+        for_each_move!($index, $step, $moves, $body, [0 1 2 3 4 5 6 7 8], 9);
+    }};
     ($index:ident, $step:ident, $moves:expr, $body:block, [$($turn:literal)*], $turns:literal) => {{
         let moves = $moves;
         $(if let ($index, Some(&$step)) = ($turn, moves.get($turn)) $body)*

@@ -24,21 +24,20 @@ pub(super) fn best<T: Sync, W: Weight, const MAX: bool, const TRACE: bool>(
     weights: &impl Weigh<T, Weight = W>,
     tiling: Tiling,
 ) -> Result<Outcome<W>, Error> {
-    if let Some((min, max)) = layout::Parts::of::<W>().integer_range() {
+    if const { layout::may_be_whole::<W>() }
+        && let Some((min, max)) = layout::Parts::of::<W>().integer_range()
+    {
         let narrow = |sum: i64| (min..=max).contains(&sum).then(|| of_i64(sum));
-        return scan::<T, _, i64, MAX, TRACE>(grid, weights, tiling, as_i64, narrow);
-    }
-    match layout::greatest_float::<W>() {
-        Some(f64::MAX) => {
-            scan::<T, _, f64, MAX, TRACE>(grid, weights, tiling, as_f64, |sum| Some(of_f64(sum)))
-        }
-        Some(_) => {
-            #[allow(clippy::cast_possible_truncation, reason = "the cell is an f32")]
-            let number = |cell: &W| as_f64(cell) as f32;
-            let narrow = |sum: f32| Some(of_f64(sum.into()));
-            scan::<T, _, f32, MAX, TRACE>(grid, weights, tiling, number, narrow)
-        }
-        None => Ok(Outcome::Declined),
+        scan::<T, _, i64, MAX, TRACE>(grid, weights, tiling, as_i64, narrow)
+    } else if const { layout::is_float_of::<W>(f64::MANTISSA_DIGITS) } {
+        scan::<T, _, f64, MAX, TRACE>(grid, weights, tiling, as_f64, |sum| Some(of_f64(sum)))
+    } else if const { layout::is_float_of::<W>(f32::MANTISSA_DIGITS) } {
+        #[allow(clippy::cast_possible_truncation, reason = "the cell is an f32")]
+        let number = |cell: &W| as_f64(cell) as f32;
+        let narrow = |sum: f32| Some(of_f64(sum.into()));
+        scan::<T, _, f32, MAX, TRACE>(grid, weights, tiling, number, narrow)
+    } else {
+        Ok(Outcome::Declined)
     }
 }
 

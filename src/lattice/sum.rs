@@ -43,7 +43,10 @@ pub(super) fn best_with_checks<T: Sync, W: Weight, const MAX: bool, const TRACE:
         let (row, col) = (index / grid.cols(), index % grid.cols());
         return Err(Error::invalid_weight(Place::Cell { row, col }));
     }
-    let found = if layout::Parts::of::<W>().integer_range().is_some() {
+    // The constants leave out the sweep that a type never runs.
+    let found = if const { layout::may_be_whole::<W>() }
+        && (const { !layout::may_be_opaque::<W>() } || !layout::is_opaque::<W>())
+    {
         let start = |cell: &W| Some(Wide::of(cell));
         let add = |sum: &Wide, cell: &W| Some(sum.plus(Wide::of(cell)));
         let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, Best::<MAX>)?;

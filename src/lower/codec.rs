@@ -3,7 +3,7 @@
 use super::kept::Searcher;
 use super::source::BLOCK;
 use crate::Error;
-use crate::engine::{Edges, Engine, Methods, Spread, Stop};
+use crate::engine::{Edges, Engine, Spread, Stop};
 use crate::graph::Shape;
 use crate::kernel::Lane;
 use crate::support::bits;
@@ -69,8 +69,9 @@ pub(super) trait Codec: Send + Sync + 'static {
         None
     }
 
-    fn methods(&self) -> Methods {
-        Methods::Any
+    /// See [`LaneRules::needs_search`](crate::engine::LaneRules::needs_search).
+    fn needs_search(&self) -> bool {
+        false
     }
 
     fn spread(&self) -> Spread {

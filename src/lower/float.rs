@@ -10,7 +10,7 @@ use super::survey::{self, Extremes, FloatSurvey};
 use super::whole::REWEIGHTING_BITS;
 use super::{Ladder, exact};
 use crate::Error;
-use crate::engine::{Edges, Engine, Methods, Spread, Stop};
+use crate::engine::{Edges, Engine, Spread, Stop};
 use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
 use crate::support::lists::Lists;
 use crate::support::parallel::real;
@@ -136,22 +136,9 @@ fn may_saturate(parts: Parts, size: f64, node_count: usize) -> bool {
     !parts.kind(0).holds(Number::Float(4.0 * size * real(node_count)))
 }
 
-trait FloatLane: Engine<Value: AsPrimitive<f64> + PartialOrd> {
-    /// Whether it is for negative edges, which it has no potentials for.
-    const IS_SIGNED: bool = false;
-}
+trait FloatLane: Engine<Value: AsPrimitive<f64> + PartialOrd> {}
 
-impl FloatLane for SumF32 {}
-
-impl FloatLane for SumF64 {}
-
-impl FloatLane for UpwardF32 {
-    const IS_SIGNED: bool = true;
-}
-
-impl FloatLane for UpwardF64 {
-    const IS_SIGNED: bool = true;
-}
+impl<L: Engine<Value: AsPrimitive<f64> + PartialOrd>> FloatLane for L {}
 
 #[derive(Clone)]
 struct Float<L> {
@@ -219,10 +206,6 @@ where
         if self.is_uniform { Spread::Equal } else { Spread::Any }
     }
 
-    fn methods(&self) -> Methods {
-        if L::IS_SIGNED { Methods::NoSearch } else { Methods::Any }
-    }
-
     fn keep(
         &self,
         edges: &dyn Edges<Value<Self>>,
@@ -240,6 +223,8 @@ impl<L: FloatLane> KeptCodec for Float<L>
 where
     f64: AsPrimitive<L::Value>,
 {
+    const ROUNDS: bool = true;
+
     #[inline]
     fn is_past(&self, limit: Limit<'_>, _: usize, value: &L::Value) -> bool {
         value.as_() > limit.number(0).to_f64()

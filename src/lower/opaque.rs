@@ -13,7 +13,7 @@ use super::kept::{self, KeptCodec, Limit, Searcher, Wanted};
 use super::potentials::potentials;
 use super::rung::Encoded;
 use super::source::{BySlot, Source};
-use crate::engine::{Edges, Methods, Search, SearchLists, Stop};
+use crate::engine::{Edges, Search, SearchLists, Stop};
 use crate::graph::Adjacency;
 use crate::kernel::{CheckedSum, Sum};
 use crate::support::bits::{self, Set};
@@ -131,8 +131,8 @@ impl<W: Weight> Codec for Opaque<W> {
         })
     }
 
-    fn methods(&self) -> Methods {
-        if self.lane.drops_overflow { Methods::SearchOnly } else { Methods::Any }
+    fn needs_search(&self) -> bool {
+        self.lane.drops_overflow
     }
 
     fn lookahead(&self) -> Option<&[Sum<W>]> {

@@ -54,7 +54,7 @@ impl<C: Codec> Rung for Encoded<'_, C> {
     fn write_rows(&self, request: Request<'_, '_>, sink: &RowSink<'_>) -> Result<Plan, Stop> {
         let codec = &self.codec;
         let rules = LaneRules {
-            methods: codec.methods(),
+            needs_search: codec.needs_search(),
             spread: codec.spread(),
             lookahead: codec.lookahead(),
         };

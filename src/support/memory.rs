@@ -96,7 +96,8 @@ pub(crate) fn extend<T>(
     let more = more.into_iter();
     let (least, most) = more.size_hint();
     reserve(values, least)?;
-    if most == Some(least) {
+    // Only an optimiser makes this the faster way, and it is compiled for every iterator.
+    if cfg!(not(debug_assertions)) && most == Some(least) {
         values.extend(more);
         return Ok(());
     }

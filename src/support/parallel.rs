@@ -40,29 +40,58 @@ where
     E: Send,
 {
     let workers = workers.min(items.len());
-    let (queue, alarm) =
-        (Mutex::new((items.enumerate(), None::<(usize, E)>)), PanicAlarm::default());
-    let next = || {
-        let (items, failure) = &mut *lock(&queue);
-        if failure.is_some() || alarm.is_raised() { None } else { items.next() }
-    };
+    let (queue, failure) = (Mutex::new((0, items)), FirstFailure::new());
     run_copies(workers, &|| {
         let mut own = None;
-        let mut run = |item| match &mut own {
-            Some(own) => job(own, item),
-            None => job(own.insert(scratch()?), item),
-        };
-        while let Some((index, item)) = next() {
-            if let Err(error) = alarm.watch(|| run(item)) {
-                let failure = &mut lock(&queue).1;
-                if failure.as_ref().is_none_or(|(first, _)| index < *first) {
-                    *failure = Some((index, error));
+        failure.repeat(&mut || {
+            let mut queue = lock(&queue);
+            let (index, item) = (queue.0, queue.1.next()?);
+            queue.0 += 1;
+            drop(queue);
+            let own = match &mut own {
+                Some(own) => own,
+                None => match scratch() {
+                    Ok(fresh) => own.insert(fresh),
+                    Err(error) => return Some((index, Err(error))),
+                },
+            };
+            Some((index, job(own, item)))
+        });
+    });
+    failure.into_result()
+}
+
+/// What the threads of a [`try_for_each`] share, apart from all that each caller compiles for itself.
+struct FirstFailure<E> {
+    first: Mutex<Option<(usize, E)>>,
+    alarm: PanicAlarm,
+}
+
+/// Runs the next item, if there is one, and gives its position and outcome.
+type Turn<'a, E> = dyn FnMut() -> Option<(usize, Result<(), E>)> + 'a;
+
+impl<E> FirstFailure<E> {
+    fn new() -> Self {
+        Self { first: Mutex::new(None), alarm: PanicAlarm::default() }
+    }
+
+    fn repeat(&self, turn: &mut Turn<'_, E>) {
+        while !self.alarm.is_raised()
+            && let Some((index, outcome)) = self.alarm.watch(&mut *turn)
+        {
+            if let Err(error) = outcome {
+                self.alarm.0.store(true, Ordering::Relaxed);
+                let first = &mut *lock(&self.first);
+                if first.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
+                    *first = Some((index, error));
                 }
             }
         }
-    });
-    let failure = lock(&queue).1.take();
-    failure.map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    fn into_result(self) -> Result<(), E> {
+        lock(&self.first).take().map_or(Ok(()), |(_, error)| Err(error))
+    }
 }
 
 /// Tells the other threads that one has panicked, so that they do not work on for nothing.

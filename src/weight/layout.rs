@@ -288,10 +288,19 @@ pub(crate) fn is_opaque<W: Weight>() -> bool {
     (const { W::LAYOUT.may_be_opaque }) && parts::<W>().any(|part| kind::<W>(part) == Kind::Opaque)
 }
 
-/// The family of a type that is not opaque. A branch on this constant, or on the next, keeps the code
+/// The family of a type that is not opaque. A branch on this constant, or on those below, keeps the code
 /// for other families out of the user's build.
 pub(crate) const fn built_in_family<W: Weight>() -> Family {
     W::LAYOUT.family
+}
+
+/// Whether the weight is a single integer or a duration, unless it turns out to be opaque.
+pub(crate) const fn may_be_whole<W: Weight>() -> bool {
+    W::LAYOUT.parts == 1 && matches!(W::LAYOUT.family, Family::Integer | Family::Compound)
+}
+
+pub(crate) const fn is_float_of<W: Weight>(mantissa_digits: u32) -> bool {
+    matches!(W::LAYOUT.family, Family::Float { digits } if digits == mantissa_digits)
 }
 
 pub(crate) const fn may_be_opaque<W: Weight>() -> bool {

@@ -135,6 +135,9 @@ pub(super) enum Wanted<'a> {
 ///
 /// Its potentials end with a zero for the *origin*, a node after the last with an edge to each source.
 pub(super) trait KeptCodec: Codec + Clone {
+    /// Whether its lane is known to round, so that it is never asked for [`Alternatives`].
+    const ROUNDS: bool = false;
+
     /// The value of the edge from the origin to a node.
     fn head_start(&self, _node: usize) -> Value<Self> {
         self.lane().unit()

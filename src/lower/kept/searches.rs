@@ -96,7 +96,7 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         let pick = |row: &mut [Value<C>], all: &[Value<C>]| {
             row.iter_mut().zip(targets).for_each(|(value, &to)| value.clone_from(&all[to]));
         };
-        if const { C::Lane::IS_VECTOR }
+        if const { C::Lane::HAS_BATCHES }
             && lists.write_rows_in_batches(sources, countdown(), &|index, all| {
                 let mut row = new_row()?;
                 pick(&mut row, all);
@@ -212,6 +212,9 @@ impl<C: KeptCodec> Searcher for Kept<C, Searches<C::Lane>> {
         self: Box<Self>,
         progress: &Progress<'_>,
     ) -> Result<Box<dyn Alternatives>, Error> {
+        if const { C::ROUNDS } {
+            unreachable!("the ladder offers exact sums to a task that needs them");
+        }
         Ok(Box::new(Kept { codec: self.codec, finder: self.finder.lists.simplified(progress)? }))
     }
 

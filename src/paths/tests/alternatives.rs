@@ -166,7 +166,7 @@ proptest! {
 
     #[test]
     fn a_type_with_only_its_own_addition(case in cases(small())) {
-        assert_alternatives(&case, &Scale { of: |whole| Checked(Ratio::from(whole)), back: |ratio| ratio.0.to_integer(), fits: |_| true });
+        assert_alternatives(&case, &Scale { of: |whole| Checked(Ratio::from(i64::from(whole))), back: |ratio| ratio.0.to_integer().try_into().unwrap(), fits: |_| true });
     }
 }
 

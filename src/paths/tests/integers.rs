@@ -13,7 +13,7 @@ use crate::{Checked, Distance, Error, Graph, Method, Weight};
 
 /// An integer that shows the solver nothing but its addition.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-struct Opaque<T>(T);
+pub(super) struct Opaque<T>(pub(super) T);
 
 impl<T: Weight> Weight for Opaque<T> {
     fn zero() -> Self {

@@ -5,7 +5,8 @@ use std::time::Duration;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::sparse_oracle::{Exact, Oracle, Own, assert_cycle};
+use super::integers::Opaque;
+use super::sparse_oracle::{Exact, Oracle, assert_cycle};
 use super::{config, numbers, tunings};
 use crate::kernel::Simd;
 use crate::lower::Tuning;
@@ -134,7 +135,7 @@ exact_tests! {
     pairs: (prop_oneof![3 => 0..3_i8, 1 => signed_bytes()], signed_bytes());
     durations: (0..9_u32, prop::sample::select(vec![1, 1000, 1_000_000_000, 1 << 62])).prop_map(|(count, unit)| Duration::from_nanos(unit) * count);
     whole_floats_and_quarters: prop_oneof![5 => (0..9).prop_map(f64::from), 1 => (-4..99).prop_map(|quarters| f64::from(quarters) / 4.0)];
-    own_type: bytes().prop_map(Own);
+    own_type: bytes().prop_map(Opaque);
     foreign_type: signed_bytes().prop_map(|whole| Checked(num_rational::Ratio::from(whole)));
 }
 

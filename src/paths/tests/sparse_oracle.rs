@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
+use super::integers::Opaque;
 use super::oracle::{distances, sum, weights_along};
 use crate::{Checked, Distance, Error, Graph, Place, Router, SearchTree, Weight};
 
@@ -64,25 +65,7 @@ impl Exact for f64 {
     }
 }
 
-/// It knows that it overflows only at the ends of its range.
-#[derive(Clone, Debug, PartialEq, PartialOrd)]
-pub(super) struct Own(pub(super) u8);
-
-impl Weight for Own {
-    fn zero() -> Self {
-        Self(0)
-    }
-
-    fn checked_add(&self, other: &Self) -> Option<Self> {
-        self.0.checked_add(other.0).map(Self)
-    }
-
-    fn cmp_overflowed_sum(&self, _: &Self, _: &Self) -> Option<std::cmp::Ordering> {
-        Some(std::cmp::Ordering::Greater)
-    }
-}
-
-impl Exact for Own {
+impl Exact for Opaque<u8> {
     fn exact(&self) -> i128 {
         self.0.into()
     }
