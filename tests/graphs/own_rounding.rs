@@ -7,6 +7,8 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
+const MANY: u64 = if cfg!(debug_assertions) { 2500 } else { 10_000 };
+
 /// A length and a number of legs.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -60,14 +62,14 @@ fn a_route_has_the_legs_that_its_distance_counts() {
     let edges = [(0, 2, -0.3), (2, 1, -0.1), (3, 1, 0.3), (2, 3, -0.4)];
     let graph = Graph::from_edges(4, edges.map(|(from, to, km)| (from, to, Trip(km, 1)))).unwrap();
     assert_routes_weigh_their_distances(&graph, &graph.floyd_warshall().unwrap());
-    solved_graphs(10_000)
+    solved_graphs(MANY)
         .for_each(|(graph, paths)| assert_routes_weigh_their_distances(&graph, &paths));
 }
 
 #[cfg(feature = "serde")]
 #[test]
 fn a_result_loads_back_with_the_same_distances_and_with_routes_that_weigh_them() {
-    for (graph, paths) in solved_graphs(10_000) {
+    for (graph, paths) in solved_graphs(MANY) {
         let json = serde_json::to_string(&paths).unwrap();
         let loaded: ShortestPaths<Trip> = serde_json::from_str(&json).expect(&json);
         assert_eq!(

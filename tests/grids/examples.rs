@@ -12,6 +12,7 @@ use serde_json::Value;
 /// Cargo builds the examples for a whole test run only. With the same features it does no more here.
 static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     let features = [
+        ("default", cfg!(feature = "default")),
         ("parallel", cfg!(feature = "parallel")),
         ("io", cfg!(feature = "io")),
         ("petgraph", cfg!(feature = "petgraph")),

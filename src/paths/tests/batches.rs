@@ -121,8 +121,9 @@ fn levels_at_and_past_the_last_code() {
 #[test]
 fn half_a_matrix_at_sizes_around_the_blocks() {
     // Unoptimised vector code is too slow for more.
-    let larger: &[usize] = if cfg!(debug_assertions) { &[] } else { &[128, 255, 256, 257, 400] };
-    for &size in [17, 65, 150].iter().chain(larger) {
+    let larger: &[usize] =
+        if cfg!(debug_assertions) { &[] } else { &[128, 150, 255, 256, 257, 400] };
+    for &size in [17, 65, 81].iter().chain(larger) {
         let graph = undirected(&random(size, 2, 1, 9));
         let mut nearly = graph.clone();
         nearly.set_edge(size - 1, size - 2, 0).unwrap();

@@ -169,7 +169,9 @@ macro_rules! float_tests {
 
             #[test]
             fn every_level_gives_the_same_bits_within_the_bound() {
-                for (size, tilt) in [(17, 0.0), (17, 1.0), (140, 0.0), (140, 1.0)] {
+                // Unoptimised vector code is too slow for more.
+                let large = if cfg!(debug_assertions) { 70 } else { 140 };
+                for (size, tilt) in [(17, 0.0), (17, 1.0), (large, 0.0), (large, 1.0)] {
                     let mut random = numbers(3);
                     let mut fraction = || $float::from(u16::try_from(random(60_000)).unwrap()) / 60_001.0 + 0.01;
                     let heights: Vec<$float> = (0..size).map(|_| fraction() * tilt).collect();

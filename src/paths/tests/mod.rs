@@ -19,7 +19,9 @@ use crate::lower::Tuning;
 use crate::support::progress::Progress;
 use crate::{Error, Graph, Router, ShortestPaths, Weight};
 
+/// An unoptimised build runs the first half of the cases.
 fn config(cases: u32) -> Config {
+    let cases = if cfg!(debug_assertions) { cases / 2 } else { cases };
     Config { cases, rng_seed: RngSeed::Fixed(1962), failure_persistence: None, ..Config::default() }
 }
 

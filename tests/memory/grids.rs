@@ -1,11 +1,8 @@
-//! Peak memory, counted by the allocator. It is one test in a binary of its own, so nothing else
-//! allocates meanwhile.
+//! Long alignments and fields.
 
 use gridpaths::{Grid, Lattice, Move, Neighbors};
-use peak_alloc::PeakAlloc;
 
-#[global_allocator]
-static ALLOCATOR: PeakAlloc = PeakAlloc;
+use crate::{alone, peak_of};
 
 const LETTERS: usize = 25_000;
 const SIDE: usize = 2048;
@@ -32,30 +29,23 @@ impl Lattice for Edits {
     }
 }
 
-fn peak_of<T>(name: &str, work: impl FnOnce() -> T) -> (T, usize) {
-    let before = ALLOCATOR.current_usage();
-    ALLOCATOR.reset_peak_usage();
-    let (result, bytes) = (work(), ALLOCATOR.peak_usage() - before);
-    println!("{name}: {bytes} bytes");
-    (result, bytes)
-}
-
 #[test]
 #[cfg_attr(debug_assertions, ignore = "slow without --release")]
 fn long_alignments_and_fields_need_little_memory() {
+    let _turn = alone();
     let mut random = fastrand::Rng::with_seed(1);
     let mut word = || (0..LETTERS).map(|_| random.u8(..4)).collect();
     let edits = Edits(word(), word());
-    let (path, bytes) = peak_of("min_path", || edits.min_path().unwrap().unwrap());
+    let (path, bytes) = peak_of(|| edits.min_path().unwrap().unwrap());
+    println!("min_path: {bytes} bytes");
     assert!(bytes < 50_000_000);
     assert_eq!(Some(path), edits.trace_min().unwrap().path_to((LETTERS, LETTERS), 0));
 
     for heaviest in [1, 250] {
         let costs = Grid::from_fn(SIDE, SIDE, |_, _| random.u8(1..=heaviest)).unwrap();
         let cost = |_, to| Some(u32::from(costs[to]));
-        let (_, bytes) = peak_of("a field", || {
-            costs.distance_field([(900, 900)], Neighbors::Four, cost).unwrap()
-        });
+        let (_, bytes) =
+            peak_of(|| costs.distance_field([(900, 900)], Neighbors::Four, cost).unwrap());
         // A weight and a byte for each cell, 2 MiB of buckets, and the queue.
         assert!(bytes < 5 * SIDE * SIDE + (5 << 19));
     }

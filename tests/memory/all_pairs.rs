@@ -1,11 +1,8 @@
-//! Peak memory, counted by the allocator. It is one test in a binary of its own, so nothing else
-//! allocates meanwhile.
+//! `floyd_warshall`.
 
 use gridpaths::{Graph, Weight};
-use peak_alloc::PeakAlloc;
 
-#[global_allocator]
-static ALLOCATOR: PeakAlloc = PeakAlloc;
+use crate::{alone, peak_of};
 
 const SIZE: usize = 1536;
 
@@ -16,10 +13,8 @@ fn assert_peak<W: Weight>(degree: usize, weight: impl Fn(u32) -> W) {
         .map(|edge| (edge / degree, random.usize(..SIZE), weight(random.u32(..1 << 20))));
     let graph = Graph::from_edges(SIZE, edges).unwrap();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-    let before = ALLOCATOR.current_usage();
-    ALLOCATOR.reset_peak_usage();
-    let plan = pool.install(|| graph.floyd_warshall().unwrap().plan());
-    let percent = (ALLOCATOR.peak_usage() - before) * 100 / (SIZE * SIZE * size_of::<W>());
+    let (plan, bytes) = peak_of(|| pool.install(|| graph.floyd_warshall().unwrap().plan()));
+    let percent = bytes * 100 / (SIZE * SIZE * size_of::<W>());
     println!("{percent}% of a result matrix: {}, {plan}", std::any::type_name::<W>());
     assert!(percent < 220);
 }
@@ -27,6 +22,7 @@ fn assert_peak<W: Weight>(degree: usize, weight: impl Fn(u32) -> W) {
 #[test]
 #[cfg_attr(debug_assertions, ignore = "slow without --release")]
 fn a_solve_needs_at_most_2_2_result_matrices() {
+    let _turn = alone();
     for degree in [3, 8, 20, SIZE] {
         assert_peak(degree, |random| random + 100_000);
         assert_peak(degree, |random| f64::from(random) / 7.0);
