@@ -1,4 +1,4 @@
-//! Exact, fast all-pairs shortest paths on graphs, and path problems on grids.
+//! Exact, fast shortest paths on graphs and grids.
 //!
 //! ```
 //! use gridpaths::{Graph, Grid, floyd_warshall};
@@ -16,7 +16,9 @@
 //! |---|---|
 //! | Distances and routes between all pairs | [`floyd_warshall`] |
 //! | The same, by node name or petgraph id | [`NamedGraph`] |
-//! | The same, despite negative cycles | [`floyd_warshall_with_cycles`] |
+//! | Sums and counts of right/down paths | [`Grid`] |
+//! | The same around walls | [`Grid::min_path_by`] |
+//! | All pairs despite negative cycles | [`floyd_warshall_with_cycles`] |
 //! | Routes, areas and nearest sources in a graph too big for a matrix | [`SparseGraph`] |
 //! | Tables between stops, many routes and road closures in such a graph | [`Router`] |
 //! | The k shortest routes, or the number that tie | [`SparseGraph::simple_paths`], [`SparseGraph::count_shortest_paths`] |
@@ -24,8 +26,6 @@
 //! | The effect of one more edge | [`ShortestPaths::add_edge`] |
 //! | Best bottlenecks | [`widest_paths`] |
 //! | Which nodes reach which | [`transitive_closure`] |
-//! | Sums and counts of right/down paths | [`Grid`] |
-//! | The same around walls | [`Grid::min_path_by`] |
 //! | Routes through a maze or over terrain, in any direction | [`Grid::distance_field`] |
 //! | Alignments, seams and other monotone paths | [`Lattice`] |
 //!

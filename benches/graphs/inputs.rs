@@ -7,6 +7,9 @@ use std::path::Path;
 use fastrand::Rng;
 use gridpaths::{Graph, SparseGraph, Weight};
 
+#[path = "../../tests/common/roads.rs"]
+mod roads;
+
 pub struct Input<W> {
     pub nodes: usize,
     pub edges: Vec<(usize, usize, W)>,
@@ -70,6 +73,11 @@ pub fn streets(side: usize, weights: Range<i32>) -> Input<i32> {
     let east = (0..side * side).filter(|node| node % side > 0).map(|node| (node - 1, node));
     let south = (side..side * side).map(|node| (node - side, node));
     undirected(&weighted(side * side, east.chain(south), weights))
+}
+
+/// A million nodes: 1,600 squares of streets, joined by highways.
+pub fn towns() -> Input<i32> {
+    Input { nodes: 1_000_000, edges: roads::towns(40, 25) }
 }
 
 /// Each node has edges to `degree` others, picked at random.

@@ -50,6 +50,7 @@ fn main() -> std::io::Result<()> {
     batches::rows(race, data.as_deref());
     batches::table(race);
     other_calls::progress(race);
+    other_calls::waits(race);
     routes::routes(race, data.as_deref());
     alternatives::ranked(race, data.as_deref());
     alternatives::betweenness(race, data.as_deref());

@@ -2,16 +2,17 @@
 
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 use gridpaths::{
-    Graph, Weight, floyd_warshall_with_cycles, floyd_warshall_with_progress, transitive_closure,
-    widest_paths,
+    Error, Graph, SparseGraph, Weight, floyd_warshall_with_cycles, floyd_warshall_with_progress,
+    transitive_closure, widest_paths,
 };
 
 use crate::all_pairs::{DENSE, LARGE, with_fractions};
-use crate::inputs::{complete, real, streets};
+use crate::inputs::{complete, real, streets, towns};
 use crate::race::{Race, readable};
 
 pub fn cycles(race: &mut Race, data: Option<&Path>) {
@@ -93,6 +94,37 @@ pub fn progress(race: &mut Race) {
             });
             println!("{case}: at most {} between callbacks", readable(longest_wait.as_secs_f64()));
             race.against(case, ours, "no callback", || graph.floyd_warshall());
+        }
+    }
+}
+
+/// A call is stopped at its next callback, so the longest wait for one is how long that can take.
+pub fn waits(race: &Race) {
+    type Call = fn(&SparseGraph<i32>) -> Option<Error>;
+    /// By then each call is well into its main loop.
+    const STOP_AFTER: Duration = Duration::from_secs(3);
+    let calls: [(&str, Call); 3] = [
+        ("for_each_row", |graph| graph.for_each_row(0..graph.node_count(), |_, _| {}).err()),
+        ("router", |graph| graph.router().err()),
+        ("betweenness", |graph| graph.betweenness().err()),
+    ];
+    for (name, call) in calls {
+        let case = format!("progress, towns of 10^6 nodes, {name}");
+        if race.wants(&case) {
+            let (graph, (sender, turns), start) = (towns().sparse(), channel(), Instant::now());
+            let graph = graph.with_progress(move |_| {
+                sender.send(Instant::now()).unwrap();
+                if start.elapsed() < STOP_AFTER {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            assert!(matches!(call(&graph), None | Some(Error::Cancelled)));
+            let times: Vec<Instant> =
+                [start].into_iter().chain(turns.try_iter()).chain([Instant::now()]).collect();
+            let longest = times.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap();
+            println!("{case}: at most {} between callbacks", readable(longest.as_secs_f64()));
         }
     }
 }

@@ -13,9 +13,6 @@ use crate::inputs::{self, Input, Maker};
 use crate::race::Race;
 use crate::rivals::Dijkstra;
 
-#[path = "../../tests/common/roads.rs"]
-mod roads;
-
 const STOPS: usize = 1000;
 /// The sources that a search is timed on. For a table, its time is scaled up.
 const SEARCHES: usize = 20;
@@ -23,11 +20,10 @@ const AREAS: usize = 50;
 const AREA_NODES: usize = 200;
 
 pub fn routes(race: &mut Race, data: Option<&Path>) {
-    let towns = || Input { nodes: 1_000_000, edges: roads::towns(40, 25) };
     let networks: [(&str, Maker<'_>); 4] = [
         ("Bremen", &|| data.map(|folder| inputs::real(folder, "bremen_time.gr", 2))),
         ("300 x 300 streets", &|| Some(inputs::streets(300, 1..1000))),
-        ("towns of 10^6 nodes", &|| Some(towns())),
+        ("towns of 10^6 nodes", &|| Some(inputs::towns())),
         ("social 100000", &|| Some(inputs::social(100_000, 1..1000))),
     ];
     for (name, input) in networks {

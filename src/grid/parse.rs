@@ -10,17 +10,11 @@ use crate::Error;
 use crate::support::memory;
 use crate::text::{self, Cells, Separator, are_groups, quoted};
 
-/// Reads one row per line, with the cells set apart by semicolons, commas, or spaces and tabs.
-///
-/// Line endings, empty rows, quotes, comments and a title change nothing, and a number that can be
-/// read in two ways is an error. The page `docs/grids.md` has the rules.
-///
-/// For a maze, whose cells are characters with nothing between them, use [`Grid::from_rows`].
+#[doc = include_str!("../../docs/grid-text.md")]
 ///
 /// # Errors
 ///
-/// [`Error::Parse`] names the line, and the column if one cell is at fault.
-/// [`Error::TooLarge`] if the memory is not available.
+/// [`Error::Parse`], or [`Error::TooLarge`] if the memory is not available.
 ///
 /// ```
 /// use gridpaths::Grid;

@@ -12,7 +12,8 @@ use crate::{Plan, Row, Weight};
 
 /// The distance and a route between every pair of nodes. It does not borrow the graph.
 ///
-/// Two results are equal if their distances are. `Display` prints them as a table.
+/// Two results are equal if their distances are. `Display` prints them as a table. Loading one with
+/// serde solves its routes again, to check them.
 ///
 /// ```
 /// let paths = gridpaths::Graph::from_edges(3, [(0, 1, 5), (1, 2, 7)])?.floyd_warshall()?;
