@@ -67,6 +67,10 @@ pub trait Naming: sealed::Sealed {
 }
 
 /// A [`Naming`] that finds a node by a `K`. See there for the keys and an example.
+#[diagnostic::on_unimplemented(
+    message = "`{K}` does not name a node of a graph with `{Self}`",
+    note = "a node is a `usize`, or else a label; the labels of a file are strings, also if they look like numbers"
+)]
 pub trait Finds<K>: Naming {
     #[doc(hidden)]
     fn number(&self, key: &K, node_count: usize) -> Result<usize, Error>;

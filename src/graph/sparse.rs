@@ -181,7 +181,7 @@ impl<W> SparseGraph<W> {
 
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// The graph in which each edge also leads back, in O(nodes + edges). A negative weight makes the
-    /// two a negative cycle.
+    /// two a negative cycle. If there was a way back already, the two are parallel and the lighter counts.
     ///
     /// # Errors
     ///
@@ -266,11 +266,21 @@ impl<W, N> SparseGraph<W, N> {
     ///
     /// ```
     /// use std::ops::ControlFlow;
+    /// use std::sync::Arc;
+    /// use std::sync::atomic::{AtomicBool, Ordering};
     ///
-    /// let graph = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?;
-    /// let stopped = graph.clone().with_progress(|_done| ControlFlow::Break(())).betweenness();
-    /// assert_eq!(stopped, Err(gridpaths::Error::Cancelled));
-    /// assert_eq!(graph.betweenness()?, [0.0, 0.0]);
+    /// let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 4)])?;
+    /// let stop = Arc::new(AtomicBool::new(false));
+    /// let asked = Arc::clone(&stop);
+    /// let watched = graph.clone().with_progress(move |done| {
+    ///     eprint!("\r{:.0}%", 100.0 * done);
+    ///     if asked.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    /// });
+    /// assert_eq!(watched.betweenness()?, [0.0, 1.0, 0.0]);
+    ///
+    /// stop.store(true, Ordering::Relaxed); // from any thread
+    /// assert_eq!(watched.betweenness(), Err(gridpaths::Error::Cancelled));
+    /// assert!(graph.betweenness().is_ok());
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     #[must_use]

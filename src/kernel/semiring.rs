@@ -11,6 +11,7 @@ pub(super) trait Semiring {
     type Vector<S: Simd>: SimdBase<S, Element = Self::Element>;
 
     const NONE: Self::Element;
+    const HAS_NEGATIVE_VALUES: bool = false;
     /// Whether `combine_roughly` differs from `combine`.
     const HAS_ROUGH_SUMS: bool = false;
     /// Whether `lift` can change a value.

@@ -26,8 +26,7 @@ macro_rules! vector_lane {
             #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
             const RELAX_NANOS: f64 = 0.006 * size_of::<$element>() as f64;
             const IS_VECTOR: bool = true;
-            /// Only those round upward, which is what rough sums stand in for.
-            const IS_SIGNED: bool = Self::HAS_ROUGH_SUMS;
+            const IS_SIGNED: bool = Self::HAS_NEGATIVE_VALUES;
             const IS_WHOLE: bool = !matches!(stringify!($element).as_bytes(), [b'f', ..]);
 
             #[inline(always)]
@@ -234,6 +233,7 @@ macro_rules! upward_lane {
                 fell_short.select(step_up::<S, _>(sum, $element::MIN_POSITIVE), sum)
             };
 
+            const HAS_NEGATIVE_VALUES: bool = true;
             const HAS_ROUGH_SUMS: bool = true;
 
             #[inline(always)]

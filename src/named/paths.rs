@@ -5,7 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
-use crate::{Error, Labels, ShortestPaths, Weight};
+use crate::{Error, Labels, Row, ShortestPaths, Weight};
 
 /// The shortest paths of a [`NamedGraph`](super::NamedGraph).
 ///
@@ -16,6 +16,10 @@ use crate::{Error, Labels, ShortestPaths, Weight};
 /// assert_eq!(paths.distance("mine", "mill")?, Some(4));
 /// assert_eq!(paths.distance("mill", "mine")?, None);
 /// assert!(paths.distance("mine", "market").is_err());
+/// assert_eq!(paths.to_string(), "     | mine mill
+/// -----+----------
+/// mine |    0    4
+/// mill |    -    0");
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 #[derive(Clone)]
@@ -90,6 +94,27 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
         Ok(hop.map(|node| self.labels[node].clone()))
     }
 
+    /// The distances from one node, in the order of the [`labels`](Self::labels).
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// let from_b = paths.labels().iter().zip(paths.row("b")?.iter());
+    /// assert!(from_b.eq([(&"a", None), (&"b", Some(0)), (&"c", Some(1))]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has the label.
+    pub fn row<Q>(&self, from: &Q) -> Result<&Row<W>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        Ok(self.paths.row(self.labels.node(from)?))
+    }
+
     /// Adds or lightens an edge between two known nodes, as [`ShortestPaths::add_edge`] does.
     ///
     /// In a schedule, an edge says that its head comes at most that long after its tail:
@@ -134,13 +159,23 @@ impl<L, W> NamedPaths<L, W> {
         &self.labels
     }
 
-    /// The same paths by node number, for whole rows and the other calls of [`ShortestPaths`].
+    /// The distances from each node, in the order of the [`labels`](Self::labels).
+    ///
+    /// ```
+    /// let paths = gridpaths::NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// assert!(paths.rows().map(|row| row.reachable().count()).eq([3, 2, 1]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn rows(&self) -> std::slice::Iter<'_, Row<W>> {
+        self.paths.rows()
+    }
+
+    /// The same paths by node number, for the other calls of [`ShortestPaths`].
     ///
     /// ```
     /// # use gridpaths::NamedGraph;
     /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
-    /// let from_b = paths.numbered().row(paths.labels().node("b")?);
-    /// assert_eq!(from_b.iter().collect::<Vec<_>>(), [None, Some(0), Some(1)]);
+    /// assert_eq!(paths.numbered().distance(0, paths.labels().node("c")?), Some(2));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     #[must_use]

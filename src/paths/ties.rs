@@ -61,7 +61,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// [`Error::TooLarge`]. Only a type with just its own addition can get [`Error::Overflow`].
     ///
     /// Road data often has edges of length zero. Build the graph again from its [`edges`](Self::edges)
-    /// with the least unit for those, as in `weight.max(1)`.
+    /// with the least unit for those, as in `weight.max(1)`, and read the labels from the new graph.
     ///
     /// # Complexity
     ///

@@ -117,10 +117,12 @@ impl<T> Lists<T> {
     where
         T: Clone,
     {
+        self.values_mut(index, node).for_each(|held| held.clone_from(value));
+    }
+
+    pub(crate) fn values_mut(&mut self, index: usize, node: u32) -> impl Iterator<Item = &mut T> {
         let span = self.span(index);
-        for entry in self.entries[span].iter_mut().filter(|entry| entry.0 == node) {
-            entry.1.clone_from(value);
-        }
+        self.entries[span].iter_mut().filter(move |entry| entry.0 == node).map(|entry| &mut entry.1)
     }
 
     /// Every entry, with the number of its list first.

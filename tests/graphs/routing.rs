@@ -251,3 +251,50 @@ fn a_sparse_graph_converts_and_compares() -> Result<(), Error> {
     assert_ne!(named.to_sparse()?, SparseGraph::from_named_edges([("a", "c", 4)])?);
     Ok(())
 }
+
+#[test]
+fn a_table_reports_its_progress_and_stops_when_asked() -> Result<(), Error> {
+    let (router, stops) =
+        (streets(10, |random| random % 99).router()?, (0..100).collect::<Vec<_>>());
+    for targets in [&stops[..], &stops[..20]] {
+        let (note, seen) = stopping_at(2.0);
+        assert_eq!(
+            router.clone().with_progress(note).table(&stops, targets),
+            router.table(&stops, targets)
+        );
+        let seen: Vec<f64> = seen.try_iter().collect();
+        assert!(seen.is_sorted() && seen.last() == Some(&1.0));
+        assert!(seen.iter().any(|done| (0.25..0.75).contains(done)), "{seen:?}");
+        let stopped = router.clone().with_progress(stopping_at(0.5).0).table(&stops, targets);
+        assert_eq!(stopped, Err(Error::Cancelled));
+    }
+    Ok(())
+}
+
+#[test]
+fn a_two_way_edit_is_judged_as_a_whole() -> Result<(), Error> {
+    for (a, b) in [(0, 1), (1, 0)] {
+        let mut router = SparseGraph::from_edges(3, [(0, 1, -5), (1, 0, 7)])?.router()?;
+        router.set_undirected_edge(a, b, 2)?;
+        assert!(router.edges().eq([(0, 1, 2), (1, 0, 2)]));
+
+        let mut router =
+            SparseGraph::from_edges(3, [(0, 2, -5), (2, 1, 0), (0, 1, 9)])?.router()?;
+        let before = router.to_sparse()?;
+        assert!(matches!(router.set_undirected_edge(a, b, 2), Err(Error::NegativeCycle { .. })));
+        assert_eq!(router.to_sparse()?, before);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_table_prints_under_its_own_headings_only() -> Result<(), Error> {
+    let router = SparseGraph::from_named_edges([("a|b", "Zürich", 1.25)])?.router()?;
+    let stops = ["a|b", "Zürich"];
+    let table = router.table(&stops[..1], &stops)?;
+    let shown = format!("{:.1}", table.display_between(&stops[..1], &stops)?);
+    assert_eq!(shown, "    | a|b Zürich\n----+-----------\na|b | 0.0    1.2");
+    let refusal = table.display_between(&stops, &stops).err().map(|error| error.to_string());
+    assert_eq!(refusal.unwrap(), "a table of 1 x 2 is not one from 2 sources to 2 targets");
+    Ok(())
+}

@@ -111,7 +111,9 @@ impl<'a> Job<'a> {
         if let Some(stops) = &self.stops {
             let router = graph.clone().with_progress(progress_bar()).router();
             self.write_stops(
-                &router.and_then(|router| router.table(stops, stops)).map_err(explain)?,
+                &router
+                    .and_then(|router| router.with_progress(progress_bar()).table(stops, stops))
+                    .map_err(explain)?,
             )?;
         }
         Ok(())

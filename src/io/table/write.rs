@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use super::guard::protect;
 use crate::weight::layout::as_float;
-use crate::{Error, Grid, NamedPaths, Weight};
+use crate::{Error, Grid, NamedPaths, Row, Weight};
 
 /// Writes all distances as a square CSV table in UTF-8, in O(n²) time.
 ///
@@ -32,7 +32,7 @@ pub fn write_table<L: Display, W: Weight + Display>(
     writer: impl Write,
     paths: &NamedPaths<L, W>,
 ) -> Result<(), Error> {
-    let rows = (0..paths.labels().len()).map(|from| paths.numbered().row(from).iter());
+    let rows = paths.rows().map(Row::iter);
     write_rows(writer, paths.labels(), paths.labels(), rows).map_err(|cause| failure(&cause))
 }
 
@@ -59,15 +59,8 @@ pub fn write_table_between<W: Weight + Display>(
     targets: &[impl Display],
     table: &Grid<Option<W>>,
 ) -> Result<(), Error> {
-    let (rows, cols) = (table.rows(), table.cols());
-    if (rows, cols) != (sources.len(), targets.len()) {
-        let (sources, targets) = (sources.len(), targets.len());
-        let reason = format!(
-            "a table of {rows} x {cols} is not one from {sources} sources to {targets} targets"
-        );
-        return Err(Error::InvalidArgument { reason });
-    }
-    let rows = (0..rows).map(|row| table.row(row).iter().cloned());
+    table.check_is_between(sources.len(), targets.len())?;
+    let rows = (0..table.rows()).map(|row| table.row(row).iter().cloned());
     write_rows(writer, sources, targets, rows).map_err(|cause| failure(&cause))
 }
 

@@ -36,6 +36,7 @@ pub(crate) trait Routes: Send + Sync {
         &self,
         sources: &[usize],
         targets: &[usize],
+        progress: &Progress<'_>,
         sink: &TableSink<'_>,
     ) -> Result<(), Error>;
 

@@ -10,7 +10,8 @@ use crate::lower::codec::{Codec, Targets, Value};
 use crate::support::bits::Set;
 use crate::support::lists::id;
 use crate::support::memory;
-use crate::support::parallel::lock;
+use crate::support::parallel::{lock, real};
+use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
 
 #[derive(Clone)]
@@ -65,6 +66,7 @@ impl<C: KeptCodec, F: Finder<C>> Kept<C, F> {
         &self,
         sources: &[usize],
         targets: &[usize],
+        progress: &Progress<'_>,
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error> {
         let Self { codec, finder } = self;
@@ -85,12 +87,17 @@ impl<C: KeptCodec, F: Finder<C>> Kept<C, F> {
                 Ok(finder.pair(codec, sources[row], targets[col], false)?.0)
             });
         } else if sources.len() < 2 * targets.len() || codec.lookahead().is_some() {
-            return finder.table(codec, sources, targets, false, sink);
+            progress.expect(real(sources.len()));
+            return finder.table(codec, sources, targets, false, &|row, values| {
+                sink(row, values)?;
+                progress.advance(1.0)
+            });
         }
+        progress.expect(real(targets.len()));
         let columns = Mutex::new(memory::filled(Vec::new(), targets.len())?);
         let keep = |col: usize, values: &[Value<C>]| {
             lock(&columns)[col] = memory::collect(values.iter().cloned())?;
-            Ok(())
+            progress.advance(1.0)
         };
         finder.table(codec, targets, sources, true, &keep).map_err(Error::reversed)?;
         let columns = lock(&columns);
@@ -116,10 +123,11 @@ impl<C: KeptCodec, F: Finder<C>> Routes for Kept<C, F> {
         &self,
         sources: &[usize],
         targets: &[usize],
+        progress: &Progress<'_>,
         sink: &TableSink<'_>,
     ) -> Result<(), Error> {
         let (lane, ids) = (self.codec.lane(), memory::collect(targets.iter().map(|&to| id(to)))?);
-        self.find_rows(sources, targets, &|row, values| {
+        self.find_rows(sources, targets, progress, &|row, values| {
             let (from, mut reached) = (sources[row], Set::try_new(values.len())?);
             lane.mark_better(&mut reached, values, &lane.none());
             if self.codec.may_overflow() {

@@ -4,6 +4,7 @@
 mod numbered;
 
 use std::fmt;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 pub(super) use numbered::Hierarchy;
@@ -11,7 +12,7 @@ pub(super) use numbered::Hierarchy;
 use super::search::Pairs;
 use crate::graph::{check_edge, numbers};
 use crate::lower::Tuning;
-use crate::support::progress::Progress;
+use crate::support::progress::{Progress, Watcher};
 use crate::{Error, Finds, Grid, Labels, Naming, Numbers, SparseGraph, Weight};
 use numbered::Numbered;
 
@@ -29,15 +30,16 @@ use numbered::Numbered;
 /// let mut router = SparseGraph::from_named_edges(roads)?.to_undirected()?.router()?;
 /// assert_eq!(router.path("depot", "farm")?, Some(vec!["depot", "mill", "farm"]));
 ///
-/// router.remove_edge("mill", "farm")?;
+/// router.remove_undirected_edge("mill", "farm")?;
 /// let stops = ["depot", "farm"];
 /// let table = router.table(&stops, &stops)?;
-/// assert_eq!((table[(0, 1)], table[(1, 0)]), (Some(9), Some(7)));
+/// assert_eq!((table[(0, 1)], table[(1, 0)]), (Some(9), Some(9)));
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub struct Router<W, N = Numbers> {
     numbered: Numbered<W>,
     naming: Arc<N>,
+    watcher: Watcher,
 }
 
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
@@ -70,7 +72,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         let numbered = progress
             .follow(|progress| Numbered::new(self.adjacency(), &[], hierarchy, tuning, progress))
             .map_err(|error| self.naming.explain(error))?;
-        Ok(Router { numbered, naming: Arc::clone(&self.naming) })
+        Ok(Router { numbered, naming: Arc::clone(&self.naming), watcher: Watcher::default() })
     }
 }
 
@@ -117,6 +119,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     ///
     /// It runs on rayon's current pool, and on a hierarchy takes a few nanoseconds for each cell of a
     /// large table. Floats can differ from [`distance`](Self::distance) in the last places.
+    /// [`Grid::display_between`] prints it.
     ///
     /// # Errors
     ///
@@ -134,7 +137,10 @@ impl<W: Weight, N: Naming> Router<W, N> {
     {
         let sources = numbers::<A, N>(&self.naming, sources, self.node_count())?;
         let targets = numbers::<B, N>(&self.naming, targets, self.node_count())?;
-        self.numbered.table(&sources, &targets).map_err(|error| self.naming.explain(error))
+        self.watcher
+            .progress()
+            .follow(|progress| self.numbered.table(&sources, &targets, progress))
+            .map_err(|error| self.naming.explain(error))
     }
 
     /// Puts one edge in place of all from one node to another, or adds it. Positive infinity closes it.
@@ -191,6 +197,86 @@ impl<W: Weight, N: Naming> Router<W, N> {
         self.numbered.set_edge(from, to, None).map(|()| weight)
     }
 
+    /// [`set_edge`](Self::set_edge) in both directions, as to open a two-way road again.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`set_edge`](Self::set_edge). Unless memory runs out, no distance has then changed.
+    ///
+    /// ```
+    /// let mut router = gridpaths::SparseGraph::from_edges(2, [(0, 1, 5)])?.router()?;
+    /// router.set_undirected_edge(0, 1, 8)?;
+    /// assert_eq!((router.distance(0, 1)?, router.distance(1, 0)?), (Some(8), Some(8)));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn set_undirected_edge<A, B>(&mut self, a: A, b: B, weight: W) -> Result<(), Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        let (a, b) = self.pairs().ends(&a, &b)?;
+        check_edge(self.node_count(), a, b, &weight)
+            .and_then(|is_edge| self.numbered.set_both_ways(a, b, is_edge.then_some(weight)))
+            .map_err(|error| self.naming.explain(error))
+    }
+
+    /// [`remove_edge`](Self::remove_edge) in both directions, which closes a two-way road. It returns
+    /// the weights that there were from `a` to `b`, and back.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`remove_edge`](Self::remove_edge).
+    ///
+    /// ```
+    /// let mut router = gridpaths::SparseGraph::from_edges(2, [(0, 1, 5), (1, 0, 6)])?.router()?;
+    /// assert_eq!(router.remove_undirected_edge(0, 1)?, [Some(5), Some(6)]);
+    /// assert_eq!((router.distance(0, 1)?, router.distance(1, 0)?), (None, None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn remove_undirected_edge<A, B>(&mut self, a: A, b: B) -> Result<[Option<W>; 2], Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        let (a, b) = self.pairs().ends(&a, &b)?;
+        let weights = [self.numbered.edge(a, b), self.numbered.edge(b, a)];
+        self.numbered.set_both_ways(a, b, None).map(|()| weights)
+    }
+
+    /// The graph as it is now, with all its nodes, for the calls that a router lacks. It takes
+    /// O(nodes + edges).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`] if there is no memory for it.
+    ///
+    /// ```
+    /// let mut router = gridpaths::SparseGraph::from_named_edges([("a", "b", 5), ("b", "c", 2)])?.router()?;
+    /// router.remove_edge("b", "c")?;
+    /// assert_eq!(router.to_sparse()?.search_within(["a"], 10)?.distance("c")?, None);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn to_sparse(&self) -> Result<SparseGraph<W, N>, Error> {
+        let mut graph = SparseGraph::from_edges(self.node_count(), self.numbered.open_edges())?;
+        graph.watcher = self.watcher.clone();
+        Ok(graph.with_naming(Arc::clone(&self.naming)))
+    }
+
+    /// The same router, with a callback that sees the fraction done of each [`table`](Self::table), and
+    /// can stop it. It works as [`Graph::with_progress`](crate::Graph::with_progress) does.
+    ///
+    /// ```
+    /// let router = gridpaths::SparseGraph::from_edges(2, [(0, 1, 5)])?.router()?;
+    /// let stopped = router.with_progress(|_done| std::ops::ControlFlow::Break(())).table(&[0], &[1]);
+    /// assert_eq!(stopped, Err(gridpaths::Error::Cancelled));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_progress(
+        self,
+        on_progress: impl Fn(f64) -> ControlFlow<()> + Send + Sync + 'static,
+    ) -> Self {
+        Self { watcher: Watcher::new(on_progress), ..self }
+    }
+
     /// The weight that the lightest edge from one node to another has now, in O(the edges of `from`).
     ///
     /// # Errors
@@ -218,11 +304,8 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn edges(&self) -> impl Iterator<Item = (N::Node, N::Node, W)> {
-        let name = |node: u32| self.naming.name(node as usize);
-        self.numbered
-            .edges
-            .edges()
-            .filter_map(move |(from, to, weight)| Some((name(from), name(to), weight.clone()?)))
+        let name = |node: usize| self.naming.name(node);
+        self.numbered.open_edges().map(move |(from, to, weight)| (name(from), name(to), weight))
     }
 
     /// The number of nodes.
@@ -246,7 +329,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     #[must_use]
     pub fn edge_count(&self) -> usize {
-        self.numbered.edges.entries().iter().filter(|(_, weight)| weight.is_some()).count()
+        self.numbered.open_edges().count()
     }
 
     fn pairs(&self) -> Pairs<'_, N> {
@@ -274,7 +357,11 @@ impl<W, L> Router<W, Labels<L>> {
 
 impl<W: Clone, N> Clone for Router<W, N> {
     fn clone(&self) -> Self {
-        Self { numbered: self.numbered.clone(), naming: Arc::clone(&self.naming) }
+        Self {
+            numbered: self.numbered.clone(),
+            naming: Arc::clone(&self.naming),
+            watcher: self.watcher.clone(),
+        }
     }
 }
 

@@ -77,6 +77,7 @@ impl<W: Weight> Numbered<W> {
         &self,
         sources: &[usize],
         targets: &[usize],
+        progress: &Progress<'_>,
     ) -> Result<Grid<Option<W>>, Error> {
         let (rows, cols) = (sources.len(), targets.len());
         memory::ensure(memory::bytes_of::<Option<W>>(rows, cols), || {
@@ -85,7 +86,7 @@ impl<W: Weight> Numbered<W> {
         let mut cells = memory::filled(None, rows * cols)?;
         if !cells.is_empty() {
             let rows = memory::collect(cells.chunks_mut(cols).map(Mutex::new))?;
-            self.routes.table(sources, targets, &|row, reached, decode| {
+            self.routes.table(sources, targets, progress, &|row, reached, decode| {
                 let mut distances = memory::with_capacity::<W>(cols)?;
                 decode(&mut distances);
                 for (col, (cell, distance)) in
@@ -104,6 +105,31 @@ impl<W: Weight> Numbered<W> {
         lightest(parallel.filter_map(|(_, weight)| weight.as_ref()))
     }
 
+    pub(super) fn open_edges(&self) -> impl Iterator<Item = (usize, usize, W)> {
+        let edges = self.edges.edges();
+        edges.filter_map(|(from, to, weight)| Some((from as usize, to as usize, weight.clone()?)))
+    }
+
+    pub(super) fn set_both_ways(
+        &mut self,
+        a: usize,
+        b: usize,
+        weight: Option<W>,
+    ) -> Result<(), Error> {
+        // The lighter way changes first, as its old weight could close a cycle with the other's new one.
+        let (first, second, former) = match (self.edge(a, b), self.edge(b, a)) {
+            (Some(there), back) if back.as_ref().is_none_or(|back| there < *back) => {
+                ((a, b), (b, a), Some(there))
+            }
+            (_, back) => ((b, a), (a, b), back),
+        };
+        self.set_edge(first.0, first.1, weight.clone())?;
+        self.set_edge(second.0, second.1, weight).or_else(|error| {
+            self.set_edge(first.0, first.1, former)?;
+            Err(error)
+        })
+    }
+
     pub(super) fn set_edge(
         &mut self,
         from: usize,
@@ -115,7 +141,9 @@ impl<W: Weight> Numbered<W> {
         if has_place
             && self.routes.set_edge(from, to, weight.is_some().then_some(&slot as &dyn Weights))?
         {
-            self.edges.set_values(from, id(to), &weight);
+            // Of parallel edges, only the first stays open.
+            let mut weight = weight;
+            self.edges.values_mut(from, id(to)).for_each(|held| *held = weight.take());
         } else if weight.is_some() || self.edge(from, to).is_some() {
             let (mut open, mut closed) =
                 (memory::with_capacity(self.edges.entry_count() + 1)?, Vec::new());

@@ -83,21 +83,40 @@ fn assert_routers<W: Exact>(case: &Case<W>, stops: &[usize], hierarchy: Hierarch
         };
     oracle.assert_router(&router, stops);
     for (edge, ends, weight) in case.edits.iter().cloned() {
+        let is_two_way = edge.is_multiple_of(4);
         let of_edge =
             case.edges.get(edge % case.edges.len().max(1)).map(|&(from, to, _)| (from, to));
         let ((from, to), mut graph) = (ends.or(of_edge).unwrap_or_default(), oracle.graph.clone());
-        let outcome = if let Some(weight) = weight {
-            graph.set_edge(from, to, weight.clone()).unwrap();
-            router.set_edge(from, to, weight)
-        } else {
-            router.remove_edge(from, to).map(|old| assert_eq!(old, graph.remove_edge(from, to)))
+        let outcome = match weight {
+            Some(weight) if is_two_way => {
+                graph.set_edge(from, to, weight.clone()).unwrap();
+                graph.set_edge(to, from, weight.clone()).unwrap();
+                router.set_undirected_edge(from, to, weight)
+            }
+            Some(weight) => {
+                graph.set_edge(from, to, weight.clone()).unwrap();
+                router.set_edge(from, to, weight)
+            }
+            None if is_two_way => {
+                let former = [graph.edge(from, to), graph.edge(to, from)];
+                _ = (graph.remove_edge(from, to), graph.remove_edge(to, from));
+                router.remove_undirected_edge(from, to).map(|old| assert_eq!(old, former))
+            }
+            None => {
+                router.remove_edge(from, to).map(|old| assert_eq!(old, graph.remove_edge(from, to)))
+            }
         };
         match outcome {
-            Ok(()) => oracle = Oracle::new(graph).expect("a negative cycle"),
+            Ok(()) => {
+                assert!(router.edges().filter(|edge| (edge.0, edge.1) == (from, to)).count() <= 1);
+                oracle = Oracle::new(graph).expect("a negative cycle");
+            }
             Err(error) => assert_cycle(&graph, &error),
         }
         assert_eq!(router.edge(from, to), Ok(oracle.graph.edge(from, to)));
-        assert_eq!(router.edge_count(), router.edges().count());
+        let edited = router.to_sparse().unwrap();
+        assert!(edited.edges().eq(router.edges()) && edited.edge_count() == router.edge_count());
+        assert!(edited.to_graph().unwrap().edges().eq(oracle.graph.edges()));
         oracle.assert_router(&router, stops);
     }
 }
