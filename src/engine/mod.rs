@@ -32,6 +32,8 @@ mod search;
 mod shortcuts;
 mod strips;
 mod sweep;
+#[cfg(test)]
+mod tests;
 mod ties;
 
 pub(crate) use lists::SearchLists;

@@ -66,7 +66,7 @@ pub(super) fn in_stages<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: us
 
 /// Cuts the rows so that the arrivals of one stage and all checkpoints take about the same memory,
 /// unless that would save nothing.
-fn stages<L: Lattice<STATES>, M, const STATES: usize>(
+pub(super) fn stages<L: Lattice<STATES>, M, const STATES: usize>(
     sweep: &Sweep<'_, L, M, STATES>,
 ) -> Result<Option<Vec<Range<usize>>>, Error> {
     let (lattice, (rows, cols)) = (sweep.lattice, sweep.lattice.size());

@@ -229,3 +229,53 @@ proptest! {
         assert!(matches!(outcome, Ok(scan::Outcome::Declined)));
     }
 }
+
+/// Seams, whose paths go left as often as right.
+struct Seams(usize, usize);
+
+impl Lattice for Seams {
+    type Value = u32;
+
+    fn size(&self) -> (usize, usize) {
+        (self.0, self.1)
+    }
+
+    fn moves(&self) -> &[Move] {
+        const MOVES: [Move; 3] = [Move::new(1, -1), Move::DOWN, Move::DIAGONAL];
+        &MOVES
+    }
+
+    fn start(&self, (row, _): (usize, usize), _: usize) -> Option<u32> {
+        (row == 0).then_some(0)
+    }
+
+    fn step(&self, total: &u32, _: Move, (row, col): (usize, usize)) -> Option<u32> {
+        Some(total + fastrand::Rng::with_seed((row * self.1 + col) as u64).fork().u32(..100))
+    }
+}
+
+#[test]
+fn a_stage_keeps_the_columns_from_which_a_path_comes_back() {
+    let sweep = Sweep::new(&Seams(60, 30), Best::<false>).unwrap();
+    let whole = Traceback::of(&sweep).unwrap().best_path();
+    assert_eq!(
+        checkpoints::in_stages(sweep, (0..6).map(|stage| 10 * stage..10 * stage + 10).collect()),
+        whole
+    );
+}
+
+#[test]
+fn stages_cover_all_rows_and_balance_their_memory_with_the_checkpoints() {
+    let stages = |rows: usize, cols: usize| {
+        checkpoints::stages(&Sweep::new(&Seams(rows, cols), Best::<false>).unwrap()).unwrap()
+    };
+    assert_eq!([stages(5000, 5000), stages(100_000, 0), stages(8, 10_000_000)], [None, None, None]);
+    // The first has stages of 16 MiB. In the second, a checkpoint is as large as 16 rows of arrivals.
+    for (rows, cols, stage_rows) in [(10_000, 4000, 4100..4200), (10_000, 100_000, 400..402)] {
+        let stages = stages(rows, cols).unwrap();
+        assert!(stages.iter().flat_map(Range::clone).eq(0..rows));
+        let (last, full) = stages.split_last().unwrap();
+        assert!(full.iter().all(|stage| stage_rows.contains(&stage.len())), "{stages:?}");
+        assert!(last.len() < stage_rows.end);
+    }
+}

@@ -90,7 +90,8 @@ impl<L: Lane<Value: AsPrimitive<i64>>> Whole<L> {
         let highest = units.longest.min(ceiling(lane) - 1) + slack - lowest;
         let may_overflow = match &units.scale {
             Some(scale) => scale.may_overflow(),
-            None => units.range.is_some_and(|(min, max)| lowest < min || highest > max),
+            // A height below the range puts this above it.
+            None => units.range.is_some_and(|(_, max)| highest > max),
         };
         Self { lane, units: Arc::clone(units), slack, admitted: HashMap::new(), may_overflow }
     }

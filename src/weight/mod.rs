@@ -11,6 +11,8 @@ pub(crate) mod layout;
 pub(crate) mod overflow;
 pub(crate) mod rounding;
 pub(crate) mod scale;
+#[cfg(test)]
+mod tests;
 pub(crate) mod wide;
 
 use std::cmp::Ordering;

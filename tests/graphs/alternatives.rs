@@ -1,8 +1,9 @@
 //! Ranked routes, counts, betweenness and next hops as users call them.
 
-use gridpaths::{Checked, Error, Graph, NamedGraph, SparseGraph};
+use gridpaths::{Error, Graph, NamedGraph, SparseGraph};
 use num_bigint::BigUint;
 
+use crate::overflow::Foreign;
 use crate::{scramble, stopping_at, street_edges, streets};
 
 fn diamonds(count: usize) -> SparseGraph<u8> {
@@ -27,6 +28,15 @@ fn counts_past_any_float_leave_betweenness_right() -> Result<(), Error> {
         let shares = chain.betweenness()?;
         assert_eq!((shares[1], shares[3 * count - 1]), (share, share));
     }
+    Ok(())
+}
+
+#[test]
+fn counts_that_are_no_powers_of_two_are_rescaled_too() -> Result<(), Error> {
+    let sides = (0..700).flat_map(|at| [1, 2, 3].map(|side| (4 * at, 4 * at + side, 4 * at + 4)));
+    let edges = sides.flat_map(|(first, side, last)| [(first, side, 1), (side, last, 1)]);
+    let share = SparseGraph::from_edges(2801, edges)?.betweenness()?[1];
+    assert!((share - 2797.0 / 3.0).abs() < 1e-9, "{share}");
     Ok(())
 }
 
@@ -103,14 +113,54 @@ fn a_zero_cycle_is_named_only_where_it_matters() -> Result<(), Error> {
     Ok(())
 }
 
+fn foreign(node_count: usize, edges: &[(usize, usize, i8)]) -> Result<SparseGraph<Foreign>, Error> {
+    SparseGraph::from_edges(
+        node_count,
+        edges.iter().map(|&(from, to, weight)| (from, to, Foreign(weight))),
+    )
+}
+
 #[test]
 fn a_route_that_overflows_a_foreign_type_is_an_error_and_not_left_out() -> Result<(), Error> {
-    let weight = |whole: i8| Checked(num_rational::Ratio::from(whole));
-    let edges =
-        [(0, 1, 100), (1, 2, 100), (0, 2, 5)].map(|(from, to, whole)| (from, to, weight(whole)));
-    let graph = SparseGraph::from_edges(3, edges)?;
-    let routes: Vec<_> = graph.simple_paths(0, 2)?.collect();
-    assert!(matches!(&routes[..], [Ok(best), Err(Error::Overflow { .. })] if best.nodes == [0, 2]));
+    // The first search meets the sum in one, and only a detour does in the other.
+    for (edges, route) in [
+        (&[(0, 1, 100), (1, 3, 100), (0, 3, 5)][..], &[0, 3][..]),
+        (&[(0, 1, 1), (0, 2, 100), (2, 1, 1), (1, 3, 100)], &[0, 1, 3]),
+    ] {
+        let graph = foreign(4, edges)?;
+        let routes: Vec<_> = graph.simple_paths(0, 3)?.collect();
+        assert!(
+            matches!(&routes[..], [Ok(best), Err(Error::Overflow { .. })] if best.nodes == route)
+        );
+    }
+    Ok(())
+}
+
+#[test]
+fn a_foreign_distance_that_overflows_is_not_taken_for_no_route() -> Result<(), Error> {
+    let chain = foreign(3, &[(0, 1, 100), (1, 2, 100)])?;
+    assert_eq!(chain.count_shortest_paths::<u8>(0, 1), Ok(1));
+    assert!(matches!(chain.count_shortest_paths::<u8>(0, 2), Err(Error::Overflow { .. })));
+    assert!(matches!(chain.betweenness(), Err(Error::Overflow { .. })));
+
+    // A sum that is past the direct edge is harmless, unless it can fall back below it.
+    let around =
+        |last| foreign(5, &[(0, 1, 100), (1, 2, 100), (2, 3, last), (0, 3, 90), (4, 0, -1)]);
+    assert_eq!(around(5)?.distance(0, 3), Ok(Some(Foreign(90))));
+    assert!(matches!(around(-120)?.distance(0, 3), Err(Error::Overflow { .. })));
+    Ok(())
+}
+
+#[test]
+fn foreign_ties_are_counted_in_order_although_a_negative_edge_levels_their_turns()
+-> Result<(), Error> {
+    for (a, b) in [(1, 2), (2, 1)] {
+        let edges = [(0, a, 1), (0, b, 2), (a, b, 1), (b, 3, 1), (3, 4, -10), (0, 4, -20)];
+        assert_eq!(
+            foreign(5, &edges)?.betweenness(),
+            SparseGraph::from_edges(5, edges)?.betweenness()
+        );
+    }
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use gridpaths::{Distance, Error, Graph, Place, Weight, floyd_warshall_with_cycle
 
 /// An integer that shows the solver nothing but its addition.
 #[derive(Clone, Debug, PartialEq, PartialOrd)]
-struct Foreign(i8);
+pub struct Foreign(pub i8);
 
 impl Weight for Foreign {
     fn zero() -> Self {

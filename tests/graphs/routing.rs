@@ -298,3 +298,11 @@ fn a_table_prints_under_its_own_headings_only() -> Result<(), Error> {
     assert_eq!(refusal.unwrap(), "a table of 1 x 2 is not one from 2 sources to 2 targets");
     Ok(())
 }
+
+#[test]
+fn a_tree_and_a_router_show_their_labels() -> Result<(), Error> {
+    let graph = SparseGraph::from_named_edges([("b", "a", 4)])?;
+    assert_eq!(format!("{:?}", graph.search(["b"])?), r#"{"b": 0, "a": 4}"#);
+    assert_eq!(graph.router()?.labels(), graph.labels());
+    Ok(())
+}

@@ -7,6 +7,7 @@ use num_rational::Ratio;
 use ordered_float::OrderedFloat;
 use rust_decimal::Decimal;
 
+use crate::overflow::Foreign;
 use crate::{complete, scramble, streets};
 
 #[test]
@@ -86,24 +87,11 @@ fn a_float_distance_too_large_is_an_overflow() {
 
 #[test]
 fn a_type_of_ones_own_overflows_only_where_the_sum_might_win() {
-    #[derive(Clone, Debug, PartialEq, PartialOrd)]
-    struct Cents(u8);
-
-    impl Weight for Cents {
-        fn zero() -> Self {
-            Self(0)
-        }
-
-        fn checked_add(&self, other: &Self) -> Option<Self> {
-            self.0.checked_add(other.0).map(Self)
-        }
-    }
-
-    let solve = |direct: u8| {
-        let edges = [(0, 1, Cents(200)), (1, 2, Cents(100)), (0, 2, Cents(direct))];
+    let solve = |direct: i8| {
+        let edges = [(0, 1, Foreign(100)), (1, 2, Foreign(50)), (0, 2, Foreign(direct))];
         Graph::from_edges(3, edges).unwrap().floyd_warshall().ok()?.path(0, 2)
     };
-    assert_eq!([solve(200), solve(201)], [Some(vec![0, 2]), None]);
+    assert_eq!([solve(100), solve(101)], [Some(vec![0, 2]), None]);
 }
 
 #[test]

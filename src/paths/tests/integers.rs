@@ -86,7 +86,9 @@ proptest! {
         1 => (1..4_u32).prop_map(|parts| Duration::MAX / parts),
     ]), tuning in tunings()) {
         let exact = |time: &Duration| time.as_nanos().cast_signed();
-        assert_exact(&graph, &solve(&graph, tuning), exact, |nanos| *nanos <= exact(&Duration::MAX));
+        for result in [solve(&graph, tuning), graph.floyd_warshall()] {
+            assert_exact(&graph, &result, exact, |nanos| *nanos <= exact(&Duration::MAX));
+        }
     }
 
     #[test]
@@ -208,4 +210,10 @@ fn deep_acyclic_graphs_of_negative_edges() {
         assert_eq!(result.is_ok(), closing == -longest);
         assert_exact(&graph, &result, |&weight| i128::from(weight), |_| true);
     }
+}
+
+#[test]
+fn a_distance_may_overflow_although_its_reweighted_edges_are_light() {
+    let graph = Graph::from_edges(4, [(0, 1, -120_i8), (1, 2, 70), (2, 3, 70)]).unwrap();
+    assert_eq!(solve(&graph, Tuning::default()).err(), Some(Error::overflow(1, 3)));
 }

@@ -2,6 +2,7 @@
 
 mod alternatives;
 mod batches;
+mod edits;
 mod floats;
 mod integers;
 mod oracle;

@@ -209,3 +209,19 @@ fn a_cycle_of_large_terms_does_not_wear_an_edge_away() {
     let paths = graph.floyd_warshall().unwrap();
     assert_eq!((paths.distance(1, 2), paths.path(1, 2)), (Some(Km(0.3)), Some(vec![1, 0, 2])));
 }
+
+#[test]
+fn heights_that_round_down_around_a_cycle_of_zero_do_not_make_it_negative() {
+    for (steps, large) in (1..10).flat_map(|steps| [(steps, 1e3), (steps, -1e3)]) {
+        let edges = [(0, 1, large), (1, 0, -large), (1, 2, -tenths(steps))];
+        let graph =
+            crate::SparseGraph::from_edges(3, edges.map(|(from, to, km)| (from, to, Km(km))));
+        assert_eq!(graph.unwrap().path(0, 2), Ok(Some(vec![0, 1, 2])));
+    }
+}
+
+#[test]
+fn an_own_float_may_not_be_nan() {
+    let refusal = Graph::from_edges(2, [(0, 1, Km(f64::NAN))]).err();
+    assert!(matches!(refusal, Some(Error::InvalidWeight { .. })));
+}

@@ -1,0 +1,112 @@
+//! The parts whose faults the answers would hide, because a slower way takes over.
+
+use std::sync::Mutex;
+
+use super::batches::{Patience, Rows, Traversal};
+use super::levels::Levels;
+use super::pair::erase_loops;
+use super::ring::Ring;
+use super::sweep::Sweep;
+use super::{BUCKETS, Method, SearchLists};
+use crate::kernel::{CheckedSum, Simd, Sum, SumU32};
+use crate::support::lists::{Lists, id};
+use crate::support::progress::Progress;
+
+const NODES: usize = 2000;
+
+/// All nodes are a few edges from each other.
+fn shallow(heaviest: u32) -> SearchLists<SumU32> {
+    let mut random = fastrand::Rng::with_seed(1);
+    let edges = (0..6 * NODES)
+        .map(|edge| (id(edge % NODES), id(random.usize(..NODES)), random.u32(1..=heaviest)));
+    SearchLists::of(SumU32(Simd::detect()), Lists::from_edges(NODES, edges.collect()).unwrap())
+}
+
+#[test]
+fn a_batch_ends_within_enough_steps_and_gives_up_without() {
+    let (graph, progress) = (shallow(1), Progress::default());
+    let heads = graph.edges.without_values().unwrap();
+    let starts = Lists::from_edges(1, vec![(0, 7, 0)]).unwrap();
+    for (steps, is_enough) in [(100 * NODES, true), (3 * NODES, false)] {
+        assert_eq!(Sweep::new(&graph).unwrap().run(&starts, steps, &progress), Ok(is_enough));
+        let mut levels = Levels::<_, 1>::new(graph.lane, &heads, &1).unwrap();
+        assert_eq!(levels.run(&[7], steps, &progress), Ok(is_enough));
+    }
+}
+
+#[test]
+fn no_batch_is_tried_after_one_has_given_up() {
+    let patience = Patience::new(5);
+    let lasts = |needed: usize| patience.lasts(|steps| Ok::<_, ()>(needed <= steps));
+    assert_eq!([5, 4, 6, 4].map(lasts), [true, true, false, false].map(Ok));
+}
+
+#[test]
+fn patient_batches_need_no_search() {
+    for (method, patience) in [Method::Sweep, Method::BreadthFirst]
+        .into_iter()
+        .flat_map(|method| [(method, usize::MAX), (method, 0)])
+    {
+        let (graph, progress) = (shallow(1), &Progress::default());
+        let rows = Rows { sources: &[1, 2, 3], sink: &|_, _| Ok(()), progress };
+        assert!(graph.write_rows(Traversal { method, nanos: 0.0, patience }, rows).is_ok());
+        assert_eq!(graph.spares.take().is_some(), patience == 0, "{method:?}");
+    }
+}
+
+#[test]
+fn a_table_takes_batches_unless_its_sources_are_few_or_its_targets_near() {
+    for graph in [shallow(1), shallow(500)] {
+        let is_batched = |source_count: usize, targets_within: usize| {
+            let (sources, rows, mut settled) =
+                ((0..source_count).collect::<Vec<_>>(), Mutex::new(0), 0);
+            let is_last = |_| {
+                settled += 1;
+                settled == targets_within
+            };
+            let count = |_, _: &[u32]| {
+                *rows.lock().unwrap() += 1;
+                Ok(())
+            };
+            let is_batched = graph.write_rows_in_batches(&sources, is_last, &count).unwrap();
+            assert_eq!(rows.into_inner().unwrap(), if is_batched { source_count } else { 0 });
+            is_batched
+        };
+        assert!(is_batched(256, NODES) && !is_batched(256, 3) && !is_batched(1, NODES));
+    }
+}
+
+#[test]
+fn a_walk_loses_its_loops() {
+    for (mut walk, route) in [
+        (vec![0, 1, 2], vec![0, 1, 2]),
+        (vec![4, 1, 2, 1, 3, 5, 6, 3, 0], vec![4, 1, 3, 0]),
+        (vec![2, 3, 2], vec![2]),
+    ] {
+        erase_loops(&mut walk, 7).unwrap();
+        assert_eq!(walk, route);
+    }
+}
+
+#[test]
+fn a_ring_takes_near_keys_while_it_has_room() {
+    let (mut ring, far) = (Ring::new(3).unwrap(), BUCKETS as u64);
+    let pushed =
+        [(far, 0), (far - 1, 1), (5, 2), (70, 3), (6, 4)].map(|(key, node)| ring.push(key, node));
+    assert_eq!(pushed, [false, true, true, true, false]);
+    assert_eq!((ring.least(), ring.upcoming(), ring.pop(5)), (Some(5), Some(2), 2));
+    assert!(ring.push(far + 4, 5));
+    let rest = std::iter::from_fn(|| ring.least().map(|key| (key, ring.pop(key))));
+    assert!(rest.eq([(70, 3), (far - 1, 1), (far + 4, 5)]));
+}
+
+#[test]
+fn a_node_that_improves_after_its_turn_passes_that_on() {
+    let edges = [(0, 1, 1), (1, 3, 1), (3, 4, 1), (0, 2, 9), (2, 1, -9), (4, 1, -2)];
+    let edges = edges.map(|(from, to, weight): (u32, u32, i8)| (from, to, Sum::Fits(weight)));
+    let graph =
+        SearchLists::of(CheckedSum::new(true), Lists::from_edges(5, edges.to_vec()).unwrap());
+    let search = graph.whole_search(0).unwrap();
+    assert!(search.distances()[..5].iter().map(Sum::get).eq([0, 0, 9, 1, 2].iter().map(Some)));
+    assert_eq!(search.settled(), [0, 2, 1, 3, 4]);
+}
