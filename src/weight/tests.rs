@@ -40,6 +40,8 @@ fn wide_counts_keep_the_unit_of_durations() {
     let ages = Duration::from_secs(u64::MAX / 3);
     assert_eq!(exact_sum(&[ages, ages]), Some(2 * ages));
     assert_eq!(exact_sum(&[ages; 4]), None);
+    let leg = (Duration::from_millis(1500), 1_u128 << 90);
+    assert_eq!(exact_sum(&[leg, leg]), Some((Duration::from_secs(3), 1 << 91)));
 }
 
 #[test]

@@ -155,7 +155,7 @@ fn a_foreign_distance_that_overflows_is_not_taken_for_no_route() -> Result<(), E
 fn foreign_ties_are_counted_in_order_although_a_negative_edge_levels_their_turns()
 -> Result<(), Error> {
     for (a, b) in [(1, 2), (2, 1)] {
-        let edges = [(0, a, 1), (0, b, 2), (a, b, 1), (b, 3, 1), (3, 4, -10), (0, 4, -20)];
+        let edges = [(0, a, 21), (0, b, 22), (a, b, 1), (b, 3, 1), (3, 4, -10), (0, 4, 1)];
         assert_eq!(
             foreign(5, &edges)?.betweenness(),
             SparseGraph::from_edges(5, edges)?.betweenness()

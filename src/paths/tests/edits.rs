@@ -30,6 +30,7 @@ fn a_weight_like_the_others_needs_no_new_preparation() {
         &[5, 7],
         &[(0, true), (most, true), (most + 9, true), (2 * most, false), (-1, false)],
     );
+    assert_taken(&[0], &[(2 * most - 1, false), (2 * most - 2, true)]);
     assert_taken(&[-5, 7], &[(-5, true), (9, true), (-6, false)]);
     assert_taken(&[huge, 1], &[(huge + 1, true), (2 * huge, false)]);
     assert_taken(&[0.1, 0.7], &[(1e9, true), (f64::MAX, false), (-0.1, false)]);
