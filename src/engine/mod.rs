@@ -222,6 +222,7 @@ fn run<L: Lane>(
         Prepared::Pieces(groups) => {
             (Method::Pieces, pieces::solve(lane, edges, &groups, rules, request, sink)?)
         }
+        // It is never prepared, and this arm keeps its code out of the lane.
         Prepared::Lists(..) if const { L::IS_SIGNED } => return Err(Stop::Unfit),
         Prepared::Lists(lists, traversal) => {
             lists.write_rows(traversal, rows)?;

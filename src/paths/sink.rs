@@ -8,7 +8,7 @@ use crate::graph::{Adjacency, USE_SPARSE};
 use crate::lower::{EncodedRow, Rung, Task, Tuning};
 use crate::support::bits::{BitMatrix, Set};
 use crate::support::memory;
-use crate::support::parallel::{PanicAlarm, Spares, lock};
+use crate::support::parallel::{Alarm, Spares, lock};
 use crate::support::progress::Progress;
 use crate::{Error, Graph, Plan, Row, Weight};
 
@@ -54,7 +54,7 @@ pub(super) struct FindRows<'a, 'p, W> {
     forced: Forced,
     progress: &'a Progress<'p>,
     spare_rows: Spares<Row<W>>,
-    alarm: PanicAlarm,
+    alarm: Alarm,
     plan: Option<Plan>,
 }
 
@@ -85,7 +85,7 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         Tuning { forced, .. }: Tuning,
         progress: &'a Progress<'p>,
     ) -> Self {
-        let (spare_rows, alarm) = (Spares::new(), PanicAlarm::default());
+        let (spare_rows, alarm) = (Spares::new(), Alarm::default());
         Self {
             graph,
             sources,

@@ -64,7 +64,7 @@ where
 /// What the threads of a [`try_for_each`] share, apart from all that each caller compiles for itself.
 struct FirstFailure<E> {
     first: Mutex<Option<(usize, E)>>,
-    alarm: PanicAlarm,
+    alarm: Alarm,
 }
 
 /// Runs the next item, if there is one, and gives its position and outcome.
@@ -72,7 +72,7 @@ type Turn<'a, E> = dyn FnMut() -> Option<(usize, Result<(), E>)> + 'a;
 
 impl<E> FirstFailure<E> {
     fn new() -> Self {
-        Self { first: Mutex::new(None), alarm: PanicAlarm::default() }
+        Self { first: Mutex::new(None), alarm: Alarm::default() }
     }
 
     fn repeat(&self, turn: &mut Turn<'_, E>) {
@@ -80,7 +80,7 @@ impl<E> FirstFailure<E> {
             && let Some((index, outcome)) = self.alarm.watch(&mut *turn)
         {
             if let Err(error) = outcome {
-                self.alarm.0.store(true, Ordering::Relaxed);
+                self.alarm.raise();
                 let first = &mut *lock(&self.first);
                 if first.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
                     *first = Some((index, error));
@@ -94,27 +94,31 @@ impl<E> FirstFailure<E> {
     }
 }
 
-/// Tells the other threads that one has panicked, so that they do not work on for nothing.
+/// Tells the other threads that one has panicked or failed, so that they do not work on for nothing.
 #[derive(Default)]
-pub(crate) struct PanicAlarm(AtomicBool);
+pub(crate) struct Alarm(AtomicBool);
 
-impl PanicAlarm {
+impl Alarm {
     pub(crate) fn is_raised(&self) -> bool {
         self.0.load(Ordering::Relaxed)
+    }
+
+    fn raise(&self) {
+        self.0.store(true, Ordering::Relaxed);
     }
 
     /// Runs `work`, and raises the alarm if that unwinds.
     #[inline]
     pub(crate) fn watch<T>(&self, work: impl FnOnce() -> T) -> T {
-        struct Raise<'a>(&'a AtomicBool);
+        struct Raise<'a>(&'a Alarm);
 
         impl Drop for Raise<'_> {
             fn drop(&mut self) {
-                self.0.store(true, Ordering::Relaxed);
+                self.0.raise();
             }
         }
 
-        let on_unwind = Raise(&self.0);
+        let on_unwind = Raise(self);
         let result = work();
         std::mem::forget(on_unwind);
         result
