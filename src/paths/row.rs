@@ -22,7 +22,7 @@ const PACKED_BELOW_ONE_IN: usize = if cfg!(test) { 2 } else { 8 };
 /// ```
 #[derive(Clone)]
 pub struct Row<W> {
-    node_count: usize,
+    pub(super) node_count: usize,
     /// One for each node, and arbitrary where there is no path; or else one for each of `nodes`.
     values: Vec<W>,
     /// The reached nodes in order, if the row is packed. It is empty otherwise.

@@ -166,11 +166,7 @@ impl<W: Weight> PathsWithCycles<W> {
     #[must_use]
     #[track_caller]
     pub fn row(&self, from: usize) -> RowWithCycles<'_, W> {
-        RowWithCycles {
-            finite: self.finite.row(from),
-            unbounded: self.unbounded.row(from),
-            len: self.node_count(),
-        }
+        RowWithCycles { finite: self.finite.row(from), unbounded: self.unbounded.row(from) }
     }
 
     /// The distances from each node, in order.
@@ -238,7 +234,6 @@ impl<W: Weight + fmt::Debug> fmt::Debug for PathsWithCycles<W> {
 pub struct RowWithCycles<'a, W> {
     finite: &'a Row<W>,
     unbounded: &'a [u64],
-    len: usize,
 }
 
 impl<'a, W: Weight> RowWithCycles<'a, W> {
@@ -262,7 +257,7 @@ impl<'a, W: Weight> RowWithCycles<'a, W> {
     pub fn iter(
         self,
     ) -> impl ExactSizeIterator<Item = Distance<W>> + DoubleEndedIterator + use<'a, W> {
-        (0..self.len).map(move |to| self.get(to))
+        (0..self.finite.node_count).map(move |to| self.get(to))
     }
 
     /// Each node that there is a path to, in order, with its distance.

@@ -169,8 +169,18 @@ impl<W: Weight, N: Naming> Router<W, N> {
         N: Finds<A> + Finds<B>,
     {
         let (from, to) = self.pairs().ends(&from, &to)?;
+        self.set_checked(from, to, weight, Numbered::set_edge)
+    }
+
+    fn set_checked(
+        &mut self,
+        from: usize,
+        to: usize,
+        weight: W,
+        set: impl FnOnce(&mut Numbered<W>, usize, usize, Option<W>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         check_edge(self.node_count(), from, to, &weight)
-            .and_then(|is_edge| self.numbered.set_edge(from, to, is_edge.then_some(weight)))
+            .and_then(|is_edge| set(&mut self.numbered, from, to, is_edge.then_some(weight)))
             .map_err(|error| self.naming.explain(error))
     }
 
@@ -214,9 +224,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
         N: Finds<A> + Finds<B>,
     {
         let (a, b) = self.pairs().ends(&a, &b)?;
-        check_edge(self.node_count(), a, b, &weight)
-            .and_then(|is_edge| self.numbered.set_both_ways(a, b, is_edge.then_some(weight)))
-            .map_err(|error| self.naming.explain(error))
+        self.set_checked(a, b, weight, Numbered::set_both_ways)
     }
 
     /// [`remove_edge`](Self::remove_edge) in both directions, which closes a two-way road. It returns
