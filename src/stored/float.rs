@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::de::{self, Error as _, MapAccess, Unexpected, Visitor};
 
+use super::words;
+
 /// With `arbitrary_precision`, `serde_json` presents a number as a map from this key to its digits.
 const JSON_NUMBER_KEY: &str = "$serde_json::private::Number";
 
@@ -49,13 +51,8 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for FloatOrWord<V> {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<V::Value, E> {
-        let value = match text {
-            "inf" => Some(f64::INFINITY),
-            "-inf" => Some(f64::NEG_INFINITY),
-            "NaN" => Some(f64::NAN),
-            // The key of a JSON object is text even if it is a number.
-            _ => finite(text),
-        };
+        // The key of a JSON object is text even if it is a number.
+        let value = words::marked(text).or_else(|| words::bare(text)).or_else(|| finite(text));
         let value = value.ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))?;
         self.visit_f64(value)
     }

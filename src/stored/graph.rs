@@ -110,7 +110,11 @@ struct NamedForm<Names, Edges> {
 impl<W: Weight + Serialize, L: Serialize> Serialize for SparseGraph<W, Labels<L>> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let edges = saved_edges(self.edge_count(), || self.numbered_edges());
-        NamedForm { version: Version(1), labels: &self.labels()[..], edges }.serialize(serializer)
+        let saved =
+            |(node, label)| lossless::<L>(label, move || format!("the label of node {node}"));
+        let items = || self.labels().iter().enumerate().map(saved);
+        let labels = Sequence { len: self.node_count(), items };
+        NamedForm { version: Version(1), labels, edges }.serialize(serializer)
     }
 }
 
@@ -120,7 +124,7 @@ where
     L: Hash + Eq + Clone + Debug + Deserialize<'de>,
 {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let NamedForm { labels: Items(labels), edges: Lossless(Items(edges)), .. } =
+        let NamedForm { labels: Lossless(Items(labels)), edges: Lossless(Items(edges)), .. } =
             NamedForm::deserialize(deserializer)?;
         let graph = SparseGraph::from_edges(labels.len(), edges);
         graph.and_then(|graph| graph.with_labels(labels)).map_err(D::Error::custom)

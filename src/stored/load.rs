@@ -1,4 +1,4 @@
-//! Loads a value of any type from a text format, taking a word wherever the type asks for a float.
+//! Loads a value of any type from a text format, with its [`words`] as floats again.
 
 use std::fmt;
 
@@ -8,6 +8,7 @@ use serde::de::{
 };
 
 use super::float::FloatOrWord;
+use super::words;
 
 /// Loads what [`super::save::lossless`] saved. It acts at any depth, so one can wrap a whole list.
 pub(super) struct Lossless<T>(pub(super) T);
@@ -24,6 +25,9 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lossless<T> {
 
 /// Wraps each party to a deserialization, and in turn whatever that hands on.
 struct Text<X>(X);
+
+/// Wraps a visitor that has not said what it expects, as that of an untagged enum.
+struct Any<V>(V);
 
 type Name = &'static str;
 
@@ -50,13 +54,17 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Text<D> {
         self.0.deserialize_any(FloatOrWord { visitor, is_single: false })
     }
 
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
+        self.0.deserialize_any(Any(visitor))
+    }
+
     requests! {
         deserialize_i8(); deserialize_i16(); deserialize_i32(); deserialize_i64();
         deserialize_u8(); deserialize_u16(); deserialize_u32(); deserialize_u64();
         deserialize_i128(); deserialize_u128(); deserialize_bool(); deserialize_char();
         deserialize_str(); deserialize_string(); deserialize_bytes(); deserialize_byte_buf();
         deserialize_option(); deserialize_unit(); deserialize_seq(); deserialize_map();
-        deserialize_any(); deserialize_ignored_any(); deserialize_identifier();
+        deserialize_ignored_any(); deserialize_identifier();
         deserialize_unit_struct(name: Name);
         deserialize_newtype_struct(name: Name);
         deserialize_tuple(len: usize);
@@ -82,28 +90,56 @@ macro_rules! containers {
     )*};
 }
 
-impl<'de, V: Visitor<'de>> Visitor<'de> for Text<V> {
-    type Value = V::Value;
+macro_rules! texts {
+    ($takes_floats:literal; $($method:ident($type:ty, $unescape:expr);)*) => {$(
+        fn $method<E: de::Error>(self, text: $type) -> Result<V::Value, E> {
+            match words::marked(&text) {
+                Some(value) if $takes_floats => self.0.visit_f64(value),
+                _ if words::needs_escape(&text) => self.0.$method($unescape(text)),
+                _ => self.0.$method(text),
+            }
+        }
+    )*};
+}
 
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.expecting(f)
-    }
+macro_rules! visitors {
+    ($($wrapper:ident, takes_floats: $takes_floats:literal;)*) => {$(
+        impl<'de, V: Visitor<'de>> Visitor<'de> for $wrapper<V> {
+            type Value = V::Value;
 
-    scalars! {
-        visit_i8(value: i8); visit_i16(value: i16); visit_i32(value: i32); visit_i64(value: i64);
-        visit_u8(value: u8); visit_u16(value: u16); visit_u32(value: u32); visit_u64(value: u64);
-        visit_i128(value: i128); visit_u128(value: u128);
-        visit_f32(value: f32); visit_f64(value: f64);
-        visit_bool(value: bool); visit_char(value: char); visit_none(); visit_unit();
-        visit_str(value: &str); visit_borrowed_str(value: &'de str); visit_string(value: String);
-        visit_bytes(value: &[u8]); visit_borrowed_bytes(value: &'de [u8]);
-        visit_byte_buf(value: Vec<u8>);
-    }
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.expecting(f)
+            }
 
-    containers! {
-        visit_some(Deserializer); visit_newtype_struct(Deserializer);
-        visit_seq(SeqAccess); visit_map(MapAccess); visit_enum(EnumAccess);
-    }
+            scalars! {
+                visit_i8(value: i8); visit_i16(value: i16); visit_i32(value: i32);
+                visit_u8(value: u8); visit_u16(value: u16); visit_u32(value: u32);
+                visit_i64(value: i64); visit_i128(value: i128);
+                visit_u64(value: u64); visit_u128(value: u128);
+                visit_f32(value: f32); visit_f64(value: f64);
+                visit_bool(value: bool); visit_char(value: char); visit_none(); visit_unit();
+                visit_bytes(value: &[u8]); visit_borrowed_bytes(value: &'de [u8]);
+                visit_byte_buf(value: Vec<u8>);
+            }
+
+            texts! {
+                $takes_floats;
+                visit_str(&str, words::unescaped);
+                visit_borrowed_str(&'de str, words::unescaped);
+                visit_string(String, |text: String| words::unescaped(&text).to_owned());
+            }
+
+            containers! {
+                visit_some(Deserializer); visit_newtype_struct(Deserializer);
+                visit_seq(SeqAccess); visit_map(MapAccess); visit_enum(EnumAccess);
+            }
+        }
+    )*};
+}
+
+visitors! {
+    Text, takes_floats: false;
+    Any, takes_floats: true;
 }
 
 impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Text<S> {

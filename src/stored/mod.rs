@@ -11,6 +11,7 @@ mod grid;
 mod load;
 mod paths;
 mod save;
+mod words;
 
 use std::fmt;
 use std::marker::PhantomData;

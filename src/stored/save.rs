@@ -1,18 +1,16 @@
 //! Saves a value of any type so that a text format gives it back, or fails.
 //!
 //! JSON writes `null` for a float that is not finite, and for `None`, `Some(None)` and `Some(())`
-//! alike. Such a float becomes a word here, at any depth, and such a `Some` is refused.
+//! alike. Such a float becomes one of the [`words`] here, at any depth, and such a `Some` is refused.
 
-use std::any::type_name;
 use std::borrow::Borrow;
-use std::fmt::Display;
 use std::marker::PhantomData;
 
 use serde::ser::{self, Serialize, Serializer};
 
+use super::words;
+
 const SAME_AS_NONE: &str = "a `Some` of an empty value, such as `Some(None)`, would load as `None`";
-const BUFFERED: &str = "a float that is not finite is in a type that looks untagged, internally \
-                        tagged or flattened, from which it would not load";
 
 /// Wraps a `T` or a `&T` for saving. `place` names it in errors, as in "cell (0, 1)".
 pub(super) fn lossless<T: Serialize>(
@@ -34,9 +32,8 @@ impl<T: Serialize, V: Borrow<T>, P: Fn() -> String> Serialize for Whole<T, V, P>
         if !serializer.is_human_readable() {
             return value.serialize(serializer);
         }
-        let context =
-            Context { place: &self.place, in_some: false, buffered: false, oversized: false };
-        context.part(value).serialize(serializer)
+        let is_bare = [typeid::of::<f32>(), typeid::of::<f64>()].contains(&typeid::of::<T>());
+        Context { place: &self.place, in_some: false, is_bare }.wrap(value).serialize(serializer)
     }
 }
 
@@ -46,11 +43,8 @@ struct Context<'a> {
     place: &'a dyn Fn() -> String,
     /// Nothing is written between a `Some` and this part.
     in_some: bool,
-    /// Serde will load this part from a buffer of its own, in which a word stays text.
-    buffered: bool,
-    /// This part is larger than a float or a pointer to one. If it still saves itself as a bare
-    /// float it is taken for an untagged enum, which leaves no other trace.
-    oversized: bool,
+    /// The whole value is an `f32` or an `f64`, which is sure to be loaded as one, and needs no mark.
+    is_bare: bool,
 }
 
 impl<'a> Context<'a> {
@@ -58,18 +52,9 @@ impl<'a> Context<'a> {
         Text { inner, context: self }
     }
 
-    fn part<T: ?Sized>(self, value: &T) -> Text<'a, &T> {
-        Self { oversized: size_of_val(value) > size_of::<f64>(), ..self }.wrap(value)
-    }
-
     /// The context inside brackets or under the name of a variant.
     fn enclosed(self) -> Self {
         Self { in_some: false, ..self }
-    }
-
-    /// No field can have the type `str`, so that is the tag of an internally tagged enum.
-    fn note_tag<T: ?Sized>(&mut self) {
-        self.buffered |= type_name::<T>() == type_name::<str>();
     }
 
     #[cold]
@@ -103,10 +88,10 @@ macro_rules! floats {
         fn $method(self, value: $type) -> Result<S::Ok, S::Error> {
             if value.is_finite() {
                 self.inner.$method(value)
-            } else if self.context.buffered || self.context.oversized {
-                Err(self.context.refusal(BUFFERED))
-            } else {
+            } else if self.context.is_bare {
                 self.inner.collect_str(&value)
+            } else {
+                self.inner.serialize_str(&words::with_mark(value.into()))
             }
         }
     )*};
@@ -138,7 +123,6 @@ type Name = &'static str;
 impl<'a, S: Serializer> Serializer for Text<'a, S> {
     type Ok = S::Ok;
     type Error = S::Error;
-    type SerializeMap = Text<'a, S::SerializeMap>;
 
     floats! { serialize_f32(f32); serialize_f64(f64); }
 
@@ -150,12 +134,13 @@ impl<'a, S: Serializer> Serializer for Text<'a, S> {
         serialize_i64(value: i64); serialize_i128(value: i128);
         serialize_u64(value: u64); serialize_u128(value: u128);
         serialize_bool(value: bool); serialize_char(value: char);
-        serialize_str(value: &str); serialize_bytes(value: &[u8]);
+        serialize_bytes(value: &[u8]);
         serialize_unit_variant(name: Name, index: u32, variant: Name);
     }
 
     collections! {
         serialize_seq(len: Option<usize>) -> SerializeSeq;
+        serialize_map(len: Option<usize>) -> SerializeMap;
         serialize_tuple(len: usize) -> SerializeTuple;
         serialize_tuple_struct(name: Name, len: usize) -> SerializeTupleStruct;
         serialize_struct(name: Name, len: usize) -> SerializeStruct;
@@ -165,15 +150,15 @@ impl<'a, S: Serializer> Serializer for Text<'a, S> {
             -> SerializeStructVariant;
     }
 
-    fn serialize_map(self, len: Option<usize>) -> Result<Self::SerializeMap, S::Error> {
-        let mut context = self.context.enclosed();
-        // A struct with a flattened field saves itself as a map of unknown length.
-        context.buffered |= len.is_none();
-        Ok(context.wrap(self.inner.serialize_map(len)?))
+    fn serialize_str(self, text: &str) -> Result<S::Ok, S::Error> {
+        if words::needs_escape(text) {
+            return self.inner.serialize_str(&format!("${text}"));
+        }
+        self.inner.serialize_str(text)
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {
-        self.inner.serialize_some(&Context { in_some: true, ..self.context }.part(value))
+        self.inner.serialize_some(&Context { in_some: true, ..self.context }.wrap(value))
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(
@@ -181,7 +166,7 @@ impl<'a, S: Serializer> Serializer for Text<'a, S> {
         name: Name,
         value: &T,
     ) -> Result<S::Ok, S::Error> {
-        self.inner.serialize_newtype_struct(name, &self.context.part(value))
+        self.inner.serialize_newtype_struct(name, &self.context.wrap(value))
     }
 
     fn serialize_newtype_variant<T: Serialize + ?Sized>(
@@ -191,12 +176,8 @@ impl<'a, S: Serializer> Serializer for Text<'a, S> {
         variant: Name,
         value: &T,
     ) -> Result<S::Ok, S::Error> {
-        let value = self.context.enclosed().part(value);
+        let value = self.context.enclosed().wrap(value);
         self.inner.serialize_newtype_variant(name, index, variant, &value)
-    }
-
-    fn collect_str<T: Display + ?Sized>(self, value: &T) -> Result<S::Ok, S::Error> {
-        self.inner.collect_str(value)
     }
 }
 
@@ -211,8 +192,7 @@ macro_rules! open_collections {
                 $($key: Name,)?
                 value: &T,
             ) -> Result<(), S::Error> {
-                self.context.note_tag::<T>();
-                self.inner.$method($($key,)? &self.context.part(value))
+                self.inner.$method($($key,)? &self.context.wrap(value))
             }
 
             $(fn $skip(&mut self, key: Name) -> Result<(), S::Error> {
@@ -240,20 +220,11 @@ impl<S: ser::SerializeMap> ser::SerializeMap for Text<'_, S> {
     type Error = S::Error;
 
     fn serialize_key<K: Serialize + ?Sized>(&mut self, key: &K) -> Result<(), S::Error> {
-        self.inner.serialize_key(&self.context.part(key))
+        self.inner.serialize_key(&self.context.wrap(key))
     }
 
     fn serialize_value<V: Serialize + ?Sized>(&mut self, value: &V) -> Result<(), S::Error> {
-        self.inner.serialize_value(&self.context.part(value))
-    }
-
-    fn serialize_entry<K: Serialize + ?Sized, V: Serialize + ?Sized>(
-        &mut self,
-        key: &K,
-        value: &V,
-    ) -> Result<(), S::Error> {
-        self.context.note_tag::<V>();
-        self.inner.serialize_entry(&self.context.part(key), &self.context.part(value))
+        self.inner.serialize_value(&self.context.wrap(value))
     }
 
     fn end(self) -> Result<S::Ok, S::Error> {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Debug;
 
-use gridpaths::{Floating, Grid};
+use gridpaths::{Floating, Grid, SparseGraph};
 use ordered_float::OrderedFloat;
 use proptest::prelude::*;
 use serde::de::DeserializeOwned;
@@ -58,6 +58,8 @@ enum Internal {
 enum Untagged {
     Cost(f64),
     Label(String),
+    Numbers(Vec<f64>),
+    Words(Vec<String>),
     Empty,
 }
 
@@ -111,20 +113,58 @@ fn assert_refused<T: Clone + Serialize>(good: T, bad: T, cause: &str) {
 #[test]
 fn a_float_that_is_not_finite_is_a_word_at_any_depth() {
     assert_stored_as(&[INF, -INF, f64::NAN, -0.0], r#""inf","-inf","NaN",-0.0"#);
-    assert_stored_as(&[Floating(INF), Floating(0.5)], r#""inf",0.5"#);
-    assert_stored_as(&[Floating(OrderedFloat(-INF))], r#""-inf""#);
-    assert_stored_as(&[(INF, 3_u32)], r#"["inf",3]"#);
-    assert_stored_as(&[Some(INF), None, Some(1.5)], r#""inf",null,1.5"#);
-    assert_stored_as(&[Some(Some(Km(INF)))], r#""inf""#);
-    assert_stored_as(&[Box::new(f32::NAN)], r#""NaN""#);
-    assert_stored_as(&[Span(f32::NEG_INFINITY, INF)], r#"["-inf","inf"]"#);
-    assert_stored_as(&[toll(INF)], r#"{"name":"inf","cost":"inf"}"#);
-    assert_stored_as(&[vec![[0.1, INF]]], r#"[[0.1,"inf"]]"#);
-    let by_float = BTreeMap::from([(OrderedFloat(0.1_f32), INF), (f32::INFINITY.into(), 0.2)]);
-    assert_stored_as(&[by_float], r#"{"0.1":"inf","inf":0.2}"#);
+    assert_stored_as(&[f32::INFINITY], r#""inf""#);
+    assert_stored_as(&[Floating(INF), Floating(0.5)], r#""$float:inf",0.5"#);
+    assert_stored_as(&[Floating(OrderedFloat(-INF))], r#""$float:-inf""#);
+    assert_stored_as(&[(INF, 3_u32)], r#"["$float:inf",3]"#);
+    assert_stored_as(&[Some(Some(Km(INF))), None], r#""$float:inf",null"#);
+    assert_stored_as(&[Box::new(f32::NAN)], r#""$float:NaN""#);
+    assert_stored_as(&[toll(INF)], r#"{"name":"inf","cost":"$float:inf"}"#);
+    round_trip(&[Span(f32::NEG_INFINITY, INF)]);
+    round_trip(&[by_float()]);
     round_trip(&terrains());
     round_trip(&[Adjacent::Cost(INF), Adjacent::Gate { cost: -INF }]);
     round_trip(&[row(&[Some(INF), None])]);
+}
+
+fn by_float() -> BTreeMap<OrderedFloat<f32>, f64> {
+    BTreeMap::from([(OrderedFloat(0.1), INF), (f32::INFINITY.into(), 0.2)])
+}
+
+#[test]
+fn words_without_a_mark_load_as_they_always_have() {
+    fn check<T: Debug + DeserializeOwned>(cell: &str, expected: T) {
+        assert_cells(&load(cell).unwrap(), &[expected]);
+    }
+    check(r#"["inf",3]"#, (INF, 3_u32));
+    check(r#""NaN""#, Some(Km(f64::NAN)));
+    check(r#"["-inf","inf"]"#, Span(f32::NEG_INFINITY, INF));
+    check(r#"{"name":"inf","cost":"inf"}"#, toll(INF));
+    check(r#"{"0.1":"inf","inf":0.2}"#, by_float());
+    check(r#""inf""#, Untagged::Label("inf".to_owned()));
+    check(r#"["inf"]"#, Untagged::Words(vec!["inf".to_owned()]));
+    check(r#""$float:inf""#, "$float:inf".to_owned());
+}
+
+#[test]
+fn text_that_looks_like_a_word_stays_text() {
+    for text in ["inf", "$float:inf", "$$float:NaN", "$$$float:-inf", "$float:", "$", "float:inf"] {
+        let text = || text.to_owned();
+        round_trip(&[text()]);
+        round_trip(&[Untagged::Label(text()), Untagged::Words(vec![text()])]);
+        round_trip(&[Internal::Table(BTreeMap::from([(text(), INF)]))]);
+        round_trip(&[row(&[Untagged::Label(text()), Untagged::Cost(INF)])]);
+        round_trip(&[serde_json::json!({ text(): [text()] })]);
+    }
+}
+
+#[test]
+fn labels_are_stored_as_cells_are() {
+    let graph =
+        SparseGraph::from_named_edges([(OrderedFloat(INF), OrderedFloat(-INF), 1)]).unwrap();
+    assert_eq!(graph, serde_json::from_str(&serde_json::to_string(&graph).unwrap()).unwrap());
+    let hidden = SparseGraph::from_named_edges([(Some(Some(1)), Some(None), 1)]).unwrap();
+    assert!(serde_json::to_string(&hidden).unwrap_err().to_string().contains("label of node 1"));
 }
 
 fn terrains() -> [Option<Terrain>; 6] {
@@ -163,18 +203,13 @@ fn a_some_that_would_load_as_none_is_refused() {
 }
 
 #[test]
-fn a_word_that_serde_would_buffer_is_refused() {
-    let cause = "not finite";
-    let gate = |cost| Internal::Gate { costs: vec![cost] };
-    let table = |cost| Internal::Table(BTreeMap::from([("a".to_owned(), cost)]));
-    assert_refused(gate(0.5), gate(INF), cause);
-    assert_refused(table(0.5), table(INF), cause);
-    assert_refused(Internal::Toll(toll(0.5)), Internal::Toll(toll(f64::NAN)), cause);
-    assert_refused(Flattened { toll: toll(0.5) }, Flattened { toll: toll(INF) }, cause);
-    assert_refused(Untagged::Cost(0.5), Untagged::Cost(INF), cause);
-    assert_refused((1, None), (1, Some(Untagged::Cost(INF))), cause);
-    // Only what is inside the buffered type is affected.
-    round_trip(&[(Internal::Gate { costs: vec![] }, INF)]);
+fn a_word_loads_as_a_float_where_serde_does_not_ask_for_one() {
+    round_trip(&[Untagged::Numbers(vec![INF, -INF]), Untagged::Cost(f64::NAN)]);
+    round_trip(&[(1, Some(Box::new(Untagged::Cost(INF))))]);
+    round_trip(&[Internal::Gate { costs: vec![INF] }, Internal::Toll(toll(f64::NAN))]);
+    round_trip(&[Flattened { toll: toll(INF) }]);
+    let content_first = load::<Adjacent>(r#"{"value":"$float:inf","kind":"Cost"}"#);
+    assert_cells(&content_first.unwrap(), &[Adjacent::Cost(INF)]);
 }
 
 #[test]
