@@ -364,12 +364,14 @@ impl<W> Default for Graph<W> {
     }
 }
 
-/// Graphs are equal if their edges have the same weights and widths.
+/// Graphs are equal if their edges have the same weights and widths. An edge of positive infinity counts,
+/// because [`widest_paths`](crate::widest_paths) refuses it.
 impl<W: Weight> PartialEq for Graph<W> {
     fn eq(&self, other: &Self) -> bool {
         self.node_count() == other.node_count()
             && self.edges().eq(other.edges())
             && self.wider == other.wider
+            && self.infinite_edges().eq(other.infinite_edges())
     }
 }
 
@@ -380,6 +382,7 @@ impl<W: Weight + fmt::Debug> fmt::Debug for Graph<W> {
         f.debug_struct("Graph")
             .field("node_count", &self.node_count())
             .field("edges", &self.edges_with_wider().collect::<Vec<_>>())
+            .field("infinite_edges", &self.infinite_edges().collect::<Vec<_>>())
             .finish_non_exhaustive()
     }
 }

@@ -45,3 +45,13 @@ fn an_infinite_width_is_refused_not_dropped() {
     graph.set_edge(1, 0, f64::INFINITY).unwrap();
     assert!(widest_paths(&graph).is_err());
 }
+
+#[test]
+fn graphs_that_differ_in_their_widest_paths_are_not_equal() {
+    let plain = Graph::from_edges(2, [(0, 1, 2.0)]).unwrap();
+    let mut other = plain.clone();
+    other.add_edge(1, 0, f64::INFINITY).unwrap();
+    assert_ne!(plain, other);
+    other.remove_edge(1, 0);
+    assert_eq!(plain, other);
+}
