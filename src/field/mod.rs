@@ -20,8 +20,9 @@ impl<T> Grid<T> {
     /// The distance and the route to each cell from the nearest of `sources`, in any direction.
     ///
     /// `cost(from, to)` gives the cost of a step between two neighbouring cells, each a `(row, col)`
-    /// inside the grid. `None` and positive infinity forbid the step. It is asked about every step out
-    /// of a cell that is reached, perhaps more than once, and must give the same answer each time. A source has
+    /// inside the grid. `None` and positive infinity forbid the step. It is asked about the steps out
+    /// of each cell that is reached, and for the detours of [`Neighbors::Eight`] out of the cells beside those.
+    /// It may be asked more than once, and must give the same answer each time. A source has
     /// distance zero, even on a wall. Costs are added in the order of the route.
     ///
     /// # Errors
@@ -35,7 +36,8 @@ impl<T> Grid<T> {
     ///
     /// O(n log n) for n cells, on one thread. It takes one `W` and one byte for each cell, and a queue
     /// for the rim of the search. In place of the `W` it is an `Option<W>` if `W` is not a plain number, or
-    /// if some sum gets to the top of its range, which also starts the search again.
+    /// if some sum gets to the top of its range, which also starts the search again. If a pair overflows, the
+    /// search runs once more, with about 50 bytes for each part of each cell's distance.
     ///
     /// # Example
     ///

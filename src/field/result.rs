@@ -132,7 +132,13 @@ impl<W: Weight> DistanceField<W> {
             cell.0 < rows && cell.1 < cols,
             "cell {cell:?} is out of range for a {rows} x {cols} grid"
         );
-        Some(cell.0 * cols + cell.1).filter(|&node| self.steps.is_settled(node))
+        Some(cell.0 * cols + cell.1).filter(|&node| self.steps.is_settled(node) && self.fits(node))
+    }
+
+    /// A cell whose distance does not fit can still be on the route to one whose distance does.
+    #[inline]
+    fn fits(&self, node: usize) -> bool {
+        !matches!(&self.distances, Distances::Tagged(distances) if distances[node].get().is_none())
     }
 
     fn cell(&self, node: usize) -> Cell {

@@ -12,15 +12,19 @@ use crate::kernel::{CappedSum, CheckedSum, Lane, Sum};
 use crate::support::bits::{self, Set};
 use crate::support::lists::id;
 use crate::support::memory;
-use crate::weight::layout::{Validity, validity};
+use crate::weight::layout::{self, Validity, validity};
 use crate::weight::overflow::improve;
+use crate::weight::widened::Widened;
 use crate::{Error, Grid, Place, Weight};
 
 /// The search numbers its nodes in 32 bits.
 const MAX_CELLS: usize = u32::MAX as usize;
 
+/// Pairs that are nested deeper are treated like a type with only its own addition.
+const MOST_WIDENED_PARTS: usize = 8;
+
 /// Plain numbers are tried as they are. Only if a sum gets to the top of their range, or for another
-/// type, does each distance carry a tag.
+/// type, does each distance carry a tag. Only if a pair then overflows are its parts widened.
 pub(super) fn spread<T, W: Weight>(
     grid: &Grid<T>,
     sources: impl IntoIterator<Item = Cell>,
@@ -51,9 +55,23 @@ pub(super) fn spread<T, W: Weight>(
     {
         return finish(Distances::Plain(distances), steps);
     }
-    let (distances, steps) =
-        job.search(CheckedSum::new(true))?.expect("this lane holds every sum that fits");
+    let (distances, steps) = match job.search_tagged() {
+        Err(Error::Overflow { .. })
+            if const { layout::part_count::<W>() > 1 } && can_widen::<W>() =>
+        {
+            if const { layout::part_count::<W>() == 2 } {
+                job.search_widened::<2>()
+            } else {
+                job.search_widened::<MOST_WIDENED_PARTS>()
+            }
+        }
+        outcome => outcome,
+    }?;
     finish(Distances::Tagged(distances), steps)
+}
+
+fn can_widen<W: Weight>() -> bool {
+    (2..=MOST_WIDENED_PARTS).contains(&layout::part_count::<W>()) && !layout::is_opaque::<W>()
 }
 
 fn node_at<T>(grid: &Grid<T>, cell: Cell, role: &str) -> Result<usize, Error> {
@@ -103,7 +121,44 @@ struct Job<'a, T, W, F> {
 
 type Found<V> = (Vec<V>, Steps);
 
+/// Negative, or NaN.
+struct InvalidCost;
+
 impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
+    fn search_tagged(&self) -> Result<Found<Sum<W>>, Error> {
+        Ok(self.search(CheckedSum::new(true))?.expect("this lane holds every sum that fits"))
+    }
+
+    /// A pair can overflow in a later part and still win by the first, so such a sum cannot be dropped.
+    #[cold]
+    fn search_widened<const PARTS: usize>(&self) -> Result<Found<Sum<W>>, Error> {
+        let Self { grid, neighbors, goal, .. } = *self;
+        let cost = &|from: Cell, to: Cell| {
+            let cost = (self.cost)(from, to).filter(|cost| validity(cost) != Validity::Infinite)?;
+            Some(Widened::<W, PARTS>::of(&cost))
+        };
+        let (sources, limit) =
+            (memory::collect(self.sources.iter().copied())?, self.limit.map(Widened::of));
+        let job = Job { grid, sources, neighbors, cost, limit: limit.as_ref(), goal };
+        let (wide, steps) = job.search_tagged()?;
+
+        let narrowed = |sum: &Sum<Widened<W, PARTS>>| sum.get()?.narrowed();
+        let distances =
+            memory::collect(wide.iter().map(|sum| narrowed(sum).map_or(Sum::NoPath, Sum::Fits)))?;
+        let mut wanted = goal.map_or(0..grid.as_slice().len(), |goal| goal..goal + 1);
+        match wanted.find(|&node| steps.is_settled(node) && distances[node].get().is_none()) {
+            Some(node) => Err(self.overflow(node)),
+            None => Ok((distances, steps)),
+        }
+    }
+
+    fn overflow(&self, node: usize) -> Error {
+        Error::overflow_at(Place::Cell {
+            row: node / self.grid.cols(),
+            col: node % self.grid.cols(),
+        })
+    }
+
     /// The field, unless a sum is too much for a lane that has another above it.
     fn search<L: OwnLane<W>>(&self, lane: L) -> Result<Option<Found<L::Value>>, Error> {
         let (cells, cols) = (self.grid.as_slice(), self.grid.cols());
@@ -127,7 +182,11 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
             } else if Some(node) == self.goal {
                 break;
             }
-            let edges = self.edges::<L>(node, &mut edges)?;
+            let is_useless = |to: usize, cost: &L::Value| {
+                let sum = lane.combine(&start, cost);
+                L::is_better(&sum, &lane.none()) && !L::is_better(&sum, &search.distances()[to])
+            };
+            let edges = self.edges::<L>(node, &mut edges, is_useless)?;
             if edges
                 .iter()
                 .any(|(_, cost)| !L::is_better(&lane.combine(&start, cost), &lane.none()))
@@ -141,30 +200,20 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
             search.relax(node, edges, |_, _| {});
         }
         let found = search.into_parts();
-        let verdict = overflowing
-            .into_iter()
-            .try_for_each(|node| self.check_overflow::<L>(node, &found, &mut edges));
-        match self.goal {
-            // The goal's distance does not fit either, if it has one.
-            Some(goal) if verdict.is_err() && !found.1.is_settled(goal) => {
-                if self.reaches::<L>(goal, &mut edges)? {
-                    return Err(Error::overflow_at(Place::Cell {
-                        row: goal / cols,
-                        col: goal % cols,
-                    }));
-                }
-            }
-            _ => verdict?,
+        if !overflowing.is_empty() {
+            self.check_overflows::<L>(&overflowing, &found, &mut edges)?;
         }
         Ok(Some(found))
     }
 
-    /// The allowed steps from a cell.
+    /// The allowed steps from a cell. A diagonal that `is_useless` may be left out, which saves asking
+    /// about its detours.
     #[inline(always)]
     fn edges<'a, L: OwnLane<W>>(
         &self,
         node: usize,
         room: &'a mut [(u32, L::Value); 8],
+        is_useless: impl Fn(usize, &L::Value) -> bool,
     ) -> Result<&'a [(u32, L::Value)], Error> {
         let (size, cols) = ((self.grid.rows(), self.grid.cols()), self.grid.cols());
         let (from, mut count, mut fault) = ((node / cols, node % cols), 0, None);
@@ -172,22 +221,42 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
             from,
             size,
             #[inline(always)]
-            |to| match (self.cost)(from, to) {
-                Some(cost) if cost >= W::zero() && validity(&cost) == Validity::Finite => {
-                    room[count] = (id(to.0 * cols + to.1), L::wrap(cost));
-                    count += 1;
-                    true
+            |to, beside| {
+                let (head, Some(cost)) = (to.0 * cols + to.1, self.step(from, to)) else {
+                    return false;
+                };
+                let mut cost = cost.map(L::wrap);
+                if let Some([first, second]) = beside {
+                    if cost.as_ref().is_ok_and(|cost| is_useless(head, cost)) {
+                        return false;
+                    }
+                    let (Some(first), Some(second)) = (self.step(first, to), self.step(second, to))
+                    else {
+                        return false;
+                    };
+                    cost = first.and(second).and(cost);
                 }
-                Some(cost) if validity(&cost) != Validity::Infinite => {
+                let Ok(cost) = cost else {
                     fault.get_or_insert(to);
-                    false
-                }
-                _ => false,
+                    return false;
+                };
+                room[count] = (id(head), cost);
+                count += 1;
+                true
             },
         );
         fault.map_or(Ok(&room[..count]), |(row, col)| {
             Err(Error::invalid_cost(Place::Cell { row, col }))
         })
+    }
+
+    /// The cost of a step, unless it is forbidden.
+    #[inline(always)]
+    fn step(&self, from: Cell, to: Cell) -> Option<Result<W, InvalidCost>> {
+        match (self.cost)(from, to)? {
+            cost if cost >= W::zero() && validity(&cost) == Validity::Finite => Some(Ok(cost)),
+            cost => (validity(&cost) != Validity::Infinite).then_some(Err(InvalidCost)),
+        }
     }
 
     /// Whether any steps lead to a cell, whatever they cost.
@@ -203,31 +272,40 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
                 bits::insert(&mut seen, node);
                 memory::extend(
                     &mut stack,
-                    self.edges::<L>(node, room)?.iter().map(|&(to, _)| to as usize),
+                    self.edges::<L>(node, room, |_, _| false)?.iter().map(|&(to, _)| to as usize),
                 )?;
             }
         }
         Ok(bits::contains(&seen, goal))
     }
 
-    /// A sum that overflowed must lose, either at its cell or to where the field ends.
-    fn check_overflow<L: OwnLane<W>>(
+    /// Each sum that overflowed on a step from these cells must lose, either at its cell or to where
+    /// the field ends.
+    fn check_overflows<L: OwnLane<W>>(
         &self,
-        node: usize,
+        overflowing: &[usize],
         (distances, steps): &Found<L::Value>,
         room: &mut [(u32, L::Value); 8],
     ) -> Result<(), Error> {
         let distance = |node: usize| L::weight(&distances[node]).filter(|_| steps.is_settled(node));
-        let rim = self
-            .limit
-            .filter(|limit| validity(*limit) == Validity::Finite)
-            .or_else(|| distance(self.goal?));
-        for (to, cost) in self.edges::<L>(node, room)? {
-            let (to, cols) = (*to as usize, self.grid.cols());
-            if let Some((start, cost)) = distance(node).zip(L::weight(cost))
-                && improve(distance(to).or(rim), start, cost).is_err()
-            {
-                return Err(Error::overflow_at(Place::Cell { row: to / cols, col: to % cols }));
+        let rim = match self.goal {
+            Some(goal) if steps.is_settled(goal) => distance(goal),
+            Some(goal) if self.reaches::<L>(goal, room)? => return Err(self.overflow(goal)),
+            // The goal is walled off. Past a cell whose pair does not fit may be one whose pair does.
+            Some(_) if can_widen::<W>() => None,
+            // Otherwise only the cells that the field has must be right.
+            Some(_) => (0..self.grid.as_slice().len())
+                .filter_map(distance)
+                .reduce(|farthest, other| if other > farthest { other } else { farthest }),
+            None => self.limit.filter(|limit| validity(*limit) == Validity::Finite),
+        };
+        for &node in overflowing {
+            for (to, cost) in self.edges::<L>(node, room, |_, _| false)? {
+                if let Some((start, cost)) = distance(node).zip(L::weight(cost))
+                    && improve(distance(*to as usize).or(rim), start, cost).is_err()
+                {
+                    return Err(self.overflow(*to as usize));
+                }
             }
         }
         Ok(())

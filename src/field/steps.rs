@@ -20,39 +20,42 @@ use crate::support::memory;
 pub enum Neighbors {
     /// Up, down, left and right.
     Four,
-    /// Also diagonally, where the two straight steps beside that one, out of the same cell, are allowed.
+    /// Also diagonally, where both detours are allowed: by a straight step to either cell beside the
+    /// diagonal, and by another from there. So a route cuts no corner, in either direction.
     Eight,
     /// Also diagonally, even past a wall or between two.
     EightCuttingCorners,
 }
 
 impl Neighbors {
-    /// Offers each step from a cell of a grid to `take`, which says whether it is allowed.
+    /// Offers each step from a cell of a grid to `take`, which says whether it is allowed. With a step
+    /// come the cells, if any, from which a second step to the same cell must be allowed too.
     #[inline(always)]
     pub(super) fn offer_steps(
         self,
         (row, col): Cell,
         (rows, cols): Cell,
-        mut take: impl FnMut(Cell) -> bool,
+        mut take: impl FnMut(Cell, Option<[Cell; 2]>) -> bool,
     ) {
         let (above, below, before, after) =
             (row.wrapping_sub(1), row + 1, col.wrapping_sub(1), col + 1);
         let inside = [above < rows, below < rows, before < cols, after < cols];
         let allowed = [
-            inside[0] && take((above, col)),
-            inside[1] && take((below, col)),
-            inside[2] && take((row, before)),
-            inside[3] && take((row, after)),
+            inside[0] && take((above, col), None),
+            inside[1] && take((below, col), None),
+            inside[2] && take((row, before), None),
+            inside[3] && take((row, after), None),
         ];
         let [up, down, left, right] = match self {
             Self::Four => return,
             Self::Eight => allowed,
             Self::EightCuttingCorners => inside,
         };
-        _ = up && left && take((above, before));
-        _ = up && right && take((above, after));
-        _ = down && left && take((below, before));
-        _ = down && right && take((below, after));
+        let beside = |to: Cell| (self == Self::Eight).then_some([(to.0, col), (row, to.1)]);
+        _ = up && left && take((above, before), beside((above, before)));
+        _ = up && right && take((above, after), beside((above, after)));
+        _ = down && left && take((below, before), beside((below, before)));
+        _ = down && right && take((below, after), beside((below, after)));
     }
 }
 

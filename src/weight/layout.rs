@@ -64,7 +64,7 @@ pub(crate) enum Validity {
 #[derive(Clone, Copy)]
 pub(crate) struct Parts {
     pub(crate) family: Family,
-    pub(super) count: usize,
+    pub(crate) count: usize,
     kind: fn(usize) -> Kind,
 }
 
@@ -176,6 +176,11 @@ impl Number {
             }
             _ => key(self).cmp(&key(other)),
         }
+    }
+
+    /// The zero of the same kind.
+    pub(crate) fn zero(self) -> Self {
+        if matches!(self, Self::Float(_)) { Self::Float(0.0) } else { Self::Unsigned(0) }
     }
 
     /// The two's complement of a whole number.
@@ -297,6 +302,10 @@ pub(crate) const fn built_in_family<W: Weight>() -> Family {
 /// Whether the weight is a single integer or a duration, unless it turns out to be opaque.
 pub(crate) const fn may_be_whole<W: Weight>() -> bool {
     W::LAYOUT.parts == 1 && matches!(W::LAYOUT.family, Family::Integer | Family::Compound)
+}
+
+pub(crate) const fn part_count<W: Weight>() -> usize {
+    W::LAYOUT.parts
 }
 
 pub(crate) const fn is_float_of<W: Weight>(mantissa_digits: u32) -> bool {

@@ -1,7 +1,7 @@
 //! What a weight is: the trait, its built-in implementations, and its arithmetic.
 //!
 //! [`layout`] alone looks inside a weight, and [`erased`] hides its type.
-//! [`scale`] and [`wide`] make sums exact, [`rounding`] steers
+//! [`scale`], [`wide`] and [`widened`] make sums exact, [`rounding`] steers
 //! those that are not, and [`overflow`] judges those that do not fit.
 
 mod adapters;
@@ -14,6 +14,7 @@ pub(crate) mod scale;
 #[cfg(test)]
 mod tests;
 pub(crate) mod wide;
+pub(crate) mod widened;
 
 use std::cmp::Ordering;
 
@@ -32,7 +33,7 @@ pub use layout::Layout;
 ///
 /// Any other type needs two methods, and is then added one value at a time, without vectors. Up to
 /// rounding, its addition must be associative and commutative, and must keep the order: `a < b`
-/// implies `a + c < b + c`. A cycle is negative if that addition makes it so, as it does `0.3, -0.1, -0.2`:
+/// implies `a + c < b + c`. A cycle is negative if that addition makes it so from every start, as it does `0.3, -0.1, -0.2`:
 /// for a float, use [`newtype_weight!`](crate::newtype_weight), which sees through rounding.
 ///
 /// ```

@@ -13,7 +13,11 @@ pub(crate) struct Wide {
 impl Wide {
     #[inline]
     pub(crate) fn of<W: Weight>(integer: &W) -> Self {
-        let number = layout::get(integer, 0);
+        Self::of_number(layout::get(integer, 0))
+    }
+
+    #[inline]
+    pub(super) fn of_number(number: Number) -> Self {
         Self { high: -i64::from(matches!(number, Number::Signed(..0))), low: number.to_bits() }
     }
 
@@ -25,11 +29,15 @@ impl Wide {
 
     /// The sum as a `W`, if it fits.
     pub(crate) fn narrowed<W: Weight>(self) -> Option<W> {
-        let number = match (self.high, self.low.cast_signed()) {
-            (0, _) => Number::Unsigned(self.low),
-            (-1, low @ ..0) => Number::Signed(low),
-            _ => return None,
-        };
+        let number = self.to_number()?;
         layout::kind::<W>(0).holds(number).then(|| layout::of_number(number))
+    }
+
+    pub(super) fn to_number(self) -> Option<Number> {
+        match (self.high, self.low.cast_signed()) {
+            (0, _) => Some(Number::Unsigned(self.low)),
+            (-1, low @ ..0) => Some(Number::Signed(low)),
+            _ => None,
+        }
     }
 }

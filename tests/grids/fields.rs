@@ -44,12 +44,15 @@ impl Case {
         (0..self.costs.rows() * cols).map(move |index| (index / cols, index % cols))
     }
 
+    /// Some steps between open cells are forbidden too, in one direction.
     fn cost(&self, from: Cell, to: Cell) -> Option<u32> {
-        Some(self.costs[to]? + u32::from(to.0 < from.0))
+        let is_cliff = self.costs[from] == Some(0) && self.costs[to] == Some(4);
+        Some(self.costs[to].filter(|_| !is_cliff)? + u32::from(to.0 < from.0))
     }
 
     fn step(&self, from: Cell, to: Cell) -> Option<u32> {
-        let has_room = || self.costs[(from.0, to.1)].and(self.costs[(to.0, from.1)]).is_some();
+        let has_detour = |via: Cell| self.cost(from, via).and(self.cost(via, to)).is_some();
+        let has_room = || has_detour((from.0, to.1)) && has_detour((to.0, from.1));
         let is_allowed = match (from.0.abs_diff(to.0), from.1.abs_diff(to.1), self.neighbors) {
             (0, 1, _) | (1, 0, _) | (1, 1, Neighbors::EightCuttingCorners) => true,
             (1, 1, Neighbors::Eight) => has_room(),
@@ -154,6 +157,80 @@ proptest! {
     fn distances_at_and_past_the_top_of_their_type(case in cases(prop::sample::select(vec![0, 1, 84, 85, 127]))) {
         case.assert_all(|cost| u8::try_from(cost).ok());
     }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(150))]
+
+    #[test]
+    fn costs_that_are_the_same_both_ways_give_distances_that_are(heights in vec(0..4_u32, 16)) {
+        let heights = Grid::from_vec(4, 4, heights).unwrap();
+        let climb = |from: Cell, to: Cell| Some(1 + heights[from].abs_diff(heights[to])).filter(|&cost| cost < 3);
+        let cells: Vec<Cell> = (0..16).map(|index| (index / 4, index % 4)).collect();
+        let fields: Vec<_> = cells.iter().map(|&cell| heights.distance_field([cell], Neighbors::Eight, climb).unwrap()).collect();
+        for (a, b) in (0..256).map(|pair| (pair / 16, pair % 16)) {
+            prop_assert_eq!(fields[a].distance(cells[b]), fields[b].distance(cells[a]));
+        }
+    }
+
+    /// The same costs in a wider pair are the oracle.
+    #[test]
+    fn a_pair_that_overflows_in_its_second_part_still_wins_by_its_first(case in cases(0..12_u32)) {
+        let Case { costs, neighbors, sources, goal, .. } = &case;
+        let narrow = |from, to| {
+            let cost = case.cost(from, to)?;
+            Some((1 + cost / 4, [0, 100, 120, -100_i8][cost as usize % 4]))
+        };
+        let wide = |from, to| narrow(from, to).map(|(first, second)| (first, i32::from(second)));
+        let truth = costs.distance_field(sources.clone(), *neighbors, wide).unwrap();
+        let fitting = |cell: Cell| truth.distance(cell).and_then(|(first, second)| Some((first, i8::try_from(second).ok()?)));
+        let overflows = |cell: Cell| truth.distance(cell).is_some() && fitting(cell).is_none();
+
+        match costs.distance_field(sources.clone(), *neighbors, narrow) {
+            Err(Error::Overflow { at: Place::Cell { row, col }, .. }) => prop_assert!(overflows((row, col))),
+            field => {
+                let field = field.unwrap();
+                prop_assert!(case.cells().all(|cell| !overflows(cell) && field.distance(cell) == fitting(cell)));
+            }
+        }
+        let until = costs.distance_field_until(sources.clone(), *goal, *neighbors, narrow);
+        prop_assert_eq!(until.is_err(), overflows(*goal));
+        for (field, cell) in until.iter().flat_map(|field| case.cells().map(move |cell| (field, cell))) {
+            let is_needed = cell == *goal || truth.distance(*goal).is_none_or(|radius| truth.distance(cell) < Some(radius));
+            prop_assert!(field.distance(cell) == fitting(cell) || (!is_needed && field.distance(cell).is_none()));
+            prop_assert_eq!(field.path(cell).is_some(), field.distance(cell).is_some());
+        }
+    }
+}
+
+#[test]
+fn a_diagonal_needs_both_steps_of_both_detours() -> Result<(), Error> {
+    let heights = Grid::from_rows([[1_u8, 0], [0, 2]])?;
+    let gentle = |from: Cell, to: Cell| (heights[from].abs_diff(heights[to]) <= 1).then_some(1);
+    for (from, to) in [((0, 0), (1, 1)), ((1, 1), (0, 0))] {
+        assert_eq!(heights.distance_field([from], Neighbors::Eight, gentle)?.distance(to), None);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_cell_whose_pair_overflows_has_no_distance_and_does_not_stop_the_goal() -> Result<(), Error> {
+    let ring = Grid::from_fn(2, 3, |_, _| ())?;
+    let until = |last: Option<(u32, u8)>| {
+        ring.distance_field_until([(0, 0)], (1, 2), Neighbors::Four, |from, to| match (from, to) {
+            ((0, 0), (0, 1)) | ((0, 1), (1, 1)) => Some((1, 200)),
+            ((0, 0), (1, 0)) | ((1, 0), (1, 1)) => Some((5, 0)),
+            ((0, 1), (0, 2)) => Some((20, 0)),
+            ((0, 2), (1, 2)) => last,
+            _ => None,
+        })
+    };
+    for (last, goal) in [(None, None), (Some((1, 5)), Some((22, 205)))] {
+        let field = until(last)?;
+        assert_eq!((field.distance((1, 1)), field.path((1, 1))), (None, None));
+        assert_eq!((field.distance((1, 0)), field.distance((1, 2))), (Some((5, 0)), goal));
+    }
+    Ok(())
 }
 
 /// Large enough for buckets, with costs on both sides of their range.
