@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::support::memory;
+
 /// Why a graph or grid could not be built, read or solved.
 ///
 /// ```
@@ -18,23 +20,26 @@ use std::fmt;
 #[non_exhaustive]
 pub enum Error {
     /// A cycle has a negative total, so paths through it have no least weight.
-    #[error("negative cycle: {}", lap(cycle, labels))]
+    #[error("negative cycle: {}", Lap(cycle, labels))]
     #[non_exhaustive]
     NegativeCycle {
         /// Each node once, in edge order, starting at the lowest.
         cycle: Vec<usize>,
-        /// In a [`NamedGraph`](crate::NamedGraph), their labels as `Debug` prints them.
+        /// In a graph with labels, those as `Debug` prints them, if there is the memory.
         labels: Vec<String>,
     },
 
-    /// Routes that tie can run around a cycle of weight zero. No quick method counts the simple ones.
+    /// Routes that tie enter a *knot*, whose nodes all reach each other by cycles of weight zero, and it
+    /// has over a million simple routes. Those can only be counted one by one.
     #[error(
-        "tied routes run around a cycle of weight zero: {}; give the edges of weight zero a small one",
-        lap(cycle, labels)
+        "tied routes have over {} ways through a knot of cycles of weight zero, too many to count; \
+         one of its cycles is {}",
+        crate::engine::MOST_PATHS_IN_KNOT,
+        Lap(cycle, labels)
     )]
     #[non_exhaustive]
     ZeroCycle {
-        /// Each node once, in edge order, starting at the lowest.
+        /// One cycle of the knot: each node once, in edge order, starting at the lowest.
         cycle: Vec<usize>,
         /// In a graph with labels, those as `Debug` prints them.
         labels: Vec<String>,
@@ -193,7 +198,8 @@ impl Error {
         let label = |&node: &usize| format!("{:?}", all[node]);
         match &mut self {
             Self::NegativeCycle { cycle, labels } | Self::ZeroCycle { cycle, labels } => {
-                *labels = cycle.iter().map(label).collect();
+                // Without the memory for them, the message has numbers.
+                *labels = memory::collect_owning(cycle.iter().map(label)).unwrap_or_default();
             }
             Self::Overflow { at: Place::Pair { from, to }, labels }
             | Self::InvalidWeight { at: Place::Edge { from, to }, labels, .. } => {
@@ -258,11 +264,21 @@ fn from_lowest(mut cycle: Vec<usize>) -> Vec<usize> {
     cycle
 }
 
-/// A cycle, back to its first node.
-fn lap(cycle: &[usize], labels: &[String]) -> String {
-    let mut names = names(cycle, labels);
-    names.extend(names.first().cloned());
-    names.join(" -> ")
+/// Prints a cycle back to its first node, by its labels if it has any. It may be too long to copy.
+struct Lap<'a>(&'a [usize], &'a [String]);
+
+impl fmt::Display for Lap<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self(cycle, labels) = *self;
+        for (position, step) in (0..cycle.len()).cycle().take(cycle.len() + 1).enumerate() {
+            let arrow = if position == 0 { "" } else { " -> " };
+            match labels.get(step) {
+                Some(label) => write!(f, "{arrow}{label}"),
+                None => write!(f, "{arrow}{}", cycle[step]),
+            }?;
+        }
+        Ok(())
+    }
 }
 
 fn names(nodes: &[usize], labels: &[String]) -> Vec<String> {

@@ -239,6 +239,16 @@ pub fn negative_edges(race: &mut Race) {
             run(race, case, &plain, &tilted(&plain, 10 * weights.end), |distance| -distance - 1);
         }
     }
+    let case = "negative 2048, f64, a cycle zero up to rounding";
+    if race.wants(case) {
+        let plain = with_fractions(&complete(DENSE, LARGE)).graph();
+        let mut graph = plain.clone();
+        for (from, to, weight) in [(0, 1, 0.3), (1, 2, -0.1), (2, 0, -0.2)] {
+            graph.set_edge(from, to, weight).unwrap();
+        }
+        let ours = time_solve(race, case, &graph);
+        race.against(case, ours, "no negative edges", || plain.floyd_warshall());
+    }
     let case = "negative 2048, f64";
     if race.wants(case) {
         let plain = complete(DENSE, LARGE);

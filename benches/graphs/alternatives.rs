@@ -78,10 +78,19 @@ pub fn ranked(race: &mut Race, data: Option<&Path>) {
 }
 
 pub fn betweenness(race: &mut Race, data: Option<&Path>) {
-    let networks: [(&str, Maker<'_>); 3] = [
+    let networks: [(&str, Maker<'_>); 4] = [
         ("facebook", &|| data.map(|folder| undirected(&real(folder, "facebook_combined.txt", 0)))),
         ("flights", &|| data.map(|folder| real(folder, "flights.csv", 1))),
         ("48 x 48 streets", &|| Some(streets(48, 1..1000))),
+        ("48 x 48 streets, 10% of length zero", &|| {
+            let is_free = |from: usize, to: usize| {
+                fastrand::Rng::with_seed((from * to) as u64).fork().u8(..10) == 0
+            };
+            Some(
+                streets(48, 1..1000)
+                    .map(|from, to, &weight| if is_free(from, to) { 0 } else { weight }),
+            )
+        }),
     ];
     for (name, input) in networks {
         let case = &format!("betweenness, {name}");

@@ -165,6 +165,7 @@ impl<L: Lane> SearchLists<L> {
         let reading = real(sources.len()) * real(self.edges.len()) * ROW_NODE_NANOS;
         let workers = parallel::workers_for(nanos + reading);
         let (size, patience) = (batch_size(sources.len(), width, workers), Patience::new(patience));
+        self.ensure_room_for_searches(workers.min(sources.len()))?;
         progress.expect(real(sources.len()));
         parallel::try_for_each(
             workers,
@@ -189,9 +190,11 @@ impl<L: Lane> SearchLists<L> {
         &self,
         sources: &[usize],
         mut is_last: impl FnMut(usize) -> bool,
+        progress: &Progress<'_>,
         sink: &Sink<'_, L::Value, Error>,
     ) -> Result<bool, Error> {
-        let (edges, progress) = (&self.edges, &Progress::default());
+        // The sink reports the rows.
+        let (edges, progress) = (&self.edges, &progress.part(0.0));
         let whole = Size { nodes: edges.len(), edges: edges.entry_count() };
         let is_uniform = self.common_value().is_some();
         let best =

@@ -51,6 +51,11 @@ pub(super) fn solve<L: Lane>(
     )
 }
 
+/// For a matrix, and for the packed pivots and the band of each thread.
+pub(super) fn ensure_room<L: Lane>(lane: L, size: usize) -> Result<(), Error> {
+    lane.ensure_room(size * (size + 2 * L::DEPTH + L::WIDTH * parallel::thread_count()))
+}
+
 fn load_transposed<L: Lane>(
     lane: L,
     edges: &dyn Edges<L::Value>,
@@ -58,6 +63,7 @@ fn load_transposed<L: Lane>(
     progress: &Progress<'_>,
 ) -> Result<Strips<L>, Error> {
     let size = edges.node_count();
+    ensure_room(lane, size)?;
     let mut strips: Vec<_> = memory::collect((0..size.div_ceil(L::WIDTH)).map(|_| None))?;
     parallel::try_for_each(
         workers,

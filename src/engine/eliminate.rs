@@ -78,6 +78,7 @@ pub(super) fn eliminate<L: Lane>(
         {
             break;
         }
+        lane.ensure_room(2 * shortcuts)?;
         let [successors, predecessors] = graph.remove(node)?;
         let neighbours = successors.len() + predecessors.len();
         queue
@@ -129,6 +130,7 @@ impl<L: Lane> Shrinking<L> {
         let empty =
             |_| Node { successors: Vec::new(), predecessors: Vec::new(), shortcuts: 0, changes: 1 };
         let mut nodes: Vec<Node<L>> = memory::collect((0..node_count).map(empty))?;
+        lane.ensure_room(2 * edges.edge_count())?;
         let (mut entries, mut ticker) = (0, progress.ticker());
         for from in 0..node_count {
             let mut successors = Vec::new();

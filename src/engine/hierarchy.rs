@@ -46,6 +46,7 @@ impl<L: Lane> Hierarchy<L> {
         let row_nanos = descent_nanos::<L>(reduced.descent_size()) + crossing_nanos::<L>(&reduced);
         let (closing, filling) =
             (closure_nanos::<L>(reduced.core.len()), real(source_count) * row_nanos);
+        lane.ensure_room(reduced.downward.entry_count())?;
         let descent = descent(&mut reduced, progress)?;
         let edges = core_edges(&mut reduced, progress)?;
         let core = if let Crossing::Swept { patience } = crossing {
@@ -53,6 +54,7 @@ impl<L: Lane> Hierarchy<L> {
             Core::Swept(SearchLists::of(lane, edges), Patience::new(patience))
         } else {
             progress.expect(closing + filling);
+            dense::ensure_room(lane, edges.len())?;
             let mut matrix = load_core(lane, edges, progress)?;
             dense::close(lane, &mut matrix, parallel::workers_for(closing), progress)?;
             Core::Closed(matrix)
@@ -70,6 +72,7 @@ impl<L: Lane> Hierarchy<L> {
         let node_count = self.ascent.nodes.len() + self.core_size();
         let workers = parallel::workers_for(self.row_nanos * real(sources.len()));
         let size = batch_size(sources.len(), L::WIDTH, workers);
+        self.lane.ensure_room(workers * 2 * L::WIDTH * node_count)?;
         parallel::try_for_each(
             workers,
             sources.chunks(size).enumerate(),

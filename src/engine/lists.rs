@@ -34,6 +34,7 @@ impl<L: Lane> SearchLists<L> {
         lookahead: Option<&[L::Value]>,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
+        lane.ensure_room(graph.edge_count())?;
         let (nodes, mut ticker) = (0..graph.node_count(), progress.ticker());
         let edges = match closed.is_empty().then(|| graph.all_at_once()).transpose()?.flatten() {
             Some(edges) => edges,
@@ -64,17 +65,19 @@ impl<L: Lane> SearchLists<L> {
 
     /// The same with every edge turned round, which is made when it is first needed. It has no
     /// lookahead, so only a graph without one can be searched that way.
-    pub(crate) fn reversed(&self) -> Result<&Self, Error> {
+    pub(crate) fn reversed(&self, progress: &Progress<'_>) -> Result<&Self, Error> {
         if let Some(reversed) = self.reversed.get() {
             return Ok(reversed);
         }
-        let reversed = Self::of(self.lane, self.edges.reversed()?);
+        self.lane.ensure_room(self.edges.entry_count())?;
+        let reversed = Self::of(self.lane, self.edges.reversed(progress)?);
         Ok(self.reversed.get_or_init(|| Box::new(reversed)))
     }
 
     /// The same with no self-loops, only the best of parallel edges, and each list in order. Nothing
     /// that is found in it depends on the order in which the edges were given.
     pub(crate) fn simplified(self, progress: &Progress<'_>) -> Result<Self, Error> {
+        self.lane.ensure_room(self.edges.entry_count())?;
         let mut edges = Lists::with_capacity(self.edges.len(), self.edges.entry_count())?;
         let (mut list, mut ticker) = (Vec::new(), progress.ticker());
         for from in 0..self.edges.len() {
@@ -179,7 +182,13 @@ impl<L: Lane> SearchLists<L> {
             }
             Ok(search)
         };
-        self.spares.take().map_or_else(new, Ok)
+        let search = self.spares.take().map_or_else(new, Ok)?;
+        self.ensure_room_for_searches(1).map(|()| search)
+    }
+
+    /// For so many at one time. Each has a distance for every node, and a key or a copy of it.
+    pub(crate) fn ensure_room_for_searches(&self, count: usize) -> Result<(), Error> {
+        self.lane.ensure_room(count * 2 * self.edges.len())
     }
 
     /// Apart from its callers, so that the buffers stay in registers.

@@ -6,8 +6,8 @@
 //! plans afresh for each unconnected part. On the edges' [`lists`] runs a [`search`] from one source
 //! or from both ends of a [`pair`], and [`batches`] of sources by a [`sweep`] or by [`levels`].
 //! [`shortcuts`] are an elimination that is kept for queries and edits; a [`panel`] takes many
-//! sources through either kind. Beyond the one route, searches give a [`ranking`] and all [`ties`], and
-//! those give [`betweenness`].
+//! sources through either kind. Beyond the one route, searches give a [`ranking`] and all [`ties`], whose
+//! [`tie_graph`] gives counts and [`betweenness`].
 
 mod batches;
 mod betweenness;
@@ -34,6 +34,7 @@ mod strips;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod tie_graph;
 mod ties;
 
 pub(crate) use lists::SearchLists;
@@ -44,6 +45,7 @@ pub(crate) use ring::BUCKETS;
 pub(crate) use sample::guess_depth;
 pub(crate) use search::{Search, Trail};
 pub(crate) use shortcuts::{Shortcuts, Skeleton};
+pub(crate) use tie_graph::{Edge, KnotPaths, MOST_PATHS_IN_KNOT, TieGraph};
 pub(crate) use ties::Judge;
 
 use crate::kernel::{self, Lane};

@@ -5,6 +5,7 @@ use crate::Error;
 use crate::kernel::Lane;
 use crate::support::index::NodeIndex;
 use crate::support::memory;
+use crate::support::progress::Progress;
 
 impl<L: Lane> SearchLists<L> {
     /// The distance, and the nodes of its route if there is one and it is wanted. No edge may be negative.
@@ -13,15 +14,18 @@ impl<L: Lane> SearchLists<L> {
         from: usize,
         to: usize,
         wants_route: bool,
+        progress: &Progress<'_>,
     ) -> Result<(L::Value, Vec<usize>), Error> {
-        let (lane, sides) = (self.lane, [self, self.reversed()?]);
+        let (lane, sides) = (self.lane, [self, self.reversed(progress)?]);
         let mut searches = [sides[0].take_search()?, sides[1].take_search()?];
+        self.ensure_room_for_searches(2)?;
         for (search, end) in searches.iter_mut().zip([from, to]) {
             search.start([(end, lane.unit())], lane.none());
         }
         let (mut best, mut meeting) =
             if from == to { (lane.unit(), Some(to)) } else { (lane.none(), None) };
         let (mut radii, mut work) = ([lane.unit(), lane.unit()], [0, 0]);
+        let mut ticker = progress.ticker();
         loop {
             let side = usize::from(work[1] < work[0]);
             let Some(node) = searches[side].settle() else { break };
@@ -41,6 +45,7 @@ impl<L: Lane> SearchLists<L> {
                 }
             });
             work[side] += 1 + lists.get(node).len();
+            ticker.tick(1 + lists.get(node).len())?;
         }
 
         let mut route = Vec::new();

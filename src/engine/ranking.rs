@@ -12,6 +12,7 @@ use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
+use crate::support::progress::Progress;
 
 /// The nodes that a fork's first search may settle, even if another fork has become more promising.
 const FIRST_EFFORT: usize = 16;
@@ -65,7 +66,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
         let (lane, node_count) = (graph.lane, graph.edges.len());
         Ok(Self {
             lane,
-            into: &graph.reversed()?.edges,
+            into: &graph.reversed(&Progress::default())?.edges,
             first: L::is_better(&tree.distances()[target], &lane.none()).then_some(target),
             has_dropped_sums: tree.has_dropped_sums(),
             tree,
@@ -80,6 +81,8 @@ impl<'a, L: Lane> Ranking<'a, L> {
 
     /// The nodes of the next path from the source on, and their sum in that order.
     pub(crate) fn next(&mut self) -> Result<Option<Summed<L::Value>>, Error> {
+        // A search from a fork, and the bounds of a path's forks.
+        self.lane.ensure_room(4 * self.into.len())?;
         let Some(path) = self.find_next()? else { return Ok(None) };
         let steps = path.nodes.windows(2).rev().map(|pair| self.edge(pair[1], pair[0]));
         let total = steps.fold(self.lane.unit(), |total, step| self.lane.combine(&total, step));

@@ -68,7 +68,9 @@ fn a_table_takes_batches_unless_its_sources_are_few_or_its_targets_near() {
                 *rows.lock().unwrap() += 1;
                 Ok(())
             };
-            let is_batched = graph.write_rows_in_batches(&sources, is_last, &count).unwrap();
+            let is_batched = graph
+                .write_rows_in_batches(&sources, is_last, &Progress::default(), &count)
+                .unwrap();
             assert_eq!(rows.into_inner().unwrap(), if is_batched { source_count } else { 0 });
             is_batched
         };

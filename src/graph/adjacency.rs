@@ -39,6 +39,13 @@ impl Shape<'_> {
         }
     }
 
+    pub(crate) fn slot_count(self) -> usize {
+        match self {
+            Self::Matrix { present, .. } => present.size() * present.size(),
+            Self::Lists(heads) => heads.entry_count(),
+        }
+    }
+
     #[inline]
     pub(crate) fn out_degree(self, from: usize) -> usize {
         match self {

@@ -4,6 +4,7 @@ use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::fmt;
 use std::hash::Hash;
+use std::mem::needs_drop;
 use std::ops::Deref;
 
 use crate::Error;
@@ -79,6 +80,9 @@ impl<L: Hash + Eq> Labels<L> {
         self.nodes
             .try_reserve(1)
             .map_err(|_| memory::refusal::<(L, usize)>(self.in_order.len() + 1))?;
+        if needs_drop::<L>() {
+            memory::keep_headroom(self.in_order.len())?;
+        }
         Ok(self.intern(label))
     }
 

@@ -183,6 +183,10 @@ pub(crate) fn numbers<K, N: Finds<K>>(
 }
 
 /// A route as the user knows it. An empty one is none.
-pub(crate) fn named_path<N: Naming>(naming: &N, path: Vec<usize>) -> Option<Vec<N::Node>> {
-    (!path.is_empty()).then(|| path.into_iter().map(|node| naming.name(node)).collect())
+pub(crate) fn named_path<N: Naming>(
+    naming: &N,
+    path: &[usize],
+) -> Result<Option<Vec<N::Node>>, Error> {
+    let names = memory::collect_owning(path.iter().map(|&node| naming.name(node)))?;
+    Ok((!path.is_empty()).then_some(names))
 }

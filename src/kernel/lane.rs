@@ -6,6 +6,7 @@ use prefetch_index::prefetch_index;
 
 use super::Simd;
 use super::bit_lines::CODES;
+use crate::Error;
 use crate::support::bits;
 use crate::support::lists::Lists;
 
@@ -74,6 +75,12 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn whole(_: &Self::Value) -> u64 {
         0
+    }
+
+    /// Fails if so many more values would not fit in memory, where each allocates by itself.
+    #[inline]
+    fn ensure_room(self, _count: usize) -> Result<(), Error> {
+        Ok(())
     }
 
     /// The instruction set for its vector loops.

@@ -5,8 +5,9 @@ use std::marker::PhantomData;
 use num_bigint::BigInt;
 
 use super::Lane;
-use crate::Weight;
+use crate::support::memory;
 use crate::weight::layout::{self, Family, Parts};
+use crate::{Error, Weight};
 
 /// Sums that saturate at "no path".
 #[derive(Clone, Copy)]
@@ -38,7 +39,10 @@ impl Lane for SumU128 {
 
 /// Sums of any size, where `None` is no path.
 #[derive(Clone, Copy)]
-pub(crate) struct SumBig;
+pub(crate) struct SumBig {
+    /// The most that a sum has.
+    pub(crate) bits: u32,
+}
 
 impl Lane for SumBig {
     type Value = Option<BigInt>;
@@ -53,6 +57,14 @@ impl Lane for SumBig {
 
     fn combine(self, a: &Self::Value, b: &Self::Value) -> Self::Value {
         Some(a.as_ref()? + b.as_ref()?)
+    }
+
+    fn ensure_room(self, count: usize) -> Result<(), Error> {
+        /// Its place in a list, and what the allocator adds to its digits.
+        const OVERHEAD: u128 = 64;
+        // Digits that outgrow their buffer double it.
+        let digits = 2 * u128::from(self.bits.div_ceil(8));
+        memory::ensure_headroom(count as u128 * (digits + OVERHEAD))
     }
 
     fn is_better(a: &Self::Value, b: &Self::Value) -> bool {

@@ -55,6 +55,11 @@ pub(super) trait Codec: Send + Sync + 'static {
         distances: &mut dyn Distances,
     );
 
+    /// See [`Rung::is_padded`](super::Rung::is_padded).
+    fn is_padded(&self) -> bool {
+        false
+    }
+
     /// False if every distance fits.
     fn may_overflow(&self) -> bool {
         false

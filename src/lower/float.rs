@@ -27,22 +27,19 @@ impl Ladder<'_, '_> {
     ) -> Result<(bool, Rounding), Error> {
         let survey = self.survey_floats(graph)?;
         let least = survey.extremes.least;
-        if self.task.needs_exact_sums() {
-            let is_done = match survey.counts().filter(|_| !graph.is_padded) {
+        let is_done = if self.task.needs_exact_sums() {
+            match survey.counts() {
                 Some(counts) => self.whole(graph, None, counts, size_of::<u64>())?,
                 None => false,
-            };
-            return Ok((is_done, if least < 0.0 { Rounding::Upward } else { Rounding::Nearest }));
-        }
-        Ok(if least >= 0.0 {
-            (self.unsigned_floats(graph, digits, survey)?, Rounding::Nearest)
+            }
+        } else if least >= 0.0 {
+            self.unsigned_floats(graph, digits, survey)?
         } else {
-            (
-                !sums_may_saturate(graph, survey.extremes)
-                    && self.signed_floats(graph, digits, survey.extremes)?,
-                Rounding::Upward,
-            )
-        })
+            !sums_may_saturate(graph, survey.extremes)
+                && self.signed_floats(graph, digits, survey.extremes)?
+        };
+        let signed = if is_done { Rounding::Upward } else { Rounding::Once };
+        Ok((is_done, if least >= 0.0 { Rounding::Nearest } else { signed }))
     }
 
     fn unsigned_floats(
@@ -72,15 +69,15 @@ impl Ladder<'_, '_> {
         digits: u32,
         weights: Extremes<f64>,
     ) -> Result<bool, Error> {
-        if !graph.is_padded {
-            let scale = survey::scale(graph, self.progress)?;
-            if scale.weight_bits() <= digits && scale.sum_bits() <= REWEIGHTING_BITS + 1 {
-                let counts = weights.map(|weight| scale.count(|_| Number::Float(weight)));
-                return self.whole(graph, Some(scale), counts, size_of::<u64>());
-            }
+        let scale = survey::scale(graph, self.progress)?;
+        if scale.weight_bits() <= digits && scale.sum_bits() <= REWEIGHTING_BITS + 1 {
+            let counts = weights.map(|weight| scale.count(|_| Number::Float(weight)));
+            // `add_edge` goes on from the distances of all pairs, so none may be too low.
+            let scale = if self.task.keeps_lane() { scale } else { scale.rounding_up() };
+            return self.whole(graph, Some(scale), counts, size_of::<u64>());
         }
         if !self.floors_rule_out_cycles(graph, weights.least)? {
-            exact::check_cycles(graph, self.progress)?;
+            graph.exactly(|graph| exact::check_cycles(graph, self.progress))?;
         }
         if digits == f32::MANTISSA_DIGITS {
             self.float_rung(graph, UpwardF32(self.tuning.simd), weights)
@@ -118,7 +115,7 @@ impl Ladder<'_, '_> {
         match per_unit.is_normal().then(|| count_potentials(floors, self.progress)) {
             None => Ok(false),
             Some(Err(Error::NegativeCycle { cycle, .. }))
-                if exact::is_due_to_rounding(graph, &cycle)? =>
+                if graph.exactly(|graph| exact::may_be_rounding(graph, &cycle))? =>
             {
                 Ok(false)
             }

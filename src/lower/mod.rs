@@ -10,7 +10,8 @@
 //! | Any other type | [`opaque`]: any method, and then a search |
 //!
 //! Built-in weights are read through a [`source`] of plain numbers, so that their rungs compile once,
-//! in this crate. A lane can also be [`kept`] for later calls.
+//! in this crate. A cycle that is negative by rounding alone gets a [`Padding`], and then [`exact`] sums.
+//! A lane can also be [`kept`] for later calls.
 
 mod codec;
 mod counted;
@@ -37,6 +38,7 @@ use crate::weight::layout::{self, Family};
 use crate::weight::rounding::Rounding;
 use crate::{Error, Weight};
 use codec::Codec;
+use exact::Padding;
 use rung::Encoded;
 use source::BuiltIn;
 
@@ -136,10 +138,9 @@ pub(crate) fn climb<W: Weight>(
 }
 
 /// Runs a task on the top rung, where a search finds the paths that the distances were rounded from.
-/// The edges must be among those of a graph that [`climb`] has solved with this `rounding`.
+/// The edges must be among those of a graph that [`climb`] has solved.
 pub(crate) fn on_top_rung<W: Weight>(
     graph: Adjacency<'_, W>,
-    rounding: Rounding,
     task: &mut dyn Task,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
@@ -147,10 +148,8 @@ pub(crate) fn on_top_rung<W: Weight>(
     if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
         ladder.opaque_again(graph)
     } else {
-        ladder.exact(BuiltIn {
-            is_padded: rounding == Rounding::Padded,
-            ..BuiltIn::new(graph.shape, &graph.weights)
-        })
+        let graph = BuiltIn::new(graph.shape, &graph.weights);
+        ladder.exact(graph, &Padding::default()).or_else(|error| ladder.padded(graph, error))
     }
 }
 
@@ -164,14 +163,18 @@ struct Ladder<'a, 'p> {
 
 impl Ladder<'_, '_> {
     fn built_in(&mut self, graph: BuiltIn<'_>) -> Result<Rounding, Error> {
-        match self.climb(graph) {
-            Err(Error::NegativeCycle { cycle, .. })
-                if exact::is_due_to_rounding(graph, &cycle)? =>
-            {
-                self.climb(BuiltIn { is_padded: true, ..graph }).map(|_| Rounding::Padded)
+        self.climb(graph).or_else(|error| self.padded(graph, error).map(|()| Rounding::Once))
+    }
+
+    /// Tries again after an error, if that is a cycle which may be negative by rounding alone.
+    fn padded(&mut self, graph: BuiltIn<'_>, error: Error) -> Result<(), Error> {
+        let padding = graph.exactly(|graph| match &error {
+            Error::NegativeCycle { cycle, .. } if exact::may_be_rounding(graph, cycle)? => {
+                Padding::find(graph, self.progress)
             }
-            result => result,
-        }
+            _ => Err(error),
+        })?;
+        self.exact(graph, &padding)
     }
 
     fn climb(&mut self, graph: BuiltIn<'_>) -> Result<Rounding, Error> {
@@ -181,7 +184,7 @@ impl Ladder<'_, '_> {
             _ => (self.compounds(graph)?, Rounding::Nearest),
         };
         if !is_done {
-            self.exact(graph)?;
+            self.exact(graph, &Padding::default())?;
         }
         Ok(rounding)
     }
@@ -190,7 +193,7 @@ impl Ladder<'_, '_> {
     where
         C: for<'g> Codec<Graph<'g> = BuiltIn<'g>>,
     {
-        self.offer(&Encoded { shape: graph.shape, graph, is_padded: graph.is_padded, codec })
+        self.offer(&Encoded { shape: graph.shape, graph, codec })
     }
 
     /// Offers a rung to the task, and says whether it did its work there.

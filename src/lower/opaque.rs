@@ -57,7 +57,7 @@ fn rung<W: Weight>(
     lookahead: Onward<W>,
 ) -> Encoded<'_, Opaque<W>> {
     let codec = Opaque { lane: CheckedSum::new(drops_overflow), lookahead };
-    Encoded { shape: graph.shape, graph, is_padded: false, codec }
+    Encoded { shape: graph.shape, graph, codec }
 }
 
 fn weights<W: Sync>(graph: Adjacency<'_, W>) -> impl Source<&W> {
@@ -164,6 +164,16 @@ impl<W: Weight> KeptCodec for Opaque<W> {
     fn admit(&mut self, _: usize, _: usize, weight: &dyn Weights) -> Option<Sum<W>> {
         let weight: &W = only(weight);
         (self.lookahead.is_none() && *weight >= W::zero()).then(|| Sum::Fits(weight.clone()))
+    }
+
+    fn reaches_negative_edge(
+        &self,
+        lists: &SearchLists<Self::Lane>,
+        from: usize,
+    ) -> Result<bool, Error> {
+        let Some(onward) = &self.lookahead else { return Ok(false) };
+        let falls = |node: usize| onward[node].get().is_some_and(|onward| *onward < W::zero());
+        Ok(bits::members(&reached_from(lists, std::iter::once(from))?).any(falls))
     }
 
     fn check_dropped_sums(

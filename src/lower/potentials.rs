@@ -67,6 +67,28 @@ fn find_tight<P: Weight>(
     Ok(())
 }
 
+/// Whether the costs around a cycle add up to less than zero, forward and backward from each start.
+///
+/// If the type rounds, one of them may be minus a distance. Only the order in which that distance was
+/// added up then comes to zero. A long cycle is tried from its extremes, which such an edge is likely to be.
+fn is_negative_in_every_order<P: Weight>(costs: &[P]) -> bool {
+    const MOST_STARTS: usize = 64;
+    let extreme = |wins: fn(&P, &P) -> bool| {
+        (0..costs.len())
+            .reduce(|held, step| if wins(&costs[step], &costs[held]) { step } else { held })
+    };
+    let is_negative = |terms: &mut dyn Iterator<Item = &P>| {
+        let mut sum = Some(P::zero());
+        terms.for_each(|cost| sum = sum.as_ref().and_then(|sum| sum.checked_add(cost)));
+        sum.is_none_or(|sum| sum < P::zero())
+    };
+    (0..costs.len().min(MOST_STARTS)).chain(extreme(P::lt)).chain(extreme(P::gt)).all(|last| {
+        let others = costs[last + 1..].iter().chain(&costs[..last]);
+        is_negative(&mut others.clone().chain([&costs[last]]))
+            && is_negative(&mut others.rev().chain([&costs[last]]))
+    })
+}
+
 struct BellmanFord<'a, P, S> {
     costs: &'a S,
     heights: Vec<P>,
@@ -170,12 +192,8 @@ impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
             memory::collect(self.tree.ancestry(from).take_while(|&node| node != to).chain([to]))?;
         cycle.reverse();
         // Heights alone cannot tell, if they were rounded.
-        let sum = self.costs.around(&cycle).try_fold(P::zero(), |sum, cost| sum.checked_add(&cost));
-        if sum.is_none_or(|sum| sum < P::zero()) {
-            Err(Error::negative_cycle(cycle))
-        } else {
-            Ok(())
-        }
+        let costs = memory::collect(self.costs.around(&cycle, P::lt))?;
+        if is_negative_in_every_order(&costs) { Err(Error::negative_cycle(cycle)) } else { Ok(()) }
     }
 
     fn requeue_in_order(

@@ -15,7 +15,7 @@ use crate::{Error, Plan};
 pub(crate) type RowSink<'a> = dyn Fn(usize, &dyn EncodedRow) -> Result<(), Stop> + Sync + 'a;
 
 pub(crate) trait Rung {
-    /// Whether the distances are those of padded weights.
+    /// Whether the distances are those of [padded](super::exact::Padding) weights.
     fn is_padded(&self) -> bool;
 
     fn write_rows(&self, request: Request<'_, '_>, sink: &RowSink<'_>) -> Result<Plan, Stop>;
@@ -42,13 +42,12 @@ pub(crate) trait EncodedRow {
 pub(super) struct Encoded<'a, C: Codec> {
     pub(super) shape: Shape<'a>,
     pub(super) graph: C::Graph<'a>,
-    pub(super) is_padded: bool,
     pub(super) codec: C,
 }
 
 impl<C: Codec> Rung for Encoded<'_, C> {
     fn is_padded(&self) -> bool {
-        self.is_padded
+        self.codec.is_padded()
     }
 
     fn write_rows(&self, request: Request<'_, '_>, sink: &RowSink<'_>) -> Result<Plan, Stop> {

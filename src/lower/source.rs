@@ -12,8 +12,7 @@ use crate::support::memory;
 use crate::support::parallel::{self, lock};
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
-use crate::weight::layout::{Number, Parts};
-use crate::weight::rounding::padded;
+use crate::weight::layout::Parts;
 use crate::weight::scale::Scale;
 
 /// A graph of built-in weights.
@@ -22,18 +21,11 @@ pub(super) struct BuiltIn<'a> {
     pub(super) shape: Shape<'a>,
     pub(super) weights: &'a dyn Weights,
     pub(super) parts: Parts,
-    /// Whether floats are read [`padded`]. Such a graph has no counts.
-    pub(super) is_padded: bool,
 }
 
 impl<'a> BuiltIn<'a> {
     pub(super) fn new(shape: Shape<'a>, weights: &'a dyn Weights) -> Self {
-        Self { shape, weights, parts: weights.parts(), is_padded: false }
-    }
-
-    pub(super) fn number(self, slot: usize, part: usize) -> Number {
-        let number = self.weights.number(slot, part);
-        if self.is_padded { padded(self.parts.kind(part), number) } else { number }
+        Self { shape, weights, parts: weights.parts() }
     }
 
     pub(super) fn counts(
@@ -46,15 +38,7 @@ impl<'a> BuiltIn<'a> {
     }
 
     pub(super) fn floats(self) -> InBlocks<'a, impl Fn(usize, &mut [f64]) + Sync> {
-        let read = move |first: usize, floats: &mut [f64]| {
-            self.weights.read_floats(first, floats);
-            if self.is_padded {
-                let kind = self.parts.kind(0);
-                for float in floats {
-                    *float = padded(kind, Number::Float(*float)).to_f64();
-                }
-            }
-        };
+        let read = move |first: usize, floats: &mut [f64]| self.weights.read_floats(first, floats);
         InBlocks { shape: self.shape, read }
     }
 }
@@ -92,14 +76,11 @@ pub(super) trait Source<T>: Sync {
     }
 
     /// The least value of each step around a cycle of the graph.
-    fn around(&self, cycle: &[usize]) -> impl Iterator<Item = T>
-    where
-        T: PartialOrd,
-    {
-        cycle.iter().zip(cycle.iter().cycle().skip(1)).filter_map(|(&from, &next)| {
+    fn around(&self, cycle: &[usize], is_less: impl Fn(&T, &T) -> bool) -> impl Iterator<Item = T> {
+        cycle.iter().zip(cycle.iter().cycle().skip(1)).filter_map(move |(&from, &next)| {
             let mut least = None;
             self.for_each(from, |to, value| {
-                if to == next && least.as_ref().is_none_or(|held| value < *held) {
+                if to == next && least.as_ref().is_none_or(|held| is_less(&value, held)) {
                     least = Some(value);
                 }
             });

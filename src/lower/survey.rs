@@ -10,15 +10,10 @@ use crate::weight::scale::{Places, Scale};
 /// The scale on which every path and cycle of a graph has an exact sum.
 pub(super) fn scale(graph: BuiltIn<'_>, progress: &Progress<'_>) -> Result<Scale, Error> {
     Scale::new(graph.parts, graph.shape.node_count(), |part| {
-        let of_slot = |slot: usize| Places::of(graph.parts.kind(part), graph.number(slot, part));
         let of_run = |nodes| {
             let mut places = Places::EMPTY;
             graph.shape.for_each_run(nodes, |slots| {
-                places = if graph.is_padded {
-                    slots.map(of_slot).fold(places, Places::union)
-                } else {
-                    places.union(graph.weights.places(slots, part))
-                };
+                places = places.union(graph.weights.places(slots, part));
             });
             places
         };

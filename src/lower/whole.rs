@@ -30,7 +30,7 @@ impl Ladder<'_, '_> {
 
     pub(super) fn compounds(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
         let scale = survey::scale(graph, self.progress)?;
-        if graph.is_padded || scale.weight_bits() > REWEIGHTING_BITS {
+        if scale.weight_bits() > REWEIGHTING_BITS {
             return Ok(false);
         }
         let counts = self.survey_counts(graph, Some(&scale))?;
@@ -116,12 +116,7 @@ impl Ladder<'_, '_> {
             let hops = as_i64(&(2 * self.shape.node_count().isqrt()));
             return Ok(lane_for(units.heaviest.saturating_mul(hops)).max(4).min(safest));
         }
-        let edges = Encoded {
-            shape: graph.shape,
-            graph,
-            is_padded: false,
-            codec: Whole::new(SumU64(simd), units),
-        };
+        let edges = Encoded { shape: graph.shape, graph, codec: Whole::new(SumU64(simd), units) };
         let lane_for = |distance: u64| lane_for(distance.cast_signed()).clamp(narrowest, safest);
         let step = (units.lightest == units.heaviest).then_some(units.heaviest.cast_unsigned());
         diameter::guess_lane(SumU64(simd), &edges, step, &lane_for, self.progress)

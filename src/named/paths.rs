@@ -5,6 +5,7 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use crate::support::memory;
 use crate::{Error, Labels, Row, ShortestPaths, Weight};
 
 /// The shortest paths of a [`NamedGraph`](super::NamedGraph).
@@ -70,7 +71,8 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
         Q: Hash + Eq + fmt::Debug + ?Sized,
     {
         let nodes = self.paths.path(self.labels.node(from)?, self.labels.node(to)?);
-        Ok(nodes.map(|nodes| self.labels.resolve(&nodes)))
+        let label = |&node: &usize| self.labels[node].clone();
+        nodes.map(|nodes| memory::collect_owning(nodes.iter().map(label))).transpose()
     }
 
     /// The label after `from` on its [`path`](Self::path), as [`ShortestPaths::next_hop`] gives it.

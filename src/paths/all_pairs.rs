@@ -114,12 +114,17 @@ pub(super) fn solve_tuned<W: Weight>(
     let mut task = FindRows::all(&table, tuning, progress)?;
     task.unwanted = unwanted;
     let rounding = lower::climb(graph.adjacency(), &mut task, tuning, progress)?;
-    let plan = task.plan();
+    let (plan, is_padded) = (task.plan(), task.is_padded);
     let mut rows = table.into_rows()?;
     if unwanted.is_none() {
         symmetry::restore(&mut rows, graph, plan, progress)?;
     }
-    finish(graph, rows, plan, rounding, unwanted, progress)
+    let mut paths = finish(graph, rows, plan, rounding, unwanted, progress)?;
+    // The padding decides among tied routes, so they must come from the very edges that were padded.
+    if const { layout::part_count::<W>() > 1 } && is_padded {
+        paths.trees = Trees::rewrite(&mut paths.rows, graph, unwanted, progress)?;
+    }
+    Ok(paths)
 }
 
 /// Makes sure that each distance has a route, which for an opaque type only trying can tell.

@@ -7,6 +7,7 @@ use super::routes::{best_step, total_via, walk};
 use crate::support::bits;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
+use crate::support::progress::Progress;
 use crate::{Error, Row, Weight};
 
 /// In place of a hop: there is no path, or the distances do not tell it.
@@ -80,7 +81,7 @@ impl<W: Weight> DirectEdges<W> {
         for row in rows {
             onward.push(bits::members(&row.direct).map(|to| (id(to), row.value(to).clone())))?;
         }
-        let into = onward.without_values()?.reversed()?;
+        let into = onward.without_values()?.reversed(&Progress::default())?;
         Ok(Self { onward, into })
     }
 

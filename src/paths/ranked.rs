@@ -1,7 +1,7 @@
 //! The routes between two nodes, lightest first.
 #![allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
 
-use crate::graph::ends;
+use crate::graph::{ends, named_path};
 use crate::support::progress::Progress;
 use crate::{Error, Finds, Naming, SparseGraph, Weight};
 
@@ -15,8 +15,8 @@ use crate::{Error, Finds, Naming, SparseGraph, Weight};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route<W, Node = usize> {
-    /// The sum of its edges. Floats are added exactly and rounded once, though a cycle that is negative
-    /// by rounding alone raises each negative edge of the graph by a few units in its last place.
+    /// The sum of its edges. Floats are added exactly and rounded once, though the edges of a cycle
+    /// that is negative by rounding alone count a few units in their last place more.
     pub total: W,
     /// Its nodes, both ends included and none twice.
     pub nodes: Vec<Node>,
@@ -72,12 +72,11 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         let (mut ranked, mut totals) =
             (Some(ranked.map_err(|error| naming.explain(error))?), Vec::<W>::new());
         Ok(std::iter::from_fn(move || {
-            let nodes = ranked.as_mut()?.next(&mut totals).inspect_err(|_| ranked = None);
-            let route = |nodes: Option<Vec<usize>>| {
-                let nodes = nodes?.into_iter().map(|node| naming.name(node)).collect();
-                Some(Route { total: totals.pop()?, nodes })
-            };
-            nodes.map(route).map_err(|error| naming.explain(error)).transpose()
+            let route = ranked.as_mut()?.next(&mut totals).and_then(|nodes| {
+                let nodes = named_path(naming, &nodes.unwrap_or_default())?;
+                Ok(totals.pop().zip(nodes).map(|(total, nodes)| Route { total, nodes }))
+            });
+            route.inspect_err(|_| ranked = None).map_err(|error| naming.explain(error)).transpose()
         }))
     }
 }

@@ -70,7 +70,8 @@ impl<W: Weight> ShortestPaths<W> {
         for &(from, to) in route_edges {
             bits::insert(&mut paths.rows[from].direct, to);
         }
-        if paths.trees.searched_edges().is_some()
+        if is_opaque::<W>()
+            && paths.trees.searched_edges().is_some()
             && audit::are_sums_of_routes(&paths.rows, 0..size, &Progress::default())?
         {
             paths.trees = Trees::default();

@@ -274,7 +274,7 @@ impl<N: Naming> Pairs<'_, N> {
     where
         N: Finds<A> + Finds<B>,
     {
-        Ok(named_path(self.naming, self.ask(from, to, |from, to| self.routes.path(from, to))?))
+        named_path(self.naming, &self.ask(from, to, |from, to| self.routes.path(from, to))?)
     }
 
     fn ask<A, B, T>(

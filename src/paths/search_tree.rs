@@ -63,19 +63,19 @@ impl Layout {
         self.tree.past_limit.is_empty() || !bits::contains(&self.tree.past_limit, position)
     }
 
-    fn path(&self, position: usize) -> Vec<usize> {
+    fn path(&self, position: usize) -> Result<Vec<usize>, Error> {
         let parent = |&position: &usize| {
             self.positions
                 .get(self.tree.parents[position] as usize)
                 .filter(|&above| above != position)
         };
         let ancestry = std::iter::successors(Some(position), parent);
-        let mut path: Vec<usize> =
-            ancestry.map(|position| self.tree.nodes[position] as usize).collect();
+        let mut path =
+            memory::collect(ancestry.map(|position| self.tree.nodes[position] as usize))?;
         if self.heading == Heading::From {
             path.reverse();
         }
-        path
+        Ok(path)
     }
 }
 
@@ -128,7 +128,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     }
 
     /// The route between a node and its nearest source, both included, in the order of travel. It takes
-    /// O(1) for each of its nodes.
+    /// O(1) for each of its nodes. If there is no memory for it, it fails as for a bad node.
     ///
     /// ```
     /// # let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 3)])?;
@@ -141,7 +141,8 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     where
         N: Finds<K>,
     {
-        self.look_up(&node, |position| named_path(&*self.naming, self.layout.path(position)))
+        let path = |position: usize| named_path(&*self.naming, &self.layout.path(position)?);
+        N::lookup(self.position(&node).and_then(|position| position.map_or(Ok(None), path)))
     }
 
     /// Each reached node with its distance. Without negative edges, the nearest come first, up to rounding.
@@ -163,13 +164,17 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     where
         N: Finds<K>,
     {
-        N::lookup(self.naming.number(node, self.layout.node_count).map(|node| {
-            self.layout
-                .positions
-                .get(node)
-                .filter(|&position| self.layout.is_within_limit(position))
-                .and_then(read)
-        }))
+        N::lookup(self.position(node).map(|position| position.and_then(read)))
+    }
+
+    /// Where a node is in the tree, if it was reached.
+    #[inline]
+    fn position<K>(&self, node: &K) -> Result<Option<usize>, Error>
+    where
+        N: Finds<K>,
+    {
+        let position = self.layout.positions.get(self.naming.number(node, self.layout.node_count)?);
+        Ok(position.filter(|&position| self.layout.is_within_limit(position)))
     }
 }
 

@@ -82,7 +82,7 @@ impl<W: Weight> ShortestPaths<W> {
         if self.trees.has_all_routes() && !bits::contains(&self.rows[from].direct, to) {
             // Its distance is the sum along the tree, even past a node that has a direct edge.
             return Some(follow(&|node| {
-                (node != to).then(|| self.trees.next_hop(&self.rows, self.rounding, node, to))
+                (node != to).then(|| self.trees.next_hop(&self.rows, node, to))
             }));
         }
         routes::walk(&self.rows, from, to).or_else(|| Some(follow(&|node| self.next_hop(node, to))))
@@ -118,7 +118,7 @@ impl<W: Weight> ShortestPaths<W> {
             return Some(to);
         }
         let told = (!self.trees.has_all_routes()).then(|| self.hops.get(&self.rows, from, to));
-        told.flatten().or_else(|| Some(self.trees.next_hop(&self.rows, self.rounding, from, to)))
+        told.flatten().or_else(|| Some(self.trees.next_hop(&self.rows, from, to)))
     }
 
     /// All distances in row-major order, with `unreachable` where there is no path, in O(n²).

@@ -56,6 +56,8 @@ pub(super) struct FindRows<'a, 'p, W> {
     spare_rows: Spares<Row<W>>,
     alarm: Alarm,
     plan: Option<Plan>,
+    /// Whether the rows of a finished task are those of padded weights.
+    pub(super) is_padded: bool,
 }
 
 impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
@@ -96,6 +98,7 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
             spare_rows,
             alarm,
             plan: None,
+            is_padded: false,
         }
     }
 
@@ -104,7 +107,7 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         self.plan.expect("the task is finished")
     }
 
-    fn deliver(&self, from: usize, encoded: &dyn EncodedRow, is_padded: bool) -> Result<(), Stop> {
+    fn deliver(&self, from: usize, encoded: &dyn EncodedRow) -> Result<(), Stop> {
         let size = self.graph.shape.node_count();
         let spare =
             matches!(self.destination, Destination::Visitor(_)).then(|| self.spare_rows.take());
@@ -114,7 +117,7 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         };
         encoded.check(&mut row.reached, self.unwanted.map(|pairs| pairs.row(from)))?;
         row.fill(|nodes, distances| encoded.decode(nodes, distances))?;
-        if is_padded {
+        if self.is_padded {
             // A distance that is a single edge needs no padding.
             self.graph.for_each_edge(from, |to, weight| {
                 if to != from && row.at(to).is_some_and(|padded| weight < padded) {
@@ -171,9 +174,10 @@ impl<W: Weight> Task for FindRows<'_, '_, W> {
             forced: self.forced,
             progress: self.progress,
         };
-        let (delivered, is_padded) = (flags(self.sources.len())?, rung.is_padded());
+        self.is_padded = rung.is_padded();
+        let delivered = flags(self.sources.len())?;
         let outcome = rung.write_rows(request, &|index, row| {
-            self.deliver(self.sources[index], row, is_padded)?;
+            self.deliver(self.sources[index], row)?;
             delivered[index].store(true, Ordering::Relaxed);
             Ok(())
         });

@@ -1,10 +1,13 @@
 //! What takes every tied route into account: their number, and betweenness.
 #![allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
 
+use std::mem::replace;
+
 use num_traits::{CheckedAdd, One, Zero};
 
+use crate::engine::{KnotPaths, TieGraph};
 use crate::graph::Key;
-use crate::support::lists::Lists;
+use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::{Error, Naming, SparseGraph, Weight};
@@ -12,19 +15,21 @@ use crate::{Error, Naming, SparseGraph, Weight};
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// The number of routes that tie for the shortest from one node to another, without listing them.
     ///
-    /// It is 0 if there is no path, and 1 from a node to itself. Parallel edges make no more routes.
-    /// Floats tie if their own rounding can explain the difference, as for `0.1 + 0.2` and `0.3`.
+    /// It is 0 if there is no path, and 1 from a node to itself. Parallel edges make no more routes,
+    /// and no route visits a node twice, even by edges of weight zero. Floats tie if their own rounding can
+    /// explain the difference, as for `0.1 + 0.2` and `0.3`; whole numbers are taken as exact.
     /// Nodes are given as in the other calls: see [`Naming`].
     ///
     /// # Errors
     ///
     /// - A bad node, [`Error::NegativeCycle`] for one anywhere in the graph, or [`Error::TooLarge`].
     /// - [`Error::Overflow`] if the count does not fit `C`. A `num_bigint::BigUint` holds any.
-    /// - [`Error::ZeroCycle`] if one lies on those routes. [`simple_paths`](Self::simple_paths) can still list them.
+    /// - [`Error::ZeroCycle`] if the routes enter a knot of zero-weight cycles with over a million ways
+    ///   through it.
     ///
     /// # Complexity
     ///
-    /// One search, and an addition for each edge of a tied route. The graph keeps a copy of its edges.
+    /// One search, and an addition for each edge of a tied route and for each way through a knot. The graph keeps a copy of its edges.
     ///
     /// # Example
     ///
@@ -42,7 +47,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         let (from, to) = (from.number(naming, node_count)?, to.number(naming, node_count)?);
         self.alternatives(&Progress::default())
             .and_then(|graph| {
-                count_paths(&graph.ties_between(from, to)?)?
+                count_paths(&graph.ties_between(from, to)?, from, to)?
                     .ok_or_else(|| Error::overflow(from, to))
             })
             .map_err(|error| naming.explain(error))
@@ -57,11 +62,8 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Errors
     ///
-    /// [`Error::NegativeCycle`], [`Error::ZeroCycle`] for one that another node reaches, or
-    /// [`Error::TooLarge`]. Only a type with just its own addition can get [`Error::Overflow`].
-    ///
-    /// Road data often has edges of length zero. Build the graph again from its [`edges`](Self::edges)
-    /// with the least unit for those, as in `weight.max(1)`, and read the labels from the new graph.
+    /// [`Error::NegativeCycle`], [`Error::ZeroCycle`] as for a count, or [`Error::TooLarge`]. Only a type
+    /// with just its own addition can get [`Error::Overflow`].
     ///
     /// # Complexity
     ///
@@ -86,23 +88,38 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     }
 }
 
-/// The paths from the first node to the last, given the nodes before each, unless they are too many.
-/// All nodes lead to the last, so none has more.
-fn count_paths<C: Zero + One + CheckedAdd>(before: &Lists<()>) -> Result<Option<C>, Error> {
-    let mut last_uses = memory::filled(0, before.len())?;
-    before.edges().for_each(|(node, tail, ())| last_uses[tail as usize] = node as usize);
-    let mut counts: Vec<C> = memory::with_capacity(before.len())?;
-    for node in 0..before.len() {
-        let mut count = if node == 0 { C::one() } else { C::zero() };
-        for tail in before.get(node).iter().map(|&(tail, ())| tail as usize) {
-            let Some(sum) = count.checked_add(&counts[tail]) else { return Ok(None) };
-            count = sum;
+/// The simple paths between the ends of a graph of ties, unless they are too many.
+///
+/// A count that overflows is `None`. In a knot that can happen at a node from which no path goes on.
+fn count_paths<C: Zero + One + CheckedAdd>(
+    ties: &TieGraph,
+    from: usize,
+    to: usize,
+) -> Result<Option<C>, Error> {
+    let sum = |a: &Option<C>, b: &Option<C>| a.as_ref()?.checked_add(b.as_ref()?);
+    let zero = || Some(C::zero());
+    let turn = |node: u32| ties.turn(node) as usize;
+    let mut counts = memory::collect(std::iter::repeat_with(zero).take(ties.turn_count()))?;
+    counts[0] = Some(C::one());
+    let mut knot_paths = KnotPaths::default();
+    for (edges, mut knot) in ties.stages() {
+        for onward in edges.chunk_by(|a, b| a.0 == b.0) {
             // Big integers would otherwise take memory by the square of the route's length.
-            if last_uses[tail] == node {
-                counts[tail] = C::zero();
+            let count = replace(&mut counts[turn(onward[0].0)], zero());
+            for head in onward.iter().map(|&(_, head)| turn(head)) {
+                counts[head] = sum(&counts[head], &count);
             }
         }
-        counts.push(count);
+        let entering =
+            knot.nodes().map(|node| (node, replace(&mut counts[turn(id(node))], zero())));
+        let entries = entering.filter(|(_, count)| !count.as_ref().is_some_and(C::is_zero));
+        for (entry, count) in memory::collect(entries)? {
+            for step in knot.paths_from(entry, &mut knot_paths)? {
+                let end = turn(id(step.node));
+                counts[end] = sum(&counts[end], &count);
+            }
+        }
     }
-    Ok(Some(counts.pop().unwrap_or_else(C::zero)))
+    let is_reached = from == to || ties.has_edges();
+    Ok(if is_reached { counts.swap_remove(turn(id(to))) } else { zero() })
 }

@@ -15,7 +15,7 @@ use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::parallel::lock;
 use crate::support::progress::Progress;
-use crate::weight::rounding::{self, Rounding};
+use crate::weight::rounding;
 use crate::{Error, Graph, Row, SparseGraph, Weight};
 
 /// Nothing is prepared until a route is asked for.
@@ -39,7 +39,7 @@ impl<W> Default for Trees<W> {
 }
 
 impl<W: Weight> Trees<W> {
-    /// Finds the rows of an opaque type again, each as the sums along a tree.
+    /// Finds the rows again, each as the sums along a tree.
     pub(super) fn rewrite(
         rows: &mut [Row<W>],
         graph: &Graph<W>,
@@ -73,8 +73,7 @@ impl<W: Weight> Trees<W> {
         let mut task =
             FindRows::streamed(edges, targets, &write_column, Tuning::default(), progress);
         task.unwanted = unwanted.as_ref();
-        lower::on_top_rung(edges, Rounding::Nearest, &mut task, progress)
-            .map_err(Error::reversed)?;
+        lower::on_top_rung(edges, &mut task, progress).map_err(Error::reversed)?;
         for (from, row) in rows.iter_mut().enumerate() {
             row.mark_direct_edges(from, graph.row(from), Set::try_new(graph.node_count())?);
         }
@@ -92,21 +91,15 @@ impl<W: Weight> Trees<W> {
     }
 
     /// The first step between two nodes that have a route.
-    pub(super) fn next_hop(
-        &self,
-        rows: &[Row<W>],
-        rounding: Rounding,
-        from: usize,
-        to: usize,
-    ) -> usize {
+    pub(super) fn next_hop(&self, rows: &[Row<W>], from: usize, to: usize) -> usize {
         const WHY: &str = "a solved graph can be searched, given the memory";
-        let forest = self.forest.get_or_init(|| Arc::new(self.prepare(rows, rounding).expect(WHY)));
+        let forest = self.forest.get_or_init(|| Arc::new(self.prepare(rows).expect(WHY)));
         let next_hops =
             forest.next_hops[to].get_or_init(|| forest.reversed.parents(to).expect(WHY));
         next_hops[from] as usize
     }
 
-    fn prepare(&self, rows: &[Row<W>], rounding: Rounding) -> Result<Forest, Error> {
+    fn prepare(&self, rows: &[Row<W>]) -> Result<Forest, Error> {
         let direct;
         let edges = if let Some(searched) = &self.searched {
             searched
@@ -116,7 +109,7 @@ impl<W: Weight> Trees<W> {
         };
         let progress = Progress::default();
         let mut keep = Keep::new(&[], &progress);
-        lower::on_top_rung(edges.adjacency(), rounding, &mut keep, &progress)?;
+        lower::on_top_rung(edges.adjacency(), &mut keep, &progress)?;
         Ok(Forest {
             reversed: AssertUnwindSafe(keep.into_searcher()),
             next_hops: memory::filled(OnceLock::new(), rows.len())?,

@@ -17,6 +17,9 @@ use crate::{Error, Graph, Row, ShortestPaths, Weight};
 impl<W: Weight> ShortestPaths<W> {
     /// Adds an edge, or lightens one, and updates every distance and route.
     ///
+    /// An edge that weighs minus the distance from `to` to `from` fixes that distance, as for a task that
+    /// must start at its earliest time. It is never a negative cycle, however floats have rounded.
+    ///
     /// # Errors
     ///
     /// [`Error::NegativeCycle`] if the edge closes one, [`Error::Overflow`] if a new distance does
@@ -26,7 +29,7 @@ impl<W: Weight> ShortestPaths<W> {
     ///
     /// At most O(n²), as only pairs whose ends both get nearer to the edge are visited. It solves afresh
     /// where an update could not keep the accuracy: for floats at the first negative edge, and while a
-    /// cycle through a negative edge is zero up to rounding; for pairs with a float; and for a type of
+    /// cycle through a negative edge is zero or below, up to rounding; for pairs with a float; and for a type of
     /// your own, or in [`Checked`](crate::Checked), once a pass over the routes shows that it rounds.
     ///
     /// # Example
@@ -156,7 +159,7 @@ impl<W: Weight> ShortestPaths<W> {
         let Some(epsilon) = rounding::epsilon::<W>() else { return !self.trees.has_all_routes() };
         match self.rounding {
             Rounding::Nearest => *weight >= W::zero(),
-            Rounding::Padded => false,
+            Rounding::Once => false,
             Rounding::Upward => self.rows[to].at(from).map(as_f64).is_none_or(|back| {
                 // The true way back may be any route, so its terms are bounded over all of them.
                 let size = back.abs() + 2.0 * self.greatest_descent();

@@ -5,6 +5,7 @@ use std::ops::Range;
 use prefetch_index::prefetch_index;
 
 use super::memory;
+use super::progress::Progress;
 use crate::Error;
 
 /// Lists of `(node, value)`, packed end to end.
@@ -132,13 +133,30 @@ impl<T> Lists<T> {
     }
 
     /// For each node, the lists that it is in.
-    pub(crate) fn reversed(&self) -> Result<Self, Error>
+    pub(crate) fn reversed(&self, progress: &Progress<'_>) -> Result<Self, Error>
     where
         T: Clone,
     {
-        let mut edges = memory::with_capacity(self.entry_count())?;
-        self.edges().for_each(|(from, to, value)| edges.push((to, from, value.clone())));
-        Self::from_edges(self.len(), edges)
+        let (mut starts, mut ticker) = (memory::filled(0, self.len() + 1)?, progress.ticker());
+        let Some(filler) = self.entries.first() else {
+            return Ok(Self { starts, entries: Vec::new() });
+        };
+        for &(to, _) in &self.entries {
+            starts[to as usize] += 1;
+            ticker.tick(1)?;
+        }
+        for node in 0..self.len() {
+            starts[node + 1] += starts[node];
+        }
+        let mut entries = memory::filled(filler.clone(), self.entry_count())?;
+        for from in (0..self.len()).rev() {
+            for (to, value) in self.get(from).iter().rev() {
+                starts[*to as usize] -= 1;
+                entries[starts[*to as usize]] = (id(from), value.clone());
+            }
+            ticker.tick(1 + self.get(from).len())?;
+        }
+        Ok(Self { starts, entries })
     }
 
     /// The lists without their values, and those end to end.

@@ -7,6 +7,35 @@ use crate::Error;
 /// Smaller requests are not worth a trial allocation: a process that cannot get them is lost anyway.
 const ALWAYS_AVAILABLE: u128 = 1 << 16;
 
+/// What is kept free for values that allocate by themselves, such as strings and big integers.
+const HEADROOM: u128 = 1 << 20;
+/// So many of those may be made between two checks of it, which allows each 4 KiB.
+const VALUES_PER_HEADROOM: usize = 256;
+
+/// Checks that values can allocate so many `bytes` by themselves. They would abort if they could not.
+pub(crate) fn ensure_headroom(bytes: u128) -> Result<(), Error> {
+    if is_available(bytes + HEADROOM) { Ok(()) } else { Err(refusal_of_bytes(bytes + HEADROOM)) }
+}
+
+/// Called before each such value with the number made so far, it checks often enough. A few values
+/// are not worth a check.
+#[inline]
+pub(crate) fn keep_headroom(made: usize) -> Result<(), Error> {
+    if (made + 1).is_multiple_of(VALUES_PER_HEADROOM) { ensure_headroom(0) } else { Ok(()) }
+}
+
+/// [`collect`], for values that may allocate by themselves as they are made.
+pub(crate) fn collect_owning<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> {
+    let mut values = with_capacity(items.len())?;
+    for item in items {
+        if std::mem::needs_drop::<T>() {
+            keep_headroom(values.len())?;
+        }
+        values.push(item);
+    }
+    Ok(values)
+}
+
 /// Checks that `bytes` can be allocated now, without touching them.
 pub(crate) fn ensure(bytes: u128, what: impl FnOnce() -> String) -> Result<(), Error> {
     if is_available(bytes) { Ok(()) } else { Err(Error::TooLarge { what: what(), bytes }) }

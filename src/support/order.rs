@@ -51,7 +51,7 @@ pub(crate) fn component_ranks(
     edges: &Lists<()>,
     progress: &Progress<'_>,
 ) -> Result<Vec<u32>, Error> {
-    let reversed = edges.reversed()?;
+    let reversed = edges.reversed(progress)?;
     let mut ranks = memory::filled(0, edges.len())?;
     let (mut component, mut seen) = (Vec::new(), Set::try_new(edges.len())?);
     for (rank, root) in topological(edges, progress)?.into_iter().enumerate() {

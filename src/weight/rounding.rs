@@ -2,16 +2,17 @@
 
 use super::Weight;
 use super::layout::{self, Family, Kind, Number};
+use super::scale::power_of_two;
 
 /// How the float sums of a graph are rounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rounding {
-    /// To nearest, which is safe only without negative edges.
+    /// Each to nearest, which is safe only without negative edges.
     Nearest,
     /// So that no distance is below the true weight of its path.
     Upward,
-    /// Upward, and with the weights [`padded`], because a cycle is negative by rounding alone.
-    Padded,
+    /// They are exact, and only a finished distance is rounded. No sum can go on from that.
+    Once,
 }
 
 impl Rounding {
@@ -19,7 +20,7 @@ impl Rounding {
     #[inline]
     pub(crate) fn add<W: Weight>(self, a: &W, b: &W) -> Option<W> {
         match layout::family::<W>() {
-            Family::Float { digits } if self != Self::Nearest => {
+            Family::Float { digits } if self == Self::Upward => {
                 let sum = sum_upward(layout::as_f64(a), layout::as_f64(b), digits);
                 Kind::Float { digits }.holds(Number::Float(sum)).then(|| layout::of_f64(sum))
             }
@@ -36,7 +37,7 @@ pub(crate) fn epsilon<W: Weight>() -> Option<f64> {
 }
 
 #[inline]
-fn epsilon_of(digits: u32) -> f64 {
+pub(crate) fn epsilon_of(digits: u32) -> f64 {
     if digits == f32::MANTISSA_DIGITS { f32::EPSILON.into() } else { f64::EPSILON }
 }
 
@@ -61,19 +62,62 @@ fn sum_upward(a: f64, b: f64, digits: u32) -> f64 {
     }
 }
 
-/// A negative float `w` raised by 2ε|w|, rounded up. Those make up half the size of a cycle near zero,
-/// so it gains what the contract on cycles asks for, and other edges keep their ties. A float stays as
-/// it is if its last place is more than the contract allows.
+/// A whole number is taken to be what the user meant. Any other float may have been rounded.
 #[inline]
-pub(crate) fn padded(kind: Kind, number: Number) -> Number {
+pub(crate) fn is_whole(value: f64) -> bool {
+    value == value.trunc()
+}
+
+/// A float `w` plus so many times ε|w|, rounded up. It stays as it is where that would overflow, and
+/// where it is so small that its last place is far more than ε|w|.
+pub(crate) fn raised(kind: Kind, number: Number, epsilons: f64) -> Number {
     let (Kind::Float { digits }, Number::Float(value)) = (kind, number) else { return number };
     let least_normal =
         if digits == f32::MANTISSA_DIGITS { f32::MIN_POSITIVE.into() } else { f64::MIN_POSITIVE };
-    if -value < least_normal / 8.0 {
+    if value.abs() < least_normal / 8.0 {
         return number;
     }
-    let padding = (-value).max(least_normal / 2.0) * (2.0 * epsilon_of(digits));
-    Number::Float(sum_upward(value, padding, digits))
+    let padding = value.abs().max(least_normal) * (epsilons * epsilon_of(digits));
+    Some(Number::Float(sum_upward(value, padding, digits)))
+        .filter(|&sum| kind.holds(sum))
+        .unwrap_or(number)
+}
+
+/// How far the floats of a cycle are [`raised`] to keep it from being negative: not at all; by ε, but
+/// for the whole numbers; and then all of them by ε, 2ε, 4ε and so on.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PaddingLevel(u8);
+
+impl PaddingLevel {
+    pub(crate) const NONE: Self = Self(0);
+    const FRACTIONS: Self = Self(1);
+
+    pub(crate) fn next(self) -> Self {
+        Self(self.0 + 1)
+    }
+
+    pub(crate) fn keeps_whole_numbers(self) -> bool {
+        self <= Self::FRACTIONS
+    }
+
+    pub(crate) fn epsilons(self) -> f64 {
+        power_of_two(self.0.saturating_sub(2).into())
+    }
+
+    /// A float that is padded so is within 2 to this power times ε|w| of what the user meant.
+    #[inline]
+    pub(crate) fn error_bits(self) -> u32 {
+        u32::from(self.0) + 1
+    }
+
+    #[inline]
+    pub(crate) fn apply(self, kind: Kind, number: Number) -> Number {
+        match self {
+            Self::NONE => number,
+            Self::FRACTIONS if is_whole(number.to_f64()) => number,
+            _ => raised(kind, number, self.epsilons()),
+        }
+    }
 }
 
 /// How far apart rounding alone can put two sums along the same path.

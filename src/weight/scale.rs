@@ -84,7 +84,7 @@ pub(crate) struct Field {
     digits: u32,
     width: u32,
     is_signed: bool,
-    /// True for a single float that may be negative. Other floats round to nearest.
+    /// Whether a float rounds up, and not to nearest.
     rounds_up: bool,
 }
 
@@ -103,15 +103,7 @@ impl Field {
             (0, u128::BITS - (magnitudes / u128::from(factor)).leading_zeros())
         };
         let width = digits + carry_bits + u32::from(is_signed);
-        Self {
-            kind,
-            factor,
-            exponent,
-            digits,
-            width,
-            is_signed,
-            rounds_up: is_signed && parts.count == 1,
-        }
+        Self { kind, factor, exponent, digits, width, is_signed, rounds_up: false }
     }
 
     /// The float that `count << dropped` units round to.
@@ -133,7 +125,7 @@ impl Field {
 }
 
 #[inline]
-fn power_of_two(exponent: i32) -> f64 {
+pub(super) fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(
         u64::from((exponent + f64::MAX_EXP - 1).cast_unsigned()) << (f64::MANTISSA_DIGITS - 1),
     )
@@ -236,6 +228,23 @@ impl Scale {
         Ok(Self { fields: (0..parts.count).map(field).collect::<Result<_, E>>()? })
     }
 
+    /// The same, with no float of a sum below the true one.
+    pub(crate) fn rounding_up(mut self) -> Self {
+        self.fields.iter_mut().for_each(|field| field.rounds_up = true);
+        self
+    }
+
+    /// How the exact sum of some numbers of one part compares with zero.
+    pub(crate) fn sign_of_sum(
+        parts: Parts,
+        part: usize,
+        terms: impl Iterator<Item = Number> + Clone,
+    ) -> Ordering {
+        let places = terms.clone().map(|term| Places::of(parts.kind(part), term));
+        let field = Field::new(parts, part, places.fold(Places::EMPTY, Places::union), 0);
+        terms.map(|term| BigInt::of(term, &field)).sum::<BigInt>().cmp(&BigInt::ZERO)
+    }
+
     /// The bits of the magnitude of one weight.
     pub(crate) fn weight_bits(&self) -> u32 {
         self.sum_bits() - self.fields[0].width + self.fields[0].digits
@@ -278,6 +287,29 @@ impl Scale {
             },
         );
         fits
+    }
+
+    /// Whether the count of a single number stands for a whole one.
+    #[inline]
+    pub(crate) fn is_whole<N: Count>(&self, count: &N) -> bool {
+        let Field { exponent, digits, .. } = self.fields[0];
+        let fraction_bits = exponent.min(0).unsigned_abs().min(digits);
+        count.clone() >> fraction_bits << fraction_bits == *count
+    }
+
+    /// About what one part of a sum is worth, and whether all parts before it are zero.
+    #[inline]
+    pub(crate) fn part<N: Count>(&self, sum: N, wanted: usize) -> (f64, bool) {
+        let (mut worth, mut is_first) = (0.0, true);
+        let read = |part: usize, field: &Field, count: N| {
+            if part == wanted {
+                worth = count.worth(field).map_or(f64::INFINITY, Number::to_f64);
+            } else {
+                is_first &= part > wanted || count.is_zero();
+            }
+        };
+        split(self.fields.len(), |part| self.fields[part], sum, read);
+        (worth, is_first)
     }
 
     /// Whether a sum, once rounded, is greater than the weight with these parts. It need not be in range.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Weight;
 use super::erased::Weights;
 use super::layout::{self, Kind, Number, Parts};
-use super::rounding::padded;
+use super::rounding::PaddingLevel;
 use super::scale::Scale;
 
 fn scale_of<W: Weight>(weights: &[W], terms: usize) -> Scale {
@@ -110,13 +110,20 @@ fn a_sum_is_compared_with_a_limit_as_its_type_rounds_it() {
 }
 
 #[test]
-fn padding_is_two_epsilons_or_the_last_place_unless_that_is_too_much() {
-    let pad = |value: f64| {
-        padded(Kind::Float { digits: f64::MANTISSA_DIGITS }, Number::Float(value)).to_f64()
+fn padding_spares_whole_numbers_at_first_and_then_doubles() {
+    let kind = Kind::Float { digits: f64::MANTISSA_DIGITS };
+    let amounts = |value: f64| {
+        let levels = std::iter::successors(Some(PaddingLevel::NONE), |level| Some(level.next()));
+        let amount = |level: PaddingLevel| {
+            (level.apply(kind, Number::Float(value)).to_f64() - value) / f64::EPSILON
+        };
+        levels.take(5).map(amount).collect::<Vec<_>>()
     };
-    assert_eq!([pad(-1.0), pad(1.0)], [-1.0 + 2.0 * f64::EPSILON, 1.0]);
-    let least = -f64::MIN_POSITIVE / 8.0;
-    assert_eq!([pad(least), pad(least.next_up())], [least.next_up(); 2]);
+    assert_eq!(amounts(-1.0), [0.0, 0.0, 1.0, 2.0, 4.0]);
+    assert_eq!(amounts(0.5), [0.0, 0.5, 0.5, 1.0, 2.0]);
+    for unpadded in [0.0, f64::MAX, f64::MIN_POSITIVE / 16.0] {
+        assert_eq!(amounts(unpadded), [0.0; 5]);
+    }
 }
 
 #[cfg(feature = "serde")]

@@ -48,6 +48,63 @@ fn searches_and_routers() {
     });
 }
 
+/// Runs `call` with ever less memory to spare, until it fails.
+fn squeeze_until_failure<T>(call: impl Fn() -> Result<T, Error>) -> Result<T, Error> {
+    let mut ballast = Vec::new();
+    loop {
+        ballast.push(std::hint::black_box(Vec::<u8>::with_capacity(1 << 20)));
+        call()?;
+    }
+}
+
+fn squeeze_until_refused<T>(call: impl Fn() -> Result<T, Error>) {
+    assert_too_large(squeeze_until_failure(call));
+}
+
+#[test]
+fn the_labels_of_a_long_route() {
+    under_cap(MEGABYTES, || {
+        let stop = |node: usize| format!("{node:040}");
+        let chain =
+            SparseGraph::from_named_edges((1..30_000).map(|to| (stop(to - 1), stop(to), 1)));
+        let (chain, first, last) = (chain.unwrap(), stop(0), stop(29_999));
+        let tree = chain.search([&first]).unwrap();
+        squeeze_until_refused(|| chain.path(&first, &last));
+        squeeze_until_refused(|| tree.path(&last));
+    });
+}
+
+#[test]
+fn the_labels_of_a_long_cycle() {
+    under_cap(MEGABYTES, || {
+        let stop = |node: usize| format!("{:0200}", node % 15_000);
+        let ring =
+            SparseGraph::from_named_edges((0..15_000).map(|at| (stop(at), stop(at + 1), -1)));
+        let ring = ring.unwrap();
+        let failure = squeeze_until_failure(|| match ring.search([stop(0)]) {
+            Err(Error::NegativeCycle { labels, .. }) if labels.len() == 15_000 => Ok(()),
+            outcome => outcome.map(drop),
+        });
+        assert!(failure.unwrap_err().to_string().starts_with("negative cycle: 0 -> 1 -> 2 -> "));
+    });
+}
+
+#[test]
+fn the_big_integers_of_exact_sums() {
+    let chain = |nodes: usize, first: f64| {
+        let weight = move |to: usize| if to == 1 { first } else { 100.1 };
+        (1..nodes).map(move |to| (to - 1, to, weight(to)))
+    };
+    let sparse = |first: f64| SparseGraph::from_edges(12_000, chain(12_000, first));
+    under_cap(MEGABYTES, || {
+        squeeze_until_refused(|| sparse(1e-20)?.count_shortest_paths::<u8>(0, 11_999));
+        squeeze_until_refused(|| sparse(-1e-300)?.router()?.table(&[0; 33], &[11_999]));
+        squeeze_until_refused(|| sparse(-1e-300)?.for_each_row([0], |_, _| {}));
+        let pairs = || chain(150, 1e-300).map(|(from, to, km)| (from, to, (km, 1)));
+        squeeze_until_refused(|| Graph::from_edges(150, pairs())?.floyd_warshall());
+    });
+}
+
 #[test]
 fn endless_edges_and_sources() {
     under_cap(MEGABYTES, || {

@@ -4,6 +4,7 @@ use gridpaths::{Error, Graph, NamedGraph, SparseGraph};
 use num_bigint::BigUint;
 
 use crate::overflow::Foreign;
+use crate::own_rounding::Trip;
 use crate::{scramble, stopping_at, street_edges, streets};
 
 fn diamonds(count: usize) -> SparseGraph<u8> {
@@ -97,19 +98,74 @@ fn negative_edges_elsewhere_change_no_tie() -> Result<(), Error> {
 }
 
 #[test]
-fn a_zero_cycle_is_named_only_where_it_matters() -> Result<(), Error> {
+fn edges_of_weight_zero_make_simple_routes() -> Result<(), Error> {
+    let road = SparseGraph::from_edges(4, [(0, 1, 5), (1, 2, 0), (2, 3, 5)])?.to_undirected()?;
+    assert_eq!(road.count_shortest_paths::<u8>(0, 3)?, 1);
+    assert_eq!(road.betweenness()?, [0.0, 4.0, 4.0, 0.0]);
+
     let edges = [("a", "b", 1), ("b", "d", 2), ("a", "c", 2), ("c", "e", 0), ("e", "d", 1)];
     let graph = NamedGraph::from_undirected_edges(edges)?.to_sparse()?;
-    for error in
-        [graph.count_shortest_paths::<u8>("a", "d").unwrap_err(), graph.betweenness().unwrap_err()]
-    {
-        assert!(error.to_string().contains(r#"weight zero: "c" -> "e" -> "c""#), "{error}");
+    for (from, to, count) in [("a", "d", 2), ("d", "a", 2), ("c", "d", 1), ("e", "c", 1)] {
+        assert_eq!(graph.count_shortest_paths::<u8>(from, to)?, count);
     }
-    for (from, to) in [("a", "b"), ("c", "d"), ("d", "c")] {
-        assert_eq!(graph.count_shortest_paths::<u8>(from, to)?, 1);
+    Ok(())
+}
+
+/// A road from 0 to 2, and at 1 a clique of so many nodes whose edges weigh nothing.
+fn road_with_knot(size: usize) -> Result<SparseGraph<u8>, Error> {
+    let member = |index: usize| if index == 0 { 1 } else { index + 2 };
+    let clique = (0..size * size).map(|pair| (member(pair / size), member(pair % size), 0));
+    SparseGraph::from_edges(size + 2, clique.chain([(0, 1, 5), (1, 2, 5)]))
+}
+
+#[test]
+fn a_count_that_overflows_in_a_dead_end_is_harmless() -> Result<(), Error> {
+    let graph = road_with_knot(8)?;
+    assert_eq!(graph.count_shortest_paths::<u8>(0, 2)?, 1);
+    assert_eq!(graph.count_shortest_paths::<u16>(0, 3)?, 1957);
+    assert!(matches!(graph.count_shortest_paths::<u8>(0, 3), Err(Error::Overflow { .. })));
+    Ok(())
+}
+
+#[test]
+fn only_a_knot_with_too_many_ways_through_it_is_refused() -> Result<(), Error> {
+    let graph = road_with_knot(40)?;
+    for error in [graph.count_shortest_paths::<u128>(0, 3).err(), graph.betweenness().err()] {
+        let message = error.unwrap().to_string();
+        assert!(message.contains("over 1000000 ways") && message.contains(" -> "), "{message}");
     }
-    let routes: Vec<_> = graph.simple_paths("d", "a")?.collect::<Result<_, _>>()?;
-    assert!(routes.iter().map(|route| route.total).eq([3, 3]));
+    assert_eq!(graph.count_shortest_paths::<u8>(0, 1)?, 1);
+
+    let chain = SparseGraph::from_edges(50_000, (1..50_000).map(|to| (to - 1, to, 0)))?;
+    assert_eq!(chain.to_undirected()?.count_shortest_paths::<u8>(7, 49_000)?, 1);
+    Ok(())
+}
+
+#[test]
+fn very_many_routes_pass_through_a_knot() -> Result<(), Error> {
+    // Each joint of the diamonds is split into two nodes, with a free road between them.
+    let (count, diamonds) = (300, diamonds(300));
+    let twin = |node: usize| if node.is_multiple_of(3) { 3 * count + 1 + node / 3 } else { node };
+    let sides = diamonds.edges().map(|(from, to, weight)| (twin(from), to, weight));
+    let joints = (0..=count).flat_map(|at| [(3 * at, twin(3 * at), 0), (twin(3 * at), 3 * at, 0)]);
+    let graph = SparseGraph::from_edges(4 * count + 2, sides.chain(joints))?;
+    assert_eq!(graph.count_shortest_paths::<BigUint>(0, 3 * count)?, BigUint::from(1_u8) << count);
+    // All from the 1,161 nodes before it to the 40 after it, and from its twin to none but itself.
+    assert_eq!(graph.betweenness()?[twin(3 * 290)], 1161.0 * 40.0);
+    Ok(())
+}
+
+#[test]
+fn a_weight_that_a_sum_swallows_is_not_taken_for_zero() -> Result<(), Error> {
+    let km = |km: f64| Trip(km, 0);
+    let chain =
+        SparseGraph::from_edges(3, [(0, 1, km(1e20)), (1, 2, km(0.01))])?.to_undirected()?;
+    assert_eq!(
+        (chain.count_shortest_paths::<u8>(0, 2)?, chain.betweenness()?),
+        (1, vec![0.0, 2.0, 0.0])
+    );
+    let town = street_edges(9, |_, _| km(0.01)).chain([(81, 0, km(1e20))]);
+    assert_eq!(SparseGraph::from_edges(82, town)?.count_shortest_paths::<u32>(81, 80)?, 12_870);
     Ok(())
 }
 
@@ -122,9 +178,11 @@ fn foreign(node_count: usize, edges: &[(usize, usize, i8)]) -> Result<SparseGrap
 
 #[test]
 fn a_route_that_overflows_a_foreign_type_is_an_error_and_not_left_out() -> Result<(), Error> {
-    // The first search meets the sum in one, and only a detour does in the other.
+    // The first search meets the sum in the first two, and only a detour does in the last. No route
+    // can use the negative edge.
     for (edges, route) in [
         (&[(0, 1, 100), (1, 3, 100), (0, 3, 5)][..], &[0, 3][..]),
+        (&[(0, 1, 100), (1, 3, 100), (0, 3, 5), (2, 0, -1)], &[0, 3]),
         (&[(0, 1, 1), (0, 2, 100), (2, 1, 1), (1, 3, 100)], &[0, 1, 3]),
     ] {
         let graph = foreign(4, edges)?;

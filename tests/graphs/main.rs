@@ -3,11 +3,13 @@
 mod alternatives;
 mod building;
 mod cases;
+mod independence;
 mod negative;
 mod overflow;
 mod own_rounding;
 mod planning;
 mod progress;
+mod rounded_cycles;
 mod rounding;
 mod routing;
 mod weights;

@@ -12,7 +12,7 @@ const MANY: u64 = if cfg!(debug_assertions) { 2500 } else { 10_000 };
 /// A length and a number of legs.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-struct Trip(f64, u32);
+pub struct Trip(pub f64, pub u32);
 
 impl Weight for Trip {
     fn zero() -> Self {

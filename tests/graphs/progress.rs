@@ -85,6 +85,32 @@ fn the_callback_of_a_call_takes_the_place_of_its_graphs() -> Result<(), Error> {
     )
 }
 
+#[test]
+fn a_router_keeps_the_callback_of_its_graph() -> Result<(), Error> {
+    let (note, seen) = stopping_at(2.0);
+    let router = SparseGraph::from_edges(2, [(0, 1, 5)])?.with_progress(note).router()?;
+    assert_eq!(seen.try_iter().last(), Some(1.0));
+    router.table(&[0], &[1])?;
+    assert_eq!(seen.try_iter().last(), Some(1.0));
+    Ok(())
+}
+
+#[test]
+fn a_table_without_a_hierarchy_calls_back_within_its_first_row() -> Result<(), Error> {
+    let size = 20_000;
+    let edges = (0..8 * size)
+        .map(|edge| (edge / 8, crate::scramble(edge, 0) as usize % size, 1 + edge % 9));
+    let (note, seen) = stopping_at(2.0);
+    let router = SparseGraph::from_edges(size, edges)?.router()?.with_progress(note);
+    assert!(format!("{router:?}").contains("has_hierarchy: false"));
+    let stops: Vec<usize> = (0..64).collect();
+    for (sources, targets) in [(1, 1), (1, 64), (64, 1), (64, 64)] {
+        router.table(&stops[..sources], &stops[64 - targets..])?;
+        assert!(seen.try_iter().filter(|&done| done == 0.0).count() > 3, "{sources} x {targets}");
+    }
+    Ok(())
+}
+
 fn two_threads() -> rayon::ThreadPool {
     rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap()
 }

@@ -288,6 +288,16 @@ fn a_two_way_edit_is_judged_as_a_whole() -> Result<(), Error> {
 }
 
 #[test]
+fn a_two_way_edit_that_fails_keeps_parallel_edges() -> Result<(), Error> {
+    let graph = SparseGraph::from_edges(2, [(0, 1, 3), (0, 1, 5), (1, 0, 4), (1, 0, 6)])?;
+    let mut router = graph.router()?;
+    assert!(matches!(router.set_undirected_edge(0, 1, -1), Err(Error::NegativeCycle { .. })));
+    assert!(router.edges().eq(graph.edges()));
+    assert_eq!((router.distance(0, 1)?, router.distance(1, 0)?), (Some(3), Some(4)));
+    Ok(())
+}
+
+#[test]
 fn a_table_prints_under_its_own_headings_only() -> Result<(), Error> {
     let router = SparseGraph::from_named_edges([("a|b", "Zürich", 1.25)])?.router()?;
     let stops = ["a|b", "Zürich"];

@@ -72,7 +72,7 @@ impl Skeleton {
         if items > MOST_ITEMS {
             return Ok(None);
         }
-        let neighbours = without_directions(edges)?;
+        let neighbours = without_directions(edges, progress)?;
         let mut budget = Budget::new(items);
         let Some(order) = by_least_degree(&neighbours, |step| budget.pays_for(step), progress)?
         else {
@@ -216,8 +216,8 @@ impl Skeleton {
 }
 
 /// Each node's neighbours either way, once each, and without itself.
-fn without_directions(edges: &Lists<()>) -> Result<Lists<()>, Error> {
-    let reversed = edges.reversed()?;
+fn without_directions(edges: &Lists<()>, progress: &Progress<'_>) -> Result<Lists<()>, Error> {
+    let reversed = edges.reversed(progress)?;
     let mut neighbours = Lists::with_capacity(edges.len(), 2 * edges.entry_count())?;
     let mut last_seen = memory::filled(usize::MAX, edges.len())?;
     for node in 0..edges.len() {

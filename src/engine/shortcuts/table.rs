@@ -37,6 +37,7 @@ impl<L: Lane> Shortcuts<L> {
         sources: &[usize],
         targets: &[usize],
         is_reversed: bool,
+        progress: &Progress<'_>,
         sink: &Sink<'_, L::Value, Error>,
     ) -> Result<(), Error> {
         let new_row = || memory::filled(self.lane.none(), targets.len().next_multiple_of(L::WIDTH));
@@ -54,17 +55,20 @@ impl<L: Lane> Shortcuts<L> {
         let mut rows = memory::collect(sources.iter().map(line).zip(0..))?;
         rows.sort_unstable();
         let lines_per_panel = descent.edges.entry_count() + L::WIDTH * targets.len();
+        let workers = parallel::workers_for(
+            real(sources.len() / L::WIDTH) * real(lines_per_panel) * LINE_NANOS,
+        );
+        self.lane.ensure_room(workers * L::WIDTH * part.ranks.len())?;
         parallel::try_for_each(
-            parallel::workers_for(
-                real(sources.len() / L::WIDTH) * real(lines_per_panel) * LINE_NANOS,
-            ),
+            workers,
             rows.chunks(L::WIDTH),
             || Ok((Panel::new(self.lane, part.ranks.len())?, new_row()?)),
             |(panel, row), rows| {
-                let unwatched = Progress::default();
+                // The sink reports the rows.
+                let pulse = progress.part(0.0);
                 panel.start(rows.iter().map(|&(line, _)| line));
-                panel.climb(&ascent, &mut unwatched.ticker())?;
-                panel.descend(&descent, &mut unwatched.ticker())?;
+                panel.climb(&ascent, &mut pulse.ticker())?;
+                panel.descend(&descent, &mut pulse.ticker())?;
                 let lines = panel.lines();
                 rows.iter().enumerate().try_for_each(|(slot, &(_, index))| {
                     for (value, &column) in row.iter_mut().zip(&columns) {
@@ -102,6 +106,7 @@ impl<L: Lane> Shortcuts<L> {
     fn pass(&self, part: &Part, way: usize, ranks: Vec<usize>) -> Result<Pass<L::Value>, Error> {
         let skeleton = &*self.skeleton;
         let arc_count = ranks.iter().map(|&rank| skeleton.nodes[rank].arcs().len()).sum();
+        self.lane.ensure_room(arc_count)?;
         let mut edges = Lists::with_capacity(ranks.len(), arc_count)?;
         let mut nodes = memory::with_capacity(ranks.len())?;
         // The rank and the line at each depth, above the last node.

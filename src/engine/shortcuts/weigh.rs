@@ -22,6 +22,7 @@ impl<L: Lane> Shortcuts<L> {
         edges: &Lists<L::Value>,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
+        lane.ensure_room(2 * (edges.entry_count() + skeleton.arc_count))?;
         let mut own = [Vec::new(), Vec::new()];
         for from in 0..edges.len() {
             for (to, value) in edges.get(from) {
@@ -49,19 +50,27 @@ impl<L: Lane> Shortcuts<L> {
         Ok(shortcuts)
     }
 
-    /// Gives all edges from one node to another this value. After an error nothing has changed.
-    pub(crate) fn set_edge(
-        &mut self,
-        from: usize,
-        to: usize,
-        value: &L::Value,
-    ) -> Result<(), Error> {
-        let Some((way, mut rank, head)) = locate(&self.skeleton, from, to) else { return Ok(()) };
-        let depth = self.skeleton.nodes[rank as usize].depth;
-        let mut frontier = Frontier::new(self.lane, depth as usize)?;
-        let mut is_stale = memory::filled(false, depth as usize + 1)?;
-        self.ways[way].edges.set_values(rank as usize, head, value);
+    /// Gives all edges between each pair its value. After an error nothing has changed.
+    pub(crate) fn set_edges(&mut self, edges: &[(usize, usize, L::Value)]) -> Result<(), Error> {
+        let skeleton = Arc::clone(&self.skeleton);
+        let located = edges
+            .iter()
+            .filter_map(|(from, to, value)| Some((locate(&skeleton, *from, *to)?, value)));
+        let depths = located.clone().map(|((_, rank, _), _)| skeleton.nodes[rank as usize].depth);
+        let depth = depths.max().unwrap_or(0) as usize;
+        let mut frontier = Frontier::new(self.lane, depth)?;
+        let mut is_stale = memory::filled(false, depth + 1)?;
+        for ((way, rank, head), value) in located {
+            self.ways[way].edges.set_values(rank as usize, head, value);
+            self.mend_from(rank, &mut frontier, &mut is_stale);
+        }
+        Ok(())
+    }
 
+    /// Weighs a node again, and those of its ancestors that this affects.
+    fn mend_from(&mut self, mut rank: u32, frontier: &mut Frontier<L>, is_stale: &mut [bool]) {
+        let depth = self.skeleton.nodes[rank as usize].depth;
+        is_stale.fill(false);
         is_stale[depth as usize] = true;
         let mut highest_stale = depth;
         for depth in (0..=depth).rev() {
@@ -70,8 +79,7 @@ impl<L: Lane> Shortcuts<L> {
                 break;
             } else if is_stale[depth as usize] {
                 // A changed arc is in a triangle with each other one, and the lower head holds the third side.
-                let changed =
-                    self.weigh(rank, &mut frontier).min(node.arcs().len().saturating_sub(1));
+                let changed = self.weigh(rank, frontier).min(node.arcs().len().saturating_sub(1));
                 for &head in &self.skeleton.heads(&node)[..changed] {
                     is_stale[head as usize] = true;
                     highest_stale = highest_stale.min(head);
@@ -79,7 +87,6 @@ impl<L: Lane> Shortcuts<L> {
             }
             rank = node.parent;
         }
-        Ok(())
     }
 
     /// Finds the values of a node's arcs. None has changed past the returned number of them.

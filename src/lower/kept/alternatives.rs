@@ -3,10 +3,9 @@
 use super::routes::Kept;
 use super::{KeptCodec, Wanted};
 use crate::Error;
-use crate::engine::{Judge, Ranking, Search, SearchLists};
+use crate::engine::{Edge, Judge, Ranking, Search, SearchLists, TieGraph};
 use crate::kernel::Lane;
-use crate::lower::codec::{Targets, Value};
-use crate::support::lists::Lists;
+use crate::lower::codec::Targets;
 use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
 
@@ -14,7 +13,7 @@ pub(crate) trait Alternatives: Send + Sync {
     fn ranked(&self, from: usize, to: usize) -> Result<Box<dyn Ranked + '_>, Error>;
 
     /// See [`SearchLists::ties_between`].
-    fn ties_between(&self, from: usize, to: usize) -> Result<Lists<()>, Error>;
+    fn ties_between(&self, from: usize, to: usize) -> Result<TieGraph, Error>;
 
     fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error>;
 }
@@ -33,10 +32,11 @@ impl<C: KeptCodec> Alternatives for Simple<C, C::Lane> {
         let tree = self.finder.whole_search(from)?;
         self.check(&tree, Some(to))?;
         let ranking = Ranking::new(&self.finder, tree, to)?;
-        Ok(Box::new(Decoded { codec: &self.codec, ranking, from, to }))
+        let may_fall = self.codec.reaches_negative_edge(&self.finder, from)?;
+        Ok(Box::new(Decoded { codec: &self.codec, ranking, from, to, may_fall }))
     }
 
-    fn ties_between(&self, from: usize, to: usize) -> Result<Lists<()>, Error> {
+    fn ties_between(&self, from: usize, to: usize) -> Result<TieGraph, Error> {
         self.finder.ties_between(self, from, to)
     }
 
@@ -51,16 +51,17 @@ impl<C: KeptCodec> Judge<C::Lane> for Simple<C, C::Lane> {
         self.codec.check_dropped_sums(&self.finder, search, wanted)
     }
 
-    fn has_blur(&self) -> bool {
-        self.codec.has_blur()
+    fn has_tolerance(&self) -> bool {
+        self.codec.has_tolerance()
     }
 
-    fn stalls(&self, search: &Search<C::Lane>, from: usize, edge: &(u32, Value<C>)) -> bool {
-        self.codec.stalls(search, from, edge)
-    }
-
-    fn write_margins(&self, search: &Search<C::Lane>, margins: &mut [Value<C>]) {
-        self.codec.write_margins(search, margins);
+    fn append_near_ties(
+        &self,
+        search: &Search<C::Lane>,
+        ties: &mut Vec<Edge>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
+        self.codec.append_near_ties(&self.finder.edges, search, ties, progress)
     }
 }
 
@@ -69,6 +70,8 @@ struct Decoded<'a, C: KeptCodec> {
     ranking: Ranking<'a, C::Lane>,
     from: usize,
     to: usize,
+    /// Whether a sum can fall back into range after it has overflowed.
+    may_fall: bool,
 }
 
 impl<C: KeptCodec> Ranked for Decoded<'_, C> {
@@ -76,10 +79,7 @@ impl<C: KeptCodec> Ranked for Decoded<'_, C> {
         let Self { codec, from, to, .. } = *self;
         let path = self.ranking.next()?;
         // Without negative edges, a path whose sum was dropped comes after all that fit.
-        if self.ranking.has_dropped_sums()
-            && (path.is_none() || codec.lookahead().is_some())
-            && from != to
-        {
+        if self.ranking.has_dropped_sums() && (path.is_none() || self.may_fall) && from != to {
             return Err(Error::overflow(from, to));
         }
         let Some((total, nodes)) = path else { return Ok(None) };

@@ -13,8 +13,9 @@ pub(super) use searches::searcher;
 
 use super::codec::{Codec, Value};
 use crate::Error;
-use crate::engine::{Search, SearchLists, Skeleton};
+use crate::engine::{Edge, Search, SearchLists, Skeleton};
 use crate::kernel::Lane;
+use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
 use crate::weight::layout::{Family, Number};
@@ -40,12 +41,11 @@ pub(crate) trait Routes: Send + Sync {
         sink: &TableSink<'_>,
     ) -> Result<(), Error>;
 
-    /// Changes or closes edges that are there, unless their weight calls for another lane or other
-    /// potentials. It says whether it did.
-    fn set_edge(
+    /// Changes or closes the edges between some pairs, which must be there, unless the weight calls for
+    /// another lane or other potentials. It says whether it did, and otherwise has changed none.
+    fn set_edges(
         &mut self,
-        from: usize,
-        to: usize,
+        pairs: &[(usize, usize)],
         weight: Option<&dyn Weights>,
     ) -> Result<bool, Error>;
 
@@ -155,18 +155,30 @@ pub(super) trait KeptCodec: Codec + Clone {
     /// The value for a new weight of an edge, if all that has been prepared holds for it too.
     fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<Value<Self>>;
 
-    /// See [`Judge::has_blur`](crate::engine::Judge::has_blur).
-    fn has_blur(&self) -> bool {
+    /// See [`Judge::has_tolerance`](crate::engine::Judge::has_tolerance).
+    fn has_tolerance(&self) -> bool {
         false
     }
 
-    /// See [`Judge::stalls`](crate::engine::Judge::stalls). Without a blur, no such edge ties.
-    fn stalls(&self, _: &Search<Self::Lane>, _from: usize, _edge: &(u32, Value<Self>)) -> bool {
-        false
+    /// See [`Judge::append_near_ties`](crate::engine::Judge::append_near_ties).
+    fn append_near_ties(
+        &self,
+        _edges: &Lists<Value<Self>>,
+        _: &Search<Self::Lane>,
+        _ties: &mut Vec<Edge>,
+        _: &Progress<'_>,
+    ) -> Result<(), Error> {
+        Ok(())
     }
 
-    /// See [`Judge::write_margins`](crate::engine::Judge::write_margins).
-    fn write_margins(&self, _: &Search<Self::Lane>, _margins: &mut [Value<Self>]) {}
+    /// Whether a path from a node can meet an edge whose value is negative.
+    fn reaches_negative_edge(
+        &self,
+        _: &SearchLists<Self::Lane>,
+        _from: usize,
+    ) -> Result<bool, Error> {
+        Ok(false)
+    }
 
     /// Fails if a sum that a finished search has dropped could change what is wanted.
     fn check_dropped_sums(

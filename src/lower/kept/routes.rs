@@ -32,6 +32,7 @@ pub(super) trait Finder<C: Codec>: Clone + Send + Sync + 'static {
         from: usize,
         to: usize,
         wants_path: bool,
+        progress: &Progress<'_>,
     ) -> Result<(Value<C>, Vec<usize>), Error>;
 
     /// Rows are padded to whole lines. If it `is_reversed`, which needs a codec without a lookahead,
@@ -42,10 +43,12 @@ pub(super) trait Finder<C: Codec>: Clone + Send + Sync + 'static {
         sources: &[usize],
         targets: &[usize],
         is_reversed: bool,
+        progress: &Progress<'_>,
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error>;
 
-    fn set_edge(&mut self, from: usize, to: usize, value: &Value<C>) -> Result<(), Error>;
+    /// After an error nothing has changed.
+    fn set_edges(&mut self, edges: &[(usize, usize, Value<C>)]) -> Result<(), Error>;
 }
 
 pub(super) type ValueSink<'a, C> = Sink<'a, Value<C>, Error>;
@@ -70,6 +73,7 @@ impl<C: KeptCodec, F: Finder<C>> Kept<C, F> {
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error> {
         let Self { codec, finder } = self;
+        progress.advance(0.0)?;
         let fill_rows = |cell: &dyn Fn(usize, usize) -> Result<Value<C>, Error>| {
             let mut values = memory::filled(
                 codec.lane().none(),
@@ -84,22 +88,23 @@ impl<C: KeptCodec, F: Finder<C>> Kept<C, F> {
         };
         if sources.len().saturating_mul(targets.len()) <= F::FEW_PAIRS {
             return fill_rows(&|row, col| {
-                Ok(finder.pair(codec, sources[row], targets[col], false)?.0)
+                Ok(finder.pair(codec, sources[row], targets[col], false, progress)?.0)
             });
         } else if sources.len() < 2 * targets.len() || codec.lookahead().is_some() {
             progress.expect(real(sources.len()));
-            return finder.table(codec, sources, targets, false, &|row, values| {
+            return finder.table(codec, sources, targets, false, progress, &|row, values| {
                 sink(row, values)?;
                 progress.advance(1.0)
             });
         }
         progress.expect(real(targets.len()));
+        codec.lane().ensure_room(sources.len() * targets.len())?;
         let columns = Mutex::new(memory::filled(Vec::new(), targets.len())?);
         let keep = |col: usize, values: &[Value<C>]| {
             lock(&columns)[col] = memory::collect(values.iter().cloned())?;
             progress.advance(1.0)
         };
-        finder.table(codec, targets, sources, true, &keep).map_err(Error::reversed)?;
+        finder.table(codec, targets, sources, true, progress, &keep).map_err(Error::reversed)?;
         let columns = lock(&columns);
         fill_rows(&|row, col| Ok(columns[col][row].clone()))
     }
@@ -107,7 +112,7 @@ impl<C: KeptCodec, F: Finder<C>> Kept<C, F> {
 
 impl<C: KeptCodec, F: Finder<C>> Routes for Kept<C, F> {
     fn distance(&self, from: usize, to: usize, distances: &mut dyn Distances) -> Result<(), Error> {
-        let (value, _) = self.finder.pair(&self.codec, from, to, false)?;
+        let (value, _) = self.finder.pair(&self.codec, from, to, false, &Progress::default())?;
         if self.is_path(from, to, &value)? {
             self.codec.decode(from, Targets::From(to), &[value], distances);
         }
@@ -115,7 +120,7 @@ impl<C: KeptCodec, F: Finder<C>> Routes for Kept<C, F> {
     }
 
     fn path(&self, from: usize, to: usize) -> Result<Vec<usize>, Error> {
-        let (value, path) = self.finder.pair(&self.codec, from, to, true)?;
+        let (value, path) = self.finder.pair(&self.codec, from, to, true, &Progress::default())?;
         self.is_path(from, to, &value).map(|_| path)
     }
 
@@ -141,16 +146,19 @@ impl<C: KeptCodec, F: Finder<C>> Routes for Kept<C, F> {
         })
     }
 
-    fn set_edge(
+    fn set_edges(
         &mut self,
-        from: usize,
-        to: usize,
+        pairs: &[(usize, usize)],
         weight: Option<&dyn Weights>,
     ) -> Result<bool, Error> {
         // A lookahead that counts on a closed edge would take harmless sums for doubtful.
         let closed = self.codec.lookahead().is_none().then(|| self.codec.lane().none());
-        let value = weight.map_or(closed, |weight| self.codec.admit(from, to, weight));
-        value.map_or(Ok(false), |value| self.finder.set_edge(from, to, &value).map(|()| true))
+        let encode = |&(from, to): &(usize, usize)| {
+            let value = weight.map_or(closed.clone(), |weight| self.codec.admit(from, to, weight));
+            Some((from, to, value?))
+        };
+        let edges: Option<Vec<_>> = pairs.iter().map(encode).collect();
+        edges.map_or(Ok(false), |edges| self.finder.set_edges(&edges).map(|()| true))
     }
 
     fn boxed_clone(&self) -> Box<dyn Routes> {
@@ -168,6 +176,7 @@ impl<C: Codec> Finder<C> for Shortcuts<C::Lane> {
         from: usize,
         to: usize,
         wants_path: bool,
+        _: &Progress<'_>,
     ) -> Result<(Value<C>, Vec<usize>), Error> {
         if wants_path { self.route(from, to) } else { Ok((self.distance(from, to)?, Vec::new())) }
     }
@@ -178,12 +187,13 @@ impl<C: Codec> Finder<C> for Shortcuts<C::Lane> {
         sources: &[usize],
         targets: &[usize],
         is_reversed: bool,
+        progress: &Progress<'_>,
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error> {
-        self.table(sources, targets, is_reversed, sink)
+        self.table(sources, targets, is_reversed, progress, sink)
     }
 
-    fn set_edge(&mut self, from: usize, to: usize, value: &Value<C>) -> Result<(), Error> {
-        self.set_edge(from, to, value)
+    fn set_edges(&mut self, edges: &[(usize, usize, Value<C>)]) -> Result<(), Error> {
+        self.set_edges(edges)
     }
 }

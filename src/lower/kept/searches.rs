@@ -47,16 +47,17 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         from: usize,
         to: usize,
         wants_path: bool,
+        progress: &Progress<'_>,
     ) -> Result<(Value<C>, Vec<usize>), Error> {
         if const { !C::Lane::IS_OPAQUE } {
-            return self.lists.search_pair(from, to, wants_path);
+            return self.lists.search_pair(from, to, wants_path, progress);
         }
         let start = [(from, codec.lane().unit())];
         self.lists.search(
             start,
             None,
             |node, _| node == to,
-            &Progress::default(),
+            progress,
             |search| {
                 codec.check_dropped_sums(&self.lists, search, Wanted::Targets(&[to]))?;
                 let (value, mut path) = (search.distances()[to].clone(), Vec::new());
@@ -76,9 +77,10 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         sources: &[usize],
         targets: &[usize],
         is_reversed: bool,
+        progress: &Progress<'_>,
         sink: &ValueSink<'_, C>,
     ) -> Result<(), Error> {
-        let lists = if is_reversed { self.lists.reversed()? } else { &self.lists };
+        let lists = if is_reversed { self.lists.reversed(progress)? } else { &self.lists };
         let (lane, mut wanted) = (codec.lane(), Set::try_new(lists.edges.len())?);
         for &to in targets {
             bits::insert(&mut wanted, to);
@@ -97,7 +99,7 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
             row.iter_mut().zip(targets).for_each(|(value, &to)| value.clone_from(&all[to]));
         };
         if const { C::Lane::HAS_BATCHES }
-            && lists.write_rows_in_batches(sources, countdown(), &|index, all| {
+            && lists.write_rows_in_batches(sources, countdown(), progress, &|index, all| {
                 let mut row = new_row()?;
                 pick(&mut row, all);
                 sink(index, &row)
@@ -105,8 +107,10 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         {
             return Ok(());
         }
+        let workers = lists.workers_for(sources.len());
+        lists.ensure_room_for_searches(workers.min(sources.len()))?;
         parallel::try_for_each(
-            lists.workers_for(sources.len()),
+            workers,
             sources.iter().enumerate(),
             new_row,
             |row, (index, &from)| {
@@ -115,7 +119,7 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
                     [(from, lane.unit())],
                     None,
                     |node, _| is_last(node),
-                    &Progress::default(),
+                    progress,
                     |search| {
                         pick(row, search.distances());
                         codec.check_dropped_sums(lists, search, Wanted::Targets(targets))
@@ -126,8 +130,10 @@ impl<C: KeptCodec> Finder<C> for Searches<C::Lane> {
         )
     }
 
-    fn set_edge(&mut self, from: usize, to: usize, value: &Value<C>) -> Result<(), Error> {
-        self.lists.set_edge(from, to, value);
+    fn set_edges(&mut self, edges: &[(usize, usize, Value<C>)]) -> Result<(), Error> {
+        for (from, to, value) in edges {
+            self.lists.set_edge(*from, *to, value);
+        }
         Ok(())
     }
 }

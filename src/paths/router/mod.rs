@@ -43,7 +43,8 @@ pub struct Router<W, N = Numbers> {
 }
 
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
-    /// Prepares a [`Router`]. It needs no coordinates and no settings.
+    /// Prepares a [`Router`]. It needs no coordinates and no settings, and keeps the graph's
+    /// [progress callback](Self::with_progress) for its tables.
     ///
     /// # Errors
     ///
@@ -72,7 +73,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         let numbered = progress
             .follow(|progress| Numbered::new(self.adjacency(), &[], hierarchy, tuning, progress))
             .map_err(|error| self.naming.explain(error))?;
-        Ok(Router { numbered, naming: Arc::clone(&self.naming), watcher: Watcher::default() })
+        Ok(Router { numbered, naming: Arc::clone(&self.naming), watcher: self.watcher.clone() })
     }
 }
 
@@ -169,18 +170,13 @@ impl<W: Weight, N: Naming> Router<W, N> {
         N: Finds<A> + Finds<B>,
     {
         let (from, to) = self.pairs().ends(&from, &to)?;
-        self.set_checked(from, to, weight, Numbered::set_edge)
+        self.set_checked(&[(from, to)], &weight)
     }
 
-    fn set_checked(
-        &mut self,
-        from: usize,
-        to: usize,
-        weight: W,
-        set: impl FnOnce(&mut Numbered<W>, usize, usize, Option<W>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        check_edge(self.node_count(), from, to, &weight)
-            .and_then(|is_edge| set(&mut self.numbered, from, to, is_edge.then_some(weight)))
+    fn set_checked(&mut self, pairs: &[(usize, usize)], weight: &W) -> Result<(), Error> {
+        let (from, to) = pairs[0];
+        check_edge(self.node_count(), from, to, weight)
+            .and_then(|is_edge| self.numbered.set_edges(pairs, is_edge.then_some(weight)))
             .map_err(|error| self.naming.explain(error))
     }
 
@@ -204,14 +200,14 @@ impl<W: Weight, N: Naming> Router<W, N> {
     {
         let (from, to) = self.pairs().ends(&from, &to)?;
         let weight = self.numbered.edge(from, to);
-        self.numbered.set_edge(from, to, None).map(|()| weight)
+        self.numbered.set_edges(&[(from, to)], None).map(|()| weight)
     }
 
     /// [`set_edge`](Self::set_edge) in both directions, as to open a two-way road again.
     ///
     /// # Errors
     ///
-    /// Those of [`set_edge`](Self::set_edge). Unless memory runs out, no distance has then changed.
+    /// Those of [`set_edge`](Self::set_edge). After an error the router is unchanged.
     ///
     /// ```
     /// let mut router = gridpaths::SparseGraph::from_edges(2, [(0, 1, 5)])?.router()?;
@@ -224,7 +220,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
         N: Finds<A> + Finds<B>,
     {
         let (a, b) = self.pairs().ends(&a, &b)?;
-        self.set_checked(a, b, weight, Numbered::set_both_ways)
+        self.set_checked(&[(a, b), (b, a)], &weight)
     }
 
     /// [`remove_edge`](Self::remove_edge) in both directions, which closes a two-way road. It returns
@@ -246,7 +242,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     {
         let (a, b) = self.pairs().ends(&a, &b)?;
         let weights = [self.numbered.edge(a, b), self.numbered.edge(b, a)];
-        self.numbered.set_both_ways(a, b, None).map(|()| weights)
+        self.numbered.set_edges(&[(a, b), (b, a)], None).map(|()| weights)
     }
 
     /// The graph as it is now, with all its nodes, for the calls that a router lacks. It takes

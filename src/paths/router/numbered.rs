@@ -110,72 +110,62 @@ impl<W: Weight> Numbered<W> {
         edges.filter_map(|(from, to, weight)| Some((from as usize, to as usize, weight.clone()?)))
     }
 
-    pub(super) fn set_both_ways(
+    /// Puts one edge of this weight, or none, in place of all between each of a few pairs. After an
+    /// error nothing has changed.
+    pub(super) fn set_edges(
         &mut self,
-        a: usize,
-        b: usize,
-        weight: Option<W>,
+        pairs: &[(usize, usize)],
+        weight: Option<&W>,
     ) -> Result<(), Error> {
-        // The lighter way changes first, as its old weight could close a cycle with the other's new one.
-        let (first, second, former) = match (self.edge(a, b), self.edge(b, a)) {
-            (Some(there), back) if back.as_ref().is_none_or(|back| there < *back) => {
-                ((a, b), (b, a), Some(there))
-            }
-            (_, back) => ((b, a), (a, b), back),
+        let mut pairs = pairs.to_vec();
+        pairs.dedup();
+        pairs.retain(|&(from, to)| weight.is_some() || self.edge(from, to).is_some());
+        let has_place = |&(from, to): &(usize, usize)| {
+            self.edges.get(from).iter().any(|&(head, _)| head == id(to))
         };
-        self.set_edge(first.0, first.1, weight.clone())?;
-        self.set_edge(second.0, second.1, weight).or_else(|error| {
-            self.set_edge(first.0, first.1, former)?;
-            Err(error)
-        })
-    }
-
-    pub(super) fn set_edge(
-        &mut self,
-        from: usize,
-        to: usize,
-        weight: Option<W>,
-    ) -> Result<(), Error> {
-        let has_place = self.edges.get(from).iter().any(|&(head, _)| head == id(to));
-        let slot = weight.as_slice();
-        if has_place
-            && self.routes.set_edge(from, to, weight.is_some().then_some(&slot as &dyn Weights))?
-        {
+        let slot = weight.map(std::slice::from_ref);
+        let erased = slot.as_ref().map(|slot| slot as &dyn Weights);
+        let is_mended = pairs.is_empty()
+            || (pairs.iter().all(has_place) && self.routes.set_edges(&pairs, erased)?);
+        if !is_mended {
+            *self = self.prepared_with(&pairs, weight)?;
+            return Ok(());
+        }
+        for (from, to) in pairs {
             // Of parallel edges, only the first stays open.
-            let mut weight = weight;
+            let mut weight = weight.cloned();
             self.edges.values_mut(from, id(to)).for_each(|held| *held = weight.take());
-        } else if weight.is_some() || self.edge(from, to).is_some() {
-            let (mut open, mut closed) =
-                (memory::with_capacity(self.edges.entry_count() + 1)?, Vec::new());
-            for (tail, head, held) in
-                self.edges.edges().filter(|&(tail, head, _)| (tail, head) != (id(from), id(to)))
-            {
-                match held {
-                    Some(held) => open.push((tail, head, held.clone())),
-                    None => memory::push(&mut closed, (tail, head))?,
-                }
-            }
-            match weight {
-                Some(weight) => open.push((id(from), id(to), weight)),
-                None => memory::push(&mut closed, (id(from), id(to)))?,
-            }
-            closed.sort_unstable();
-            let graph = SparseGraph::from_checked_edges(self.edges.len(), open)?;
-            let hierarchy = match &self.skeleton {
-                Some(skeleton) if skeleton.joins(from, to) => Hierarchy::On(Arc::clone(skeleton)),
-                Some(_) => Hierarchy::IfCheap,
-                // One more edge will not give a graph the separators that it lacks.
-                None => Hierarchy::Without,
-            };
-            *self = Self::new(
-                graph.adjacency(),
-                &closed,
-                hierarchy,
-                self.tuning,
-                &Progress::default(),
-            )?;
         }
         Ok(())
+    }
+
+    /// A new router with that edit.
+    fn prepared_with(&self, pairs: &[(usize, usize)], weight: Option<&W>) -> Result<Self, Error> {
+        let unchanged = self
+            .edges
+            .edges()
+            .filter(|&(from, to, _)| !pairs.contains(&(from as usize, to as usize)));
+        let unchanged = unchanged.map(|(from, to, held)| (from, to, held.as_ref()));
+        let changed = pairs.iter().map(|&(from, to)| (id(from), id(to), weight));
+        let (mut open, mut closed) =
+            (memory::with_capacity(self.edges.entry_count() + pairs.len())?, Vec::new());
+        for (from, to, weight) in unchanged.chain(changed) {
+            match weight {
+                Some(weight) => open.push((from, to, weight.clone())),
+                None => memory::push(&mut closed, (from, to))?,
+            }
+        }
+        closed.sort_unstable();
+        let graph = SparseGraph::from_checked_edges(self.edges.len(), open)?;
+        let hierarchy = match &self.skeleton {
+            Some(skeleton) if pairs.iter().all(|&(from, to)| skeleton.joins(from, to)) => {
+                Hierarchy::On(Arc::clone(skeleton))
+            }
+            Some(_) => Hierarchy::IfCheap,
+            // One more edge will not give a graph the separators that it lacks.
+            None => Hierarchy::Without,
+        };
+        Self::new(graph.adjacency(), &closed, hierarchy, self.tuning, &Progress::default())
     }
 }
 
@@ -201,7 +191,7 @@ mod tests {
         let mut router = chain.router()?.numbered;
         let first = router.skeleton.clone().unwrap();
         for (from, to, weight, is_kept) in [(7, 8, -1, true), (9, 8, 5, true), (0, 150, 5, false)] {
-            router.set_edge(from, to, Some(weight))?;
+            router.set_edges(&[(from, to)], Some(&weight))?;
             assert_eq!(Arc::ptr_eq(&first, router.skeleton.as_ref().unwrap()), is_kept);
         }
         Ok(())

@@ -7,7 +7,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::config;
-use super::oracle::{distances, weights_along};
+use super::oracle::distances;
 use crate::{Checked, Distance, Error, Graph, SparseGraph, Weight};
 
 type Edges = Vec<(usize, usize, i32)>;
@@ -72,10 +72,6 @@ fn assert_alternatives<W: Weight + Debug>((size, edges): &(usize, Edges), scale:
             errors.iter().all(|error| matches!(error, Some(Error::NegativeCycle { .. })))
         );
     }
-    let assert_zero_cycle = |error: Error| {
-        let Error::ZeroCycle { cycle, .. } = error else { panic!("{error}") };
-        assert!(cycle.len() > 1 && weights_along(&graph, &cycle, true).iter().sum::<i32>() == 0);
-    };
 
     let mut shares = vec![0.0; *size];
     for (from, to) in (0..*size).flat_map(|from| (0..*size).map(move |to| (from, to))) {
@@ -83,9 +79,7 @@ fn assert_alternatives<W: Weight + Debug>((size, edges): &(usize, Edges), scale:
         assert_ranking(&sparse, from, to, &paths, scale);
         let tied = &paths[..paths.partition_point(|path| path.0 == paths[0].0)];
         let count = u32::try_from(tied.len()).unwrap();
-        sparse
-            .count_shortest_paths::<u32>(from, to)
-            .map_or_else(assert_zero_cycle, |found| assert_eq!(found, count));
+        assert_eq!(sparse.count_shortest_paths::<u32>(from, to), Ok(count));
         for &node in
             tied.iter().flat_map(|(_, nodes)| nodes).filter(|&&node| node != from && node != to)
         {
@@ -96,12 +90,11 @@ fn assert_alternatives<W: Weight + Debug>((size, edges): &(usize, Edges), scale:
         sparse.betweenness(),
         SparseGraph::from_edges(*size, scaled.rev()).unwrap().betweenness()
     );
-    sparse.betweenness().map_or_else(assert_zero_cycle, |found| {
-        assert!(
-            found.iter().zip(&shares).all(|(found, share)| (found - share).abs() < 1e-9),
-            "{found:?}, not {shares:?}"
-        );
-    });
+    let found = sparse.betweenness().unwrap();
+    assert!(
+        found.iter().zip(&shares).all(|(found, share)| (found - share).abs() < 1e-9),
+        "{found:?}, not {shares:?}"
+    );
 }
 
 fn assert_ranking<W: Weight + Debug>(
@@ -129,7 +122,7 @@ fn rounded(value: f64) -> i32 {
 }
 
 fn small() -> impl Strategy<Value = i32> + Clone {
-    prop_oneof![30 => 1..4, 3 => Just(0), 1 => Just(-1)]
+    prop_oneof![20 => 1..4, 12 => Just(0), 1 => Just(-1)]
 }
 
 proptest! {

@@ -174,3 +174,39 @@ fn known_alternatives_and_most_central_nodes() -> Result<(), gridpaths::Error> {
     }
     Ok(())
 }
+
+#[test]
+#[ignore = "needs GRIDPATHS_DATA"]
+fn each_task_of_a_schedule_in_tenths_can_be_fixed_in_turn() -> Result<(), gridpaths::Error> {
+    let lags = io::read(data("graphs/ubo100_lags.csv"))?.to_graph::<i32>()?;
+    let tenths = lags.edges().map(|(from, to, lag)| (from, to, f64::from(lag) / 10.0));
+    let unfixed = gridpaths::NamedGraph::from_edges(tenths)?.floyd_warshall()?;
+    let (whole, mut schedule) = (lags.floyd_warshall()?, unfixed.clone());
+    for task in (1..=101).map(|task: usize| task.to_string()) {
+        let earliest = f64::from(-whole.distance(&task[..], "0")?.unwrap()) / 10.0;
+        for paths in [&mut unfixed.clone(), &mut schedule] {
+            let start = -paths.distance(&task[..], "0")?.unwrap();
+            assert!((start - earliest).abs() < 1e-12, "{task}: {start}");
+            assert!(paths.add_edge("0", &task, start - 1e-6).is_err());
+            paths.add_edge("0", &task, start)?;
+        }
+    }
+    Ok(())
+}
+
+/// Its minutes must tie as the same in whole hundredths do.
+#[test]
+#[ignore = "needs GRIDPATHS_DATA"]
+fn a_network_with_roads_of_no_length_has_its_betweenness() -> Result<(), gridpaths::Error> {
+    let file = io::ReadOptions::new().columns(["from", "to", "minutes"]);
+    let roads = file.read(data("graphs/chicago_sketch.csv"))?.to_sparse::<f64>()?;
+    let hundredths = roads.edges().map(|(from, to, minutes)| (from, to, (minutes * 100.0).round()));
+    let exact = gridpaths::SparseGraph::from_named_edges(hundredths)?;
+    let (shares, exact_shares) = (roads.betweenness()?, exact.betweenness()?);
+    for (label, share) in roads.labels().iter().zip(shares) {
+        assert!((share - exact_shares[exact.labels().node(label)?]).abs() < 1e-6, "{label}");
+        // A zone is a dead end.
+        assert!(label.parse::<u32>().unwrap() > 387 || share == 0.0);
+    }
+    Ok(())
+}
