@@ -130,12 +130,12 @@ mod pipeline {
         let mut stages: Vec<_> = strips.iter_mut().map(stage).collect();
         stages[0].waiting = blocks.take(BLOCKS_PER_STRIP * stages.len()).collect();
         let pipeline = Mutex::new(Pipeline { stages, blocks, finish, failure: None });
-        rayon::in_place_scope(|scope| work(scope, &pipeline, advance, 0));
+        rayon_core::in_place_scope(|scope| work(scope, &pipeline, advance, 0));
         lock(&pipeline).failure.take().map_or(Ok(()), Err)
     }
 
     fn work<'s, S: Send, B: Send, E: Send>(
-        scope: &rayon::Scope<'s>,
+        scope: &rayon_core::Scope<'s>,
         pipeline: &'s Mutex<Pipeline<'_, S, B, E>>,
         advance: &'s (dyn Fn(&mut S, &mut B) + Sync),
         mut near: usize,

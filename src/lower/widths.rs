@@ -19,6 +19,9 @@ use crate::weight::erased::Distances;
 use crate::weight::layout::Family;
 use crate::{Error, Graph, Weight};
 
+/// The time of sorting, for each width.
+const SORTING_NANOS: f64 = 20.0;
+
 /// Runs a task on each width's distance below the greatest, unless they must be [`ranked`] first.
 pub(crate) fn run_on_keys<W: Weight>(
     graph: Adjacency<'_, W>,
@@ -71,7 +74,7 @@ pub(crate) fn ranked<W: Weight>(graph: &Graph<W>) -> Result<(Graph<u32>, Vec<W>)
     }
     let mut edges = memory::with_capacity(edge_count)?;
     graph.edges().for_each(|(from, to, width)| edges.push((width, id(from), id(to))));
-    parallel::sort_by(&mut edges, |a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
+    sort_by_width(&mut edges, parallel::workers_for(parallel::real(edge_count) * SORTING_NANOS))?;
 
     let mut ranks = memory::zeroed(0, size * size, || format!("the ranks for {size} nodes"))?;
     let mut distinct = Vec::new();
@@ -82,6 +85,19 @@ pub(crate) fn ranked<W: Weight>(graph: &Graph<W>) -> Result<(Graph<u32>, Vec<W>)
         ranks[from as usize * size + to as usize] = id(distinct.len() - 1);
     }
     Ok((graph.with_weights(ranks)?, distinct))
+}
+
+/// Splits the edges at their median width, for as long as there are workers to sort the halves.
+fn sort_by_width<W: Weight>(edges: &mut [(W, u32, u32)], workers: usize) -> Result<(), Error> {
+    let by_width =
+        |a: &(W, u32, u32), b: &(W, u32, u32)| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal);
+    if workers < 2 || edges.is_empty() {
+        edges.sort_unstable_by(by_width);
+        return Ok(());
+    }
+    let (narrow, _, wide) = edges.select_nth_unstable_by(edges.len() / 2, by_width);
+    let sort = |(): &mut (), half| sort_by_width(half, workers.div_ceil(2));
+    parallel::try_for_each(2, [narrow, wide].into_iter(), || Ok(()), sort)
 }
 
 /// For whole widths.

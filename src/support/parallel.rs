@@ -7,7 +7,7 @@ use std::thread::{self, ThreadId};
 /// The number of threads that work may be spread over.
 pub(crate) fn thread_count() -> usize {
     #[cfg(feature = "parallel")]
-    return rayon::current_num_threads();
+    return rayon_core::current_num_threads();
     #[cfg(not(feature = "parallel"))]
     1
 }
@@ -158,7 +158,7 @@ impl<T> Spares<T> {
 fn run_copies(copies: usize, worker: &(dyn Fn() + Sync)) {
     #[cfg(feature = "parallel")]
     if copies > 1 {
-        return rayon::in_place_scope(|scope| {
+        return rayon_core::in_place_scope(|scope| {
             for _ in 1..copies {
                 scope.spawn(|_| worker());
             }
@@ -166,17 +166,6 @@ fn run_copies(copies: usize, worker: &(dyn Fn() + Sync)) {
         });
     }
     (0..copies).for_each(|_| worker());
-}
-
-/// Sorts in place, with equal items in any order.
-pub(crate) fn sort_by<T: Send>(
-    items: &mut [T],
-    compare: impl Fn(&T, &T) -> std::cmp::Ordering + Sync,
-) {
-    #[cfg(feature = "parallel")]
-    rayon::slice::ParallelSliceMut::par_sort_unstable_by(items, compare);
-    #[cfg(not(feature = "parallel"))]
-    items.sort_unstable_by(compare);
 }
 
 /// Locks `mutex`. Poison is ignored, because the panic behind it reaches the caller anyway.
