@@ -48,7 +48,7 @@ pub(crate) use shortcuts::{Shortcuts, Skeleton};
 pub(crate) use tie_graph::{Edge, KnotPaths, MOST_PATHS_IN_KNOT, TieGraph};
 pub(crate) use ties::Judge;
 
-use crate::kernel::{self, Lane};
+use crate::kernel::{self, Lane, VectorLane};
 use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::{Error, Weight};
@@ -187,19 +187,14 @@ macro_rules! engines {
 }
 
 engines! {
-    impl for kernel::SumU8;
-    impl for kernel::SumU16;
-    impl for kernel::SumU32;
-    impl for kernel::SumU64;
+    impl for VectorLane<u8>;
+    impl for VectorLane<u16>;
+    impl for VectorLane<u32>;
+    impl for VectorLane<u64>;
+    impl for VectorLane<f32>;
+    impl for VectorLane<f64>;
     impl for kernel::SumU128;
     impl for kernel::SumBig;
-    impl for kernel::SumF32;
-    impl for kernel::SumF64;
-    impl for kernel::UpwardF32;
-    impl for kernel::UpwardF64;
-    impl for kernel::BottleneckU8;
-    impl for kernel::BottleneckU16;
-    impl for kernel::BottleneckU32;
     impl<W> for kernel::CheckedSum<W>;
 }
 
@@ -232,5 +227,5 @@ fn run<L: Lane>(
         }
     };
     let simd = if L::IS_VECTOR && method != Method::Search { lane.simd().name() } else { "scalar" };
-    Ok(Plan { method, lane: L::NAME, simd, core_size })
+    Ok(Plan { method, lane: lane.name(), simd, core_size })
 }

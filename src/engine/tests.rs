@@ -8,18 +8,21 @@ use super::pair::erase_loops;
 use super::ring::Ring;
 use super::sweep::Sweep;
 use super::{BUCKETS, Method, SearchLists};
-use crate::kernel::{CheckedSum, Simd, Sum, SumU32};
+use crate::kernel::{CheckedSum, Simd, Sum, SumU32, VectorLane};
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
 
 const NODES: usize = 2000;
 
 /// All nodes are a few edges from each other.
-fn shallow(heaviest: u32) -> SearchLists<SumU32> {
+fn shallow(heaviest: u32) -> SearchLists<VectorLane<u32>> {
     let mut random = fastrand::Rng::with_seed(1);
     let edges = (0..6 * NODES)
         .map(|edge| (id(edge % NODES), id(random.usize(..NODES)), random.u32(1..=heaviest)));
-    SearchLists::of(SumU32(Simd::detect()), Lists::from_edges(NODES, edges.collect()).unwrap())
+    SearchLists::of(
+        SumU32::lane(Simd::detect()),
+        Lists::from_edges(NODES, edges.collect()).unwrap(),
+    )
 }
 
 #[test]

@@ -28,8 +28,6 @@ pub(crate) type Winners<V> = ([V; RUN], [u32; RUN]);
 pub(crate) trait Lane: Copy + Send + Sync + 'static {
     type Value: Clone + Send + Sync;
 
-    /// The name that a plan reports.
-    const NAME: &'static str = "generic";
     /// The values in a line. At least 16, and a power of two.
     const WIDTH: usize = 16;
     /// The pivots in a block of the dense driver. Scalar sums are slow next to memory, so for them
@@ -53,8 +51,13 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// Whether it takes batches of sources along the edges.
     const HAS_BATCHES: bool = Self::IS_VECTOR && !Self::IS_SIGNED;
 
-    /// Whether its values are [`whole`](Self::whole) numbers.
+    /// Whether its values order as [`whole`](Self::whole) numbers do.
     const IS_WHOLE: bool = false;
+
+    /// The name that a plan reports.
+    fn name(self) -> &'static str {
+        "generic"
+    }
 
     /// No path. Nothing is worse, and combining keeps it.
     fn none(self) -> Self::Value;

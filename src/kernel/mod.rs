@@ -5,21 +5,24 @@
 
 mod aligned;
 pub(crate) mod bit_lines;
+mod element;
 mod lane;
 mod scalar_lanes;
 pub(crate) mod scan;
 mod semiring;
+mod semirings;
 mod simd;
 #[cfg(test)]
 mod tests;
 mod vector;
-mod vector_lanes;
+mod vector_lane;
 
 pub(crate) use aligned::Aligned;
 pub(crate) use lane::{Lane, RUN, SWEPT_NODE_STEPS, TILE_ROWS};
 pub(crate) use scalar_lanes::{CappedSum, CheckedSum, Sum, SumBig, SumU128};
-pub(crate) use simd::Simd;
-pub(crate) use vector_lanes::{
+pub(crate) use semirings::{
     BottleneckU8, BottleneckU16, BottleneckU32, SumF32, SumF64, SumU8, SumU16, SumU32, SumU64,
     UpwardF32, UpwardF64,
 };
+pub(crate) use simd::Simd;
+pub(crate) use vector_lane::VectorLane;

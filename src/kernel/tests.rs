@@ -6,6 +6,7 @@ use fearless_simd::dispatch;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
+use super::element::{Element, Operation};
 use super::semiring::Semiring;
 use super::vector::{CAREFUL_DEPTH, tiled_product};
 use super::*;
@@ -18,7 +19,6 @@ struct Plain<L>(L);
 impl<L: Lane> Lane for Plain<L> {
     type Value = L::Value;
 
-    const NAME: &'static str = L::NAME;
     const WIDTH: usize = L::WIDTH;
     const DEPTH: usize = L::DEPTH;
     const RELAX_NANOS: f64 = L::RELAX_NANOS;
@@ -41,49 +41,55 @@ impl<L: Lane> Lane for Plain<L> {
 }
 
 /// `slack` gives the most that a product may hold where the plain one holds its argument.
-fn check<L, V>(lane_at: fn(Simd) -> L, values: impl Strategy<Value = V>, slack: fn(V) -> V)
-where
-    L: Lane<Value = V> + Semiring<Element = V>,
-    V: Copy + PartialOrd + Debug,
-{
+fn check<R: Semiring<Element = V>, V: Element + Debug>(
+    semiring: &'static R,
+    values: impl Strategy<Value = V>,
+    slack: fn(V) -> V,
+) {
+    let lane_at = |simd| VectorLane::new(semiring, simd);
     let config = Config {
         cases: 6,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
     };
-    let palette = prop::collection::vec(prop_oneof![3 => values, 1 => Just(L::NONE)], 61);
+    let palette = prop::collection::vec(prop_oneof![3 => values, 1 => Just(R::NONE)], 61);
     let result = TestRunner::new(config).run(&(palette, 1..40_usize), |(palette, depth)| {
         let fill = |len: usize, seed: usize| {
             (0..len).map(|at| palette[(at * seed + at / 61) % 61]).collect::<Vec<V>>()
         };
         for simd in Simd::all() {
-            check_product(lane_at(simd), simd, depth, &fill, slack);
+            check_product::<R, V>(lane_at(simd), simd, depth, &fill, slack);
             check_lists(lane_at(simd), &fill);
             check_layout(lane_at(simd), &fill);
+            if R::OPERATION != Operation::Bottleneck {
+                let runs: Vec<_> = (0..4).zip(fill(4, 15)).collect();
+                let (lane, values) = (lane_at(simd), fill(2 * RUN, 13));
+                assert_eq!(
+                    lane.best_of_runs(&runs, &values, 5),
+                    Plain(lane).best_of_runs(&runs, &values, 5)
+                );
+            }
         }
         Ok(())
     });
     result.unwrap();
 }
 
-fn check_product<L, V>(
-    lane: L,
+fn check_product<R: Semiring<Element = V>, V: Element + Debug>(
+    lane: VectorLane<V>,
     simd: Simd,
     depth: usize,
     fill: &impl Fn(usize, usize) -> Vec<V>,
     slack: fn(V) -> V,
-) where
-    L: Lane<Value = V> + Semiring<Element = V>,
-    V: Copy + PartialOrd + Debug,
-{
-    let rows = 2 * TILE_ROWS;
-    let (left, right) = (fill(rows * depth, 3), fill(depth * L::WIDTH, 5));
-    let [mut expected, mut native, mut tall] = [(); 3].map(|()| fill(rows * L::WIDTH, 7));
+) {
+    let (rows, width) = (2 * TILE_ROWS, VectorLane::<V>::WIDTH);
+    let (left, right) = (fill(rows * depth, 3), fill(depth * width, 5));
+    let [mut expected, mut native, mut tall] = [(); 3].map(|()| fill(rows * width, 7));
     Plain(lane).product(&mut expected, &left, &right);
     lane.product(&mut native, &left, &right);
     // The tile of AVX-512, so that a machine without it still checks the shape.
-    dispatch!(simd.0, simd => tiled_product::<_, L, 8, 2>(simd, &mut tall, &left, &right));
+    dispatch!(simd.0, simd => tiled_product::<_, R, 8, 2>(simd, &mut tall, &left, &right));
     assert_eq!(&native, if depth <= CAREFUL_DEPTH { &expected } else { &tall });
     for (found, expected) in tall.into_iter().zip(expected) {
         assert!(
@@ -114,9 +120,7 @@ fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
         terms.push((0..id(count)).zip(fill(count, 11 + count))).unwrap();
     }
     let lines = fill(6 * L::WIDTH, 13);
-    let runs = terms.get(4);
-    assert_eq!(lane.best_of_runs(runs, &lines, 5), Plain(lane).best_of_runs(runs, &lines, 5));
-    for is_backward in [false, true] {
+    for is_backward in [false, true].into_iter().filter(|_| L::HAS_BATCHES) {
         let [mut ours, mut plain] =
             [(); 2].map(|()| (lines.clone(), [false, true, true, false, true]));
         assert_eq!(
@@ -152,10 +156,10 @@ fn check_layout<L: Lane<Value: Copy + PartialEq + Debug>>(
 
 #[test]
 fn whole_sums() {
-    check(SumU8, any::<u8>(), |same| same);
-    check(SumU16, any::<u16>(), |same| same);
-    check(SumU32, 0..SumU32::NONE, |same| same);
-    check(SumU64, prop_oneof![0..9_u64, 0..SumU64::NONE], |same| same);
+    check(&SumU8, any::<u8>(), |same| same);
+    check(&SumU16, any::<u16>(), |same| same);
+    check(&SumU32, 0..SumU32::NONE, |same| same);
+    check(&SumU64, prop_oneof![0..9_u64, 0..SumU64::NONE], |same| same);
 }
 
 /// Audio and game hosts set this mode on their threads.
@@ -175,28 +179,30 @@ fn whole_sums_where_subnormal_floats_are_flushed() {
 fn float_sums() {
     use prop::num::{f32, f64};
     check(
-        SumF32,
-        prop_oneof![0.0..1.0_f32, f32::POSITIVE | f32::NORMAL | f32::SUBNORMAL],
+        &SumF32,
+        prop_oneof![0.0..1.0_f32, f32::POSITIVE | f32::NORMAL | f32::SUBNORMAL]
+            .prop_map(|float| float.to_bits()),
         |same| same,
     );
     check(
-        SumF64,
-        prop_oneof![0.0..1.0_f64, f64::POSITIVE | f64::NORMAL | f64::SUBNORMAL],
+        &SumF64,
+        prop_oneof![0.0..1.0_f64, f64::POSITIVE | f64::NORMAL | f64::SUBNORMAL]
+            .prop_map(|float| float.to_bits()),
         |same| same,
     );
 }
 
 #[test]
 fn upward_sums() {
-    check(UpwardF32, prop_oneof![-1.0..1.0_f32, -1e9..1e9_f32], f32::next_up);
-    check(UpwardF64, prop_oneof![-1.0..1.0_f64, -1e20..1e20_f64], f64::next_up);
+    check(&UpwardF32, prop_oneof![-1.0..1.0_f32, -1e9..1e9_f32], f32::next_up);
+    check(&UpwardF64, prop_oneof![-1.0..1.0_f64, -1e20..1e20_f64], f64::next_up);
 }
 
 #[test]
 fn bottlenecks() {
-    check(BottleneckU8, any::<u8>(), |same| same);
-    check(BottleneckU16, any::<u16>(), |same| same);
-    check(BottleneckU32, any::<u32>(), |same| same);
+    check(&BottleneckU8, any::<u8>(), |same| same);
+    check(&BottleneckU16, any::<u16>(), |same| same);
+    check(&BottleneckU32, any::<u32>(), |same| same);
 }
 
 #[test]

@@ -10,7 +10,9 @@ use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 
 use super::SWEPT_NODE_STEPS;
-use super::semiring::Semiring;
+use super::bit_lines::CODES;
+use super::element::Element;
+use super::semiring::{Semiring, Vector};
 use crate::support::lists::Lists;
 
 /// Two cache lines: a block of 128 lines then fills half of a 32 KiB L1 cache.
@@ -88,7 +90,7 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
     left: &[R::Element],
     right: &[R::Element],
 ) {
-    let (width, lanes) = (width::<R>(), R::Vector::<S>::LEN);
+    let (width, lanes) = (width::<R>(), Vector::<S, R>::LEN);
     let depth = right.len() / width;
     // Lifting one factor ahead of time keeps that out of the inner loop.
     let mut lifted;
@@ -108,7 +110,7 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
         }
         for tile_index in 0..width / (VECTORS * lanes) {
             let first = tile_index * VECTORS * lanes;
-            let mut tile = [[R::Vector::<S>::splat(simd, R::NONE); VECTORS]; ROWS];
+            let mut tile = [[Vector::<S, R>::splat(simd, R::NONE); VECTORS]; ROWS];
             for row in 0..ROWS {
                 for col in 0..VECTORS {
                     tile[row][col] =
@@ -117,7 +119,7 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
             }
             for (step, line) in (0..depth).zip(right.chunks_exact(width)) {
                 for row in 0..ROWS {
-                    let factor = R::Vector::<S>::splat(simd, factors[row][step]);
+                    let factor = Vector::<S, R>::splat(simd, factors[row][step]);
                     for col in 0..VECTORS {
                         let offer =
                             R::combine_roughly::<S>(factor, load(simd, line, first + col * lanes));
@@ -137,15 +139,15 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
 }
 
 /// One line, held in registers. It must be lifted to be relaxed or stored.
-struct Line<S: Simd, R: Semiring>([R::Vector<S>; LINE_VECTORS]);
+struct Line<S: Simd, R: Semiring>([Vector<S, R>; LINE_VECTORS]);
 
 impl<S: Simd, R: Semiring> Line<S, R> {
-    const LANES: usize = R::Vector::<S>::LEN;
+    const LANES: usize = Vector::<S, R>::LEN;
     const VECTORS: usize = width::<R>() / Self::LANES;
 
     #[inline(always)]
     fn none(simd: S) -> Self {
-        Self([R::Vector::<S>::splat(simd, R::NONE); LINE_VECTORS])
+        Self([Vector::<S, R>::splat(simd, R::NONE); LINE_VECTORS])
     }
 
     #[inline(always)]
@@ -176,7 +178,7 @@ impl<S: Simd, R: Semiring> Line<S, R> {
 
     #[inline(always)]
     fn relax(&mut self, simd: S, factor: R::Element, other: &Self) {
-        let factor = R::lift::<S>(R::Vector::<S>::splat(simd, factor));
+        let factor = R::lift::<S>(Vector::<S, R>::splat(simd, factor));
         for vector in 0..Self::VECTORS {
             self.0[vector] =
                 R::choose::<S>(self.0[vector], R::combine::<S>(factor, other.0[vector]));
@@ -184,12 +186,12 @@ impl<S: Simd, R: Semiring> Line<S, R> {
     }
 
     #[inline(always)]
-    fn beats_anywhere(&self, other: &Self) -> bool {
-        let mut beats = self.0[0].simd_lt(other.0[0]);
+    fn differs_from(&self, other: &Self) -> bool {
+        let mut is_same = self.0[0].simd_eq(other.0[0]);
         for vector in 1..Self::VECTORS {
-            beats |= self.0[vector].simd_lt(other.0[vector]);
+            is_same &= self.0[vector].simd_eq(other.0[vector]);
         }
-        beats.any_true()
+        !is_same.all_true()
     }
 
     #[inline(always)]
@@ -279,7 +281,7 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
             let mut line = Line(held.0);
             line.relax(simd, factor, &source);
             // Whether it changes is a toss-up, so no branch depends on that.
-            has_news[to] |= line.beats_anywhere(&held);
+            has_news[to] |= line.differs_from(&held);
             line.store(lines, to);
         }
     }
@@ -289,19 +291,19 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
 /// Transposes by squares of 16-byte rows. Interleaving a square's two halves log₂(side) times
 /// transposes it.
 #[inline(always)]
-pub(super) fn transpose<S: Simd, R: Semiring>(
+pub(super) fn transpose<S: Simd, T: Element>(
     simd: S,
-    out: &mut [R::Element],
+    out: &mut [T],
     out_stride: usize,
-    values: &[R::Element],
+    values: &[T],
     stride: usize,
     row_count: usize,
 ) {
-    type Block<S, R> = <<R as Semiring>::Vector<S> as SimdBase<S>>::Block;
-    let side = Block::<S, R>::LEN;
-    for left in (0..width::<R>()).step_by(side) {
+    type Block<S, T> = <<T as Element>::Vector<S> as SimdBase<S>>::Block;
+    let side = Block::<S, T>::LEN;
+    for left in (0..LINE_BYTES / size_of::<T>()).step_by(side) {
         for top in (0..row_count).step_by(side) {
-            let mut rows = [Block::<S, R>::splat(simd, R::NONE); 16];
+            let mut rows = [Block::<S, T>::splat(simd, T::zero()); 16];
             for row in 0..side {
                 rows[row] = load(simd, values, (top + row) * stride + left);
             }
@@ -320,19 +322,35 @@ pub(super) fn transpose<S: Simd, R: Semiring>(
 }
 
 #[inline(always)]
-pub(super) fn mark_better<S: Simd, R: Semiring>(
-    simd: S,
-    marks: &mut [u64],
-    lines: &[R::Element],
-    bound: R::Element,
-) {
-    let lanes = R::Vector::<S>::LEN;
+pub(super) fn mark_better<S: Simd, T: Element>(simd: S, marks: &mut [u64], lines: &[T], bound: T) {
+    let lanes = T::Vector::<S>::LEN;
     for (word, run) in marks.iter_mut().zip(lines.chunks(64)) {
         let mut marked = 0;
         for (index, values) in run.chunks_exact(lanes).enumerate() {
-            marked |= R::Vector::<S>::from_slice(simd, values).simd_lt(bound).to_bitmask()
+            marked |= T::Vector::<S>::from_slice(simd, values).simd_lt(bound).to_bitmask()
                 << (index * lanes);
         }
         *word = marked;
+    }
+}
+
+#[inline(always)]
+pub(super) fn look_up<S: Simd, T: Element>(
+    simd: S,
+    out: &mut [T],
+    codes: &[u8],
+    table: &[T; CODES],
+    last_code: usize,
+) {
+    /// One shuffle looks in a table of so many bytes.
+    const SHUFFLED: usize = 16;
+    if const { size_of::<T>() > 1 } || last_code >= SHUFFLED {
+        return super::lane::look_up(out, codes, table);
+    }
+    let table = T::Vector::<S>::block_splat(load(simd, table, 0)).to_bytes();
+    for (out, codes) in out.chunks_exact_mut(S::u8s::LEN).zip(codes.chunks_exact(S::u8s::LEN)) {
+        let found = table
+            .swizzle_dyn_within_blocks(load::<S, <T::Vector<S> as Bytes>::Bytes>(simd, codes, 0));
+        T::Vector::<S>::from_bytes(found).store_slice(out);
     }
 }

@@ -4,7 +4,7 @@
 
 use crate::Error;
 use crate::engine::{Edges, Search, guess_depth};
-use crate::kernel::{Lane, SumU64};
+use crate::kernel::{Lane, VectorLane};
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
 
@@ -19,7 +19,7 @@ const LEAST_SETTLED: usize = 16;
 /// The lane for the largest distance. It searches from a hub, which is likely to reach far, and from
 /// an outlier, which is likely to be far. If all edges weigh one `step`, a glance may do.
 pub(super) fn guess_lane(
-    lane: SumU64,
+    lane: VectorLane<u64>,
     edges: &dyn Edges<u64>,
     step: Option<u64>,
     lane_for: &(dyn Fn(u64) -> usize + Sync),
@@ -80,7 +80,7 @@ fn longest_first_step(edges: &dyn Edges<u64>) -> Result<u64, Error> {
 }
 
 struct Probe<'a, 'p> {
-    lane: SumU64,
+    lane: VectorLane<u64>,
     edges: &'a dyn Edges<u64>,
     is_dense: bool,
     lane_for: &'a (dyn Fn(u64) -> usize + Sync),
@@ -89,7 +89,11 @@ struct Probe<'a, 'p> {
 
 impl Probe<'_, '_> {
     /// The farthest node that leads on, and the largest distance.
-    fn farthest(&self, search: &mut Search<SumU64>, source: usize) -> Result<(usize, u64), Error> {
+    fn farthest(
+        &self,
+        search: &mut Search<VectorLane<u64>>,
+        source: usize,
+    ) -> Result<(usize, u64), Error> {
         let (mut far, mut distance, mut settled, mut reached_before) = (source, 0, 0_usize, 0);
         let (mut list, mut ticker) = (Vec::new(), self.progress.ticker());
         search.start([(source, 0)], self.lane.none());

@@ -56,9 +56,9 @@ impl Ladder<'_, '_> {
             return Ok(true);
         }
         if is_single {
-            self.float_rung(graph, SumF32(simd), survey.extremes)
+            self.float_rung(graph, SumF32::lane(simd), survey.extremes)
         } else {
-            self.float_rung(graph, SumF64(simd), survey.extremes)
+            self.float_rung(graph, SumF64::lane(simd), survey.extremes)
         }
     }
 
@@ -80,21 +80,18 @@ impl Ladder<'_, '_> {
             graph.exactly(|graph| exact::check_cycles(graph, self.progress))?;
         }
         if digits == f32::MANTISSA_DIGITS {
-            self.float_rung(graph, UpwardF32(self.tuning.simd), weights)
+            self.float_rung(graph, UpwardF32::lane(self.tuning.simd), weights)
         } else {
-            self.float_rung(graph, UpwardF64(self.tuning.simd), weights)
+            self.float_rung(graph, UpwardF64::lane(self.tuning.simd), weights)
         }
     }
 
-    fn float_rung<L: FloatLane>(
+    fn float_rung<L: Engine<Value: FloatValue>>(
         &mut self,
         graph: BuiltIn<'_>,
         lane: L,
         weights: Extremes<f64>,
-    ) -> Result<bool, Error>
-    where
-        f64: AsPrimitive<L::Value>,
-    {
+    ) -> Result<bool, Error> {
         let (node_count, may_saturate) =
             (self.shape.node_count(), sums_may_saturate(graph, weights));
         let is_uniform = !L::IS_SIGNED && weights.least == weights.greatest;
@@ -133,9 +130,44 @@ fn may_saturate(parts: Parts, size: f64, node_count: usize) -> bool {
     !parts.kind(0).holds(Number::Float(4.0 * size * real(node_count)))
 }
 
-trait FloatLane: Engine<Value: AsPrimitive<f64> + PartialOrd> {}
+/// The value of a lane for floats: the float itself, or its bits.
+trait FloatValue: Copy + PartialOrd {
+    fn of(float: f64) -> Self;
 
-impl<L: Engine<Value: AsPrimitive<f64> + PartialOrd>> FloatLane for L {}
+    fn get(self) -> f64;
+}
+
+macro_rules! float_values {
+    ($float:ty, $bits:ty) => {
+        impl FloatValue for $float {
+            /// Adding zero turns -0.0, whose bits are out of order, into 0.0.
+            #[inline(always)]
+            fn of(float: f64) -> Self {
+                (float + 0.0).as_()
+            }
+
+            #[inline(always)]
+            fn get(self) -> f64 {
+                self.as_()
+            }
+        }
+
+        impl FloatValue for $bits {
+            #[inline(always)]
+            fn of(float: f64) -> Self {
+                <$float>::of(float).to_bits()
+            }
+
+            #[inline(always)]
+            fn get(self) -> f64 {
+                <$float>::from_bits(self).get()
+            }
+        }
+    };
+}
+
+float_values!(f32, u32);
+float_values!(f64, u64);
 
 #[derive(Clone)]
 struct Float<L> {
@@ -145,19 +177,7 @@ struct Float<L> {
     is_uniform: bool,
 }
 
-/// Adding zero turns -0.0, whose bits are out of order, into 0.0.
-#[inline(always)]
-fn encode<V: Copy + 'static>(_: usize, weight: f64) -> V
-where
-    f64: AsPrimitive<V>,
-{
-    (weight + 0.0).as_()
-}
-
-impl<L: FloatLane> Codec for Float<L>
-where
-    f64: AsPrimitive<L::Value>,
-{
+impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
     type Lane = L;
     type Graph<'a> = BuiltIn<'a>;
 
@@ -171,11 +191,11 @@ where
         from: usize,
         list: &mut Vec<(u32, L::Value)>,
     ) -> Result<(), Error> {
-        graph.floats().append(from, list, encode)
+        graph.floats().append(from, list, |_, weight| FloatValue::of(weight))
     }
 
     fn all_at_once(&self, graph: BuiltIn<'_>) -> Result<Option<Lists<L::Value>>, Error> {
-        graph.floats().to_lists(|weight| encode(0, weight))
+        graph.floats().to_lists(FloatValue::of)
     }
 
     fn write_row(
@@ -184,13 +204,13 @@ where
         from: usize,
         row: &mut [L::Value],
     ) -> Result<(), Error> {
-        graph.floats().write_row(from, row, self.lane.none(), encode);
+        graph.floats().write_row(from, row, self.lane.none(), |_, weight| FloatValue::of(weight));
         Ok(())
     }
 
     fn decode(&self, _: usize, _: Targets<'_>, values: &[L::Value], distances: &mut dyn Distances) {
         in_blocks(values, |_, values, floats| {
-            floats.iter_mut().zip(values).for_each(|(float, value)| *float = value.as_());
+            floats.iter_mut().zip(values).for_each(|(float, value)| *float = value.get());
             distances.push_floats(floats);
         });
     }
@@ -216,24 +236,22 @@ where
     }
 }
 
-impl<L: FloatLane> KeptCodec for Float<L>
-where
-    f64: AsPrimitive<L::Value>,
-{
+impl<L: Engine<Value: FloatValue>> KeptCodec for Float<L> {
     const ROUNDS: bool = true;
 
     #[inline]
     fn is_past(&self, limit: Limit<'_>, _: usize, value: &L::Value) -> bool {
-        value.as_() > limit.number(0).to_f64()
+        value.get() > limit.number(0).to_f64()
     }
 
     fn reach(&self, limit: Limit<'_>, _: usize) -> Option<L::Value> {
-        Some(limit.number(0).to_f64().as_())
+        let limit = limit.number(0).to_f64();
+        (limit >= 0.0).then(|| FloatValue::of(limit))
     }
 
-    fn admit(&mut self, _: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
+    fn admit(&mut self, _: usize, _: usize, weight: &dyn Weights) -> Option<L::Value> {
         let size = weight.number(0, 0).to_f64();
         (size >= 0.0 && !may_saturate(weight.parts(), size, self.node_count))
-            .then(|| encode(to, size))
+            .then(|| FloatValue::of(size))
     }
 }

@@ -81,10 +81,10 @@ impl Ladder<'_, '_> {
         let first = self.first_lane(graph, &units, widest)?;
         for bytes in [1, 2, 4, 8].into_iter().filter(|bytes| (first..=widest).contains(bytes)) {
             let is_done = match bytes {
-                1 => self.try_rung(graph, Whole::new(SumU8(simd), &units)),
-                2 => self.try_rung(graph, Whole::new(SumU16(simd), &units)),
-                4 => self.try_rung(graph, Whole::new(SumU32(simd), &units)),
-                _ => self.try_rung(graph, Whole::new(SumU64(simd), &units)),
+                1 => self.try_rung(graph, Whole::new(SumU8::lane(simd), &units)),
+                2 => self.try_rung(graph, Whole::new(SumU16::lane(simd), &units)),
+                4 => self.try_rung(graph, Whole::new(SumU32::lane(simd), &units)),
+                _ => self.try_rung(graph, Whole::new(SumU64::lane(simd), &units)),
             }?;
             if is_done {
                 return Ok(true);
@@ -101,7 +101,8 @@ impl Ladder<'_, '_> {
         widest: usize,
     ) -> Result<usize, Error> {
         let simd = self.tuning.simd;
-        let ceilings = [ceiling(SumU8(simd)), ceiling(SumU16(simd)), ceiling(SumU32(simd))];
+        let ceilings =
+            [ceiling(SumU8::lane(simd)), ceiling(SumU16::lane(simd)), ceiling(SumU32::lane(simd))];
         let lane_for =
             |distance: i64| 1 << ceilings.iter().filter(|&&ceiling| distance >= ceiling).count();
         let (narrowest, safest) = (lane_for(units.lightest), lane_for(units.longest));
@@ -116,10 +117,11 @@ impl Ladder<'_, '_> {
             let hops = as_i64(&(2 * self.shape.node_count().isqrt()));
             return Ok(lane_for(units.heaviest.saturating_mul(hops)).max(4).min(safest));
         }
-        let edges = Encoded { shape: graph.shape, graph, codec: Whole::new(SumU64(simd), units) };
+        let edges =
+            Encoded { shape: graph.shape, graph, codec: Whole::new(SumU64::lane(simd), units) };
         let lane_for = |distance: u64| lane_for(distance.cast_signed()).clamp(narrowest, safest);
         let step = (units.lightest == units.heaviest).then_some(units.heaviest.cast_unsigned());
-        diameter::guess_lane(SumU64(simd), &edges, step, &lane_for, self.progress)
+        diameter::guess_lane(SumU64::lane(simd), &edges, step, &lane_for, self.progress)
     }
 }
 

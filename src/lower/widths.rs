@@ -11,7 +11,7 @@ use super::survey::Extremes;
 use super::{Ladder, Task, Tuning};
 use crate::engine::Engine;
 use crate::graph::Adjacency;
-use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, Lane};
+use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, Lane, VectorLane};
 use crate::support::lists::id;
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
@@ -44,15 +44,15 @@ impl Ladder<'_, '_> {
         match whole.filter(|&widths| fit_keys(widths)) {
             Some(Extremes { least, greatest }) => match greatest.saturating_sub(least) {
                 span if span < u8::MAX.into() => {
-                    self.try_rung(graph, Keys { lane: BottleneckU8(simd), greatest })
+                    self.try_rung(graph, Keys { lane: BottleneckU8::lane(simd), greatest })
                 }
                 span if span < u16::MAX.into() => {
-                    self.try_rung(graph, Keys { lane: BottleneckU16(simd), greatest })
+                    self.try_rung(graph, Keys { lane: BottleneckU16::lane(simd), greatest })
                 }
-                _ => self.try_rung(graph, Keys { lane: BottleneckU32(simd), greatest }),
+                _ => self.try_rung(graph, Keys { lane: BottleneckU32::lane(simd), greatest }),
             },
             None if graph.parts.family == (Family::Float { digits: f32::MANTISSA_DIGITS }) => {
-                self.try_rung(graph, SingleKeys(BottleneckU32(simd)))
+                self.try_rung(graph, SingleKeys(BottleneckU32::lane(simd)))
             }
             None => Ok(false),
         }
@@ -152,7 +152,7 @@ where
 }
 
 /// For `f32` widths, whose magnitudes order as their bits do.
-struct SingleKeys(BottleneckU32);
+struct SingleKeys(VectorLane<u32>);
 
 impl SingleKeys {
     /// The key of zero.
@@ -173,10 +173,10 @@ impl SingleKeys {
 }
 
 impl Codec for SingleKeys {
-    type Lane = BottleneckU32;
+    type Lane = VectorLane<u32>;
     type Graph<'a> = BuiltIn<'a>;
 
-    fn lane(&self) -> BottleneckU32 {
+    fn lane(&self) -> VectorLane<u32> {
         self.0
     }
 

@@ -8,7 +8,7 @@ use num_traits::{CheckedAdd, Signed, Zero};
 use super::graph::ExactGraph;
 use super::tolerance;
 use crate::engine::{Edge, Edges, Engine, Search, Stop};
-use crate::kernel::{Lane, SumBig, SumU64, SumU128};
+use crate::kernel::{Lane, SumBig, SumU128, VectorLane};
 use crate::lower::codec::{Codec, LaneRow, Targets, Value, in_blocks};
 use crate::lower::kept::{self, KeptCodec, Limit, Searcher};
 use crate::lower::potentials::potentials;
@@ -33,7 +33,7 @@ pub(super) trait ExactLane: Engine {
 }
 
 /// It may saturate, but is a vector lane.
-impl ExactLane for SumU64 {
+impl ExactLane for VectorLane<u64> {
     type Count = i128;
 
     #[inline]

@@ -58,7 +58,7 @@ impl Ladder<'_, '_> {
             AnyExact::Wide(codec) => {
                 // A padded graph has been offered no vector lane yet, and its distances often fit one.
                 let Exact { scale, heights, may_overflow, .. } = codec.clone();
-                let lane = SumU64(self.tuning.simd);
+                let lane = SumU64::lane(self.tuning.simd);
                 let narrow = Exact {
                     lane,
                     parts,

@@ -1,0 +1,216 @@
+//! [`VectorLane`], the lane for every number type that vectors hold.
+//!
+//! Its operation is a value, not a type. So the engine is compiled once for each element type, and
+//! only the vector loops once for each operation.
+
+use std::ops::Range;
+
+use fearless_simd::dispatch;
+
+use super::bit_lines::CODES;
+use super::element::{Element, Operation};
+use super::lane::{Winners, best_of_runs};
+use super::semiring::Semiring;
+use super::{Lane, Simd, vector};
+use crate::support::lists::Lists;
+
+/// The functions of [`semirings`](super::semirings) make one.
+#[derive(Clone, Copy)]
+pub(crate) struct VectorLane<T: 'static> {
+    simd: Simd,
+    operation: Operation,
+    none: T,
+    /// Behind a pointer, so that a program has only the loops of the lanes that it makes.
+    loops: &'static dyn Loops<T>,
+}
+
+impl<T: Element> VectorLane<T> {
+    #[inline(always)]
+    pub(super) fn new<R: Semiring<Element = T>>(semiring: &'static R, simd: Simd) -> Self {
+        Self { simd, operation: R::OPERATION, none: R::NONE, loops: semiring }
+    }
+}
+
+impl<T: Element> Lane for VectorLane<T> {
+    type Value = T;
+
+    const WIDTH: usize = vector::LINE_BYTES / size_of::<T>();
+    /// Deep enough to hide loading and storing a tile, and the traffic to main memory. Wide values take
+    /// half, so that their packed columns need no more memory.
+    const DEPTH: usize = if size_of::<T>() < 8 { 128 } else { vector::WIDE_DEPTH };
+    #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
+    const RELAX_NANOS: f64 = 0.006 * size_of::<T>() as f64;
+    const IS_VECTOR: bool = true;
+    const IS_SIGNED: bool = T::IS_SIGNED;
+    const IS_WHOLE: bool = !T::IS_SIGNED;
+
+    fn name(self) -> &'static str {
+        match (T::IS_SIGNED || self.operation == Operation::FloatSum, size_of::<T>()) {
+            (true, 4) => "f32",
+            (true, _) => "f64",
+            (false, 1) => "u8",
+            (false, 2) => "u16",
+            (false, 4) => "u32",
+            (false, _) => "u64",
+        }
+    }
+
+    #[inline(always)]
+    fn whole(value: &T) -> u64 {
+        value.as_()
+    }
+
+    #[inline(always)]
+    fn none(self) -> T {
+        self.none
+    }
+
+    #[inline(always)]
+    fn unit(self) -> T {
+        T::zero()
+    }
+
+    #[inline(always)]
+    fn combine(self, a: &T, b: &T) -> T {
+        T::combine(self.operation, *a, *b, self.none)
+    }
+
+    #[inline(always)]
+    fn is_better(a: &T, b: &T) -> bool {
+        a < b
+    }
+
+    fn simd(self) -> Simd {
+        self.simd
+    }
+
+    fn product(self, out: &mut [T], left: &[T], right: &[T]) {
+        self.loops.product(self.simd, out, left, right);
+    }
+
+    fn gather(self, out: &mut [T], terms: &Lists<T>, lines: &[T]) {
+        self.loops.gather(self.simd, out, terms, lines);
+    }
+
+    fn best_of_runs(self, terms: &[(u32, T)], values: &[T], offset: usize) -> Winners<T> {
+        // With the operation known, the compiler can vectorise the loop.
+        let as_sum = Self { operation: Operation::Sum, ..self };
+        let as_floats = Self { operation: Operation::FloatSum, ..self };
+        dispatch!(self.simd.0, _ => match self.operation {
+            Operation::Sum => best_of_runs(as_sum, terms, values, offset),
+            Operation::FloatSum => best_of_runs(as_floats, terms, values, offset),
+            Operation::Bottleneck => unreachable!("no router has widths"),
+        })
+    }
+
+    fn pull(
+        self,
+        lines: &mut [T],
+        targets: &[u32],
+        terms: &Lists<T>,
+        first: usize,
+        is_started: &[bool],
+    ) {
+        self.loops.pull(self.simd, lines, targets, terms, first, is_started);
+    }
+
+    fn push(self, lines: &mut [T], source: u32, terms: &[(u32, T)]) {
+        self.loops.push(self.simd, lines, source, terms);
+    }
+
+    fn sweep(
+        self,
+        lines: &mut [T],
+        edges: &Lists<T>,
+        nodes: Range<usize>,
+        is_backward: bool,
+        has_news: &mut [bool],
+    ) -> usize {
+        self.loops.sweep(self.simd, lines, edges, nodes, is_backward, has_news)
+    }
+
+    #[inline(never)]
+    fn look_up(self, out: &mut [T], codes: &[u8], table: &[T; CODES], last_code: usize) {
+        dispatch!(self.simd.0, simd => vector::look_up(simd, out, codes, table, last_code));
+    }
+
+    #[inline(never)]
+    fn transpose(self, out: &mut [T], out_stride: usize, values: &[T], stride: usize, rows: usize) {
+        dispatch!(self.simd.0, simd => vector::transpose(simd, out, out_stride, values, stride, rows));
+    }
+
+    #[inline(never)]
+    fn mark_better(self, marks: &mut [u64], lines: &[T], bound: &T) {
+        dispatch!(self.simd.0, simd => vector::mark_better(simd, marks, lines, *bound));
+    }
+}
+
+/// The loops of [`Lane`] that depend on the operation.
+trait Loops<T>: Sync + std::panic::RefUnwindSafe {
+    fn product(&self, simd: Simd, out: &mut [T], left: &[T], right: &[T]);
+
+    fn gather(&self, simd: Simd, out: &mut [T], terms: &Lists<T>, lines: &[T]);
+
+    fn pull(
+        &self,
+        simd: Simd,
+        lines: &mut [T],
+        targets: &[u32],
+        terms: &Lists<T>,
+        first: usize,
+        is_started: &[bool],
+    );
+
+    fn push(&self, simd: Simd, lines: &mut [T], source: u32, terms: &[(u32, T)]);
+
+    fn sweep(
+        &self,
+        simd: Simd,
+        lines: &mut [T],
+        edges: &Lists<T>,
+        nodes: Range<usize>,
+        is_backward: bool,
+        has_news: &mut [bool],
+    ) -> usize;
+}
+
+impl<T: Element, R: Semiring<Element = T>> Loops<T> for R {
+    fn product(&self, simd: Simd, out: &mut [T], left: &[T], right: &[T]) {
+        dispatch!(simd.0, simd => vector::product::<_, R>(simd, out, left, right));
+    }
+
+    fn gather(&self, simd: Simd, out: &mut [T], terms: &Lists<T>, lines: &[T]) {
+        dispatch!(simd.0, simd => vector::gather::<_, R>(simd, out, terms, lines));
+    }
+
+    fn pull(
+        &self,
+        simd: Simd,
+        lines: &mut [T],
+        targets: &[u32],
+        terms: &Lists<T>,
+        first: usize,
+        is_started: &[bool],
+    ) {
+        dispatch!(simd.0, simd => vector::pull::<_, R>(simd, lines, targets, terms, first, is_started));
+    }
+
+    fn push(&self, simd: Simd, lines: &mut [T], source: u32, terms: &[(u32, T)]) {
+        dispatch!(simd.0, simd => vector::push::<_, R>(simd, lines, source, terms));
+    }
+
+    fn sweep(
+        &self,
+        simd: Simd,
+        lines: &mut [T],
+        edges: &Lists<T>,
+        nodes: Range<usize>,
+        is_backward: bool,
+        has_news: &mut [bool],
+    ) -> usize {
+        if const { T::IS_SIGNED } {
+            unreachable!("no plan sweeps negative edges");
+        }
+        dispatch!(simd.0, simd => vector::sweep::<_, R>(simd, lines, edges, nodes, is_backward, has_news))
+    }
+}
