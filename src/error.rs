@@ -4,6 +4,10 @@ use std::fmt;
 
 use crate::support::memory;
 
+/// The most simple paths that are listed in one knot, beyond one for each of its edges. Their number
+/// can grow as a factorial, and no quick way to count them is known.
+pub(crate) const MOST_PATHS_IN_KNOT: usize = 1_000_000;
+
 /// Why a graph or grid could not be built, read or solved.
 ///
 /// ```
@@ -34,7 +38,7 @@ pub enum Error {
     #[error(
         "tied routes have over {} ways through a knot of cycles of weight zero, too many to count; \
          one of its cycles is {}",
-        crate::engine::MOST_PATHS_IN_KNOT,
+        MOST_PATHS_IN_KNOT,
         Lap(cycle, labels)
     )]
     #[non_exhaustive]

@@ -40,36 +40,33 @@
 //! | `serde` | Storing `Graph`, `SparseGraph`, `Grid` and `ShortestPaths` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+mod all_pairs;
+mod encode;
 mod engine;
 mod error;
-mod field;
 mod graph;
 mod grid;
 #[cfg(feature = "io")]
 pub mod io;
 mod kernel;
-mod lattice;
-mod lower;
-mod named;
-mod paths;
+mod routing;
 #[cfg(feature = "serde")]
 mod stored;
 mod support;
-mod text;
+#[cfg(test)]
+mod tests;
 mod weight;
 
+pub use all_pairs::{
+    Distance, NamedPaths, PathsWithCycles, Reachability, Row, RowWithCycles, ShortestPaths,
+    WidestPaths, floyd_warshall, floyd_warshall_with_cycles, floyd_warshall_with_progress,
+    transitive_closure, widest_paths,
+};
 pub use engine::{Method, Plan};
 pub use error::{Error, Place};
-pub use field::{DistanceField, Neighbors};
-pub use graph::{Finds, Graph, Labels, Naming, Numbers, SparseGraph};
-pub use grid::Grid;
-pub use lattice::{GridPath, Lattice, Move, Table, Traceback};
-pub use named::{NamedGraph, NamedPaths};
-pub use paths::{
-    Distance, PathsWithCycles, Reachability, Route, Router, Row, RowWithCycles, SearchTree,
-    ShortestPaths, WidestPaths, floyd_warshall, floyd_warshall_with_cycles,
-    floyd_warshall_with_progress, transitive_closure, widest_paths,
-};
+pub use graph::{Finds, Graph, Labels, NamedGraph, Naming, Numbers, SparseGraph};
+pub use grid::{DistanceField, Grid, GridPath, Lattice, Move, Neighbors, Table, Traceback};
+pub use routing::{Route, Router, SearchTree};
 pub use weight::{Checked, Floating, Weight};
 
 /// What [`newtype_weight!`] needs. It is not part of the public API.

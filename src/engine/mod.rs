@@ -9,51 +9,28 @@
 //! sources through either kind. Beyond the one route, searches give a [`ranking`] and all [`ties`], whose
 //! [`tie_graph`] gives counts and [`betweenness`].
 
-mod batches;
-mod betweenness;
-mod cost;
+pub(crate) mod batch;
 mod dense;
-mod eliminate;
-mod estimate;
-mod heap;
-mod hierarchy;
-mod levels;
-mod lists;
-mod outlook;
-mod pair;
-mod panel;
+pub(crate) mod eliminate;
 mod pieces;
-mod plan;
-mod prepare;
-mod ranking;
-mod ring;
-mod sample;
-mod search;
-mod shortcuts;
-mod strips;
-mod sweep;
+pub(crate) mod plan;
+pub(crate) mod search;
 #[cfg(test)]
 mod tests;
-mod tie_graph;
-mod ties;
 
-pub(crate) use lists::SearchLists;
-pub use plan::{Method, Plan};
-pub(crate) use prepare::Forced;
-pub(crate) use ranking::Ranking;
-pub(crate) use ring::BUCKETS;
-pub(crate) use sample::guess_depth;
+pub(crate) use plan::Forced;
+pub use plan::report::{Method, Plan};
+pub(crate) use plan::sample::guess_depth;
+pub(crate) use search::lists::SearchLists;
+pub(crate) use search::ring::BUCKETS;
 pub(crate) use search::{Search, Trail};
-pub(crate) use shortcuts::{Shortcuts, Skeleton};
-pub(crate) use tie_graph::{Edge, KnotPaths, MOST_PATHS_IN_KNOT, TieGraph};
-pub(crate) use ties::Judge;
 
 use crate::kernel::{self, Lane, VectorLane};
 use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::{Error, Weight};
-use batches::Rows;
-use prepare::{Prepared, prepare};
+use batch::Rows;
+use plan::{Prepared, prepare};
 
 /// A graph whose weights are values of a lane. No cycle may be better than the empty path.
 pub(crate) trait Edges<V>: Sync {

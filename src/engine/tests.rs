@@ -2,13 +2,13 @@
 
 use std::sync::Mutex;
 
-use super::batches::{Patience, Rows, Traversal};
-use super::levels::Levels;
-use super::pair::erase_loops;
-use super::ring::Ring;
-use super::sweep::Sweep;
+use super::batch::levels::Levels;
+use super::batch::sweep::Sweep;
+use super::batch::{Patience, Rows, Traversal};
+use super::search::ring::Ring;
 use super::{BUCKETS, Method, SearchLists};
 use crate::kernel::{CheckedSum, Simd, Sum, SumU32, VectorLane};
+use crate::routing::bidirectional::erase_loops;
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
 

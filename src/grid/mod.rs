@@ -1,7 +1,12 @@
 //! `Grid`: storage, parsing and display.
 
 mod display;
+mod field;
+mod lattice;
 mod parse;
 mod storage;
+pub(crate) mod text;
 
+pub use field::{DistanceField, Neighbors};
+pub use lattice::{GridPath, Lattice, Move, Table, Traceback};
 pub use storage::Grid;

@@ -6,9 +6,9 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use super::Grid;
+use super::text::{self, Cells, Separator, are_groups, quoted};
 use crate::Error;
 use crate::support::memory;
-use crate::text::{self, Cells, Separator, are_groups, quoted};
 
 #[doc = include_str!("../../docs/grid-text.md")]
 ///

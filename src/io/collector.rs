@@ -1,13 +1,12 @@
 //! Gathers what a reader finds into a [`Network`], under the rules that all formats share.
 
-use super::input;
 use super::network::Nodes;
 use super::number::{Number, is_digits, is_infinity};
 use super::packed::{Entries, Entry, Mirror};
 use super::sheet::{Row, Rows};
-use super::{DecimalMark, Direction, Format, Network, ReadOptions, Reading, Zeros};
+use super::{DecimalMark, Direction, Format, Network, ReadOptions, Reading, Zeros, input};
+use crate::grid::text::{self, Separator, quoted};
 use crate::support::memory;
-use crate::text::{self, Separator, quoted};
 use crate::{Error, SparseGraph};
 
 pub(super) struct Collector<'a> {

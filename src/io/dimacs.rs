@@ -7,7 +7,7 @@ use super::number::is_digits;
 use super::packed::{Entry, Mirror};
 use super::{DecimalMark, Format, Network, ReadOptions};
 use crate::Error;
-use crate::text::{self, quoted};
+use crate::grid::text::{self, quoted};
 
 /// What the line `p sp NODES EDGES` says.
 struct Problem {

@@ -11,7 +11,7 @@ use super::network::Nodes;
 use super::packed::{Entry, Mirror};
 use super::{DecimalMark, Format, Names, Network, ReadOptions};
 use crate::Error;
-use crate::text::{self, quoted};
+use crate::grid::text::{self, quoted};
 
 /// A declared attribute of edges.
 struct Key {

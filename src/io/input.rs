@@ -6,8 +6,8 @@ use std::io::{self, Read};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::Error;
+use crate::grid::text::{self, quoted};
 use crate::support::memory;
-use crate::text::{self, quoted};
 
 /// How many lines of content are searched for a header. Titles and export details take fewer.
 pub(super) const HEADER_REACH: usize = 32;

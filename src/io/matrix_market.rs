@@ -7,7 +7,7 @@ use super::number::Number;
 use super::packed::{Entry, Mirror};
 use super::{DecimalMark, Format, Network, ReadOptions};
 use crate::Error;
-use crate::text::{self, quoted};
+use crate::grid::text::{self, quoted};
 
 const BANNER: &str = "\"%%MatrixMarket matrix FORMAT FIELD SYMMETRY\"";
 

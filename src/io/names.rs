@@ -10,9 +10,9 @@ use super::heading::has;
 use super::number::{Number, is_digits};
 use super::{Names, ReadOptions};
 use crate::Error;
+use crate::grid::text::{self, quoted};
 use crate::support::lists::id;
 use crate::support::memory;
-use crate::text::{self, quoted};
 
 /// What programs write where a value is missing.
 pub(super) const MISSING: &str = "na n/a #n/a nan null none nil missing unknown ?";

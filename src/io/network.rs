@@ -8,8 +8,8 @@ use super::Reading;
 use super::names::NameList;
 use super::number::is_digits;
 use super::packed::{Entries, Mirror};
+use crate::grid::text::{self, quoted};
 use crate::support::memory;
-use crate::text::{self, quoted};
 use crate::weight::layout::{Validity, as_float, is_opaque, validity};
 use crate::{Error, Graph, Labels, NamedGraph, SparseGraph, Weight, graph};
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::DecimalMark;
-use crate::text::are_groups;
+use crate::grid::text::are_groups;
 
 /// `1e29` is spelled out as a whole number and `1e30` is not, so that any path's sum fits `i128`.
 const MAX_SPELLED_DIGITS: usize = 30;

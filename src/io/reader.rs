@@ -9,7 +9,8 @@ use super::table::{self, Shape};
 use super::{
     Format, Network, ReadOptions, dimacs, edge_list, graphml, input, matrix_market, recognise,
 };
-use crate::{Error, text};
+use crate::Error;
+use crate::grid::text;
 
 /// Reads a graph file of any [`Format`], in time and memory linear in its size. It may be
 /// packed with gzip, and the path `-` is standard input.

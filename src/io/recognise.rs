@@ -5,7 +5,7 @@ use super::input::{self, HEADER_REACH, words};
 use super::number::is_digits;
 use super::{Format, dimacs, matrix_market};
 use crate::Error;
-use crate::text;
+use crate::grid::text;
 
 /// `None` for an edge list or a table, which only their cells tell apart.
 pub(super) fn format(text: &str, extension: &str) -> Result<Option<Format>, Error> {

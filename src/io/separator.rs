@@ -4,7 +4,7 @@ use super::ReadOptions;
 use super::input::{self, HEADER_REACH, words};
 use super::number::is_number;
 use crate::Error;
-use crate::text::{self, Separator};
+use crate::grid::text::{self, Separator};
 
 pub(super) const TAB: Separator = Separator(b'\t');
 

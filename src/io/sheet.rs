@@ -6,8 +6,8 @@ use super::input::{self, COMMENT_MARKS, HEADER_REACH};
 use super::number::is_number;
 use super::{ReadOptions, separator};
 use crate::Error;
+use crate::grid::text::{self, Cell, Cells, Separator};
 use crate::support::memory;
-use crate::text::{self, Cell, Cells, Separator};
 
 /// Enough for the data to outnumber what stands above its header. A wide table needs fewer rows.
 const TOP_ROWS: usize = 2 * HEADER_REACH;

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 
+use super::parallel::lock;
 use crate::Error;
-use crate::support::parallel::lock;
 
 type Callback<'a> = dyn FnMut(f64) -> ControlFlow<()> + Send + 'a;
 

@@ -1,8 +1,8 @@
 //! The named values of an edge, which NetworkX writes as a Python dictionary and GraphML as data.
 
+use crate::grid::text::quoted;
 use crate::io::ReadOptions;
 use crate::io::heading::{Heading, has};
-use crate::text::quoted;
 
 /// The attribute that is the weight, given the name of each and whether it holds numbers.
 pub(in crate::io) fn choose_weight(

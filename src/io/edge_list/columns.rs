@@ -3,11 +3,11 @@
 use super::attributes::{choose_weight, entries};
 use super::{Declared, Header};
 use crate::Error;
+use crate::grid::text::{self, quoted};
 use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::number::is_number;
 use crate::io::sheet::{Row, Sheet};
 use crate::io::{ReadOptions, input, separator};
-use crate::text::{self, quoted};
 
 #[derive(Default)]
 pub(super) struct Columns {

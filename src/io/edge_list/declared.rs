@@ -1,6 +1,7 @@
 //! What an edge list says about itself above its rows: its direction and its counts.
 
 use crate::Error;
+use crate::grid::text;
 use crate::io::ReadOptions;
 use crate::io::collector::{check_length, check_node_count, parse_node};
 use crate::io::heading::has;
@@ -11,7 +12,6 @@ use crate::io::number::is_digits;
 use crate::io::sheet::{Row, Sheet};
 use crate::support::lists::id;
 use crate::support::memory;
-use crate::text;
 
 #[derive(Default)]
 pub(super) struct Declared {

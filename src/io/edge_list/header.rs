@@ -2,13 +2,13 @@
 
 use super::{Columns, Declared, Tally};
 use crate::Error;
+use crate::grid::text::{self, Cells, Separator, quoted};
 use crate::io::ReadOptions;
 use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::input::{COMMENT_MARKS, HEADER_REACH};
 use crate::io::names::{Interner, MISSING};
 use crate::io::number::is_number;
 use crate::io::sheet::{Row, Sheet};
-use crate::text::{self, Cells, Separator, quoted};
 
 /// How many columns a message lists.
 const MAX_LISTED: usize = 20;

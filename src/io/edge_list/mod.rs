@@ -17,7 +17,7 @@ use super::packed::{Entry, Mirror};
 use super::sheet::{Row, Sheet};
 use super::{Format, Names, Network, ReadOptions, Reading};
 use crate::Error;
-use crate::text::quoted;
+use crate::grid::text::quoted;
 use columns::Columns;
 use declared::Declared;
 use header::Header;

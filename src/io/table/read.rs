@@ -3,6 +3,7 @@
 use super::guard::unprotect;
 use super::shape::{Labels, Shape, is_gap, is_zero, loose};
 use crate::Error;
+use crate::grid::text::quoted;
 use crate::io::collector::{Collector, check_length};
 use crate::io::names::{Interner, NameList, is_total, total};
 use crate::io::network::Nodes;
@@ -11,7 +12,6 @@ use crate::io::packed::{Entry, Mirror};
 use crate::io::sheet::{Row, Sheet};
 use crate::io::{Format, Names, Network, ReadOptions};
 use crate::support::memory;
-use crate::text::quoted;
 
 pub(in crate::io) fn read(
     sheet: &Sheet<'_>,

@@ -1,0 +1,144 @@
+//! Next hops. The first few toward a target are walked; then those of all nodes are found, and kept.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
+
+use super::routes::{best_step, total_via, walk};
+use crate::support::lists::{Lists, id};
+use crate::support::progress::Progress;
+use crate::support::{bits, memory};
+use crate::{Error, Row, Weight};
+
+/// In place of a hop: there is no path, or the distances do not tell it.
+const UNKNOWN: u32 = u32::MAX;
+
+/// Walks toward a target may take one step for so many nodes, before its column is the cheaper way.
+const NODES_PER_STEP: usize = 8;
+
+/// Nothing is prepared until a hop is asked for.
+#[derive(Clone)]
+pub(super) struct Hops<W>(OnceLock<Arc<Kept<W>>>);
+
+struct Kept<W> {
+    targets: Vec<Target>,
+    edges: OnceLock<DirectEdges<W>>,
+}
+
+#[derive(Default)]
+struct Target {
+    walked_steps: AtomicUsize,
+    /// Each node's hop.
+    column: OnceLock<Box<[u32]>>,
+}
+
+struct DirectEdges<W> {
+    onward: Lists<W>,
+    into: Lists<()>,
+}
+
+impl<W> Default for Hops<W> {
+    fn default() -> Self {
+        Self(OnceLock::new())
+    }
+}
+
+impl<W: Weight> Hops<W> {
+    /// The hop from one node toward another, unless rounding hides it. Hops that are known lead to the
+    /// target by way of known hops.
+    pub(super) fn get(&self, rows: &[Row<W>], from: usize, to: usize) -> Option<usize> {
+        const WHY: &str = "there is memory for the next hops";
+        let targets = || memory::collect(rows.iter().map(|_| Target::default())).expect(WHY);
+        let kept =
+            self.0.get_or_init(|| Arc::new(Kept { targets: targets(), edges: OnceLock::new() }));
+        let Target { walked_steps, column } = &kept.targets[to];
+        if column.get().is_none()
+            && walked_steps.load(Ordering::Relaxed) * NODES_PER_STEP < rows.len()
+            && let Some(route) = walk(rows, from, to)
+        {
+            walked_steps.fetch_add(route.len(), Ordering::Relaxed);
+            return route.get(1).copied();
+        }
+        let edges = kept.edges.get_or_init(|| DirectEdges::new(rows).expect(WHY));
+        let hop = column.get_or_init(|| edges.column(rows, to).expect(WHY))[from];
+        (hop != UNKNOWN).then_some(hop as usize)
+    }
+
+    /// The same if it is at hand.
+    #[inline]
+    pub(super) fn kept(&self, from: usize, to: usize) -> Option<usize> {
+        let hop = self.0.get()?.targets[to].column.get()?[from];
+        (hop != UNKNOWN).then_some(hop as usize)
+    }
+}
+
+impl<W: Weight> DirectEdges<W> {
+    fn new(rows: &[Row<W>]) -> Result<Self, Error> {
+        let mut onward = Lists::with_capacity(
+            rows.len(),
+            rows.iter().map(|row| bits::count(&row.direct)).sum(),
+        )?;
+        for row in rows {
+            onward.push(bits::members(&row.direct).map(|to| (id(to), row.value(to).clone())))?;
+        }
+        let into = onward.without_values()?.reversed(&Progress::default())?;
+        Ok(Self { onward, into })
+    }
+
+    /// Each node takes the step that a walk would take, if that arrives.
+    fn column(&self, rows: &[Row<W>], target: usize) -> Result<Box<[u32]>, Error> {
+        let distances = memory::collect(rows.iter().map(|row| row.at(target).cloned()))?;
+        let mut hops = memory::filled(UNKNOWN, rows.len())?;
+        hops[target] = id(target);
+        for &(node, ()) in self.into.get(target) {
+            hops[node as usize] = id(target);
+        }
+        let mut all_descend = true;
+        for (node, (hop, distance)) in hops.iter_mut().zip(&distances).enumerate() {
+            if let (UNKNOWN, Some(distance)) = (*hop, distance) {
+                let steps =
+                    self.onward.get(node).iter().map(|(next, weight)| (*next as usize, weight));
+                let step = best_step(distance, steps, |next| distances[next].as_ref());
+                all_descend &= step.is_some_and(|next| distances[next].as_ref() < Some(distance));
+                *hop = step.map_or(UNKNOWN, id);
+            }
+        }
+        if !all_descend {
+            self.free_the_trapped(&mut hops, rows, target)?;
+        }
+        hops[target] = UNKNOWN;
+        Ok(hops.into())
+    }
+
+    /// Steps may go round a zero-weight cycle. Each node whose steps do not arrive is given the fewest
+    /// edges that add up to its distance and lead to one whose steps do.
+    fn free_the_trapped(
+        &self,
+        hops: &mut [u32],
+        rows: &[Row<W>],
+        target: usize,
+    ) -> Result<(), Error> {
+        let steps = memory::collect(hops.iter().copied())?;
+        hops.fill(UNKNOWN);
+        hops[target] = id(target);
+        let mut arriving = memory::with_capacity(hops.len())?;
+        arriving.push(target);
+        let follows = |node: usize, next: usize| steps[node] == id(next);
+        let adds_up = |node: usize, next: usize| {
+            total_via(rows, node, next, target)
+                .is_some_and(|total| Some(&total) == rows[node].at(target))
+        };
+        for admits in [&follows as &dyn Fn(usize, usize) -> bool, &adds_up] {
+            let mut turn = 0;
+            while let Some(&next) = arriving.get(turn) {
+                for node in self.into.get(next).iter().map(|&(node, ())| node as usize) {
+                    if hops[node] == UNKNOWN && admits(node, next) {
+                        hops[node] = id(next);
+                        arriving.push(node);
+                    }
+                }
+                turn += 1;
+            }
+        }
+        Ok(())
+    }
+}

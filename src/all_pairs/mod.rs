@@ -1,0 +1,34 @@
+//! What users call on a graph, with a file for each answer.
+//!
+//! [`all_pairs`], [`stream`], [`unbounded`] and [`widest`] each hand a task to the ladder in `lower`,
+//! and get their rows through [`sink`]. [`routes`] walks a path through finished rows, [`hops`]
+//! keeps first steps, and [`trees`] searches for those that the rows cannot tell. [`search`], [`router`],
+//! [`ranked`] and [`ties`] keep a lane for later calls.
+
+mod audit;
+mod closure;
+pub(crate) mod cycles;
+mod display;
+mod hops;
+mod named;
+#[cfg(feature = "serde")]
+mod restore;
+mod routes;
+mod row;
+mod shortest;
+mod sink;
+pub(crate) mod solve;
+mod stream;
+mod symmetry;
+mod tiny;
+mod trees;
+mod update;
+pub(crate) mod widest;
+
+pub use closure::{Reachability, transitive_closure};
+pub use cycles::{Distance, PathsWithCycles, RowWithCycles, floyd_warshall_with_cycles};
+pub use named::NamedPaths;
+pub use row::Row;
+pub use shortest::ShortestPaths;
+pub use solve::{floyd_warshall, floyd_warshall_with_progress};
+pub use widest::{WidestPaths, widest_paths};

@@ -1,0 +1,196 @@
+//! [`NamedPaths`], shortest paths that are asked for by label.
+
+use std::borrow::Borrow;
+use std::fmt;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use crate::support::memory;
+use crate::{Error, Labels, Row, ShortestPaths, Weight};
+
+/// The shortest paths of a [`NamedGraph`](crate::graph::named::NamedGraph).
+///
+/// ```
+/// use gridpaths::NamedGraph;
+///
+/// let paths = NamedGraph::from_edges([("mine", "mill", 4)])?.floyd_warshall()?;
+/// assert_eq!(paths.distance("mine", "mill")?, Some(4));
+/// assert_eq!(paths.distance("mill", "mine")?, None);
+/// assert!(paths.distance("mine", "market").is_err());
+/// assert_eq!(paths.to_string(), "     | mine mill
+/// -----+----------
+/// mine |    0    4
+/// mill |    -    0");
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct NamedPaths<L, W> {
+    labels: Arc<Labels<L>>,
+    paths: ShortestPaths<W>,
+}
+
+impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
+    /// The least total weight from one node to another, or `None` if there is no path, in expected
+    /// O(1) time.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([(10, 20, 0.5), (20, 30, 0.25)])?.floyd_warshall()?;
+    /// assert_eq!(paths.distance(&10, &30)?, Some(0.75));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has one of the labels.
+    pub fn distance<Q>(&self, from: &Q, to: &Q) -> Result<Option<W>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        Ok(self.paths.distance(self.labels.node(from)?, self.labels.node(to)?))
+    }
+
+    /// The labels along a shortest path, both ends included, or `None` if there is no path.
+    ///
+    /// It costs as much as [`ShortestPaths::path`].
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// assert_eq!(paths.path("a", "c")?, Some(vec!["a", "b", "c"]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has one of the labels.
+    pub fn path<Q>(&self, from: &Q, to: &Q) -> Result<Option<Vec<L>>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        let nodes = self.paths.path(self.labels.node(from)?, self.labels.node(to)?);
+        let label = |&node: &usize| self.labels[node].clone();
+        nodes.map(|nodes| memory::collect_owning(nodes.iter().map(label))).transpose()
+    }
+
+    /// The label after `from` on its [`path`](Self::path), as [`ShortestPaths::next_hop`] gives it.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// assert_eq!(paths.next_hop("a", "c")?, Some("b"));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has one of the labels.
+    pub fn next_hop<Q>(&self, from: &Q, to: &Q) -> Result<Option<L>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        let hop = self.paths.next_hop(self.labels.node(from)?, self.labels.node(to)?);
+        Ok(hop.map(|node| self.labels[node].clone()))
+    }
+
+    /// The distances from one node, in the order of the [`labels`](Self::labels).
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// let from_b = paths.labels().iter().zip(paths.row("b")?.iter());
+    /// assert!(from_b.eq([(&"a", None), (&"b", Some(0)), (&"c", Some(1))]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`] if no node has the label.
+    pub fn row<Q>(&self, from: &Q) -> Result<&Row<W>, Error>
+    where
+        L: Borrow<Q>,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        Ok(self.paths.row(self.labels.node(from)?))
+    }
+
+    /// Adds or lightens an edge between two known nodes, as [`ShortestPaths::add_edge`] does.
+    ///
+    /// In a schedule, an edge says that its head comes at most that long after its tail:
+    ///
+    /// ```
+    /// let limits = [("start", "pour", 3), ("pour", "finish", 4)];
+    /// let mut schedule = gridpaths::NamedGraph::from_edges(limits)?.floyd_warshall()?;
+    /// let conflict = schedule.add_edge("finish", "start", -8).unwrap_err();
+    /// assert_eq!(conflict.to_string(), r#"negative cycle: "start" -> "pour" -> "finish" -> "start""#);
+    /// schedule.add_edge("finish", "start", -6)?;
+    /// assert_eq!(schedule.distance("pour", "start")?, Some(-2));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`], and those of [`ShortestPaths::add_edge`].
+    pub fn add_edge<Q>(&mut self, from: &Q, to: &Q, weight: W) -> Result<(), Error>
+    where
+        L: Borrow<Q> + fmt::Debug,
+        Q: Hash + Eq + fmt::Debug + ?Sized,
+    {
+        self.labels.with_nodes(from, to, |from, to| self.paths.add_edge(from, to, weight))
+    }
+}
+
+impl<L, W> NamedPaths<L, W> {
+    pub(crate) fn new(labels: Arc<Labels<L>>, paths: ShortestPaths<W>) -> Self {
+        Self { labels, paths }
+    }
+
+    /// The labels, by node number.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("b", "a", 1)])?.floyd_warshall()?;
+    /// assert_eq!(paths.labels()[..], ["b", "a"]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn labels(&self) -> &Labels<L> {
+        &self.labels
+    }
+
+    /// The distances from each node, in the order of the [`labels`](Self::labels).
+    ///
+    /// ```
+    /// let paths = gridpaths::NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// assert!(paths.rows().map(|row| row.reachable().count()).eq([3, 2, 1]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn rows(&self) -> std::slice::Iter<'_, Row<W>> {
+        self.paths.rows()
+    }
+
+    /// The same paths by node number, for the other calls of [`ShortestPaths`].
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 1), ("b", "c", 1)])?.floyd_warshall()?;
+    /// assert_eq!(paths.numbered().distance(0, paths.labels().node("c")?), Some(2));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn numbered(&self) -> &ShortestPaths<W> {
+        &self.paths
+    }
+}
+
+impl<L: fmt::Debug, W: Weight + fmt::Debug> fmt::Debug for NamedPaths<L, W> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("NamedPaths")
+            .field("labels", &self.labels)
+            .field("paths", &self.paths)
+            .finish()
+    }
+}

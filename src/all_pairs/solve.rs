@@ -1,0 +1,148 @@
+//! [`floyd_warshall`]: the shortest paths between all pairs.
+
+use std::ops::ControlFlow;
+
+use super::hops::Hops;
+use super::sink::{FindRows, RowTable};
+use super::trees::Trees;
+use super::{audit, symmetry, tiny};
+use crate::encode::{self, Tuning};
+use crate::support::bits::BitMatrix;
+use crate::support::progress::Progress;
+use crate::weight::layout;
+use crate::weight::rounding::Rounding;
+use crate::{Error, Graph, Plan, Row, ShortestPaths, Weight};
+
+/// The shortest paths between all pairs of nodes.
+///
+/// Integer results are exact, negative edges are allowed, and the result has the same bits for any
+/// thread count. The call picks its own algorithm, number width and instruction set, and runs on
+/// rayon's current pool. Like any rayon call, a large one waits if that pool is blocked.
+///
+/// # Errors
+///
+/// - [`Error::NegativeCycle`], with the nodes of one. See
+///   [`floyd_warshall_with_cycles`](crate::floyd_warshall_with_cycles) to go on regardless.
+/// - [`Error::Overflow`], naming a pair whose distance does not fit `W`.
+/// - [`Error::TooLarge`] if the result cannot be allocated.
+///
+/// # Complexity
+///
+/// O(n³) time for a dense graph, and close to O(n²) for a sparse one such as a road network. The
+/// result takes one `W` and two bits per pair.
+///
+/// # Example
+///
+/// ```
+/// use gridpaths::{Graph, floyd_warshall};
+///
+/// let graph = Graph::from_edges(4, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?;
+/// let paths = floyd_warshall(&graph)?;
+/// assert_eq!(paths.distance(0, 2), Some(3));
+/// assert_eq!(paths.path(0, 2), Some(vec![0, 1, 2]));
+/// assert_eq!(paths.distance(0, 3), None);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub fn floyd_warshall<W: Weight>(graph: &Graph<W>) -> Result<ShortestPaths<W>, Error> {
+    graph.watcher.progress().follow(|progress| solve_table(graph, progress))
+}
+
+/// [`floyd_warshall`], with a callback for this one call, which may borrow and change its state.
+///
+/// It takes the place of the graph's own, and is called as [`Graph::with_progress`] says.
+///
+/// # Errors
+///
+/// [`Error::Cancelled`] once the callback returns `Break`, and those of [`floyd_warshall`].
+///
+/// # Example
+///
+/// ```
+/// let graph = gridpaths::Graph::from_edges(100, (1..100).map(|to| (to - 1, to, 1)))?;
+/// let mut last = 0.0;
+/// gridpaths::floyd_warshall_with_progress(&graph, |done| {
+///     last = done;
+///     std::ops::ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(last, 1.0);
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub fn floyd_warshall_with_progress<W: Weight>(
+    graph: &Graph<W>,
+    on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
+) -> Result<ShortestPaths<W>, Error> {
+    Progress::new(on_progress).follow(|progress| solve_table(graph, progress))
+}
+
+impl<W: Weight> Graph<W> {
+    /// The shortest paths between all pairs of nodes: [`floyd_warshall`] as a method.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`floyd_warshall`].
+    ///
+    /// ```
+    /// let paths = gridpaths::Graph::from_edges(3, [(0, 1, 1.5), (1, 2, 2.0)])?.floyd_warshall()?;
+    /// assert_eq!(paths.distance(0, 2), Some(3.5));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn floyd_warshall(&self) -> Result<ShortestPaths<W>, Error> {
+        floyd_warshall(self)
+    }
+}
+
+pub(super) fn solve_table<W: Weight>(
+    graph: &Graph<W>,
+    progress: &Progress<'_>,
+) -> Result<ShortestPaths<W>, Error> {
+    match tiny::solve(graph) {
+        Some(rows) => {
+            finish(graph, rows, tiny::plan(graph.node_count()), Rounding::Nearest, None, progress)
+        }
+        None => solve_tuned(graph, None, Tuning::default(), progress),
+    }
+}
+
+/// Solves all but the `unwanted` pairs, which may overflow.
+pub(crate) fn solve_tuned<W: Weight>(
+    graph: &Graph<W>,
+    unwanted: Option<&BitMatrix>,
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<ShortestPaths<W>, Error> {
+    let table = RowTable::new(graph)?;
+    let mut task = FindRows::all(&table, tuning, progress)?;
+    task.unwanted = unwanted;
+    let rounding = encode::climb(graph.adjacency(), &mut task, tuning, progress)?;
+    let (plan, is_padded) = (task.plan(), task.is_padded);
+    let mut rows = table.into_rows()?;
+    if unwanted.is_none() {
+        symmetry::restore(&mut rows, graph, plan, progress)?;
+    }
+    let mut paths = finish(graph, rows, plan, rounding, unwanted, progress)?;
+    // The padding decides among tied routes, so they must come from the very edges that were padded.
+    if const { layout::part_count::<W>() > 1 } && is_padded {
+        paths.trees = Trees::rewrite(&mut paths.rows, graph, unwanted, progress)?;
+    }
+    Ok(paths)
+}
+
+/// Makes sure that each distance has a route, which for an opaque type only trying can tell.
+#[inline]
+fn finish<W: Weight>(
+    graph: &Graph<W>,
+    mut rows: Vec<Row<W>>,
+    plan: Plan,
+    rounding: Rounding,
+    unwanted: Option<&BitMatrix>,
+    progress: &Progress<'_>,
+) -> Result<ShortestPaths<W>, Error> {
+    let mut trees = Trees::default();
+    if const { layout::may_be_opaque::<W>() }
+        && layout::is_opaque::<W>()
+        && !audit::are_sums_of_routes(&rows, 0..rows.len(), progress)?
+    {
+        trees = Trees::rewrite(&mut rows, graph, unwanted, progress)?;
+    }
+    Ok(ShortestPaths { rows, plan, rounding, trees, hops: Hops::default() })
+}

@@ -1,0 +1,130 @@
+//! Routes that the distances cannot tell, found by a search backward from the target.
+//!
+//! Rounded distances serve for nearly all routes of floats. They do not for a pair with a float, nor
+//! for an opaque type whose sums turn out to round: there a tie in the first part of a weight decides
+//! the later ones. So all their routes come from here.
+
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use super::sink::FindRows;
+use crate::encode::{self, Keep, Tuning};
+use crate::graph::Adjacency;
+use crate::routing::network::Searcher;
+use crate::support::bits::{self, BitMatrix, Set};
+use crate::support::lists::id;
+use crate::support::memory;
+use crate::support::parallel::lock;
+use crate::support::progress::Progress;
+use crate::weight::rounding;
+use crate::{Error, Graph, Row, SparseGraph, Weight};
+
+/// Nothing is prepared until a route is asked for.
+#[derive(Clone)]
+pub(super) struct Trees<W> {
+    /// The edges into each node, if the rows were found by searching them.
+    searched: Option<SparseGraph<W>>,
+    forest: OnceLock<Arc<Forest>>,
+}
+
+struct Forest {
+    reversed: AssertUnwindSafe<Box<dyn Searcher>>,
+    /// For each target that has been asked about, each node's next hop.
+    next_hops: Vec<OnceLock<Vec<u32>>>,
+}
+
+impl<W> Default for Trees<W> {
+    fn default() -> Self {
+        Self { searched: None, forest: OnceLock::new() }
+    }
+}
+
+impl<W: Weight> Trees<W> {
+    /// Finds the rows again, each as the sums along a tree.
+    pub(super) fn rewrite(
+        rows: &mut [Row<W>],
+        graph: &Graph<W>,
+        unwanted: Option<&BitMatrix>,
+        progress: &Progress<'_>,
+    ) -> Result<Self, Error> {
+        // Only around a cycle with a negative edge can rounding make a needed edge look too heavy.
+        let reversed = if graph.edges().any(|(.., weight)| weight < W::zero()) {
+            graph.adjacency().reversed(W::clone)
+        } else {
+            reversed_direct_edges(rows, W::clone)
+        }?;
+        Self::search(rows, graph, reversed, unwanted, progress)
+    }
+
+    /// The same, along these edges into each node.
+    pub(super) fn search(
+        rows: &mut [Row<W>],
+        graph: &Graph<W>,
+        reversed: SparseGraph<W>,
+        unwanted: Option<&BitMatrix>,
+        progress: &Progress<'_>,
+    ) -> Result<Self, Error> {
+        let (targets, table) = (memory::collect(0..rows.len())?, Mutex::new(&mut *rows));
+        let write_column = |to: usize, column: &Row<W>| {
+            let mut rows = lock(&table);
+            column.reachable().for_each(|(from, distance)| rows[from].set(to, distance));
+        };
+        let (edges, unwanted) =
+            (reversed.adjacency(), unwanted.map(BitMatrix::transposed).transpose()?);
+        let mut task =
+            FindRows::streamed(edges, targets, &write_column, Tuning::default(), progress);
+        task.unwanted = unwanted.as_ref();
+        encode::on_top_rung(edges, &mut task, progress).map_err(Error::reversed)?;
+        for (from, row) in rows.iter_mut().enumerate() {
+            row.mark_direct_edges(from, graph.row(from), Set::try_new(graph.node_count())?);
+        }
+        Ok(Self { searched: Some(reversed), forest: OnceLock::new() })
+    }
+
+    /// Whether every route must come from here.
+    pub(super) fn has_all_routes(&self) -> bool {
+        rounding::upsets_order::<W>() || self.searched.is_some()
+    }
+
+    /// The edges that the rows were found from, reversed, if they are not just the direct ones.
+    pub(super) fn searched_edges(&self) -> Option<Adjacency<'_, W>> {
+        self.searched.as_ref().map(SparseGraph::adjacency)
+    }
+
+    /// The first step between two nodes that have a route.
+    pub(super) fn next_hop(&self, rows: &[Row<W>], from: usize, to: usize) -> usize {
+        const WHY: &str = "a solved graph can be searched, given the memory";
+        let forest = self.forest.get_or_init(|| Arc::new(self.prepare(rows).expect(WHY)));
+        let next_hops =
+            forest.next_hops[to].get_or_init(|| forest.reversed.parents(to).expect(WHY));
+        next_hops[from] as usize
+    }
+
+    fn prepare(&self, rows: &[Row<W>]) -> Result<Forest, Error> {
+        let direct;
+        let edges = if let Some(searched) = &self.searched {
+            searched
+        } else {
+            direct = reversed_direct_edges(rows, W::clone)?;
+            &direct
+        };
+        let progress = Progress::default();
+        let mut keep = Keep::new(&[], &progress);
+        encode::on_top_rung(edges.adjacency(), &mut keep, &progress)?;
+        Ok(Forest {
+            reversed: AssertUnwindSafe(keep.into_searcher()),
+            next_hops: memory::filled(OnceLock::new(), rows.len())?,
+        })
+    }
+}
+
+pub(super) fn reversed_direct_edges<'a, W, V: Clone>(
+    rows: &'a [Row<W>],
+    value: impl Fn(&'a W) -> V,
+) -> Result<SparseGraph<V>, Error> {
+    let mut edges = memory::with_capacity(rows.iter().map(|row| bits::count(&row.direct)).sum())?;
+    for (from, row) in rows.iter().enumerate() {
+        edges.extend(bits::members(&row.direct).map(|to| (id(to), id(from), value(row.value(to)))));
+    }
+    SparseGraph::from_checked_edges(rows.len(), edges)
+}

@@ -1,0 +1,172 @@
+//! [`Codec`], the way between a graph's weights and the values of one lane.
+
+use super::source::BLOCK;
+use crate::Error;
+use crate::engine::{Edges, Engine, Spread, Stop};
+use crate::graph::Shape;
+use crate::kernel::Lane;
+use crate::routing::network::Searcher;
+use crate::support::bits;
+use crate::support::lists::Lists;
+use crate::support::progress::Progress;
+use crate::weight::erased::Distances;
+
+pub(crate) type Value<C> = <<C as Codec>::Lane as Lane>::Value;
+
+/// It owns whatever it has prepared, such as potentials, so it can outlive the call that made it.
+pub(crate) trait Codec: Send + Sync + 'static {
+    type Lane: Engine;
+    type Graph<'a>: Copy + Sync;
+
+    fn lane(&self) -> Self::Lane;
+
+    /// Appends the edges that leave `from`.
+    fn append_edges(
+        &self,
+        graph: Self::Graph<'_>,
+        from: usize,
+        list: &mut Vec<(u32, Value<Self>)>,
+    ) -> Result<(), Error>;
+
+    /// See [`Edges::all_at_once`].
+    fn all_at_once(&self, _: Self::Graph<'_>) -> Result<Option<Lists<Value<Self>>>, Error> {
+        Ok(None)
+    }
+
+    /// Writes the best edge from `from` to each node into `row`, which holds "no path" so far.
+    fn write_row(
+        &self,
+        graph: Self::Graph<'_>,
+        from: usize,
+        row: &mut [Value<Self>],
+    ) -> Result<(), Error> {
+        crate::engine::write_row_from_list::<Self::Lane>(row, |list| {
+            self.append_edges(graph, from, list)
+        })
+    }
+
+    /// Appends the distances from one node to some others.
+    /// A distance is arbitrary for "no path", and unless it [`fits`](Self::fits).
+    fn decode(
+        &self,
+        from: usize,
+        targets: Targets<'_>,
+        values: &[Value<Self>],
+        distances: &mut dyn Distances,
+    );
+
+    /// See [`Rung::is_padded`](super::Rung::is_padded).
+    fn is_padded(&self) -> bool {
+        false
+    }
+
+    /// False if every distance fits.
+    fn may_overflow(&self) -> bool {
+        false
+    }
+
+    fn fits(&self, _from: usize, _to: usize, _value: &Value<Self>) -> bool {
+        true
+    }
+
+    /// A node whose best path the lane may have lost.
+    fn find_lost(&self, _: Self::Graph<'_>, _: &LaneRow<'_, Value<Self>>) -> Option<usize> {
+        None
+    }
+
+    /// See [`LaneRules::needs_search`](crate::engine::LaneRules::needs_search).
+    fn needs_search(&self) -> bool {
+        false
+    }
+
+    fn spread(&self) -> Spread {
+        Spread::Any
+    }
+
+    /// See [`LaneRules::lookahead`](crate::engine::LaneRules::lookahead).
+    fn lookahead(&self) -> Option<&[Value<Self>]> {
+        None
+    }
+
+    /// See [`Rung::keep`](super::Rung::keep).
+    fn keep(
+        &self,
+        _edges: &dyn Edges<Value<Self>>,
+        _closed: &[(u32, u32)],
+        _: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        Err(Stop::Unfit)
+    }
+}
+
+/// The nodes that a run of values belongs to.
+#[derive(Clone, Copy)]
+pub(crate) enum Targets<'a> {
+    /// This one and those after it.
+    From(usize),
+    These(&'a [u32]),
+}
+
+impl Targets<'_> {
+    #[inline(always)]
+    pub(super) fn get(self, position: usize) -> usize {
+        match self {
+            Self::From(first) => first + position,
+            Self::These(nodes) => nodes[position] as usize,
+        }
+    }
+}
+
+/// Converts values in blocks that stay in the nearest cache. `convert` gets each block's offset.
+#[inline(always)]
+pub(super) fn in_blocks<V, T: Copy + Default>(
+    values: &[V],
+    mut convert: impl FnMut(usize, &[V], &mut [T]),
+) {
+    // Clearing a whole block would take longer than converting so few.
+    const FEW: usize = BLOCK / 4;
+    if values.len() <= FEW {
+        return convert(0, values, &mut [T::default(); FEW][..values.len()]);
+    }
+    let mut block = [T::default(); BLOCK];
+    for (index, values) in values.chunks(BLOCK).enumerate() {
+        convert(index * BLOCK, values, &mut block[..values.len()]);
+    }
+}
+
+/// The values from one node, as the engine leaves them.
+pub(crate) struct LaneRow<'a, V> {
+    pub(super) from: usize,
+    /// Padded to whole lines.
+    pub(super) values: &'a [V],
+    pub(super) reached: &'a [u64],
+    /// The nodes whose distances nobody will look at.
+    pub(super) unwanted: Option<&'a [u64]>,
+}
+
+impl<V> LaneRow<'_, V> {
+    pub(super) fn is_wanted(&self, to: usize) -> bool {
+        self.unwanted.is_none_or(|nodes| !bits::contains(nodes, to))
+    }
+
+    /// A sum that saturates reads as "no path", so it shows as an edge that leaves the reached nodes.
+    /// No edge saturates a value that is better than `safe_below`.
+    pub(super) fn find_saturated(
+        &self,
+        lane: impl Lane<Value = V>,
+        safe_below: &V,
+        shape: Shape<'_>,
+    ) -> Option<usize> {
+        const WORDS_AT_ONCE: usize = 64;
+        if bits::count(self.reached) == shape.node_count() {
+            return None;
+        }
+        let mut safe = [0; WORDS_AT_ONCE];
+        let runs = self.reached.chunks(WORDS_AT_ONCE).zip(self.values.chunks(64 * WORDS_AT_ONCE));
+        (0..).step_by(64 * WORDS_AT_ONCE).zip(runs).find_map(|(first, (reached, values))| {
+            lane.mark_better(&mut safe[..reached.len()], values, safe_below);
+            bits::difference(reached, &safe)
+                .find_map(|node| shape.successor_outside(first + node, self.reached))
+        })
+    }
+}

@@ -1,0 +1,242 @@
+//! [`Exact`], the codec for counts of any width.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_traits::{CheckedAdd, Signed, Zero};
+
+use super::graph::ExactGraph;
+use crate::encode::codec::{Codec, LaneRow, Targets, Value, in_blocks};
+use crate::encode::potentials::potentials;
+use crate::encode::source::Source;
+use crate::engine::{Edges, Engine, Search, Stop};
+use crate::kernel::{Lane, SumBig, SumU128, VectorLane};
+use crate::routing::network::{self, KeptCodec, Limit, Searcher};
+use crate::routing::ties::graph::Edge;
+use crate::routing::ties::tolerance;
+use crate::support::lists::Lists;
+use crate::support::memory;
+use crate::support::progress::Progress;
+use crate::weight::erased::{Distances, Weights};
+use crate::weight::layout::{Family, Number, Parts};
+use crate::weight::rounding::PaddingLevel;
+use crate::weight::scale::{Count, Scale};
+use crate::{Checked, Error};
+
+/// A lane for the non-negative values of a signed count.
+pub(crate) trait ExactLane: Engine {
+    type Count: Count + CheckedAdd + PartialOrd + Send + Sync + 'static;
+
+    fn value(self, count: Self::Count) -> Self::Value;
+
+    /// Arbitrary for "no path".
+    fn count(value: &Self::Value) -> Self::Count;
+}
+
+/// It may saturate, but is a vector lane.
+impl ExactLane for VectorLane<u64> {
+    type Count = i128;
+
+    #[inline]
+    fn value(self, count: i128) -> u64 {
+        u64::try_from(count).map_or(self.none(), |count| count.min(self.none()))
+    }
+
+    #[inline]
+    fn count(value: &u64) -> i128 {
+        (*value).into()
+    }
+}
+
+impl ExactLane for SumU128 {
+    type Count = i128;
+
+    #[inline]
+    fn value(self, count: i128) -> u128 {
+        count.cast_unsigned()
+    }
+
+    #[inline]
+    fn count(value: &u128) -> i128 {
+        i128::try_from(*value).unwrap_or(0)
+    }
+}
+
+impl ExactLane for SumBig {
+    type Count = BigInt;
+
+    fn value(self, count: BigInt) -> Option<BigInt> {
+        Some(count)
+    }
+
+    fn count(value: &Option<BigInt>) -> BigInt {
+        value.clone().unwrap_or_default()
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Exact<L: ExactLane> {
+    pub(super) lane: L,
+    pub(crate) parts: Parts,
+    /// Empty, or one for each node.
+    pub(crate) padding: Arc<Vec<PaddingLevel>>,
+    pub(crate) scale: Scale,
+    /// Only if a weight is negative.
+    pub(super) heights: Option<Arc<Vec<Checked<L::Count>>>>,
+    pub(super) may_overflow: bool,
+}
+
+impl<L: ExactLane> Exact<L> {
+    pub(super) fn new(
+        lane: L,
+        graph: ExactGraph<'_>,
+        scale: Scale,
+        progress: &Progress<'_>,
+    ) -> Result<Self, Error> {
+        let mut heights = None;
+        if scale.is_signed() {
+            lane.ensure_room(2 * graph.shape.node_count())?;
+            let mut found = potentials(&graph.counts(&scale).map(Checked), progress)?;
+            memory::push(&mut found, Checked(L::Count::zero()))?;
+            heights = Some(Arc::new(found));
+        }
+        Ok(Self {
+            lane,
+            parts: graph.parts,
+            padding: Arc::default(),
+            may_overflow: scale.may_overflow(),
+            scale,
+            heights,
+        })
+    }
+
+    pub(super) fn height(&self, node: usize) -> L::Count {
+        self.heights.as_ref().map_or_else(L::Count::zero, |heights| heights[node].0.clone())
+    }
+
+    /// Adds the height of one node to a count, and takes off that of another.
+    #[inline]
+    pub(crate) fn shift(&self, count: L::Count, added: usize, taken: usize) -> L::Count {
+        match &self.heights {
+            Some(heights) => count + heights[added].0.clone() - heights[taken].0.clone(),
+            None => count,
+        }
+    }
+
+    /// Hands over the parts of a distance, and says whether they are in range.
+    fn split(
+        &self,
+        from: usize,
+        to: usize,
+        value: &L::Value,
+        set: impl FnMut(usize, Number),
+    ) -> bool {
+        self.scale.split(self.shift(L::count(value), to, from), set)
+    }
+}
+
+impl<L: ExactLane> Codec for Exact<L> {
+    type Lane = L;
+    type Graph<'a> = ExactGraph<'a>;
+
+    fn lane(&self) -> L {
+        self.lane
+    }
+
+    fn append_edges(
+        &self,
+        graph: ExactGraph<'_>,
+        from: usize,
+        list: &mut Vec<(u32, L::Value)>,
+    ) -> Result<(), Error> {
+        graph
+            .counts(&self.scale)
+            .append(from, list, |to, count| self.lane.value(self.shift(count, from, to)))
+    }
+
+    fn decode(
+        &self,
+        from: usize,
+        targets: Targets<'_>,
+        values: &[L::Value],
+        distances: &mut dyn Distances,
+    ) {
+        if matches!(self.parts.family, Family::Float { .. }) {
+            return in_blocks(values, |offset, values, floats| {
+                for ((position, value), float) in (offset..).zip(values).zip(&mut *floats) {
+                    *float = self
+                        .scale
+                        .part(self.shift(L::count(value), targets.get(position), from), 0)
+                        .0;
+                }
+                distances.push_floats(floats);
+            });
+        }
+        for (position, value) in values.iter().enumerate() {
+            distances.push_zero();
+            self.split(from, targets.get(position), value, |part, number| {
+                distances.set_part(part, number);
+            });
+        }
+    }
+
+    fn find_lost(&self, graph: ExactGraph<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
+        L::IS_VECTOR.then(|| row.find_saturated(self.lane, &self.lane.unit(), graph.shape))?
+    }
+
+    fn is_padded(&self) -> bool {
+        !self.padding.is_empty()
+    }
+
+    fn may_overflow(&self) -> bool {
+        self.may_overflow
+    }
+
+    fn fits(&self, from: usize, to: usize, value: &L::Value) -> bool {
+        self.split(from, to, value, |_, _| {})
+    }
+
+    fn keep(
+        &self,
+        edges: &dyn Edges<Value<Self>>,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        if const { L::IS_VECTOR } {
+            return Err(Stop::Unfit);
+        }
+        Ok(network::searcher(self.clone(), edges, closed, progress)?)
+    }
+}
+
+impl<L: ExactLane> KeptCodec for Exact<L> {
+    fn head_start(&self, node: usize) -> L::Value {
+        self.lane.value(-self.height(node))
+    }
+
+    fn is_past(&self, limit: Limit<'_>, to: usize, value: &L::Value) -> bool {
+        self.scale.exceeds(L::count(value) + self.height(to), |part| limit.number(part))
+    }
+
+    fn has_tolerance(&self) -> bool {
+        matches!(self.parts.family, Family::Float { .. })
+    }
+
+    fn append_near_ties(
+        &self,
+        edges: &Lists<L::Value>,
+        search: &Search<L>,
+        ties: &mut Vec<Edge>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
+        tolerance::append_near_ties(self, edges, search, ties, progress)
+    }
+
+    fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
+        let number = |part: usize| weight.number(0, part);
+        let count = self.scale.has_place_for(number).then(|| self.scale.count(number))?;
+        Some(self.shift(count, from, to))
+            .filter(|count| !count.is_negative())
+            .map(|count| self.lane.value(count))
+    }
+}

@@ -1,0 +1,121 @@
+//! The top rung for built-in weights: counts as wide as they need to be, made non-negative by
+//! potentials. Nothing overflows or rounds until a finished distance is decoded.
+//!
+//! The [`codec`] reads a [`graph`] of plain numbers. Two rules allow for floats that were rounded before
+//! they were given: [`padding`] for cycles, and [`tolerance`] for ties.
+
+pub(crate) mod codec;
+mod graph;
+mod knot;
+mod padding;
+
+pub(super) use padding::{Padding, may_be_rounding};
+
+use std::sync::Arc;
+
+use super::Ladder;
+use super::rung::Encoded;
+use super::source::{BuiltIn, Source};
+use crate::Error;
+use crate::kernel::{SumBig, SumU64, SumU128};
+use crate::support::memory;
+use crate::support::progress::Progress;
+use codec::{Exact, ExactLane};
+use graph::ExactGraph;
+
+/// A reweighted distance is the sum of three paths, and an `i128` must hold it with its sign.
+const MAX_I128_SUM_BITS: u32 = i128::BITS - 3;
+
+/// The codec of a graph, on the lane that holds all its sums.
+enum AnyExact {
+    Wide(Exact<SumU128>),
+    Big(Exact<SumBig>),
+}
+
+impl AnyExact {
+    /// It fails on a negative cycle.
+    fn new(graph: ExactGraph<'_>, progress: &Progress<'_>) -> Result<Self, Error> {
+        let scale = graph.scale(progress)?;
+        match scale.sum_bits() {
+            ..=MAX_I128_SUM_BITS => Exact::new(SumU128, graph, scale, progress).map(Self::Wide),
+            bits => Exact::new(SumBig { bits }, graph, scale, progress).map(Self::Big),
+        }
+    }
+}
+
+impl Ladder<'_, '_> {
+    pub(super) fn exact(&mut self, graph: BuiltIn<'_>, padding: &Padding) -> Result<(), Error> {
+        let BuiltIn { shape, parts, weights } = graph;
+        let numbers = &|slot: usize, part: usize| {
+            padding
+                .level(slot, part, parts.count)
+                .apply(parts.kind(part), weights.number(slot, part))
+        };
+        let graph = ExactGraph { shape, parts, numbers };
+        let padding = Arc::new(padding.by_node(graph)?);
+        match AnyExact::new(graph, self.progress)? {
+            AnyExact::Wide(codec) => {
+                // A padded graph has been offered no vector lane yet, and its distances often fit one.
+                let Exact { scale, heights, may_overflow, .. } = codec.clone();
+                let lane = SumU64::lane(self.tuning.simd);
+                let narrow = Exact {
+                    lane,
+                    parts,
+                    padding: Arc::clone(&padding),
+                    scale,
+                    heights,
+                    may_overflow,
+                };
+                if !padding.is_empty() && self.offer(&Encoded { shape, graph, codec: narrow })? {
+                    return Ok(());
+                }
+                self.offer_last(&Encoded { shape, graph, codec: Exact { padding, ..codec } })
+            }
+            AnyExact::Big(codec) => {
+                self.offer_last(&Encoded { shape, graph, codec: Exact { padding, ..codec } })
+            }
+        }
+    }
+}
+
+/// Returns a negative cycle as an error, if exact sums show one.
+pub(super) fn check_cycles(graph: ExactGraph<'_>, progress: &Progress<'_>) -> Result<(), Error> {
+    AnyExact::new(graph, progress).map(drop)
+}
+
+/// What exact potentials say about one float part of the weights.
+struct Potentials {
+    /// By slot: the edge's weight above the difference of its ends' potentials. It is infinite if an
+    /// earlier part has any.
+    slacks: Vec<f64>,
+    /// From the least potential to the greatest.
+    range: f64,
+}
+
+impl Potentials {
+    /// The graph must be lists. It fails on a negative cycle.
+    fn new(graph: ExactGraph<'_>, part: usize, progress: &Progress<'_>) -> Result<Self, Error> {
+        match AnyExact::new(graph, progress)? {
+            AnyExact::Wide(codec) => Self::of(&codec, graph, part),
+            AnyExact::Big(codec) => Self::of(&codec, graph, part),
+        }
+    }
+
+    fn of<L: ExactLane>(
+        codec: &Exact<L>,
+        graph: ExactGraph<'_>,
+        part: usize,
+    ) -> Result<Self, Error> {
+        let mut slacks = memory::with_capacity(graph.shape.edge_count())?;
+        let (mut least, mut greatest) = (0_f64, 0_f64);
+        for from in 0..graph.shape.node_count() {
+            graph.counts(&codec.scale).for_each(from, |to, count| {
+                let (slack, is_first) = codec.scale.part(codec.shift(count, from, to), part);
+                slacks.push(if is_first { slack } else { f64::INFINITY });
+            });
+            let (height, _) = codec.scale.part(codec.height(from), part);
+            (least, greatest) = (least.min(height), greatest.max(height));
+        }
+        Ok(Self { slacks, range: greatest - least })
+    }
+}

@@ -1,0 +1,257 @@
+//! Float weights, in a lane of their own type.
+
+use num_traits::AsPrimitive;
+
+use super::codec::{Codec, LaneRow, Targets, Value, in_blocks};
+use super::potentials::count_potentials;
+use super::source::{BuiltIn, Source};
+use super::survey::{self, Extremes, FloatSurvey};
+use super::whole::REWEIGHTING_BITS;
+use super::{Ladder, exact};
+use crate::Error;
+use crate::engine::{Edges, Engine, Spread, Stop};
+use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
+use crate::routing::network::{self, KeptCodec, Limit, Searcher};
+use crate::support::lists::Lists;
+use crate::support::parallel::real;
+use crate::support::progress::Progress;
+use crate::weight::erased::{Distances, Weights};
+use crate::weight::layout::{Number, Parts, as_i64};
+use crate::weight::rounding::Rounding;
+
+impl Ladder<'_, '_> {
+    pub(super) fn floats(
+        &mut self,
+        graph: BuiltIn<'_>,
+        digits: u32,
+    ) -> Result<(bool, Rounding), Error> {
+        let survey = self.survey_floats(graph)?;
+        let least = survey.extremes.least;
+        let is_done = if self.task.needs_exact_sums() {
+            match survey.counts() {
+                Some(counts) => self.whole(graph, None, counts, size_of::<u64>())?,
+                None => false,
+            }
+        } else if least >= 0.0 {
+            self.unsigned_floats(graph, digits, survey)?
+        } else {
+            !sums_may_saturate(graph, survey.extremes)
+                && self.signed_floats(graph, digits, survey.extremes)?
+        };
+        let signed = if is_done { Rounding::Upward } else { Rounding::Once };
+        Ok((is_done, if least >= 0.0 { Rounding::Nearest } else { signed }))
+    }
+
+    fn unsigned_floats(
+        &mut self,
+        graph: BuiltIn<'_>,
+        digits: u32,
+        survey: FloatSurvey,
+    ) -> Result<bool, Error> {
+        let (simd, is_single) = (self.tuning.simd, digits == f32::MANTISSA_DIGITS);
+        // Only narrower lanes are faster than the float's own, and the mantissa holds all of those.
+        if let Some(counts) = survey.counts()
+            && self.whole(graph, None, counts, if is_single { 2 } else { 4 })?
+        {
+            return Ok(true);
+        }
+        if is_single {
+            self.float_rung(graph, SumF32::lane(simd), survey.extremes)
+        } else {
+            self.float_rung(graph, SumF64::lane(simd), survey.extremes)
+        }
+    }
+
+    /// No sum may be able to overflow.
+    fn signed_floats(
+        &mut self,
+        graph: BuiltIn<'_>,
+        digits: u32,
+        weights: Extremes<f64>,
+    ) -> Result<bool, Error> {
+        let scale = survey::scale(graph, self.progress)?;
+        if scale.weight_bits() <= digits && scale.sum_bits() <= REWEIGHTING_BITS + 1 {
+            let counts = weights.map(|weight| scale.count(|_| Number::Float(weight)));
+            // `add_edge` goes on from the distances of all pairs, so none may be too low.
+            let scale = if self.task.keeps_lane() { scale } else { scale.rounding_up() };
+            return self.whole(graph, Some(scale), counts, size_of::<u64>());
+        }
+        if !self.floors_rule_out_cycles(graph, weights.least)? {
+            graph.exactly(|graph| exact::check_cycles(graph, self.progress))?;
+        }
+        if digits == f32::MANTISSA_DIGITS {
+            self.float_rung(graph, UpwardF32::lane(self.tuning.simd), weights)
+        } else {
+            self.float_rung(graph, UpwardF64::lane(self.tuning.simd), weights)
+        }
+    }
+
+    fn float_rung<L: Engine<Value: FloatValue>>(
+        &mut self,
+        graph: BuiltIn<'_>,
+        lane: L,
+        weights: Extremes<f64>,
+    ) -> Result<bool, Error> {
+        let (node_count, may_saturate) =
+            (self.shape.node_count(), sums_may_saturate(graph, weights));
+        let is_uniform = !L::IS_SIGNED && weights.least == weights.greatest;
+        self.try_rung(graph, Float { lane, node_count, may_saturate, is_uniform })
+    }
+
+    /// A quick proof that floats no lower than `least` make no negative cycle: they make none even
+    /// when rounded down to whole multiples of a coarse unit. A cycle that it finds is an error
+    /// if it is clearly negative without that rounding too.
+    fn floors_rule_out_cycles(&self, graph: BuiltIn<'_>, least: f64) -> Result<bool, Error> {
+        let most_units =
+            2_f64.powi(REWEIGHTING_BITS.cast_signed()) / real(self.shape.node_count()) / -least;
+        // Clearing the mantissa leaves a power of two, by which multiplying is exact.
+        let per_unit = f64::from_bits(most_units.to_bits() & f64::INFINITY.to_bits());
+        let floors = graph
+            .floats()
+            .map(|weight: f64| as_i64(&(weight * per_unit)) - i64::from(weight < 0.0));
+        match per_unit.is_normal().then(|| count_potentials(floors, self.progress)) {
+            None => Ok(false),
+            Some(Err(Error::NegativeCycle { cycle, .. }))
+                if graph.exactly(|graph| exact::may_be_rounding(graph, &cycle))? =>
+            {
+                Ok(false)
+            }
+            Some(result) => result.map(|_| true),
+        }
+    }
+}
+
+fn sums_may_saturate(graph: BuiltIn<'_>, Extremes { least, greatest }: Extremes<f64>) -> bool {
+    may_saturate(graph.parts, greatest.max(-least).max(0.0), graph.shape.node_count())
+}
+
+/// Whether the sum of two paths with weights of this size, with room for their rounding, may not fit.
+fn may_saturate(parts: Parts, size: f64, node_count: usize) -> bool {
+    !parts.kind(0).holds(Number::Float(4.0 * size * real(node_count)))
+}
+
+/// The value of a lane for floats: the float itself, or its bits.
+trait FloatValue: Copy + PartialOrd {
+    fn of(float: f64) -> Self;
+
+    fn get(self) -> f64;
+}
+
+macro_rules! float_values {
+    ($float:ty, $bits:ty) => {
+        impl FloatValue for $float {
+            /// Adding zero turns -0.0, whose bits are out of order, into 0.0.
+            #[inline(always)]
+            fn of(float: f64) -> Self {
+                (float + 0.0).as_()
+            }
+
+            #[inline(always)]
+            fn get(self) -> f64 {
+                self.as_()
+            }
+        }
+
+        impl FloatValue for $bits {
+            #[inline(always)]
+            fn of(float: f64) -> Self {
+                <$float>::of(float).to_bits()
+            }
+
+            #[inline(always)]
+            fn get(self) -> f64 {
+                <$float>::from_bits(self).get()
+            }
+        }
+    };
+}
+
+float_values!(f32, u32);
+float_values!(f64, u64);
+
+#[derive(Clone)]
+struct Float<L> {
+    lane: L,
+    node_count: usize,
+    may_saturate: bool,
+    is_uniform: bool,
+}
+
+impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
+    type Lane = L;
+    type Graph<'a> = BuiltIn<'a>;
+
+    fn lane(&self) -> L {
+        self.lane
+    }
+
+    fn append_edges(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        list: &mut Vec<(u32, L::Value)>,
+    ) -> Result<(), Error> {
+        graph.floats().append(from, list, |_, weight| FloatValue::of(weight))
+    }
+
+    fn all_at_once(&self, graph: BuiltIn<'_>) -> Result<Option<Lists<L::Value>>, Error> {
+        graph.floats().to_lists(FloatValue::of)
+    }
+
+    fn write_row(
+        &self,
+        graph: BuiltIn<'_>,
+        from: usize,
+        row: &mut [L::Value],
+    ) -> Result<(), Error> {
+        graph.floats().write_row(from, row, self.lane.none(), |_, weight| FloatValue::of(weight));
+        Ok(())
+    }
+
+    fn decode(&self, _: usize, _: Targets<'_>, values: &[L::Value], distances: &mut dyn Distances) {
+        in_blocks(values, |_, values, floats| {
+            floats.iter_mut().zip(values).for_each(|(float, value)| *float = value.get());
+            distances.push_floats(floats);
+        });
+    }
+
+    fn find_lost(&self, graph: BuiltIn<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
+        self.may_saturate.then(|| row.find_saturated(self.lane, &self.lane.unit(), graph.shape))?
+    }
+
+    fn spread(&self) -> Spread {
+        if self.is_uniform { Spread::Equal } else { Spread::Any }
+    }
+
+    fn keep(
+        &self,
+        edges: &dyn Edges<Value<Self>>,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Searcher>, Stop> {
+        if const { !L::IS_SIGNED } && !self.may_saturate {
+            return Ok(network::searcher(self.clone(), edges, closed, progress)?);
+        }
+        Err(Stop::Unfit)
+    }
+}
+
+impl<L: Engine<Value: FloatValue>> KeptCodec for Float<L> {
+    const ROUNDS: bool = true;
+
+    #[inline]
+    fn is_past(&self, limit: Limit<'_>, _: usize, value: &L::Value) -> bool {
+        value.get() > limit.number(0).to_f64()
+    }
+
+    fn reach(&self, limit: Limit<'_>, _: usize) -> Option<L::Value> {
+        let limit = limit.number(0).to_f64();
+        (limit >= 0.0).then(|| FloatValue::of(limit))
+    }
+
+    fn admit(&mut self, _: usize, _: usize, weight: &dyn Weights) -> Option<L::Value> {
+        let size = weight.number(0, 0).to_f64();
+        (size >= 0.0 && !may_saturate(weight.parts(), size, self.node_count))
+            .then(|| FloatValue::of(size))
+    }
+}

@@ -1,0 +1,80 @@
+//! [`Sweep`], which takes as many sources through any weights at once as a line has values.
+//!
+//! Each node whose line has changed sends it along its edges, until none changes. That takes about
+//! eight scans of a graph in which all nodes are near each other, and hundreds of a street grid.
+
+use crate::Error;
+use crate::engine::plan::cost::IDLE_NODES_PER_STEP;
+use crate::engine::{NODES_PER_TURN, SearchLists};
+use crate::kernel::{Aligned, Lane};
+use crate::support::lists::Lists;
+use crate::support::memory;
+use crate::support::progress::Progress;
+
+pub(crate) struct Sweep<'a, L: Lane> {
+    graph: &'a SearchLists<L>,
+    /// One for each node, holding its distances from a batch of sources.
+    lines: Aligned<L::Value>,
+    has_news: Vec<bool>,
+}
+
+impl<'a, L: Lane> Sweep<'a, L> {
+    pub(crate) fn new(graph: &'a SearchLists<L>) -> Result<Self, Error> {
+        let node_count = graph.edges.len();
+        let len = node_count.next_multiple_of(L::WIDTH) * L::WIDTH;
+        let lines = Aligned::new(graph.lane.none(), len)?;
+        Ok(Self { graph, lines, has_news: memory::filled(false, node_count)? })
+    }
+
+    pub(crate) fn lines(&self) -> &[L::Value] {
+        &self.lines
+    }
+
+    /// Finds the distances from each list of `starts`, unless that takes more `steps`.
+    pub(crate) fn run(
+        &mut self,
+        starts: &Lists<L::Value>,
+        steps: usize,
+        progress: &Progress<'_>,
+    ) -> Result<bool, Error> {
+        let (lane, edges) = (self.graph.lane, &self.graph.edges);
+        self.lines.fill(lane.none());
+        for (slot, node, value) in starts.edges() {
+            self.lines[node as usize * L::WIDTH + slot as usize].clone_from(value);
+            self.has_news[node as usize] = true;
+        }
+        let (turns, mut taken, mut ticker) =
+            (edges.len().div_ceil(NODES_PER_TURN), 0, progress.ticker());
+        // Going back and forth carries news a long way where neighbours have near numbers.
+        let mut is_backward = false;
+        while self.has_news.contains(&true) {
+            for turn in 0..turns {
+                let first = NODES_PER_TURN * if is_backward { turns - 1 - turn } else { turn };
+                let nodes = first..edges.len().min(first + NODES_PER_TURN);
+                let work = nodes.len() / IDLE_NODES_PER_STEP
+                    + lane.sweep(&mut self.lines, edges, nodes, is_backward, &mut self.has_news);
+                ticker.tick(work)?;
+                taken += work;
+                if taken > steps {
+                    return Ok(false);
+                }
+            }
+            is_backward = !is_backward;
+        }
+        Ok(true)
+    }
+
+    /// The same lines, by a search for each list.
+    pub(crate) fn search(
+        &mut self,
+        starts: &Lists<L::Value>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
+        self.graph.search_each(starts, progress, &mut |slot, row| {
+            for (line, value) in self.lines.chunks_exact_mut(L::WIDTH).zip(row) {
+                line[slot].clone_from(value);
+            }
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,184 @@
+//! What each method would cost.
+//!
+//! The costs are nominal nanoseconds on one core. They depend on neither the machine nor the
+//! thread count, because the method decides the order in which floats are added.
+
+use super::sample::{Sample, Size};
+use crate::engine::Spread;
+use crate::engine::eliminate::Reduced;
+use crate::kernel::bit_lines::{self, MOST_WORDS};
+use crate::kernel::{Lane, SWEPT_NODE_STEPS};
+use crate::support::parallel::real;
+
+/// The threads that the costs reckon with. Serial work counts this many times.
+pub(crate) const THREADS: usize = 2;
+/// Adding one shortcut to two lists and tidying it away.
+const SHORTCUT_NANOS: f64 = 12.0;
+/// The lists of an elimination of this many nodes are out of the cache, and so many times slower.
+const UNCACHED_NODES: usize = 20_000;
+const UNCACHED_SLOWDOWN: f64 = 3.0;
+/// Putting one node or edge into those lists.
+const LISTING_NANOS: f64 = 40.0;
+/// Queueing and removing one node, with its first few shortcuts.
+const REMOVAL_NANOS: f64 = 600.0;
+/// Relaxing a line from the cache takes this many times longer than within a register tile.
+const UNTILED_PENALTY: f64 = 2.5;
+/// Writing and transposing a panel cost about as much as this many edges per node.
+const PANEL_PASSES: f64 = 8.0;
+/// Settling a node, and one step of a heap, of which that takes log₂ of the nodes in it.
+const SETTLING_NANOS: f64 = 12.0;
+const HEAP_STEP_NANOS: f64 = 5.0;
+/// Looking at one edge in a search.
+pub(crate) const SCAN_NANOS: f64 = 2.0;
+/// Sending a line of values along an edge, and a line of bits.
+const SWEPT_EDGE_NANOS: f64 = 2.5;
+const SPREAD_EDGE_NANOS: f64 = 1.3;
+/// A batch passes over this many nodes that have no news in the time of one edge.
+pub(crate) const IDLE_NODES_PER_STEP: usize = 4;
+/// Clearing a batch's buffers and turning them into rows, for each node.
+const BATCH_NODE_NANOS: f64 = 25.0;
+/// Getting those buffers from the system, for each node and thread.
+const FIRST_BATCH_NANOS: f64 = 60.0;
+/// Past this many nodes at one depth, most steps miss the cache, and take twice as long.
+const CACHED_WIDTH: usize = 12_000;
+/// Setting up a small piece, for each of its nodes.
+const PIECE_NANOS: f64 = 400.0;
+/// The share of a closure that a symmetric matrix needs.
+pub(super) const SYMMETRIC_SHARE: f64 = 0.6;
+
+pub(super) fn listing_nanos(size: Size) -> f64 {
+    real((size.nodes + size.edges) * THREADS) * LISTING_NANOS
+}
+
+pub(super) fn splitting_nanos(size: Size) -> f64 {
+    real(size.nodes) * PIECE_NANOS + real(size.edges * THREADS) * SCAN_NANOS
+}
+
+pub(super) fn removal_nanos(nodes: usize) -> f64 {
+    real(nodes * THREADS) * REMOVAL_NANOS
+}
+
+/// The time of one shortcut in a graph of this size.
+pub(super) fn shortcut_nanos<L: Lane>(node_count: usize) -> f64 {
+    let uncached = real(node_count.min(UNCACHED_NODES)) / real(UNCACHED_NODES);
+    (SHORTCUT_NANOS * (1.0 + (UNCACHED_SLOWDOWN - 1.0) * uncached) + 2.0 * L::RELAX_NANOS)
+        * real(THREADS)
+}
+
+/// Whether the time to remove a node is less than that of its row, column and pivot in the core.
+pub(super) fn removal_pays<L: Lane>(nanos: f64, core_size: usize) -> bool {
+    nanos <= 3.0 * real(core_size).powi(2) * L::RELAX_NANOS
+}
+
+/// The core at which removals stop paying, if the next takes `nanos`. In a plane that time grows with
+/// the inverse square of the nodes left, and elsewhere faster.
+pub(super) fn best_core<L: Lane>(nanos: f64, nodes_left: usize) -> usize {
+    let core = (nanos * real(nodes_left).powi(2) / (3.0 * L::RELAX_NANOS)).sqrt().sqrt();
+    num_traits::cast(core).unwrap_or(nodes_left)
+}
+
+/// The time of the removals down to a core, by the same rule.
+pub(super) fn shrinking_nanos(nanos: f64, nodes_left: usize, core: usize) -> f64 {
+    nanos * real(nodes_left) * real(nodes_left - core) / real(core.max(1))
+}
+
+pub(crate) fn closure_nanos<L: Lane>(size: usize) -> f64 {
+    real(size).powi(3) * L::RELAX_NANOS
+}
+
+/// The time to fill one row, apart from crossing the core.
+pub(crate) fn descent_nanos<L: Lane>(descent: Size) -> f64 {
+    (real(descent.edges) + PANEL_PASSES * real(descent.nodes)) * L::RELAX_NANOS * UNTILED_PENALTY
+}
+
+/// The time for one row to cross a closed core.
+pub(crate) fn crossing_nanos<L: Lane>(reduced: &Reduced<L::Value>) -> f64 {
+    // The last node to go has about as many edges into the core as a climb finds entrances.
+    let last = reduced.order.len().checked_sub(1);
+    let entrances = last.map_or(1, |last| reduced.upward.get(last).len().max(1));
+    real(entrances) * real(reduced.core.len()) * L::RELAX_NANOS * UNTILED_PENALTY
+}
+
+/// The time of one search.
+pub(crate) fn search_nanos<L: Lane>(sample: Sample) -> f64 {
+    let heap_steps = match sample.spread {
+        Spread::Equal => 0,
+        Spread::Light => (2 + sample.width()).ilog2().saturating_sub(2).min(6),
+        Spread::Any => (2 + sample.width()).ilog2(),
+    };
+    let node = SETTLING_NANOS + f64::from(heap_steps) * (HEAP_STEP_NANOS + L::RELAX_NANOS);
+    (real(sample.reach.nodes) * node + real(sample.reach.edges) * (SCAN_NANOS + L::RELAX_NANOS))
+        * cache_penalty(sample)
+}
+
+fn cache_penalty(sample: Sample) -> f64 {
+    1.0 + real(sample.width().min(CACHED_WIDTH)) / real(CACHED_WIDTH)
+}
+
+/// The work of taking some sources through a graph in batches.
+#[derive(Clone, Copy)]
+pub(crate) struct Batches {
+    count: usize,
+    /// The full lines that each of its buffers comes to.
+    nodes: usize,
+    /// What one batch is expected to take, where an edge is one.
+    steps: f64,
+    step_nanos: f64,
+}
+
+impl Batches {
+    pub(crate) fn of_sweeps<L: Lane>(sample: Sample, source_count: usize) -> Self {
+        // Measured on random graphs, social networks and grids. Unequal weights make paths wind.
+        let winding = if sample.is_uniform() { 0.0 } else { 1.0 };
+        let scans = |sources: usize| {
+            3.0 + winding * (1.0 + 0.7 * f64::from(sources.ilog2()))
+                + real(sample.depth) * (0.15 * winding + 0.35 * sample.turn_rate)
+        };
+        let idle = real(sample.whole.nodes / IDLE_NODES_PER_STEP) * 2.0 * scans(1);
+        Self::new(sample, source_count, L::WIDTH, (SWEPT_EDGE_NANOS, SWEPT_NODE_STEPS), scans, idle)
+    }
+
+    pub(crate) fn of_levels(sample: Sample, source_count: usize) -> Self {
+        let scans = |sources: usize| real(sources.min(2 + sample.depth / 2));
+        let (pace, idle) = (
+            (SPREAD_EDGE_NANOS, bit_lines::SPREAD_NODE_STEPS),
+            real(sample.whole.nodes) * real(2 + sample.depth),
+        );
+        let batches = Self::new(sample, source_count, 64 * MOST_WORDS, pace, scans, idle);
+        if source_count > 64 * THREADS {
+            return batches;
+        }
+        // Lines of one word stay in the cache.
+        Self { nodes: batches.nodes / MOST_WORDS, step_nanos: SPREAD_EDGE_NANOS, ..batches }
+    }
+
+    /// `scans` tells how often so many sources bring news to a node. The `idle` steps pass over others.
+    fn new(
+        sample: Sample,
+        source_count: usize,
+        width: usize,
+        (edge_nanos, steps_per_node): (f64, usize),
+        scans: impl Fn(usize) -> f64,
+        idle: f64,
+    ) -> Self {
+        let count = source_count.div_ceil(width).max(1).next_multiple_of(THREADS);
+        let sources = source_count.div_ceil(count).max(1);
+        let steps = |size: Size| real(size.edges + steps_per_node * size.nodes);
+        let together = scans(sources) * steps(sample.whole);
+        let apart = real(sources) * scans(1) * steps(sample.reach);
+        let step_nanos = edge_nanos * cache_penalty(sample);
+        Self { count, nodes: sample.whole.nodes, steps: together.min(apart) + idle, step_nanos }
+    }
+
+    pub(crate) fn nanos(self) -> f64 {
+        real(self.count) * (self.steps * self.step_nanos + real(self.nodes) * BATCH_NODE_NANOS)
+            + real(THREADS * self.nodes) * FIRST_BATCH_NANOS
+    }
+
+    /// The steps after which a batch should give way to searches, which would take `by_search` for all
+    /// batches. It waits longer if there are many, as it then wastes less of the whole.
+    pub(crate) fn patience(self, by_search: f64) -> usize {
+        let steps = by_search / real(self.count.max(4 * THREADS)) / self.step_nanos;
+        num_traits::cast(steps.max(1.5 * self.steps)).unwrap_or(usize::MAX)
+    }
+}

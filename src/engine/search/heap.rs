@@ -1,0 +1,244 @@
+//! The heap of a search. If it tracks its nodes, it never outgrows the graph.
+//!
+//! It is a plain queue for as long as the keys come in order, which they all do if the weights are equal.
+//! After that, whole keys close to the least can go into a [`Ring`] instead.
+
+use std::hint::select_unpredictable;
+use std::marker::PhantomData;
+use std::mem::{needs_drop, replace};
+
+use super::ring::Ring;
+use crate::Error;
+use crate::engine::Trail;
+use crate::kernel::Lane;
+use crate::support::lists::id;
+use crate::support::memory;
+
+/// A third as deep as a binary heap, and the best of the children is found without a branch.
+const ARITY: usize = 8;
+
+/// The positions of a node that has been popped, of one that waits elsewhere since, and of one in the ring.
+const POPPED: u32 = u32::MAX;
+const PARKED: u32 = u32::MAX - 1;
+const IN_RING: u32 = u32::MAX - 2;
+
+/// The most nodes in a ring. Any more wait in the heap.
+const RING_NODES: usize = 1 << 18;
+
+pub(super) struct Heap<L: Lane, T> {
+    lane: L,
+    /// Past the first `len` they hold "no path", so that every entry has a full set of children.
+    entries: Vec<(L::Value, u32)>,
+    len: usize,
+    /// Where the entries start while they are a queue, which has no filling after it.
+    front: Option<usize>,
+    /// Stale for a node that has not been pushed since the heap was cleared.
+    positions: Vec<u32>,
+    ring: Option<Ring>,
+    trail: PhantomData<fn() -> T>,
+}
+
+impl<L: Lane, T: Trail> Heap<L, T> {
+    pub(super) fn new(lane: L, node_count: usize) -> Result<Self, Error> {
+        let node_count = if T::TRACKS_HEAP { node_count } else { 0 };
+        Ok(Self {
+            ring: None,
+            trail: PhantomData,
+            lane,
+            entries: memory::with_capacity(node_count + ARITY)?,
+            len: 0,
+            front: Some(0),
+            positions: memory::filled(POPPED, node_count)?,
+        })
+    }
+
+    /// Keys may then never be better than the last that was popped.
+    pub(super) fn add_ring(&mut self, node_count: usize) -> Result<(), Error> {
+        if L::IS_WHOLE {
+            self.ring = Some(Ring::new(node_count.min(RING_NODES))?);
+        }
+        Ok(())
+    }
+
+    /// The constant keeps the ring's code out of the other lanes.
+    #[inline(always)]
+    fn ring<R>(ring: Option<R>) -> Option<R> {
+        ring.filter(|_| L::IS_WHOLE)
+    }
+
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, count: usize) -> Result<(), Error> {
+        if self.entries.capacity() - self.entries.len() >= count + ARITY {
+            Ok(())
+        } else {
+            self.make_room(count)
+        }
+    }
+
+    /// A queue first drops what it has given out.
+    #[cold]
+    fn make_room(&mut self, count: usize) -> Result<(), Error> {
+        if let Some(front) = &mut self.front {
+            self.entries.drain(..replace(front, 0));
+        }
+        memory::reserve(&mut self.entries, self.len + count + ARITY)
+    }
+
+    #[inline(always)]
+    fn track(positions: &mut [u32], node: u32, position: u32) {
+        if T::TRACKS_HEAP {
+            positions[node as usize] = position;
+        }
+    }
+
+    pub(super) fn clear(&mut self) {
+        Self::ring(self.ring.as_mut()).into_iter().for_each(Ring::clear);
+        self.entries.clear();
+        (self.len, self.front) = (0, Some(0));
+    }
+
+    pub(super) fn nodes(&self) -> impl Iterator<Item = u32> {
+        self.entries[self.front.unwrap_or(0)..][..self.len]
+            .iter()
+            .map(|&(_, node)| node)
+            .chain(self.ring.iter().flat_map(Ring::nodes))
+    }
+
+    /// Whether a node that was pushed is still here. Only an opaque lane keeps track.
+    #[inline]
+    pub(super) fn holds(&self, node: usize) -> bool {
+        self.positions[node] < PARKED
+    }
+
+    /// Sets a flag on a popped node, and returns what it was.
+    pub(super) fn set_parked(&mut self, node: usize, is_parked: bool) -> bool {
+        replace(&mut self.positions[node], if is_parked { PARKED } else { POPPED }) == PARKED
+    }
+
+    /// Adds a node that `is_new`, or gives one that is held a better key.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn offer(&mut self, node: usize, key: L::Value, mut is_new: bool) {
+        if self.front.is_some() {
+            if is_new && self.entries.last().is_none_or(|last| !L::is_better(&key, &last.0)) {
+                if L::IS_OPAQUE {
+                    Self::track(&mut self.positions, id(node), 0);
+                }
+                self.len += 1;
+                return self.entries.push((key, id(node)));
+            }
+            self.stop_queueing();
+        }
+        let held = if T::TRACKS_HEAP { self.positions[node] as usize } else { 0 };
+        if let Some(ring) = Self::ring(self.ring.as_mut()) {
+            // A node that moves leaves an entry behind in the ring, which is skipped.
+            is_new |= held == IN_RING as usize;
+            if is_new && ring.push(L::whole(&key), id(node)) {
+                return Self::track(&mut self.positions, id(node), IN_RING);
+            }
+        }
+        let hole = select_unpredictable(is_new, self.len, held);
+        self.len += usize::from(is_new);
+        if self.entries.len() < self.len + ARITY {
+            self.entries.push((self.lane.none(), 0));
+        }
+        Self::rise(&mut self.entries, &mut self.positions, hole, (key, id(node)));
+    }
+
+    /// Entries in order are a heap already.
+    #[cold]
+    fn stop_queueing(&mut self) {
+        let front = self.front.take().unwrap_or(0);
+        if let Some((ring, last)) = self.ring.as_mut().zip(self.entries[..front].last()) {
+            ring.floor = L::whole(&last.0);
+        }
+        self.entries.drain(..front);
+        for (position, &(_, node)) in self.entries.iter().enumerate() {
+            Self::track(&mut self.positions, node, id(position));
+        }
+        self.entries.resize(self.len + ARITY, (self.lane.none(), 0));
+    }
+
+    #[inline(always)]
+    pub(super) fn upcoming(&self) -> Option<u32> {
+        let ring = Self::ring(self.ring.as_ref());
+        ring.and_then(Ring::upcoming).or_else(|| Some(self.entries.get(self.front.unwrap_or(0))?.1))
+    }
+
+    /// Takes out the node with the best key.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn pop(&mut self) -> Option<usize> {
+        if self.front.is_none()
+            && let Some(ring) = Self::ring(self.ring.as_mut())
+        {
+            let top = L::whole(&self.entries[0].0);
+            while let Some(key) = ring.least().filter(|&key| key <= top) {
+                let node = ring.pop(key);
+                if !T::TRACKS_HEAP || self.positions[node as usize] == IN_RING {
+                    Self::track(&mut self.positions, node, POPPED);
+                    return Some(node as usize);
+                }
+            }
+            ring.floor = if self.len > 0 { top } else { ring.floor };
+        }
+        self.len = self.len.checked_sub(1)?;
+        if let Some(front) = &mut self.front {
+            let best = self.entries[replace(front, *front + 1)].1 as usize;
+            if L::IS_OPAQUE {
+                Self::track(&mut self.positions, id(best), POPPED);
+            }
+            return Some(best);
+        }
+        let best = self.entries[0].1 as usize;
+        let (entries, positions) = (&mut self.entries[..], &mut self.positions[..]);
+        let last = replace(&mut entries[self.len], (self.lane.none(), 0));
+        if self.len > 0 {
+            // The last entry belongs near the bottom, so it is compared only on the way back up.
+            let mut hole = 0;
+            while ARITY * hole + 1 < self.len {
+                let child = ARITY * hole + 1 + Self::best_of(&entries[ARITY * hole + 1..][..ARITY]);
+                entries[hole] = entries[child].clone();
+                Self::track(positions, entries[hole].1, id(hole));
+                hole = child;
+            }
+            Self::rise(entries, positions, hole, last);
+        }
+        Self::track(positions, id(best), POPPED);
+        Some(best)
+    }
+
+    /// The first of the best.
+    #[inline(always)]
+    fn best_of(children: &[(L::Value, u32)]) -> usize {
+        let at = |place: usize| (children[place].0.clone(), place);
+        let better = |a: (L::Value, usize), b: (L::Value, usize)| {
+            let is_better = L::is_better(&b.0, &a.0);
+            (select_unpredictable(is_better, b.0, a.0), select_unpredictable(is_better, b.1, a.1))
+        };
+        let four = |first: usize| {
+            better(better(at(first), at(first + 1)), better(at(first + 2), at(first + 3)))
+        };
+        // Carrying the keys along saves loading them again, but not if a copy has to be allocated.
+        if needs_drop::<L::Value>() {
+            (1..ARITY)
+                .fold(0, |a, b| if L::is_better(&children[b].0, &children[a].0) { b } else { a })
+        } else {
+            better(four(0), four(4)).1
+        }
+    }
+
+    #[inline(always)]
+    fn rise(
+        entries: &mut [(L::Value, u32)],
+        positions: &mut [u32],
+        mut hole: usize,
+        entry: (L::Value, u32),
+    ) {
+        while hole > 0 && L::is_better(&entry.0, &entries[(hole - 1) / ARITY].0) {
+            entries[hole] = entries[(hole - 1) / ARITY].clone();
+            Self::track(positions, entries[hole].1, id(hole));
+            hole = (hole - 1) / ARITY;
+        }
+        Self::track(positions, entry.1, id(hole));
+        entries[hole] = entry;
+    }
+}

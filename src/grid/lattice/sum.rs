@@ -1,0 +1,136 @@
+//! Least and greatest sums on a grid, exact up to the ends of the weight type's range.
+
+use std::borrow::Borrow;
+use std::cmp::Ordering;
+
+use super::count::overflow_at_corner;
+use super::merge::{Best, Merge};
+use super::sweep::Sweep;
+use super::wavefront::Tiling;
+use super::weigh::Weigh;
+use super::{GridPath, checkpoints, scan};
+use crate::weight::layout::{self, Validity, validity};
+use crate::weight::wide::Wide;
+use crate::{Error, Grid, Place, Weight};
+
+/// The best sum, and its path if `TRACE`.
+pub(super) fn best<T: Sync, W: Weight, const MAX: bool, const TRACE: bool>(
+    grid: &Grid<T>,
+    weights: &impl Weigh<T, Weight = W>,
+) -> Result<Option<GridPath<W>>, Error> {
+    if grid.as_slice().is_empty() {
+        return Ok(None);
+    }
+    let size = (grid.rows(), grid.cols());
+    match scan::best::<T, W, MAX, TRACE>(grid, weights, Tiling::new(size, grid.cols()))? {
+        scan::Outcome::Solved(path) => Ok(path),
+        scan::Outcome::Declined => best_with_checks::<T, W, MAX, TRACE>(grid, weights),
+    }
+}
+
+/// Solves any grid with the general sweep.
+pub(super) fn best_with_checks<T: Sync, W: Weight, const MAX: bool, const TRACE: bool>(
+    grid: &Grid<T>,
+    weights: &impl Weigh<T, Weight = W>,
+) -> Result<Option<GridPath<W>>, Error> {
+    let is_invalid = |cell| {
+        weights
+            .weigh(cell)
+            .is_some_and(|weight| validity::<W>(weight.borrow()) == Validity::Invalid)
+    };
+    if let Some(index) = grid.as_slice().iter().position(is_invalid) {
+        let (row, col) = (index / grid.cols(), index % grid.cols());
+        return Err(Error::invalid_weight(Place::Cell { row, col }));
+    }
+    // The constants leave out the sweep that a type never runs.
+    let found = if const { layout::may_be_whole::<W>() }
+        && (const { !layout::may_be_opaque::<W>() } || !layout::is_opaque::<W>())
+    {
+        let start = |cell: &W| Some(Wide::of(cell));
+        let add = |sum: &Wide, cell: &W| Some(sum.plus(Wide::of(cell)));
+        let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, Best::<MAX>)?;
+        path.map(GridPath::split).map(|(sum, path)| (sum.narrowed(), path))
+    } else {
+        let is_open = |cell: &W| validity::<W>(cell) == Validity::Finite;
+        let start = |cell: &W| is_open(cell).then(|| Sum::Exact(cell.clone()));
+        let add = |sum: &Sum<W, MAX>, cell: &W| is_open(cell).then(|| sum.plus(cell));
+        let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, BestSum)?;
+        path.map(GridPath::split).map(|(sum, path)| (sum.exact(), path))
+    };
+    let Some((total, path)) = found else { return Ok(None) };
+    let total = total.ok_or_else(|| overflow_at_corner((grid.rows(), grid.cols())))?;
+    Ok(Some(path.with_total(total)))
+}
+
+fn sweep<T: Sync, W: Weight, V: Clone + PartialEq + Send + Sync, const TRACE: bool>(
+    grid: &Grid<T>,
+    weights: &impl Weigh<T, Weight = W>,
+    start: impl Fn(&W) -> Option<V> + Sync,
+    add: impl Fn(&V, &W) -> Option<V> + Sync,
+    merge: impl Merge<V>,
+) -> Result<Option<GridPath<V>>, Error> {
+    let lattice = grid.right_down(
+        |cell| start(weights.weigh(cell)?.borrow()),
+        |sum, _, cell| add(sum, weights.weigh(cell)?.borrow()),
+    );
+    let sweep = Sweep::new(&lattice, merge)?;
+    if TRACE {
+        return checkpoints::best_path(sweep);
+    }
+    Ok(sweep.value()?.map(GridPath::untraced))
+}
+
+/// What is known of a path's sum in a type that cannot be widened.
+#[derive(Clone, PartialEq)]
+enum Sum<T, const MAX: bool> {
+    Exact(T),
+    /// It overflowed, and is known to be worse than this.
+    WorseThan(T),
+    /// It overflowed, and may be the best.
+    Unknown,
+}
+
+impl<T: Weight, const MAX: bool> Sum<T, MAX> {
+    const WORSE: Ordering = if MAX { Ordering::Less } else { Ordering::Greater };
+
+    fn plus(&self, cell: &T) -> Self {
+        let (Self::Exact(sum) | Self::WorseThan(sum)) = self else { return Self::Unknown };
+        match (sum.checked_add(cell), self) {
+            (Some(sum), Self::Exact(_)) => Self::Exact(sum),
+            (Some(bound), _) => Self::WorseThan(bound),
+            (None, _) => Self::overflowed(sum, cell),
+        }
+    }
+
+    /// Bounds `a + b`, which does not fit, by the worst value that it is known to be past.
+    #[cold]
+    fn overflowed(a: &T, b: &T) -> Self {
+        let end_of_range =
+            layout::greatest_float::<T>().map(|end| layout::of_f64(if MAX { -end } else { end }));
+        let terms = if Best::<MAX>::beats(a, b) { [b, a] } else { [a, b] };
+        let is_past = |bound: &&T| a.cmp_overflowed_sum(b, bound) == Some(Self::WORSE);
+        let bound = end_of_range.iter().chain(terms).find(is_past);
+        bound.cloned().map_or(Self::Unknown, Self::WorseThan)
+    }
+
+    fn exact(self) -> Option<T> {
+        if let Self::Exact(sum) = self { Some(sum) } else { None }
+    }
+}
+
+/// Keeps the sum that may be the best, so an exact sum survives only if it is the best.
+struct BestSum;
+
+impl<T: Weight, const MAX: bool> Merge<Sum<T, MAX>> for BestSum {
+    fn merge(&self, kept: Sum<T, MAX>, new: Sum<T, MAX>) -> (Sum<T, MAX>, bool) {
+        let displaced = match (&kept, &new) {
+            (Sum::Unknown, _) => false,
+            (_, Sum::Unknown) => true,
+            (Sum::WorseThan(bound), Sum::Exact(sum)) => !Best::<MAX>::beats(bound, sum),
+            (Sum::Exact(kept) | Sum::WorseThan(kept), Sum::Exact(new) | Sum::WorseThan(new)) => {
+                Best::<MAX>::beats(new, kept)
+            }
+        };
+        (if displaced { new } else { kept }, displaced)
+    }
+}

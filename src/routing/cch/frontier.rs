@@ -1,0 +1,119 @@
+//! [`Frontier`], the best paths so far between one node and its ancestors.
+//!
+//! Weighing a node's arcs and answering a query are the same step: paths that have come to a block go
+//! on along the arcs that leave it.
+
+use std::hint::select_unpredictable;
+use std::ops::RangeInclusive;
+
+use super::topology::{BLOCK_NODES, Skeleton};
+use crate::Error;
+use crate::kernel::{Lane, RUN};
+use crate::support::lists::id;
+use crate::support::memory;
+
+/// The `via` of a path that passes no other node.
+pub(super) const DIRECT: u32 = u32::MAX;
+
+/// With fewer arcs, a call of the vector kernel costs more than it saves.
+const ARCS_WORTH_VECTORS: usize = 32;
+
+#[derive(Clone)]
+pub(super) struct Label<V> {
+    pub(super) value: V,
+    /// The rank of the node before the ancestor.
+    pub(super) via: u32,
+}
+
+pub(super) struct Frontier<L: Lane> {
+    lane: L,
+    pub(super) by_depth: Vec<Label<L::Value>>,
+    /// The first arcs and the labels of a block's nodes, and the ranks of those.
+    terms: Vec<(u32, L::Value)>,
+    term_ranks: [u32; BLOCK_NODES as usize],
+}
+
+impl<L: Lane> Frontier<L> {
+    /// For a node at this depth or higher.
+    pub(super) fn new(lane: L, depth: usize) -> Result<Self, Error> {
+        let by_depth = memory::filled(Label { value: lane.none(), via: DIRECT }, depth + 1)?;
+        Ok(Self { lane, by_depth, terms: Vec::new(), term_ranks: [0; BLOCK_NODES as usize] })
+    }
+
+    /// The best label above a depth.
+    pub(super) fn best_above(&self, depth: usize) -> L::Value {
+        let mut best = self.lane.none();
+        for label in &self.by_depth[..depth] {
+            L::keep_better(&mut best, label.value.clone());
+        }
+        best
+    }
+
+    /// Goes on from some nodes of one block to the heads of the last, all but the first `skipped`.
+    /// `start` has the value up to a node, given its depth and the first of those arcs, or `None` if no
+    /// path through it matters.
+    #[inline(always)]
+    pub(super) fn leave_block(
+        &mut self,
+        skeleton: &Skeleton,
+        values: &[L::Value],
+        ranks: RangeInclusive<u32>,
+        skipped: usize,
+        start: impl Fn(&Self, u32, usize) -> Option<L::Value>,
+    ) {
+        let (first, last) = ranks.into_inner();
+        let nodes = &skeleton.nodes[first as usize..=last as usize];
+        let heads = &skeleton.heads(&skeleton.nodes[last as usize])[skipped..];
+        let is_large = nodes.len() > 1 && nodes.len() * heads.len() >= ARCS_WORTH_VECTORS;
+        for (rank, node) in (first..).zip(nodes) {
+            let arc = node.arcs().end - heads.len();
+            match start(self, node.depth, arc) {
+                Some(start) if is_large => {
+                    self.term_ranks[self.terms.len()] = rank;
+                    self.terms.push((id(arc), start));
+                }
+                Some(start) => self.leave_node(rank, &start, heads, &values[arc..]),
+                None => {}
+            }
+        }
+        if is_large && !self.terms.is_empty() {
+            self.apply_terms(heads, values);
+        }
+    }
+
+    /// Goes on from one node, along arcs with these heads and values.
+    #[inline(always)]
+    pub(super) fn leave_node(
+        &mut self,
+        rank: u32,
+        start: &L::Value,
+        heads: &[u32],
+        values: &[L::Value],
+    ) {
+        for (&depth, value) in heads.iter().zip(values) {
+            offer::<L>(&mut self.by_depth[depth as usize], self.lane.combine(start, value), rank);
+        }
+    }
+
+    fn apply_terms(&mut self, heads: &[u32], values: &[L::Value]) {
+        for (offset, heads) in (0..).step_by(RUN).zip(heads.chunks(RUN)) {
+            let (best, terms) = self.lane.best_of_runs(&self.terms, values, offset);
+            for ((&depth, value), &term) in heads.iter().zip(&best).zip(&terms) {
+                offer::<L>(
+                    &mut self.by_depth[depth as usize],
+                    value.clone(),
+                    self.term_ranks[term as usize % self.term_ranks.len()],
+                );
+            }
+        }
+        self.terms.clear();
+    }
+}
+
+/// On a tie the lower node stays, which keeps a route from going round a zero cycle.
+#[inline(always)]
+fn offer<L: Lane>(label: &mut Label<L::Value>, value: L::Value, via: u32) {
+    let is_better = L::is_better(&value, &label.value);
+    label.via = select_unpredictable(is_better, via, label.via);
+    label.value = select_unpredictable(is_better, value, label.value.clone());
+}

@@ -1,0 +1,300 @@
+//! Searches of a [`SparseGraph`]: from some nodes, toward them, or for one pair.
+#![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
+
+use std::any::Any;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use super::network::{Alternatives, Routes, Searcher};
+use crate::encode::{self, Keep, Tuning};
+use crate::graph::{Adjacency, Prepared, ends, named_path, numbers};
+use crate::support::progress::Progress;
+use crate::weight::erased::Weights;
+use crate::{Error, Finds, Naming, SearchTree, SparseGraph, Weight};
+
+/// Whether a search follows the edges or goes against them.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Heading {
+    From,
+    Toward,
+}
+
+impl Heading {
+    /// An error of the graph that was searched, as one of the user's.
+    fn restore(self, error: Error) -> Error {
+        if self == Self::Toward { error.reversed() } else { error }
+    }
+}
+
+/// A panic cannot leave a searcher half changed: it loses only the buffers of that search.
+type Shared<T> = AssertUnwindSafe<Box<T>>;
+
+impl<T: ?Sized + Send + Sync + 'static> Prepared for Shared<T> {}
+
+/// The slot after those of the two headings.
+const ALTERNATIVES: usize = 2;
+
+impl<W: Weight, N: Naming> SparseGraph<W, N> {
+    /// The distance and the route to each node from the nearest of `sources`, which may repeat.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`] for a source.
+    /// - [`Error::NegativeCycle`] for one anywhere in the graph.
+    /// - [`Error::Overflow`] if a distance does not fit `W`, and [`Error::TooLarge`].
+    ///
+    /// # Complexity
+    ///
+    /// O(m log n) for the n nodes and m edges that it reaches. The graph's first search also checks
+    /// and copies all edges, and runs Bellman–Ford if one is negative. The graph keeps that copy, and
+    /// O(nodes) of buffers for each search that runs at the same time.
+    ///
+    /// # Example
+    ///
+    /// The nearest of two depots:
+    ///
+    /// ```
+    /// let road = [(0, 1, 4), (1, 2, 4), (2, 3, 3)];
+    /// let road = gridpaths::SparseGraph::from_edges(4, road)?.to_undirected()?;
+    /// let depots = road.search([0, 3])?;
+    /// assert_eq!((depots.source(1), depots.distance(1)), (Some(0), Some(4)));
+    /// assert_eq!(depots.path(2), Some(vec![3, 2]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn search<K>(&self, sources: impl IntoIterator<Item = K>) -> Result<SearchTree<W, N>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.grow(Heading::From, &numbers(&*self.naming, sources, self.node_count())?, None)
+    }
+
+    /// [`search`](Self::search), for only the nodes at a distance of at most `limit`.
+    ///
+    /// It costs in proportion to that area. With negative edges, it looks further by as much as any
+    /// path can fall, and for a type with only its own addition at all that the sources reach.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`search`](Self::search), though a distance past the limit cannot overflow, and
+    /// [`Error::InvalidArgument`] if the limit is NaN.
+    ///
+    /// ```
+    /// let road = gridpaths::SparseGraph::from_edges(4, [(0, 1, 4), (1, 2, 4), (2, 3, 3)])?;
+    /// assert!(road.search_within([0], 8)?.reached().eq([(0, 0), (1, 4), (2, 8)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn search_within<K>(
+        &self,
+        sources: impl IntoIterator<Item = K>,
+        limit: W,
+    ) -> Result<SearchTree<W, N>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.grow(Heading::From, &numbers(&*self.naming, sources, self.node_count())?, Some(limit))
+    }
+
+    /// [`search`](Self::search) against the edges: from each node to the nearest of `targets`, which
+    /// the tree calls its source.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`search`](Self::search).
+    ///
+    /// ```
+    /// let one_way = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 4)])?;
+    /// let hospital = one_way.search_toward([2])?;
+    /// assert_eq!((hospital.distance(0), hospital.path(0)), (Some(8), Some(vec![0, 1, 2])));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn search_toward<K>(
+        &self,
+        targets: impl IntoIterator<Item = K>,
+    ) -> Result<SearchTree<W, N>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.grow(Heading::Toward, &numbers(&*self.naming, targets, self.node_count())?, None)
+    }
+
+    /// [`search_toward`](Self::search_toward), for only the nodes at a distance of at most `limit`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`search_within`](Self::search_within).
+    ///
+    /// ```
+    /// let one_way = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 4)])?;
+    /// assert!(one_way.search_toward_within([2], 5)?.reached().eq([(2, 0), (1, 4)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn search_toward_within<K>(
+        &self,
+        targets: impl IntoIterator<Item = K>,
+        limit: W,
+    ) -> Result<SearchTree<W, N>, Error>
+    where
+        N: Finds<K>,
+    {
+        self.grow(
+            Heading::Toward,
+            &numbers(&*self.naming, targets, self.node_count())?,
+            Some(limit),
+        )
+    }
+
+    /// The least total weight from one node to another, or `None` if there is no path.
+    ///
+    /// It stops as soon as it can, and for a built-in weight searches from both ends. From a few dozen pairs on roads, a
+    /// [`router`](Self::router) is faster.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`search`](Self::search), with [`Error::Overflow`] only for this pair.
+    ///
+    /// ```
+    /// let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?;
+    /// assert_eq!((graph.distance(0, 2)?, graph.distance(2, 0)?), (Some(3), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn distance<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        self.pairs()?.distance(&from, &to)
+    }
+
+    /// The nodes along a shortest path, both ends included, or `None` if there is no path.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`distance`](Self::distance), which takes as long.
+    ///
+    /// ```
+    /// let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, -2), (0, 2, 4)])?;
+    /// assert_eq!(graph.path(0, 2)?, Some(vec![0, 1, 2]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn path<A, B>(&self, from: A, to: B) -> Result<Option<Vec<N::Node>>, Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        self.pairs()?.path(&from, &to)
+    }
+
+    fn pairs(&self) -> Result<Pairs<'_, N>, Error> {
+        let routes = self.searcher(Heading::From).map_err(|error| self.naming.explain(error))?;
+        Ok(Pairs { routes, naming: &self.naming, node_count: self.node_count() })
+    }
+
+    fn grow(
+        &self,
+        heading: Heading,
+        sources: &[usize],
+        limit: Option<W>,
+    ) -> Result<SearchTree<W, N>, Error> {
+        limit.as_ref().map(Error::unless_nan).transpose()?;
+        let (mut distances, slot) = (Vec::<W>::new(), limit.as_slice());
+        let limit = limit.is_some().then_some(&slot as &dyn Weights);
+        let tree = self
+            .searcher(heading)
+            .and_then(|searcher| searcher.tree(sources, limit, &mut distances))
+            .map_err(|error| self.naming.explain(heading.restore(error)))?;
+        SearchTree::new(tree, distances, heading, Arc::clone(&self.naming), self.node_count())
+    }
+
+    fn searcher(&self, heading: Heading) -> Result<&dyn Searcher, Error> {
+        self.kept(heading as usize, || {
+            let reversed = (heading == Heading::Toward)
+                .then(|| self.adjacency().reversed(W::clone))
+                .transpose()?;
+            let edges = reversed.as_ref().map_or(self.adjacency(), SparseGraph::adjacency);
+            keep(edges, &[], Tuning::default(), &Progress::default())
+        })
+    }
+
+    pub(super) fn alternatives(&self, progress: &Progress<'_>) -> Result<&dyn Alternatives, Error> {
+        self.kept(ALTERNATIVES, || {
+            let mut task = Keep::exactly(progress);
+            encode::climb(self.adjacency(), &mut task, Tuning::default(), progress)?;
+            task.into_searcher().into_alternatives(progress)
+        })
+    }
+
+    /// What the graph keeps in one of its slots, which is made when it is first needed.
+    fn kept<T: ?Sized + Send + Sync + 'static>(
+        &self,
+        slot: usize,
+        prepare: impl FnOnce() -> Result<Box<T>, Error>,
+    ) -> Result<&T, Error> {
+        let slot = self.slot(slot);
+        // Not inside the lock: a thread that waits for rayon may take up another search of this graph.
+        let prepared = if let Some(prepared) = slot.get() {
+            prepared
+        } else {
+            let prepared = prepare()?;
+            slot.get_or_init(|| Box::new(AssertUnwindSafe(prepared)))
+        };
+        let shared: &Shared<T> =
+            (&**prepared as &dyn Any).downcast_ref().expect("each slot has one type");
+        Ok(&shared.0)
+    }
+}
+
+/// Puts a graph in a lane for good, or returns a negative cycle.
+pub(crate) fn keep<W: Weight>(
+    graph: Adjacency<'_, W>,
+    closed: &[(u32, u32)],
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<Box<dyn Searcher>, Error> {
+    let mut task = Keep::new(closed, progress);
+    encode::climb(graph, &mut task, tuning, progress)?;
+    Ok(task.into_searcher())
+}
+
+/// The routes of a graph or a router, asked for and answered in the user's terms.
+pub(super) struct Pairs<'a, N> {
+    pub(super) routes: &'a dyn Routes,
+    pub(super) naming: &'a N,
+    pub(super) node_count: usize,
+}
+
+impl<N: Naming> Pairs<'_, N> {
+    pub(super) fn distance<A, B, W: Weight>(&self, from: &A, to: &B) -> Result<Option<W>, Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        let mut distances = Vec::<W>::new();
+        self.ask(from, to, |from, to| self.routes.distance(from, to, &mut distances))?;
+        Ok(distances.pop())
+    }
+
+    pub(super) fn path<A, B>(&self, from: &A, to: &B) -> Result<Option<Vec<N::Node>>, Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        named_path(self.naming, &self.ask(from, to, |from, to| self.routes.path(from, to))?)
+    }
+
+    fn ask<A, B, T>(
+        &self,
+        from: &A,
+        to: &B,
+        call: impl FnOnce(usize, usize) -> Result<T, Error>,
+    ) -> Result<T, Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        self.ends(from, to)
+            .and_then(|(from, to)| call(from, to))
+            .map_err(|error| self.naming.explain(error))
+    }
+
+    pub(super) fn ends<A, B>(&self, from: &A, to: &B) -> Result<(usize, usize), Error>
+    where
+        N: Finds<A> + Finds<B>,
+    {
+        ends(self.naming, from, to, self.node_count)
+    }
+}

@@ -1,0 +1,195 @@
+//! [`SearchTree`], what one search has found.
+#![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::network::Tree;
+use super::search::Heading;
+use crate::graph::named_path;
+use crate::support::index::NodeIndex;
+use crate::support::{bits, memory};
+use crate::{Error, Finds, Naming, Numbers, Weight};
+
+/// The shortest paths from the nearest of some sources, in memory for only the nodes that they reach.
+///
+/// A lookup takes expected O(1), and gives `None` for a node that was not reached. By number it panics
+/// if the node is out of range, and by label it gives a `Result`: see [`Naming`].
+///
+/// ```
+/// use gridpaths::SparseGraph;
+///
+/// let roads = [("depot", "mill", 4), ("mill", "farm", 3), ("port", "depot", 9)];
+/// let tree = SparseGraph::from_named_edges(roads)?.search(["depot"])?;
+/// assert_eq!((tree.distance("farm")?, tree.distance("port")?), (Some(7), None));
+/// assert!(tree.distance("fram").is_err());
+/// # Ok::<(), gridpaths::Error>(())
+/// ```
+pub struct SearchTree<W, N = Numbers> {
+    layout: Layout,
+    /// One for each node of the tree.
+    distances: Vec<W>,
+    naming: Arc<N>,
+}
+
+/// All of a tree that does not depend on the user's types.
+#[derive(Clone)]
+struct Layout {
+    tree: Tree,
+    positions: NodeIndex,
+    /// One for each node of the tree, or none if they all have the first for their source.
+    sources: Vec<u32>,
+    heading: Heading,
+    node_count: usize,
+}
+
+impl Layout {
+    fn new(tree: Tree, heading: Heading, node_count: usize) -> Result<Self, Error> {
+        let (positions, mut sources) = (NodeIndex::of(&tree.nodes, node_count)?, Vec::new());
+        let links = tree.nodes.iter().zip(&tree.parents);
+        if links.clone().filter(|(node, parent)| node == parent).count() > 1 {
+            sources = memory::with_capacity(tree.nodes.len())?;
+            for (&node, &parent) in links {
+                let above =
+                    positions.get(parent as usize).and_then(|position| sources.get(position));
+                sources.push(above.copied().unwrap_or(node));
+            }
+        }
+        Ok(Self { tree, positions, sources, heading, node_count })
+    }
+
+    #[inline]
+    fn is_within_limit(&self, position: usize) -> bool {
+        self.tree.past_limit.is_empty() || !bits::contains(&self.tree.past_limit, position)
+    }
+
+    fn path(&self, position: usize) -> Result<Vec<usize>, Error> {
+        let parent = |&position: &usize| {
+            self.positions
+                .get(self.tree.parents[position] as usize)
+                .filter(|&above| above != position)
+        };
+        let ancestry = std::iter::successors(Some(position), parent);
+        let mut path =
+            memory::collect(ancestry.map(|position| self.tree.nodes[position] as usize))?;
+        if self.heading == Heading::From {
+            path.reverse();
+        }
+        Ok(path)
+    }
+}
+
+impl<W: Weight, N: Naming> SearchTree<W, N> {
+    pub(super) fn new(
+        tree: Tree,
+        distances: Vec<W>,
+        heading: Heading,
+        naming: Arc<N>,
+        node_count: usize,
+    ) -> Result<Self, Error> {
+        Ok(Self { layout: Layout::new(tree, heading, node_count)?, distances, naming })
+    }
+
+    /// The distance between a node and its nearest source.
+    ///
+    /// ```
+    /// # let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4)])?;
+    /// let tree = graph.search([0])?;
+    /// assert_eq!((tree.distance(1), tree.distance(2)), (Some(4), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn distance<K>(&self, node: K) -> N::Lookup<Option<W>>
+    where
+        N: Finds<K>,
+    {
+        self.look_up(&node, |position| Some(self.distances[position].clone()))
+    }
+
+    /// The source that is nearest to a node. A source is its own, unless another reaches it at a
+    /// negative distance.
+    ///
+    /// ```
+    /// # let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (2, 1, 3)])?;
+    /// assert_eq!(graph.search([0, 2])?.source(1), Some(2));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn source<K>(&self, node: K) -> N::Lookup<Option<N::Node>>
+    where
+        N: Finds<K>,
+    {
+        self.look_up(&node, |position| {
+            let source = self.layout.sources.get(position).or(self.layout.tree.nodes.first())?;
+            Some(self.naming.name(*source as usize))
+        })
+    }
+
+    /// The route between a node and its nearest source, both included, in the order of travel. It takes
+    /// O(1) for each of its nodes. If there is no memory for it, it fails as for a bad node.
+    ///
+    /// ```
+    /// # let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 3)])?;
+    /// assert_eq!(graph.search([0])?.path(2), Some(vec![0, 1, 2]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    #[track_caller]
+    pub fn path<K>(&self, node: K) -> N::Lookup<Option<Vec<N::Node>>>
+    where
+        N: Finds<K>,
+    {
+        let path = |position: usize| named_path(&*self.naming, &self.layout.path(position)?);
+        N::lookup(self.position(&node).and_then(|position| position.map_or(Ok(None), path)))
+    }
+
+    /// Each reached node with its distance. Without negative edges, the nearest come first, up to rounding.
+    ///
+    /// ```
+    /// # let graph = gridpaths::SparseGraph::from_edges(4, [(0, 1, 4), (0, 2, 3)])?;
+    /// assert!(graph.search([0])?.reached().eq([(0, 0), (2, 3), (1, 4)]));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn reached(&self) -> impl Iterator<Item = (N::Node, W)> {
+        let all = self.layout.tree.nodes.iter().zip(&self.distances).enumerate();
+        all.filter(|&(position, _)| self.layout.is_within_limit(position))
+            .map(|(_, (&node, distance))| (self.naming.name(node as usize), distance.clone()))
+    }
+
+    #[inline]
+    #[track_caller]
+    fn look_up<K, T>(&self, node: &K, read: impl FnOnce(usize) -> Option<T>) -> N::Lookup<Option<T>>
+    where
+        N: Finds<K>,
+    {
+        N::lookup(self.position(node).map(|position| position.and_then(read)))
+    }
+
+    /// Where a node is in the tree, if it was reached.
+    #[inline]
+    fn position<K>(&self, node: &K) -> Result<Option<usize>, Error>
+    where
+        N: Finds<K>,
+    {
+        let position = self.layout.positions.get(self.naming.number(node, self.layout.node_count)?);
+        Ok(position.filter(|&position| self.layout.is_within_limit(position)))
+    }
+}
+
+impl<W: Clone, N> Clone for SearchTree<W, N> {
+    fn clone(&self) -> Self {
+        Self {
+            layout: self.layout.clone(),
+            distances: self.distances.clone(),
+            naming: Arc::clone(&self.naming),
+        }
+    }
+}
+
+impl<W: Weight + fmt::Debug, N: Naming<Node: fmt::Debug>> fmt::Debug for SearchTree<W, N> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_map().entries(self.reached()).finish()
+    }
+}

@@ -1,0 +1,188 @@
+//! [`Ties`]: all edges on best paths from one source, of which a search keeps only a tree.
+
+use super::graph::{Edge, TieGraph};
+use crate::Error;
+use crate::engine::{Search, SearchLists};
+use crate::kernel::Lane;
+use crate::support::bits::Ones;
+use crate::support::lists::{Lists, id};
+use crate::support::memory;
+use crate::support::progress::Progress;
+
+/// What a lane's values do not tell by themselves.
+pub(crate) trait Judge<L: Lane>: Sync {
+    /// Fails if the search may be wrong about the target, or about any node if there is none.
+    fn check(&self, search: &Search<L>, target: Option<usize>) -> Result<(), Error>;
+
+    /// Whether the weights may have been rounded before they were given, so that sums which differ may tie.
+    fn has_tolerance(&self) -> bool;
+
+    /// Appends the edges that tie within that tolerance after a whole search, by the turns of their tails.
+    fn append_near_ties(
+        &self,
+        search: &Search<L>,
+        ties: &mut Vec<Edge>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error>;
+}
+
+pub(super) struct Ties<'a, L: Lane> {
+    graph: &'a SearchLists<L>,
+    judge: &'a dyn Judge<L>,
+    /// The graph without its values if they are all this one, which halves what a search reads.
+    uniform: Option<(&'a Lists<()>, &'a L::Value)>,
+    search: Search<L>,
+    /// The edges that were no worse than any before them, each with its sum.
+    offers: Vec<(u32, u32, L::Value)>,
+    pub(super) found: TieGraph,
+}
+
+impl<'a, L: Lane> Ties<'a, L> {
+    /// The graph must be [simple](SearchLists::simplified).
+    pub(super) fn new(
+        graph: &'a SearchLists<L>,
+        judge: &'a dyn Judge<L>,
+        uniform: Option<(&'a Lists<()>, &'a L::Value)>,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            graph,
+            judge,
+            uniform,
+            search: graph.take_search()?,
+            offers: Vec::new(),
+            found: TieGraph::new(graph.edges.len())?,
+        })
+    }
+
+    /// Those that the source reaches, itself first.
+    pub(super) fn nodes(&self) -> &[u32] {
+        self.search.settled()
+    }
+
+    /// Finds the ties on the way to a target, or to all nodes.
+    pub(super) fn find(
+        &mut self,
+        source: usize,
+        target: Option<usize>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
+        let lane = self.graph.lane;
+        self.search.start([(source, lane.unit())], lane.none());
+        self.found.clear();
+        if L::IS_OPAQUE || self.judge.has_tolerance() {
+            self.graph.explore(&mut self.search, |_, _| false, progress)?;
+            self.judge.check(&self.search, target)?;
+            self.found.note_turns(self.search.settled());
+            if L::IS_OPAQUE {
+                self.append_equal_sums(progress)?;
+            } else {
+                self.judge.append_near_ties(&self.search, &mut self.found.edges, progress)?;
+            }
+            self.found.edges.retain(|&(_, to)| to != id(source));
+        } else {
+            match self.uniform {
+                Some((heads, step)) => self.search_with_offers(heads, |()| step, target, progress),
+                None => self.search_with_offers(&self.graph.edges, |value| value, target, progress),
+            }?;
+            self.found.note_turns(self.search.settled());
+            self.keep_best_offers(id(source))?;
+        }
+        if let Some(target) = target {
+            self.found.keep_toward(id(target), self.search.settled())?;
+        }
+        self.found.sort()
+    }
+
+    fn keep_best_offers(&mut self, source: u32) -> Result<(), Error> {
+        let (distances, edges) = (self.search.distances(), &mut self.found.edges);
+        memory::extend(edges, std::iter::repeat_n((0, 0), self.offers.len()))?;
+        let mut count = 0;
+        for (from, to, sum) in self.offers.drain(..) {
+            edges[count] = (from, to);
+            count +=
+                usize::from(L::ties(&sum, &distances[to as usize])) & usize::from(to != source);
+        }
+        edges.truncate(count);
+        Ok(())
+    }
+
+    /// Most edges lose at once, so only the others need a second look.
+    #[inline(never)]
+    fn search_with_offers<V>(
+        &mut self,
+        lists: &'a Lists<V>,
+        value_of: impl Fn(&'a V) -> &'a L::Value,
+        target: Option<usize>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
+        let Self { graph, search, offers, .. } = self;
+        let (lane, mut ticker) = (graph.lane, progress.ticker());
+        while let Some(from) = search.settle() {
+            let (distances, edges) = (search.distances(), lists.get(from));
+            let start = distances[from].clone();
+            // A node as far as the target may still lead to it.
+            if target.is_some_and(|target| L::is_better(&distances[target], &start)) {
+                break;
+            }
+            memory::reserve(offers, edges.len())?;
+            for edges in edges.chunks(64) {
+                let distances = search.distances();
+                let sum = |value: &'a V| lane.combine(&start, value_of(value));
+                for place in pick(edges, |to, value| !L::is_better(&distances[to], &sum(value))) {
+                    let (to, value) = &edges[place];
+                    offers.push((id(from), *to, sum(value)));
+                    search
+                        .relax(from, &[(*to, value_of(value).clone())], |to, _| lists.prefetch(to));
+                }
+            }
+            ticker.tick(1 + edges.len())?;
+        }
+        Ok(())
+    }
+
+    /// The ties of a user's own type, after a whole search.
+    fn append_equal_sums(&mut self, progress: &Progress<'_>) -> Result<(), Error> {
+        let Self { graph, search, found, .. } = self;
+        let (lane, distances, mut ticker) = (graph.lane, search.distances(), progress.ticker());
+        for &from in search.settled() {
+            let (start, onward) = (&distances[from as usize], graph.edges.get(from as usize));
+            for (to, value) in onward {
+                let sum = lane.combine(start, value);
+                let is_best = L::is_better(&sum, &lane.none())
+                    && !L::is_better(&distances[*to as usize], &sum);
+                // A weight that the sum swallows would tie both ways, as if it were zero.
+                let is_swallowed =
+                    || L::is_better(&lane.unit(), value) && !L::is_better(start, &sum);
+                if is_best && (found.turn(from) < found.turn(*to) || !is_swallowed()) {
+                    memory::push(&mut found.edges, (from, *to))?;
+                }
+            }
+            ticker.tick(1 + onward.len())?;
+        }
+        Ok(())
+    }
+}
+
+/// The places of the edges that are `wanted`, of 1 to 64. Whether one is cannot be foreseen, so nothing branches on it.
+#[inline(always)]
+fn pick<'a, V>(edges: &'a [(u32, V)], wanted: impl Fn(usize, &'a V) -> bool) -> Ones {
+    let picked = edges
+        .iter()
+        .fold(0, |word: u64, (to, value)| 2 * word + u64::from(wanted(*to as usize, value)));
+    Ones::of(picked.reverse_bits() >> (64 - edges.len()))
+}
+
+impl<L: Lane> SearchLists<L> {
+    /// The edges on best paths between two nodes.
+    pub(crate) fn ties_between(
+        &self,
+        judge: &dyn Judge<L>,
+        from: usize,
+        to: usize,
+    ) -> Result<TieGraph, Error> {
+        let mut ties = Ties::new(self, judge, None)?;
+        ties.find(from, Some(to), &Progress::default())?;
+        self.spares.put(ties.search);
+        Ok(ties.found)
+    }
+}

@@ -1,0 +1,82 @@
+//! Which routes of floats tie, although their exact sums differ.
+//!
+//! A weight that is not a whole number may have been rounded before it was given. So a step ties with
+//! the best way into its node if it is within 2ε times the sizes of such weights: its own, and those on
+//! the tree's routes to its two ends. Padding on those routes widens that. No other edge has a say.
+
+use num_traits::{One, Signed, Zero};
+
+use super::graph::Edge;
+use crate::Error;
+use crate::encode::exact::codec::{Exact, ExactLane};
+use crate::engine::Search;
+use crate::support::lists::{Lists, id};
+use crate::support::memory;
+use crate::support::progress::Progress;
+use crate::weight::layout::Family;
+use crate::weight::rounding::PaddingLevel;
+use crate::weight::scale::Count;
+
+/// The weights along a route that may be off.
+#[derive(Clone)]
+struct Inexact<N> {
+    /// The sum of their sizes.
+    size: N,
+    level: PaddingLevel,
+}
+
+impl<N: Count> Inexact<N> {
+    fn and(self, other: Self) -> Self {
+        Self { size: self.size + other.size, level: self.level.max(other.level) }
+    }
+
+    fn tolerance(self, digits: u32) -> N {
+        self.size >> (digits - 1).saturating_sub(self.level.error_bits())
+    }
+}
+
+pub(crate) fn append_near_ties<L: ExactLane>(
+    codec: &Exact<L>,
+    edges: &Lists<L::Value>,
+    search: &Search<L>,
+    ties: &mut Vec<Edge>,
+    progress: &Progress<'_>,
+) -> Result<(), Error> {
+    let Family::Float { digits } = codec.parts.family else { return Ok(()) };
+    let distance = |node: usize| L::count(&search.distances()[node]);
+    let nodes = search.settled().iter().map(|&node| node as usize);
+    let inexact = |weight: &L::Count, from: usize| {
+        let level = codec.padding.get(from).copied().unwrap_or(PaddingLevel::NONE);
+        let is_exact = codec.scale.is_whole(weight) && level.keeps_whole_numbers();
+        Inexact { size: if is_exact { L::Count::zero() } else { weight.abs() }, level }
+    };
+
+    let none = Inexact { size: L::Count::zero(), level: PaddingLevel::NONE };
+    let mut routes = memory::filled(none, edges.len())?;
+    for node in nodes.clone() {
+        let parent = search.parents()[node] as usize;
+        let weight = codec.shift(distance(node) - distance(parent), node, parent);
+        routes[node] = routes[parent].clone().and(inexact(&weight, parent));
+    }
+
+    // Most edges lose by far more than any tolerance, and so are passed quickly.
+    let level = codec.padding.iter().copied().max().unwrap_or(PaddingLevel::NONE);
+    let any_route = Inexact { size: L::Count::one() << (codec.scale.sum_bits() + 1), level };
+    let (loosest, mut ticker) = (any_route.tolerance(digits), progress.ticker());
+    for from in nodes {
+        for (to, value) in edges.get(from).iter().map(|(to, value)| (*to as usize, value)) {
+            let excess = distance(from) + L::count(value) - distance(to);
+            if excess > loosest {
+                continue;
+            }
+            let weight = codec.shift(L::count(value), to, from);
+            let both = routes[from].clone().and(routes[to].clone()).and(inexact(&weight, from));
+            // A step that weighs something must lead farther, or a tiny edge would tie both ways.
+            if excess <= both.tolerance(digits) && (!weight.is_positive() || excess < weight) {
+                memory::push(ties, (id(from), id(to)))?;
+            }
+        }
+        ticker.tick(1 + edges.get(from).len())?;
+    }
+    Ok(())
+}
