@@ -35,10 +35,12 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `parallel` (default) | Work on rayon's current thread pool |
+//! | `routing` (default) | Searches, routers, ranked routes and betweenness on a `SparseGraph` |
 //! | `io` | The module `io`: edge lists, tables, GraphML, DIMACS and Matrix Market |
 //! | `petgraph` | `from_petgraph`, on `NamedGraph` and `SparseGraph` |
 //! | `serde` | Storing `Graph`, `SparseGraph`, `Grid` and `ShortestPaths` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
+#![cfg_attr(not(feature = "routing"), allow(dead_code, reason = "only routing calls some helpers"))]
 
 mod all_pairs;
 mod encode;
@@ -49,11 +51,12 @@ mod grid;
 #[cfg(feature = "io")]
 pub mod io;
 mod kernel;
+#[cfg(feature = "routing")]
 mod routing;
 #[cfg(feature = "serde")]
 mod stored;
 mod support;
-#[cfg(test)]
+#[cfg(all(test, feature = "routing"))]
 mod tests;
 mod weight;
 
@@ -66,6 +69,7 @@ pub use engine::{Method, Plan};
 pub use error::{Error, Place};
 pub use graph::{Finds, Graph, Labels, NamedGraph, Naming, Numbers, SparseGraph};
 pub use grid::{DistanceField, Grid, GridPath, Lattice, Move, Neighbors, Table, Traceback};
+#[cfg(feature = "routing")]
 pub use routing::{Route, Router, SearchTree};
 pub use weight::{Checked, Floating, Weight};
 
@@ -75,6 +79,6 @@ pub mod __private {
     pub use crate::weight::Layout;
 }
 
-#[cfg(all(doctest, feature = "io"))]
+#[cfg(all(doctest, feature = "io", feature = "routing"))]
 #[doc = include_str!("../README.md")]
 struct Readme;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::solve::{solve_table, solve_tuned};
-use crate::encode::{self, Rung, Tuning};
+use crate::encode::{self, Encoding, Purpose, Tuning};
 use crate::graph::components::{closure, components};
 use crate::support::bits::{self, BitMatrix, Set};
 use crate::support::lists::id;
@@ -114,8 +114,12 @@ fn has_negative_cycle<W: Weight>(
     }
     let inside = SparseGraph::from_checked_edges(component.len(), inside)?;
     // The ladder offers no rung to a graph with a negative cycle.
-    match encode::climb(inside.adjacency(), &mut |_: &dyn Rung| Ok(()), Tuning::default(), progress)
-    {
+    match encode::climb(
+        inside.adjacency(),
+        &mut (Purpose::Rows(0), |_: Encoding<'_>| Ok(())),
+        Tuning::default(),
+        progress,
+    ) {
         Ok(_) => Ok(false),
         Err(Error::NegativeCycle { .. }) => Ok(true),
         Err(Error::Overflow { at: Place::Pair { from, to }, .. }) => {

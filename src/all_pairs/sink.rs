@@ -3,8 +3,9 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::encode::{EncodedRow, Rung, Task, Tuning};
-use crate::engine::{Forced, Request, Stop};
+use crate::encode::{EncodedRow, Encoding, Purpose, Task, Tuning};
+use crate::engine::plan::Planner;
+use crate::engine::{Request, Stop};
 use crate::graph::{Adjacency, USE_SPARSE};
 use crate::support::bits::{BitMatrix, Set};
 use crate::support::memory;
@@ -51,7 +52,7 @@ pub(super) struct FindRows<'a, 'p, W> {
     destination: Destination<'a, W>,
     /// Pairs that may overflow, and are left out of the rows.
     pub(super) unwanted: Option<&'a BitMatrix>,
-    forced: Forced,
+    planner: &'static dyn Planner,
     progress: &'a Progress<'p>,
     spare_rows: Spares<Row<W>>,
     alarm: Alarm,
@@ -84,7 +85,7 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         graph: Adjacency<'a, W>,
         sources: Vec<usize>,
         destination: Destination<'a, W>,
-        Tuning { forced, .. }: Tuning,
+        Tuning { planner, .. }: Tuning,
         progress: &'a Progress<'p>,
     ) -> Self {
         let (spare_rows, alarm) = (Spares::new(), Alarm::default());
@@ -93,7 +94,7 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
             sources,
             destination,
             unwanted: None,
-            forced,
+            planner,
             progress,
             spare_rows,
             alarm,
@@ -155,11 +156,12 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
 }
 
 impl<W: Weight> Task for FindRows<'_, '_, W> {
-    fn row_count(&self) -> usize {
-        self.sources.len()
+    fn purpose(&self) -> Purpose {
+        Purpose::Rows(self.sources.len())
     }
 
-    fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop> {
+    fn attempt(&mut self, encoding: Encoding<'_>) -> Result<(), Stop> {
+        let rung = encoding.rung();
         let size = self.graph.shape.node_count();
         let keeps_rows = matches!(self.destination, Destination::Table(_));
         let request = Request {
@@ -171,7 +173,7 @@ impl<W: Weight> Task for FindRows<'_, '_, W> {
             } else {
                 STREAMED_CORE_BYTES
             },
-            forced: self.forced,
+            planner: self.planner,
             progress: self.progress,
         };
         self.is_padded = rung.is_padded();

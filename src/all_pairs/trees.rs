@@ -8,9 +8,9 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::sink::FindRows;
-use crate::encode::{self, Keep, Tuning};
+use crate::encode::{self, Encoding, Purpose, Tuning};
+use crate::engine::search::lists::Forest;
 use crate::graph::Adjacency;
-use crate::routing::network::Searcher;
 use crate::support::bits::{self, BitMatrix, Set};
 use crate::support::lists::id;
 use crate::support::memory;
@@ -24,18 +24,18 @@ use crate::{Error, Graph, Row, SparseGraph, Weight};
 pub(super) struct Trees<W> {
     /// The edges into each node, if the rows were found by searching them.
     searched: Option<SparseGraph<W>>,
-    forest: OnceLock<Arc<Forest>>,
+    searches: OnceLock<Arc<Searches>>,
 }
 
-struct Forest {
-    reversed: AssertUnwindSafe<Box<dyn Searcher>>,
+struct Searches {
+    reversed: AssertUnwindSafe<Box<dyn Forest>>,
     /// For each target that has been asked about, each node's next hop.
     next_hops: Vec<OnceLock<Vec<u32>>>,
 }
 
 impl<W> Default for Trees<W> {
     fn default() -> Self {
-        Self { searched: None, forest: OnceLock::new() }
+        Self { searched: None, searches: OnceLock::new() }
     }
 }
 
@@ -78,7 +78,7 @@ impl<W: Weight> Trees<W> {
         for (from, row) in rows.iter_mut().enumerate() {
             row.mark_direct_edges(from, graph.row(from), Set::try_new(graph.node_count())?);
         }
-        Ok(Self { searched: Some(reversed), forest: OnceLock::new() })
+        Ok(Self { searched: Some(reversed), searches: OnceLock::new() })
     }
 
     /// Whether every route must come from here.
@@ -94,13 +94,13 @@ impl<W: Weight> Trees<W> {
     /// The first step between two nodes that have a route.
     pub(super) fn next_hop(&self, rows: &[Row<W>], from: usize, to: usize) -> usize {
         const WHY: &str = "a solved graph can be searched, given the memory";
-        let forest = self.forest.get_or_init(|| Arc::new(self.prepare(rows).expect(WHY)));
+        let searches = self.searches.get_or_init(|| Arc::new(self.prepare(rows).expect(WHY)));
         let next_hops =
-            forest.next_hops[to].get_or_init(|| forest.reversed.parents(to).expect(WHY));
+            searches.next_hops[to].get_or_init(|| searches.reversed.parents(to).expect(WHY));
         next_hops[from] as usize
     }
 
-    fn prepare(&self, rows: &[Row<W>]) -> Result<Forest, Error> {
+    fn prepare(&self, rows: &[Row<W>]) -> Result<Searches, Error> {
         let direct;
         let edges = if let Some(searched) = &self.searched {
             searched
@@ -108,11 +108,12 @@ impl<W: Weight> Trees<W> {
             direct = reversed_direct_edges(rows, W::clone)?;
             &direct
         };
-        let progress = Progress::default();
-        let mut keep = Keep::new(&[], &progress);
-        encode::on_top_rung(edges.adjacency(), &mut keep, &progress)?;
-        Ok(Forest {
-            reversed: AssertUnwindSafe(keep.into_searcher()),
+        let (progress, mut forest) = (Progress::default(), None);
+        let copy =
+            |top: Encoding<'_>| top.rung().to_forest(&progress).map(|copy| forest = Some(copy));
+        encode::on_top_rung(edges.adjacency(), &mut (Purpose::Rows(0), copy), &progress)?;
+        Ok(Searches {
+            reversed: AssertUnwindSafe(forest.expect("the task is finished")),
             next_hops: memory::filled(OnceLock::new(), rows.len())?,
         })
     }

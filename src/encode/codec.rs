@@ -2,13 +2,11 @@
 
 use super::source::BLOCK;
 use crate::Error;
-use crate::engine::{Edges, Engine, Spread, Stop};
+use crate::engine::{Engine, Spread};
 use crate::graph::Shape;
 use crate::kernel::Lane;
-use crate::routing::network::Searcher;
 use crate::support::bits;
 use crate::support::lists::Lists;
-use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
 
 pub(crate) type Value<C> = <<C as Codec>::Lane as Lane>::Value;
@@ -86,16 +84,6 @@ pub(crate) trait Codec: Send + Sync + 'static {
     /// See [`LaneRules::lookahead`](crate::engine::LaneRules::lookahead).
     fn lookahead(&self) -> Option<&[Value<Self>]> {
         None
-    }
-
-    /// See [`Rung::keep`](super::Rung::keep).
-    fn keep(
-        &self,
-        _edges: &dyn Edges<Value<Self>>,
-        _closed: &[(u32, u32)],
-        _: &Progress<'_>,
-    ) -> Result<Box<dyn Searcher>, Stop> {
-        Err(Stop::Unfit)
     }
 }
 

@@ -1,39 +1,36 @@
 //! [`Whole`], the codec for weights that [`whole`](super::whole) has counted.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use num_traits::AsPrimitive;
 
-use super::codec::{Codec, LaneRow, Targets, Value, in_blocks};
+use super::codec::{Codec, LaneRow, Targets, in_blocks};
+use super::rung::Encoded;
 use super::source::{BuiltIn, Source};
-use super::whole::REWEIGHTING_BITS;
 use crate::Error;
-use crate::engine::{BUCKETS, Edges, Engine, Spread, Stop};
+use crate::engine::{BUCKETS, Engine, Spread};
 use crate::kernel::{Lane, Simd};
-use crate::routing::network::{self, KeptCodec, Limit, Searcher};
 use crate::support::lists::Lists;
-use crate::support::progress::Progress;
-use crate::weight::erased::{Distances, Plain, Weights};
-use crate::weight::layout::{Number, as_i64};
+use crate::weight::erased::{Distances, Plain};
+use crate::weight::layout::as_i64;
 use crate::weight::scale::Scale;
 
-/// A kept lane has at least this much room for edits, as a part of its longest path.
-const LEAST_SLACK_ONE_IN: i64 = 8;
+/// Potentials of up to this many bits, and distances shifted by them, stay well inside `i64`.
+pub(crate) const REWEIGHTING_BITS: u32 = 60;
 
 /// The count of an edge between nodes of these heights.
 #[inline(always)]
-pub(super) fn reweight(count: i64, tail: i64, head: i64) -> i64 {
+pub(crate) fn reweight(count: i64, tail: i64, head: i64) -> i64 {
     // Far past every lane's ceiling, and far from overflow.
     count.min(4 << REWEIGHTING_BITS) + tail - head
 }
 
-pub(super) fn ceiling<L: Lane<Value: AsPrimitive<i64>>>(lane: L) -> i64 {
+pub(crate) fn ceiling<L: Lane<Value: AsPrimitive<i64>>>(lane: L) -> i64 {
     lane.none().as_()
 }
 
 /// The value of a lane for counts.
-pub(super) trait Unsigned: AsPrimitive<i64> + PartialOrd {
+pub(crate) trait Unsigned: AsPrimitive<i64> + PartialOrd {
     fn plain(values: &[Self]) -> Plain<'_>;
 }
 
@@ -50,42 +47,42 @@ macro_rules! unsigned {
 unsigned!(u8 => U8, u16 => U16, u32 => U32, u64 => U64);
 
 /// What the lanes of one graph share.
-pub(super) struct Units {
-    pub(super) scale: Option<Scale>,
+pub(crate) struct Units {
+    pub(crate) scale: Option<Scale>,
     pub(super) heights: Option<Vec<i64>>,
     /// That of the weight type, if it is an integer.
     pub(super) range: Option<(i64, i64)>,
     /// Bounds on an edge, and an upper one on a distance, after reweighting.
     pub(super) lightest: i64,
     pub(super) heaviest: i64,
-    pub(super) longest: i64,
+    pub(crate) longest: i64,
     pub(super) simd: Simd,
 }
 
 impl Units {
     #[inline]
-    fn height(&self, node: usize) -> i64 {
+    pub(crate) fn height(&self, node: usize) -> i64 {
         self.heights.as_ref().map_or(0, |heights| heights[node])
     }
 }
 
 #[derive(Clone)]
-pub(super) struct Whole<L> {
+pub(crate) struct Whole<L> {
     lane: L,
-    units: Arc<Units>,
-    /// What edits may add to the paths of a kept lane.
-    slack: i64,
-    /// The heaviest edge that each node has been given, which has been taken off the slack.
-    admitted: HashMap<usize, i64>,
+    pub(crate) units: Arc<Units>,
     may_overflow: bool,
 }
 
-impl<L: Lane<Value: AsPrimitive<i64>>> Whole<L> {
-    pub(super) fn new(lane: L, units: &Arc<Units>) -> Self {
-        Self::with_slack(lane, units, 0)
+impl<L: Engine<Value: Unsigned>> Whole<L>
+where
+    i64: AsPrimitive<L::Value>,
+{
+    pub(super) fn rung<'a>(graph: BuiltIn<'a>, lane: L, units: &Arc<Units>) -> Encoded<'a, Self> {
+        Encoded::new(graph, Self::new(lane, units, 0))
     }
 
-    fn with_slack(lane: L, units: &Arc<Units>, slack: i64) -> Self {
+    /// Edits may add the `slack` to its longest path.
+    pub(crate) fn new(lane: L, units: &Arc<Units>, slack: i64) -> Self {
         let lowest = units.heights.iter().flatten().copied().min().unwrap_or(0);
         let highest = units.longest.min(ceiling(lane) - 1) + slack - lowest;
         let may_overflow = match &units.scale {
@@ -93,7 +90,7 @@ impl<L: Lane<Value: AsPrimitive<i64>>> Whole<L> {
             // A height below the range puts this above it.
             None => units.range.is_some_and(|(_, max)| highest > max),
         };
-        Self { lane, units: Arc::clone(units), slack, admitted: HashMap::new(), may_overflow }
+        Self { lane, units: Arc::clone(units), may_overflow }
     }
 }
 
@@ -224,67 +221,5 @@ where
         let safe_below =
             (self.units.longest >= ceiling).then_some(ceiling - self.units.heaviest)?;
         row.find_saturated(self.lane, &safe_below.max(0).as_(), graph.shape)
-    }
-
-    fn keep(
-        &self,
-        edges: &dyn Edges<Value<Self>>,
-        closed: &[(u32, u32)],
-        progress: &Progress<'_>,
-    ) -> Result<Box<dyn Searcher>, Stop> {
-        // Narrower lanes would only add code: a graph that fits them is small.
-        if const { size_of::<L::Value>() >= size_of::<u32>() } {
-            let slack = ceiling(self.lane) - 1 - self.units.longest;
-            if slack >= self.units.longest / LEAST_SLACK_ONE_IN {
-                let codec = Self::with_slack(self.lane, &self.units, slack);
-                return Ok(network::searcher(codec, edges, closed, progress)?);
-            }
-        }
-        Err(Stop::Unfit)
-    }
-}
-
-impl<L: Engine<Value: Unsigned>> KeptCodec for Whole<L>
-where
-    i64: AsPrimitive<L::Value>,
-{
-    fn head_start(&self, node: usize) -> L::Value {
-        (-self.units.height(node)).as_()
-    }
-
-    #[inline]
-    fn is_past(&self, limit: Limit<'_>, to: usize, value: &L::Value) -> bool {
-        let total = value.as_() + self.units.height(to);
-        match &self.units.scale {
-            Some(scale) => scale.exceeds(total, |part| limit.number(part)),
-            None => Number::Signed(total.into()).compare(limit.number(0)).is_gt(),
-        }
-    }
-
-    /// By bisection, which needs no rule for how a limit rounds to a count.
-    fn reach(&self, limit: Limit<'_>, to: usize) -> Option<L::Value> {
-        let (mut within, mut past) = (-1, ceiling(self.lane));
-        while past - within > 1 {
-            let middle = i64::midpoint(within, past);
-            *if self.is_past(limit, to, &middle.as_()) { &mut past } else { &mut within } = middle;
-        }
-        (within >= 0).then(|| within.as_())
-    }
-
-    fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
-        let number = |part: usize| weight.number(0, part);
-        let count = match &self.units.scale {
-            Some(scale) => scale.has_place_for(number).then(|| scale.count(number))?,
-            None => (number(0).to_f64().fract() == 0.0).then(|| number(0).to_i64())?,
-        };
-        let count = count.max(-4 << REWEIGHTING_BITS);
-        let value = reweight(count, self.units.height(from), self.units.height(to));
-        self.admitted.try_reserve(1).ok()?;
-        let admitted = self.admitted.entry(from).or_default();
-        (0..=self.slack + *admitted).contains(&value).then(|| {
-            self.slack -= (value - *admitted).max(0);
-            *admitted = value.max(*admitted);
-            value.as_()
-        })
     }
 }

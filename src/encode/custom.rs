@@ -7,19 +7,16 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::Ladder;
-use super::codec::{Codec, LaneRow, Targets, Value};
+use super::codec::{Codec, LaneRow, Targets};
 use super::potentials::potentials;
 use super::rung::Encoded;
 use super::source::{BySlot, Source};
-use crate::engine::{Edges, Search, SearchLists, Stop};
+use super::{Encoding, Ladder};
 use crate::graph::Adjacency;
 use crate::kernel::{CheckedSum, Sum};
-use crate::routing::network::{self, KeptCodec, Limit, Searcher, Wanted};
-use crate::support::bits::{self, Set};
-use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::weight::erased::{Distances, Weights};
+use crate::support::{bits, memory};
+use crate::weight::erased::Distances;
 use crate::weight::layout::Parts;
 use crate::weight::overflow::improve;
 use crate::{Error, Weight};
@@ -28,16 +25,11 @@ type Onward<W> = Option<Arc<Vec<Sum<W>>>>;
 
 impl Ladder<'_, '_> {
     pub(super) fn opaque<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
-        if Parts::of::<W>().float_part().is_some() {
-            let reason =
-                "a float can be paired only with built-in numbers, whose sums can be made exact";
-            return Err(Error::InvalidArgument { reason: reason.to_owned() });
-        }
-        let lookahead = lookahead(graph, self.progress)?;
-        if self.offer(&rung(graph, false, lookahead.clone()))? {
+        let searched = searched(graph, self.progress)?;
+        if self.offer(Encoding::Other(&rung(graph, false, searched.codec.lookahead.clone())))? {
             return Ok(());
         }
-        self.offer_last(&rung(graph, true, lookahead))
+        self.offer_last(Encoding::Other(&searched))
     }
 
     /// The top rung, for a graph that has been solved. Adding in another order can make up a cycle or
@@ -47,8 +39,21 @@ impl Ladder<'_, '_> {
             Err(Error::NegativeCycle { .. } | Error::Overflow { .. }) => None,
             result => result?,
         };
-        self.offer_last(&rung(graph, true, lookahead))
+        self.offer_last(Encoding::Other(&rung(graph, true, lookahead)))
     }
+}
+
+/// The top rung, or else a negative cycle.
+pub(crate) fn searched<'a, W: Weight>(
+    graph: Adjacency<'a, W>,
+    progress: &Progress<'_>,
+) -> Result<Encoded<'a, Opaque<W>>, Error> {
+    if Parts::of::<W>().float_part().is_some() {
+        let reason =
+            "a float can be paired only with built-in numbers, whose sums can be made exact";
+        return Err(Error::InvalidArgument { reason: reason.to_owned() });
+    }
+    Ok(rung(graph, true, lookahead(graph, progress)?))
 }
 
 fn rung<W: Weight>(
@@ -86,9 +91,9 @@ fn lookahead<W: Weight>(
 }
 
 #[derive(Clone)]
-struct Opaque<W> {
+pub(crate) struct Opaque<W> {
     lane: CheckedSum<W>,
-    lookahead: Onward<W>,
+    pub(crate) lookahead: Onward<W>,
 }
 
 impl<W: Weight> Codec for Opaque<W> {
@@ -138,110 +143,4 @@ impl<W: Weight> Codec for Opaque<W> {
     fn lookahead(&self) -> Option<&[Sum<W>]> {
         self.lookahead.as_ref().map(|onward| &onward[..])
     }
-
-    fn keep(
-        &self,
-        edges: &dyn Edges<Value<Self>>,
-        closed: &[(u32, u32)],
-        progress: &Progress<'_>,
-    ) -> Result<Box<dyn Searcher>, Stop> {
-        if !self.lane.drops_overflow {
-            return Err(Stop::Unfit);
-        }
-        Ok(network::searcher(self.clone(), edges, closed, progress)?)
-    }
-}
-
-fn only<W: Weight>(weights: &dyn Weights) -> &W {
-    weights.any(0).downcast_ref().expect("a task passes its graph's type")
-}
-
-impl<W: Weight> KeptCodec for Opaque<W> {
-    fn is_past(&self, limit: Limit<'_>, _: usize, value: &Sum<W>) -> bool {
-        value.get().is_none_or(|distance| distance > only(limit.weight))
-    }
-
-    fn admit(&mut self, _: usize, _: usize, weight: &dyn Weights) -> Option<Sum<W>> {
-        let weight: &W = only(weight);
-        (self.lookahead.is_none() && *weight >= W::zero()).then(|| Sum::Fits(weight.clone()))
-    }
-
-    fn reaches_negative_edge(
-        &self,
-        lists: &SearchLists<Self::Lane>,
-        from: usize,
-    ) -> Result<bool, Error> {
-        let Some(onward) = &self.lookahead else { return Ok(false) };
-        let falls = |node: usize| onward[node].get().is_some_and(|onward| *onward < W::zero());
-        Ok(bits::members(&reached_from(lists, std::iter::once(from))?).any(falls))
-    }
-
-    fn check_dropped_sums(
-        &self,
-        lists: &SearchLists<Self::Lane>,
-        search: &Search<Self::Lane>,
-        wanted: Wanted<'_>,
-    ) -> Result<(), Error> {
-        if !search.has_dropped_sums() {
-            return Ok(());
-        }
-        let dropped = dropped_sums(lists, search)?;
-        // One that may beat the bound, or may do so further on.
-        let beating = |bound: Option<&W>| {
-            dropped.iter().find(|sum| {
-                let onward = self.lookahead.as_ref().and_then(|onward| onward[sum.to].get());
-                improve(bound, sum.start, sum.weight).is_err()
-                    || onward.is_some_and(|onward| *onward < W::zero())
-            })
-        };
-        let lost = match wanted {
-            Wanted::Within(limit) => {
-                beating(limit.map(|limit| only(limit.weight))).map(|sum| (sum.from, sum.to))
-            }
-            Wanted::Targets(targets) => {
-                let beyond = reached_from(lists, dropped.iter().map(|sum| sum.to))?;
-                let mut doubtful = targets.iter().filter(|&&to| bits::contains(&beyond, to));
-                doubtful.find_map(|&to| Some((beating(search.distances()[to].get())?.from, to)))
-            }
-        };
-        lost.map_or(Ok(()), |(node, to)| {
-            Err(Error::overflow(search.ancestry(node).last().unwrap_or(node), to))
-        })
-    }
-}
-
-/// The sum along an edge, which overflowed and is not known to lose at its head.
-struct Dropped<'a, W> {
-    from: usize,
-    to: usize,
-    start: &'a W,
-    weight: &'a W,
-}
-
-fn dropped_sums<'a, W: Weight>(
-    lists: &'a SearchLists<CheckedSum<W>>,
-    search: &'a Search<CheckedSum<W>>,
-) -> Result<Vec<Dropped<'a, W>>, Error> {
-    let distance = |node: usize| search.distances()[node].get();
-    let sums = search.settled().iter().map(|&from| from as usize).flat_map(|from| {
-        lists.edges.get(from).iter().filter_map(move |(to, weight)| {
-            Some(Dropped { from, to: *to as usize, start: distance(from)?, weight: weight.get()? })
-        })
-    });
-    memory::collect(sums.filter(|sum| improve(distance(sum.to), sum.start, sum.weight).is_err()))
-}
-
-fn reached_from<W: Weight>(
-    lists: &SearchLists<CheckedSum<W>>,
-    nodes: impl Iterator<Item = usize>,
-) -> Result<Set, Error> {
-    let (mut reached, mut stack) = (Set::try_new(lists.edges.len())?, memory::collect(nodes)?);
-    while let Some(node) = stack.pop() {
-        if !bits::contains(&reached, node) {
-            bits::insert(&mut reached, node);
-            let open = lists.edges.get(node).iter().filter(|(_, weight)| weight.get().is_some());
-            memory::extend(&mut stack, open.map(|&(to, _)| to as usize))?;
-        }
-    }
-    Ok(reached)
 }

@@ -3,7 +3,8 @@
 //! A low guess costs an attempt that saturates, never a wrong result.
 
 use crate::Error;
-use crate::engine::{Edges, Search, guess_depth};
+use crate::engine::plan::sample::{Size, guess_depth};
+use crate::engine::{Edges, Search};
 use crate::kernel::{Lane, VectorLane};
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
@@ -25,17 +26,17 @@ pub(super) fn guess_lane(
     lane_for: &(dyn Fn(u64) -> usize + Sync),
     progress: &Progress<'_>,
 ) -> Result<usize, Error> {
-    let node_count = edges.node_count();
-    let degrees = (0..node_count).map(|node| (edges.out_degree(node), node));
+    let graph = edges.unweighted();
+    let Size { nodes: node_count, edges: edge_count } = graph.size();
+    let degrees = (0..node_count).map(|node| (graph.out_degree(node), node));
     let mut by_degree = memory::collect(degrees.filter(|&(degree, _)| degree > 0))?;
     let Some(&(_, hub)) = by_degree.iter().max() else { return Ok(lane_for(0)) };
     if let Some(step) = step {
-        let radius = step.saturating_mul(guess_depth(edges, hub)? as u64).min(lane.none());
+        let radius = step.saturating_mul(guess_depth(graph, hub)? as u64).min(lane.none());
         if lane_for(2 * radius) == lane_for(0) {
             return Ok(lane_for(0));
         }
     }
-    let edge_count = edges.edge_count();
     let low_rank = by_degree.len() / 32;
     let (_, &mut (_, outlier), _) = by_degree.select_nth_unstable(low_rank);
 
@@ -52,7 +53,7 @@ pub(super) fn guess_lane(
     parallel::try_for_each(
         parallel::workers_for(parallel::real(edge_count) * 10.0),
         guesses.iter_mut().zip([hub, outlier]),
-        || Search::new(lane, node_count, None),
+        || Search::new(lane, node_count),
         |search, (guess, source)| {
             let (far, distance) = probe.farthest(search, source)?;
             *guess = (probe.lane_for)(distance);
@@ -70,7 +71,7 @@ pub(super) fn guess_lane(
 /// leaves many nodes at distance zero from all others, so two searches alone can be far off.
 fn longest_first_step(edges: &dyn Edges<u64>) -> Result<u64, Error> {
     const SAMPLED_NODES: usize = 32;
-    let (node_count, mut list, mut longest) = (edges.node_count(), Vec::new(), 0);
+    let (node_count, mut list, mut longest) = (edges.unweighted().size().nodes, Vec::new(), 0);
     for from in (0..node_count).step_by(node_count.div_ceil(SAMPLED_NODES)) {
         edges.append_edges(from, &mut list)?;
         let steps = list.drain(..).filter(|&(to, _)| to as usize != from);
@@ -96,7 +97,7 @@ impl Probe<'_, '_> {
     ) -> Result<(usize, u64), Error> {
         let (mut far, mut distance, mut settled, mut reached_before) = (source, 0, 0_usize, 0);
         let (mut list, mut ticker) = (Vec::new(), self.progress.ticker());
-        search.start([(source, 0)], self.lane.none());
+        search.start(source, 0);
         while let Some(node) = search.settle() {
             list.clear();
             self.edges.append_edges(node, &mut list)?;

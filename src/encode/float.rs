@@ -2,20 +2,19 @@
 
 use num_traits::AsPrimitive;
 
-use super::codec::{Codec, LaneRow, Targets, Value, in_blocks};
+use super::codec::{Codec, LaneRow, Targets, in_blocks};
+use super::counted::REWEIGHTING_BITS;
 use super::potentials::count_potentials;
+use super::rung::Encoded;
 use super::source::{BuiltIn, Source};
 use super::survey::{self, Extremes, FloatSurvey};
-use super::whole::REWEIGHTING_BITS;
-use super::{Ladder, exact};
+use super::{Encoding, Ladder, Purpose, exact};
 use crate::Error;
-use crate::engine::{Edges, Engine, Spread, Stop};
+use crate::engine::{Engine, Spread};
 use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
-use crate::routing::network::{self, KeptCodec, Limit, Searcher};
 use crate::support::lists::Lists;
 use crate::support::parallel::real;
-use crate::support::progress::Progress;
-use crate::weight::erased::{Distances, Weights};
+use crate::weight::erased::Distances;
 use crate::weight::layout::{Number, Parts, as_i64};
 use crate::weight::rounding::Rounding;
 
@@ -27,7 +26,7 @@ impl Ladder<'_, '_> {
     ) -> Result<(bool, Rounding), Error> {
         let survey = self.survey_floats(graph)?;
         let least = survey.extremes.least;
-        let is_done = if self.task.needs_exact_sums() {
+        let is_done = if self.task.purpose() == (Purpose::Queries { needs_exact_sums: true }) {
             match survey.counts() {
                 Some(counts) => self.whole(graph, None, counts, size_of::<u64>())?,
                 None => false,
@@ -56,9 +55,9 @@ impl Ladder<'_, '_> {
             return Ok(true);
         }
         if is_single {
-            self.float_rung(graph, SumF32::lane(simd), survey.extremes)
+            self.offer(Encoding::Float32(&Float::rung(graph, SumF32::lane(simd), survey.extremes)))
         } else {
-            self.float_rung(graph, SumF64::lane(simd), survey.extremes)
+            self.offer(Encoding::Float64(&Float::rung(graph, SumF64::lane(simd), survey.extremes)))
         }
     }
 
@@ -73,29 +72,25 @@ impl Ladder<'_, '_> {
         if scale.weight_bits() <= digits && scale.sum_bits() <= REWEIGHTING_BITS + 1 {
             let counts = weights.map(|weight| scale.count(|_| Number::Float(weight)));
             // `add_edge` goes on from the distances of all pairs, so none may be too low.
-            let scale = if self.task.keeps_lane() { scale } else { scale.rounding_up() };
+            let scale = if self.task.purpose().is_queries() { scale } else { scale.rounding_up() };
             return self.whole(graph, Some(scale), counts, size_of::<u64>());
         }
         if !self.floors_rule_out_cycles(graph, weights.least)? {
             graph.exactly(|graph| exact::check_cycles(graph, self.progress))?;
         }
         if digits == f32::MANTISSA_DIGITS {
-            self.float_rung(graph, UpwardF32::lane(self.tuning.simd), weights)
+            self.offer(Encoding::Other(&Float::rung(
+                graph,
+                UpwardF32::lane(self.tuning.simd),
+                weights,
+            )))
         } else {
-            self.float_rung(graph, UpwardF64::lane(self.tuning.simd), weights)
+            self.offer(Encoding::Other(&Float::rung(
+                graph,
+                UpwardF64::lane(self.tuning.simd),
+                weights,
+            )))
         }
-    }
-
-    fn float_rung<L: Engine<Value: FloatValue>>(
-        &mut self,
-        graph: BuiltIn<'_>,
-        lane: L,
-        weights: Extremes<f64>,
-    ) -> Result<bool, Error> {
-        let (node_count, may_saturate) =
-            (self.shape.node_count(), sums_may_saturate(graph, weights));
-        let is_uniform = !L::IS_SIGNED && weights.least == weights.greatest;
-        self.try_rung(graph, Float { lane, node_count, may_saturate, is_uniform })
     }
 
     /// A quick proof that floats no lower than `least` make no negative cycle: they make none even
@@ -126,12 +121,12 @@ fn sums_may_saturate(graph: BuiltIn<'_>, Extremes { least, greatest }: Extremes<
 }
 
 /// Whether the sum of two paths with weights of this size, with room for their rounding, may not fit.
-fn may_saturate(parts: Parts, size: f64, node_count: usize) -> bool {
+pub(crate) fn may_saturate(parts: Parts, size: f64, node_count: usize) -> bool {
     !parts.kind(0).holds(Number::Float(4.0 * size * real(node_count)))
 }
 
 /// The value of a lane for floats: the float itself, or its bits.
-trait FloatValue: Copy + PartialOrd {
+pub(crate) trait FloatValue: Copy + PartialOrd {
     fn of(float: f64) -> Self;
 
     fn get(self) -> f64;
@@ -170,11 +165,20 @@ float_values!(f32, u32);
 float_values!(f64, u64);
 
 #[derive(Clone)]
-struct Float<L> {
+pub(crate) struct Float<L> {
     lane: L,
-    node_count: usize,
-    may_saturate: bool,
+    pub(crate) node_count: usize,
+    pub(crate) may_saturate: bool,
     is_uniform: bool,
+}
+
+impl<L: Engine<Value: FloatValue>> Float<L> {
+    fn rung(graph: BuiltIn<'_>, lane: L, weights: Extremes<f64>) -> Encoded<'_, Self> {
+        let (node_count, may_saturate) =
+            (graph.shape.node_count(), sums_may_saturate(graph, weights));
+        let is_uniform = !L::IS_SIGNED && weights.least == weights.greatest;
+        Encoded::new(graph, Self { lane, node_count, may_saturate, is_uniform })
+    }
 }
 
 impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
@@ -221,37 +225,5 @@ impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
 
     fn spread(&self) -> Spread {
         if self.is_uniform { Spread::Equal } else { Spread::Any }
-    }
-
-    fn keep(
-        &self,
-        edges: &dyn Edges<Value<Self>>,
-        closed: &[(u32, u32)],
-        progress: &Progress<'_>,
-    ) -> Result<Box<dyn Searcher>, Stop> {
-        if const { !L::IS_SIGNED } && !self.may_saturate {
-            return Ok(network::searcher(self.clone(), edges, closed, progress)?);
-        }
-        Err(Stop::Unfit)
-    }
-}
-
-impl<L: Engine<Value: FloatValue>> KeptCodec for Float<L> {
-    const ROUNDS: bool = true;
-
-    #[inline]
-    fn is_past(&self, limit: Limit<'_>, _: usize, value: &L::Value) -> bool {
-        value.get() > limit.number(0).to_f64()
-    }
-
-    fn reach(&self, limit: Limit<'_>, _: usize) -> Option<L::Value> {
-        let limit = limit.number(0).to_f64();
-        (limit >= 0.0).then(|| FloatValue::of(limit))
-    }
-
-    fn admit(&mut self, _: usize, _: usize, weight: &dyn Weights) -> Option<L::Value> {
-        let size = weight.number(0, 0).to_f64();
-        (size >= 0.0 && !may_saturate(weight.parts(), size, self.node_count))
-            .then(|| FloatValue::of(size))
     }
 }

@@ -20,104 +20,70 @@ mod diameter;
 pub(crate) mod exact;
 pub(crate) mod float;
 mod potentials;
-mod rung;
+pub(crate) mod rung;
 pub(crate) mod source;
 mod survey;
 pub(crate) mod whole;
 pub(crate) mod widths;
 
-pub(crate) use rung::{EncodedRow, Rung};
+pub(crate) use rung::{EncodedRow, Encoding};
 
-use crate::engine::{Forced, Stop};
+use crate::engine::Stop;
+use crate::engine::plan::{ByCost, Planner};
 use crate::graph::{Adjacency, Shape};
 use crate::kernel::Simd;
-use crate::routing::network::Searcher;
 use crate::support::progress::Progress;
 use crate::weight::layout::{self, Family};
 use crate::weight::rounding::Rounding;
 use crate::{Error, Weight};
-use codec::Codec;
 use exact::Padding;
-use rung::Encoded;
 use source::BuiltIn;
+
+/// What a task will do in its lane.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// Find so many rows, which tells how much a narrower lane can save.
+    Rows(usize),
+    /// Stay there for later calls. The lane then has to hold every path.
+    Queries { needs_exact_sums: bool },
+}
+
+impl Purpose {
+    fn is_queries(self) -> bool {
+        matches!(self, Self::Queries { .. })
+    }
+}
 
 /// Work on the lane values of a graph that has no negative cycle.
 pub(crate) trait Task {
-    /// The rows that it will find, which tells how much a narrower lane can save.
-    fn row_count(&self) -> usize {
-        0
-    }
-
-    /// Whether it will [keep](Rung::keep) the lane, which then has to hold every path.
-    fn keeps_lane(&self) -> bool {
-        false
-    }
-
-    /// Whether no sum may be rounded.
-    fn needs_exact_sums(&self) -> bool {
-        false
-    }
+    fn purpose(&self) -> Purpose;
 
     /// Does the work, or leaves it ready for another attempt.
-    fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop>;
+    fn attempt(&mut self, encoding: Encoding<'_>) -> Result<(), Stop>;
 }
 
-impl<F: FnMut(&dyn Rung) -> Result<(), Stop>> Task for F {
-    fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop> {
-        self(rung)
-    }
-}
-
-/// The task of [keeping](Rung::keep) a graph.
-pub(crate) struct Keep<'a, 'p> {
-    closed: &'a [(u32, u32)],
-    progress: &'a Progress<'p>,
-    is_exact: bool,
-    kept: Option<Box<dyn Searcher>>,
-}
-
-impl<'a, 'p> Keep<'a, 'p> {
-    pub(crate) fn new(closed: &'a [(u32, u32)], progress: &'a Progress<'p>) -> Self {
-        Self { closed, progress, is_exact: false, kept: None }
+impl<F: FnMut(Encoding<'_>) -> Result<(), Stop>> Task for (Purpose, F) {
+    fn purpose(&self) -> Purpose {
+        self.0
     }
 
-    /// In a lane where no sum is rounded, so that their order cannot decide a tie.
-    pub(crate) fn exactly(progress: &'a Progress<'p>) -> Self {
-        Self { is_exact: true, ..Self::new(&[], progress) }
-    }
-
-    pub(crate) fn into_searcher(self) -> Box<dyn Searcher> {
-        self.kept.expect("the task is finished")
+    fn attempt(&mut self, encoding: Encoding<'_>) -> Result<(), Stop> {
+        self.1(encoding)
     }
 }
 
-impl Task for Keep<'_, '_> {
-    fn keeps_lane(&self) -> bool {
-        true
-    }
-
-    fn needs_exact_sums(&self) -> bool {
-        self.is_exact
-    }
-
-    fn attempt(&mut self, rung: &dyn Rung) -> Result<(), Stop> {
-        self.kept = Some(rung.keep(self.closed, self.progress)?);
-        Ok(())
-    }
-}
-
-/// The choices that tests make for the planner.
+/// Who makes the choices that affect only speed. Tests make them, to reach every method and lane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
     pub(crate) simd: Simd,
-    pub(crate) forced: Forced,
+    pub(crate) planner: &'static dyn Planner,
     /// The size in bytes of the first whole-number lane to try.
     pub(crate) first_lane: Option<usize>,
 }
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { simd: Simd::detect(), forced: Forced::No, first_lane: None }
+        Self { simd: Simd::detect(), planner: &ByCost, first_lane: None }
     }
 }
 
@@ -134,6 +100,22 @@ pub(crate) fn climb<W: Weight>(
     } else {
         ladder.built_in(BuiltIn::new(graph.shape, &graph.weights))
     }
+}
+
+/// What `copy` makes of the narrowest rung that it finds fit to stay for later calls.
+pub(crate) fn stay<T>(
+    graph: BuiltIn<'_>,
+    needs_exact_sums: bool,
+    tuning: Tuning,
+    progress: &Progress<'_>,
+    copy: &dyn Fn(Encoding<'_>) -> Result<T, Stop>,
+) -> Result<T, Error> {
+    let mut found = None;
+    let task = &mut (Purpose::Queries { needs_exact_sums }, |rung: Encoding<'_>| {
+        copy(rung).map(|copy| found = Some(copy))
+    });
+    Ladder { shape: graph.shape, task, tuning, progress }.built_in(graph)?;
+    Ok(found.expect("the task is finished"))
 }
 
 /// Runs a task on the top rung, where a search finds the paths that the distances were rounded from.
@@ -188,16 +170,9 @@ impl Ladder<'_, '_> {
         Ok(rounding)
     }
 
-    fn try_rung<C>(&mut self, graph: BuiltIn<'_>, codec: C) -> Result<bool, Error>
-    where
-        C: for<'g> Codec<Graph<'g> = BuiltIn<'g>>,
-    {
-        self.offer(&Encoded { shape: graph.shape, graph, codec })
-    }
-
     /// Offers a rung to the task, and says whether it did its work there.
-    fn offer(&mut self, rung: &dyn Rung) -> Result<bool, Error> {
-        match self.task.attempt(rung) {
+    fn offer(&mut self, encoding: Encoding<'_>) -> Result<bool, Error> {
+        match self.task.attempt(encoding) {
             Ok(()) => Ok(true),
             Err(Stop::Lost { .. } | Stop::Unfit) => Ok(false),
             Err(Stop::Failed(error)) => Err(error),
@@ -205,11 +180,7 @@ impl Ladder<'_, '_> {
     }
 
     /// Offers a rung that has none above it.
-    fn offer_last(&mut self, rung: &dyn Rung) -> Result<(), Error> {
-        self.task.attempt(rung).map_err(|stop| match stop {
-            Stop::Lost { from, to } => Error::overflow(from, to),
-            Stop::Unfit => unreachable!("the top rungs can do every job"),
-            Stop::Failed(error) => error,
-        })
+    fn offer_last(&mut self, encoding: Encoding<'_>) -> Result<(), Error> {
+        self.task.attempt(encoding).map_err(Stop::into_error)
     }
 }

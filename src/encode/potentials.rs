@@ -8,6 +8,7 @@ use std::cmp::Ordering;
 use std::collections::VecDeque;
 
 use super::source::Source;
+use crate::engine::Unweighted;
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
 use crate::support::{memory, order};

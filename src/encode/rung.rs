@@ -1,10 +1,14 @@
 //! [`Rung`], a graph in one lane, as a task sees it: with the lane's type hidden.
 
+use super::BuiltIn;
 use super::codec::{Codec, LaneRow, Targets, Value};
-use crate::engine::{Edges, Engine, LaneRules, Request, Stop};
+use super::counted::Whole;
+use super::exact::codec::Exact;
+use super::float::Float;
+use crate::engine::search::lists::Forest;
+use crate::engine::{Edges, Engine, LaneRules, Request, SearchLists, Stop, Unweighted};
 use crate::graph::Shape;
-use crate::kernel::Lane;
-use crate::routing::network::Searcher;
+use crate::kernel::{Lane, SumBig, SumU128, VectorLane};
 use crate::support::bits;
 use crate::support::lists::Lists;
 use crate::support::progress::Progress;
@@ -20,13 +24,35 @@ pub(crate) trait Rung {
 
     fn write_rows(&self, request: Request<'_, '_>, sink: &RowSink<'_>) -> Result<Plan, Stop>;
 
-    /// A copy of the graph that outlives the call, if the lane holds every path. The pairs that are
-    /// `closed`, in order, have no edge yet, but a place for one.
-    fn keep(
-        &self,
-        closed: &[(u32, u32)],
-        progress: &Progress<'_>,
-    ) -> Result<Box<dyn Searcher>, Stop>;
+    /// A copy of the graph to search for routes, if the lane is one of the top rungs.
+    fn to_forest(&self, progress: &Progress<'_>) -> Result<Box<dyn Forest>, Stop>;
+}
+
+/// A rung as it is offered. Those that are wide enough to stay for later calls show their type.
+pub(crate) enum Encoding<'a> {
+    Whole32(&'a Encoded<'a, Whole<VectorLane<u32>>>),
+    Whole64(&'a Encoded<'a, Whole<VectorLane<u64>>>),
+    Float32(&'a Encoded<'a, Float<VectorLane<u32>>>),
+    Float64(&'a Encoded<'a, Float<VectorLane<u64>>>),
+    Exact128(&'a Encoded<'a, Exact<SumU128>>),
+    ExactBig(&'a Encoded<'a, Exact<SumBig>>),
+    Other(&'a dyn Rung),
+}
+
+impl<'a> Encoding<'a> {
+    /// Never inlined, so that the rungs are compiled here, and not again in each user's crate.
+    #[inline(never)]
+    pub(crate) fn rung(self) -> &'a dyn Rung {
+        match self {
+            Self::Whole32(rung) => rung,
+            Self::Whole64(rung) => rung,
+            Self::Float32(rung) => rung,
+            Self::Float64(rung) => rung,
+            Self::Exact128(rung) => rung,
+            Self::ExactBig(rung) => rung,
+            Self::Other(rung) => rung,
+        }
+    }
 }
 
 /// A finished row, still in its lane.
@@ -39,10 +65,16 @@ pub(crate) trait EncodedRow {
     fn decode(&self, nodes: Option<&[u32]>, distances: &mut dyn Distances);
 }
 
-pub(super) struct Encoded<'a, C: Codec> {
+pub(crate) struct Encoded<'a, C: Codec> {
     pub(super) shape: Shape<'a>,
     pub(super) graph: C::Graph<'a>,
-    pub(super) codec: C,
+    pub(crate) codec: C,
+}
+
+impl<'a, C: Codec<Graph<'a> = BuiltIn<'a>>> Encoded<'a, C> {
+    pub(super) fn new(graph: BuiltIn<'a>, codec: C) -> Self {
+        Self { shape: graph.shape, graph, codec }
+    }
 }
 
 impl<C: Codec> Rung for Encoded<'_, C> {
@@ -62,30 +94,32 @@ impl<C: Codec> Rung for Encoded<'_, C> {
         })
     }
 
-    fn keep(
+    fn to_forest(&self, progress: &Progress<'_>) -> Result<Box<dyn Forest>, Stop> {
+        if const { C::Lane::IS_VECTOR } {
+            return Err(Stop::Unfit);
+        }
+        Ok(Box::new(self.to_lists(&[], progress)?))
+    }
+}
+
+impl<C: Codec> Encoded<'_, C> {
+    /// See [`SearchLists::new`].
+    pub(crate) fn to_lists(
         &self,
         closed: &[(u32, u32)],
         progress: &Progress<'_>,
-    ) -> Result<Box<dyn Searcher>, Stop> {
-        self.codec.keep(self, closed, progress)
+    ) -> Result<SearchLists<C::Lane>, Error> {
+        SearchLists::new(self.codec.lane(), self, closed, self.codec.lookahead(), progress)
     }
 }
 
 impl<C: Codec> Edges<Value<C>> for Encoded<'_, C> {
-    fn node_count(&self) -> usize {
-        self.shape.node_count()
-    }
-
-    fn edge_count(&self) -> usize {
-        self.shape.edge_count()
+    fn unweighted(&self) -> &dyn Unweighted {
+        &self.shape
     }
 
     fn all_at_once(&self) -> Result<Option<Lists<Value<C>>>, Error> {
         self.codec.all_at_once(self.graph)
-    }
-
-    fn out_degree(&self, from: usize) -> usize {
-        self.shape.out_degree(from)
     }
 
     fn write_row(&self, from: usize, row: &mut [Value<C>]) -> Result<(), Error> {
@@ -94,10 +128,6 @@ impl<C: Codec> Edges<Value<C>> for Encoded<'_, C> {
 
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, Value<C>)>) -> Result<(), Error> {
         self.codec.append_edges(self.graph, from, list)
-    }
-
-    fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error> {
-        self.shape.append_successors(from, list)
     }
 }
 

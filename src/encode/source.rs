@@ -17,14 +17,14 @@ use crate::weight::scale::Scale;
 
 /// A graph of built-in weights.
 #[derive(Clone, Copy)]
-pub(super) struct BuiltIn<'a> {
+pub(crate) struct BuiltIn<'a> {
     pub(super) shape: Shape<'a>,
     pub(super) weights: &'a dyn Weights,
     pub(super) parts: Parts,
 }
 
 impl<'a> BuiltIn<'a> {
-    pub(super) fn new(shape: Shape<'a>, weights: &'a dyn Weights) -> Self {
+    pub(crate) fn new(shape: Shape<'a>, weights: &'a dyn Weights) -> Self {
         Self { shape, weights, parts: weights.parts() }
     }
 

@@ -4,20 +4,16 @@
 
 use std::sync::Arc;
 
-use super::counted::{Units, Whole, ceiling, reweight};
+use super::counted::{REWEIGHTING_BITS, Units, Whole, ceiling, reweight};
 use super::potentials::count_potentials;
-use super::rung::Encoded;
 use super::source::{BuiltIn, Source};
 use super::survey::{self, Extremes};
-use super::{Ladder, diameter};
+use super::{Encoding, Ladder, Purpose, diameter};
 use crate::Error;
 use crate::kernel::{SumU8, SumU16, SumU32, SumU64};
 use crate::support::memory;
 use crate::weight::layout::as_i64;
 use crate::weight::scale::Scale;
-
-/// Potentials of up to this many bits, and distances shifted by them, stay well inside `i64`.
-pub(super) const REWEIGHTING_BITS: u32 = 60;
 
 /// With fewer rows, estimating the diameter costs more than a narrower lane saves.
 const ROWS_WORTH_AN_ESTIMATE: usize = 256;
@@ -63,7 +59,7 @@ impl Ladder<'_, '_> {
         }
         let heaviest = counts.greatest.max(0);
         let hops = if self.shape.is_complete() { 1 } else { node_count.saturating_sub(1) };
-        let longest = if self.task.keeps_lane() {
+        let longest = if self.task.purpose().is_queries() {
             longest_from_origin(&graph.counts(scale.as_ref()), heights.as_deref())
         } else {
             heaviest.saturating_mul(as_i64(&hops))
@@ -81,10 +77,10 @@ impl Ladder<'_, '_> {
         let first = self.first_lane(graph, &units, widest)?;
         for bytes in [1, 2, 4, 8].into_iter().filter(|bytes| (first..=widest).contains(bytes)) {
             let is_done = match bytes {
-                1 => self.try_rung(graph, Whole::new(SumU8::lane(simd), &units)),
-                2 => self.try_rung(graph, Whole::new(SumU16::lane(simd), &units)),
-                4 => self.try_rung(graph, Whole::new(SumU32::lane(simd), &units)),
-                _ => self.try_rung(graph, Whole::new(SumU64::lane(simd), &units)),
+                1 => self.offer(Encoding::Other(&Whole::rung(graph, SumU8::lane(simd), &units))),
+                2 => self.offer(Encoding::Other(&Whole::rung(graph, SumU16::lane(simd), &units))),
+                4 => self.offer(Encoding::Whole32(&Whole::rung(graph, SumU32::lane(simd), &units))),
+                _ => self.offer(Encoding::Whole64(&Whole::rung(graph, SumU64::lane(simd), &units))),
             }?;
             if is_done {
                 return Ok(true);
@@ -109,16 +105,16 @@ impl Ladder<'_, '_> {
         if let Some(bytes) = self.tuning.first_lane {
             return Ok(bytes);
         }
-        if narrowest == safest || narrowest > widest || self.task.keeps_lane() {
+        let Purpose::Rows(row_count) = self.task.purpose() else { return Ok(safest) };
+        if narrowest == safest || narrowest > widest {
             return Ok(safest);
         }
-        if self.task.row_count() < ROWS_WORTH_AN_ESTIMATE {
+        if row_count < ROWS_WORTH_AN_ESTIMATE {
             // Few large graphs are deeper than a square grid, and a wrong guess fails at its first row.
             let hops = as_i64(&(2 * self.shape.node_count().isqrt()));
             return Ok(lane_for(units.heaviest.saturating_mul(hops)).max(4).min(safest));
         }
-        let edges =
-            Encoded { shape: graph.shape, graph, codec: Whole::new(SumU64::lane(simd), units) };
+        let edges = Whole::rung(graph, SumU64::lane(simd), units);
         let lane_for = |distance: u64| lane_for(distance.cast_signed()).clamp(narrowest, safest);
         let step = (units.lightest == units.heaviest).then_some(units.heaviest.cast_unsigned());
         diameter::guess_lane(SumU64::lane(simd), &edges, step, &lane_for, self.progress)

@@ -6,9 +6,10 @@ use std::cmp::Ordering;
 use num_traits::AsPrimitive;
 
 use super::codec::{Codec, Targets, in_blocks};
+use super::rung::Encoded;
 use super::source::{BuiltIn, Source};
 use super::survey::Extremes;
-use super::{Ladder, Task, Tuning};
+use super::{Encoding, Ladder, Task, Tuning};
 use crate::engine::Engine;
 use crate::graph::Adjacency;
 use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, Lane, VectorLane};
@@ -43,17 +44,24 @@ impl Ladder<'_, '_> {
         let simd = self.tuning.simd;
         match whole.filter(|&widths| fit_keys(widths)) {
             Some(Extremes { least, greatest }) => match greatest.saturating_sub(least) {
-                span if span < u8::MAX.into() => {
-                    self.try_rung(graph, Keys { lane: BottleneckU8::lane(simd), greatest })
-                }
-                span if span < u16::MAX.into() => {
-                    self.try_rung(graph, Keys { lane: BottleneckU16::lane(simd), greatest })
-                }
-                _ => self.try_rung(graph, Keys { lane: BottleneckU32::lane(simd), greatest }),
+                span if span < u8::MAX.into() => self.offer(Encoding::Other(&Encoded::new(
+                    graph,
+                    Keys { lane: BottleneckU8::lane(simd), greatest },
+                ))),
+                span if span < u16::MAX.into() => self.offer(Encoding::Other(&Encoded::new(
+                    graph,
+                    Keys { lane: BottleneckU16::lane(simd), greatest },
+                ))),
+                _ => self.offer(Encoding::Other(&Encoded::new(
+                    graph,
+                    Keys { lane: BottleneckU32::lane(simd), greatest },
+                ))),
             },
-            None if graph.parts.family == (Family::Float { digits: f32::MANTISSA_DIGITS }) => {
-                self.try_rung(graph, SingleKeys(BottleneckU32::lane(simd)))
-            }
+            None if graph.parts.family == (Family::Float { digits: f32::MANTISSA_DIGITS }) => self
+                .offer(Encoding::Other(&Encoded::new(
+                    graph,
+                    SingleKeys(BottleneckU32::lane(simd)),
+                ))),
             None => Ok(false),
         }
     }

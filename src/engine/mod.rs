@@ -1,74 +1,37 @@
 //! Finds best paths on the values of any [`Lane`], knowing nothing of weight types.
 //!
-//! [`mod@prepare`] picks a method, by an [`estimate`] of its [`cost`] from a [`sample`]. [`dense`] closes
-//! the whole matrix; [`eliminate`] removes the sparse nodes while the [`outlook`] is good, which
-//! gives a [`hierarchy`]; [`pieces`]
-//! plans afresh for each unconnected part. On the edges' [`lists`] runs a [`search`] from one source
-//! or from both ends of a [`pair`], and [`batches`] of sources by a [`sweep`] or by [`levels`].
-//! [`shortcuts`] are an elimination that is kept for queries and edits; a [`panel`] takes many
-//! sources through either kind. Beyond the one route, searches give a [`ranking`] and all [`ties`], whose
-//! [`tie_graph`] gives counts and [`betweenness`].
+//! [`run`] has a [`plan`] made, and follows it:
+//!
+//! | Module | Method |
+//! |---|---|
+//! | [`dense`] | Blocked Floyd–Warshall on the whole matrix |
+//! | [`eliminate`] | Removes the sparse nodes first, and closes only the core that is left |
+//! | [`search`] | Dijkstra's algorithm from each source |
+//! | [`batch`] | Bellman–Ford or breadth-first search from many sources at once |
+//! | [`pieces`] | Plans afresh for each unconnected part |
 
 pub(crate) mod batch;
 mod dense;
+mod edges;
 pub(crate) mod eliminate;
 mod pieces;
 pub(crate) mod plan;
 pub(crate) mod search;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
-pub(crate) use plan::Forced;
+pub(crate) use edges::{Edges, Unweighted, write_row_from_list};
 pub use plan::report::{Method, Plan};
-pub(crate) use plan::sample::guess_depth;
 pub(crate) use search::lists::SearchLists;
 pub(crate) use search::ring::BUCKETS;
 pub(crate) use search::{Search, Trail};
 
 use crate::kernel::{self, Lane, VectorLane};
-use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::{Error, Weight};
-use batch::Rows;
-use plan::{Prepared, prepare};
-
-/// A graph whose weights are values of a lane. No cycle may be better than the empty path.
-pub(crate) trait Edges<V>: Sync {
-    fn node_count(&self) -> usize;
-
-    fn edge_count(&self) -> usize {
-        (0..self.node_count()).map(|from| self.out_degree(from)).sum()
-    }
-
-    fn out_degree(&self, from: usize) -> usize;
-
-    /// All edges, if there is a quicker way to them than node by node.
-    fn all_at_once(&self) -> Result<Option<Lists<V>>, Error> {
-        Ok(None)
-    }
-
-    /// Writes the best edge from `from` to each node into `row`, which holds "no path" so far.
-    fn write_row(&self, from: usize, row: &mut [V]) -> Result<(), Error>;
-
-    /// Appends the edges that leave `from`.
-    fn append_edges(&self, from: usize, list: &mut Vec<(u32, V)>) -> Result<(), Error>;
-
-    /// Appends the heads of those edges, which is faster than reading their weights too.
-    fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error>;
-}
-
-/// [`Edges::write_row`] for a graph that has no faster way than to `append` its edges.
-pub(crate) fn write_row_from_list<L: Lane>(
-    row: &mut [L::Value],
-    append: impl FnOnce(&mut Vec<(u32, L::Value)>) -> Result<(), Error>,
-) -> Result<(), Error> {
-    let mut list = Vec::new();
-    append(&mut list)?;
-    for (to, value) in list {
-        L::keep_better(&mut row[to as usize], value);
-    }
-    Ok(())
-}
+use eliminate::hierarchy::Hierarchy;
+use plan::cost::LaneCosts;
+use plan::{Job, Planner, sample};
 
 /// Takes each finished row, from any thread: its position in [`Request::sources`], and the value for
 /// each node, padded with "no path" to whole lines.
@@ -86,6 +49,17 @@ pub(crate) enum Stop {
     Failed(Error),
 }
 
+impl Stop {
+    /// For a lane that has no wider one after it.
+    pub(crate) fn into_error(self) -> Error {
+        match self {
+            Self::Lost { from, to } => Error::overflow(from, to),
+            Self::Unfit => unreachable!("the widest lanes can do every job"),
+            Self::Failed(error) => error,
+        }
+    }
+}
+
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Failed(error)
@@ -100,7 +74,7 @@ pub(crate) struct Request<'a, 'p> {
     pub(crate) keeps_rows: bool,
     /// The most memory for a core that must stay while rows are written.
     pub(crate) core_bytes: u128,
-    pub(crate) forced: Forced,
+    pub(crate) planner: &'a dyn Planner,
     pub(crate) progress: &'a Progress<'p>,
 }
 
@@ -182,27 +156,49 @@ fn run<L: Lane>(
     request: Request<'_, '_>,
     sink: &Sink<'_, L::Value>,
 ) -> Result<Plan, Stop> {
-    let Request { sources, progress, .. } = request;
-    let rows = Rows { sources, sink, progress };
-    let (method, core_size) = match prepare(lane, edges, rules, request)? {
-        Prepared::Dense => {
-            dense::solve(lane, edges, sink, progress)?;
-            (Method::Dense, edges.node_count())
-        }
-        Prepared::Hierarchy(hierarchy) => {
-            hierarchy.write_rows(&rows)?;
-            (Method::Elimination, hierarchy.core_size())
-        }
-        Prepared::Pieces(groups) => {
-            (Method::Pieces, pieces::solve(lane, edges, &groups, rules, request, sink)?)
-        }
-        // It is never prepared, and this arm keeps its code out of the lane.
-        Prepared::Lists(..) if const { L::IS_SIGNED } => return Err(Stop::Unfit),
-        Prepared::Lists(lists, traversal) => {
-            lists.write_rows(traversal, rows)?;
-            (traversal.method, 0)
-        }
+    let (graph, Request { sources, progress, .. }) = (edges.unweighted(), request);
+    let node_count = graph.size().nodes;
+    let report = |method: Method, core_size: usize| {
+        let is_vector = L::IS_VECTOR && method != Method::Search;
+        let simd = if is_vector { lane.simd().name() } else { "scalar" };
+        Plan { method, lane: lane.name(), simd, core_size }
     };
-    let simd = if L::IS_VECTOR && method != Method::Search { lane.simd().name() } else { "scalar" };
-    Ok(Plan { method, lane: lane.name(), simd, core_size })
+    let choice = request.planner.choose(&Job {
+        graph,
+        request,
+        lane: LaneCosts::of::<L>(),
+        spread: rules.spread,
+        needs_search: rules.needs_search,
+        seems_symmetric: L::CAN_REGROUP
+            && node_count > 4 * L::DEPTH
+            && sample::seems_symmetric::<L>(edges)?,
+    })?;
+
+    if let Some(largest) = choice.largest_piece
+        && let Some(groups) = pieces::split(graph, largest, progress)?
+    {
+        return Ok(report(
+            Method::Pieces,
+            pieces::solve(lane, edges, &groups, rules, request, sink)?,
+        ));
+    }
+    if let Some(policy) = choice.elimination {
+        let reduced = eliminate::eliminate(lane, edges, &*policy, progress)?;
+        if let Some(crossing) = policy.crossing(reduced.reduction()) {
+            let hierarchy = Hierarchy::new(lane, reduced, crossing, sources.len(), progress)?;
+            hierarchy.write_rows(sources, progress, sink)?;
+            return Ok(report(Method::Elimination, hierarchy.core_size()));
+        }
+    }
+    match choice.traversal {
+        None => {
+            dense::solve(lane, edges, sink, progress).map(|()| report(Method::Dense, node_count))
+        }
+        Some(_) if const { L::IS_SIGNED } => Err(Stop::Unfit),
+        Some(traversal) => {
+            let lists = SearchLists::new(lane, edges, &[], rules.lookahead, progress)?;
+            batch::write_rows(&lists, traversal, sources, progress, sink)?;
+            Ok(report(traversal.method, 0))
+        }
+    }
 }

@@ -1,21 +1,19 @@
 //! The parts whose faults the answers would hide, because a slower way takes over.
 
-use std::sync::Mutex;
-
 use super::batch::levels::Levels;
 use super::batch::sweep::Sweep;
-use super::batch::{Patience, Rows, Traversal};
+use super::batch::{self, Patience};
+use super::plan::Traversal;
 use super::search::ring::Ring;
 use super::{BUCKETS, Method, SearchLists};
 use crate::kernel::{CheckedSum, Simd, Sum, SumU32, VectorLane};
-use crate::routing::bidirectional::erase_loops;
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
 
-const NODES: usize = 2000;
+pub(crate) const NODES: usize = 2000;
 
 /// All nodes are a few edges from each other.
-fn shallow(heaviest: u32) -> SearchLists<VectorLane<u32>> {
+pub(crate) fn shallow(heaviest: u32) -> SearchLists<VectorLane<u32>> {
     let mut random = fastrand::Rng::with_seed(1);
     let edges = (0..6 * NODES)
         .map(|edge| (id(edge % NODES), id(random.usize(..NODES)), random.u32(1..=heaviest)));
@@ -32,7 +30,7 @@ fn a_batch_ends_within_enough_steps_and_gives_up_without() {
     let starts = Lists::from_edges(1, vec![(0, 7, 0)]).unwrap();
     for (steps, is_enough) in [(100 * NODES, true), (3 * NODES, false)] {
         assert_eq!(Sweep::new(&graph).unwrap().run(&starts, steps, &progress), Ok(is_enough));
-        let mut levels = Levels::<_, 1>::new(graph.lane, &heads, &1).unwrap();
+        let mut levels = Levels::new(Simd::detect(), &heads, 1).unwrap();
         assert_eq!(levels.run(&[7], steps, &progress), Ok(is_enough));
     }
 }
@@ -51,45 +49,9 @@ fn patient_batches_need_no_search() {
         .flat_map(|method| [(method, usize::MAX), (method, 0)])
     {
         let (graph, progress) = (shallow(1), &Progress::default());
-        let rows = Rows { sources: &[1, 2, 3], sink: &|_, _| Ok(()), progress };
-        assert!(graph.write_rows(Traversal { method, nanos: 0.0, patience }, rows).is_ok());
+        let traversal = Traversal { method, nanos: 0.0, patience };
+        assert!(batch::write_rows(&graph, traversal, &[1, 2, 3], progress, &|_, _| Ok(())).is_ok());
         assert_eq!(graph.spares.take().is_some(), patience == 0, "{method:?}");
-    }
-}
-
-#[test]
-fn a_table_takes_batches_unless_its_sources_are_few_or_its_targets_near() {
-    for graph in [shallow(1), shallow(500)] {
-        let is_batched = |source_count: usize, targets_within: usize| {
-            let (sources, rows, mut settled) =
-                ((0..source_count).collect::<Vec<_>>(), Mutex::new(0), 0);
-            let is_last = |_| {
-                settled += 1;
-                settled == targets_within
-            };
-            let count = |_, _: &[u32]| {
-                *rows.lock().unwrap() += 1;
-                Ok(())
-            };
-            let is_batched = graph
-                .write_rows_in_batches(&sources, is_last, &Progress::default(), &count)
-                .unwrap();
-            assert_eq!(rows.into_inner().unwrap(), if is_batched { source_count } else { 0 });
-            is_batched
-        };
-        assert!(is_batched(256, NODES) && !is_batched(256, 3) && !is_batched(1, NODES));
-    }
-}
-
-#[test]
-fn a_walk_loses_its_loops() {
-    for (mut walk, route) in [
-        (vec![0, 1, 2], vec![0, 1, 2]),
-        (vec![4, 1, 2, 1, 3, 5, 6, 3, 0], vec![4, 1, 3, 0]),
-        (vec![2, 3, 2], vec![2]),
-    ] {
-        erase_loops(&mut walk, 7).unwrap();
-        assert_eq!(walk, route);
     }
 }
 
@@ -111,7 +73,8 @@ fn a_node_that_improves_after_its_turn_passes_that_on() {
     let edges = edges.map(|(from, to, weight): (u32, u32, i8)| (from, to, Sum::Fits(weight)));
     let graph =
         SearchLists::of(CheckedSum::new(true), Lists::from_edges(5, edges.to_vec()).unwrap());
-    let search = graph.whole_search(0).unwrap();
+    let mut search = graph.take_search().unwrap();
+    graph.explore(&mut search, &graph.source(0), None, None, &Progress::default()).unwrap();
     assert!(search.distances()[..5].iter().map(Sum::get).eq([0, 0, 9, 1, 2].iter().map(Some)));
     assert_eq!(search.settled(), [0, 2, 1, 3, 4]);
 }

@@ -93,16 +93,6 @@ impl Shape<'_> {
         }
     }
 
-    pub(crate) fn append_successors(
-        self,
-        from: usize,
-        list: &mut Vec<(u32, ())>,
-    ) -> Result<(), Error> {
-        memory::reserve(list, self.out_degree(from))?;
-        self.for_each_slot(from, |to, _| list.push((id(to), ())));
-        Ok(())
-    }
-
     /// A successor of `from` that is not in `set`.
     pub(crate) fn successor_outside(self, from: usize, set: &[u64]) -> Option<usize> {
         match self {

@@ -15,7 +15,6 @@ pub use matrix::Graph;
 pub use named::NamedGraph;
 pub use naming::{Finds, Naming, Numbers};
 pub(crate) use naming::{Key, ends, named_path, numbers};
-pub(crate) use sparse::Prepared;
 pub use sparse::SparseGraph;
 
 use crate::weight::layout::{Validity, validity};

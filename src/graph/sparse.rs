@@ -1,12 +1,10 @@
 //! [`SparseGraph`], the adjacency lists of a graph too big for a matrix.
 
-use std::any::Any;
 use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::ops::ControlFlow;
-use std::panic::{RefUnwindSafe, UnwindSafe};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::{
     Adjacency, Finds, Labels, Naming, Numbers, Shape, check_edge, check_size, ends, lightest,
@@ -49,15 +47,9 @@ struct Shared<W> {
     heads: Lists<()>,
     /// One for each of the heads.
     weights: Vec<W>,
-    prepared: [Slot; 3],
+    #[cfg(feature = "routing")]
+    networks: crate::routing::Networks,
 }
-
-/// What the first search along the edges has prepared, the first against them, or the first call for
-/// more than one route.
-type Slot = OnceLock<Box<dyn Prepared>>;
-
-/// Only the searches know its type.
-pub(crate) trait Prepared: Any + Send + Sync + UnwindSafe + RefUnwindSafe {}
 
 impl<W: Weight> SparseGraph<W> {
     /// A graph with the given `(from, to, weight)` edges, in O(nodes + edges).
@@ -174,7 +166,12 @@ impl<W> SparseGraph<W> {
         W: Clone,
     {
         let (heads, weights) = Lists::from_edges(node_count, edges)?.unzip()?;
-        let shared = Arc::new(Shared { heads, weights, prepared: Default::default() });
+        let shared = Arc::new(Shared {
+            heads,
+            weights,
+            #[cfg(feature = "routing")]
+            networks: crate::routing::Networks::default(),
+        });
         Ok(Self { shared, naming: Arc::new(Numbers), watcher: Watcher::default() })
     }
 }
@@ -295,8 +292,9 @@ impl<W, N> SparseGraph<W, N> {
         SparseGraph { shared: self.shared, naming, watcher: self.watcher }
     }
 
-    pub(crate) fn slot(&self, index: usize) -> &Slot {
-        &self.shared.prepared[index]
+    #[cfg(feature = "routing")]
+    pub(crate) fn networks(&self) -> &crate::routing::Networks {
+        &self.shared.networks
     }
 
     pub(crate) fn adjacency(&self) -> Adjacency<'_, W> {

@@ -36,7 +36,8 @@ macro_rules! element {
         impl Element for $element {
             type Vector<S: Simd> = S::$vector;
 
-            const IS_SIGNED: bool = <$element>::MIN != 0 as $element;
+            #[allow(clippy::cast_possible_truncation, reason = "only the sign counts")]
+            const IS_SIGNED: bool = <$element>::MIN as i8 != 0;
 
             #[inline(always)]
             fn combine($operation: Operation, $a: Self, $b: Self, $none: Self) -> Self {

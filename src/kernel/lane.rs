@@ -36,10 +36,10 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// The nominal time of one combine-and-choose in [`product`](Self::product).
     const RELAX_NANOS: f64 = 1.5;
 
-    /// Whether its sums are a user's own. They may fail, and are searched with negative edges. A kept
-    /// graph makes them only from a source on: if the first part of a weight rounds, another grouping
-    /// could give a distance whose other parts are not those of its route.
-    const IS_OPAQUE: bool = false;
+    /// Whether a path's edges may be added up in any grouping, and from either end. Custom weights may
+    /// not: if the first part of one rounds, another grouping could give a distance whose other parts are
+    /// not those of its route.
+    const CAN_REGROUP: bool = true;
 
     /// Whether its loops are written with vectors.
     const IS_VECTOR: bool = false;

@@ -25,4 +25,5 @@ pub(crate) use semirings::{
     UpwardF32, UpwardF64,
 };
 pub(crate) use simd::Simd;
+pub(crate) use vector::LINE_BYTES;
 pub(crate) use vector_lane::VectorLane;

@@ -173,7 +173,7 @@ impl<W> Copy for CheckedSum<W> {}
 impl<W: Weight> Lane for CheckedSum<W> {
     type Value = Sum<W>;
 
-    const IS_OPAQUE: bool = true;
+    const CAN_REGROUP: bool = false;
 
     #[inline]
     fn none(self) -> Sum<W> {

@@ -16,7 +16,7 @@ use super::semiring::{Semiring, Vector};
 use crate::support::lists::Lists;
 
 /// Two cache lines: a block of 128 lines then fills half of a 32 KiB L1 cache.
-pub(super) const LINE_BYTES: usize = 128;
+pub(crate) const LINE_BYTES: usize = 128;
 
 /// The most vectors in a line, which is with 16-byte ones.
 const LINE_VECTORS: usize = LINE_BYTES / 16;

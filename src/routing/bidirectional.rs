@@ -1,13 +1,13 @@
 //! One pair, by searches from both ends that meet.
 
+use super::index::NodeIndex;
+use super::lists::TwoWayLists;
 use crate::Error;
-use crate::engine::SearchLists;
 use crate::kernel::Lane;
-use crate::support::index::NodeIndex;
 use crate::support::memory;
 use crate::support::progress::Progress;
 
-impl<L: Lane> SearchLists<L> {
+impl<L: Lane> TwoWayLists<L> {
     /// The distance, and the nodes of its route if there is one and it is wanted. No edge may be negative.
     pub(crate) fn search_pair(
         &self,
@@ -16,11 +16,11 @@ impl<L: Lane> SearchLists<L> {
         wants_route: bool,
         progress: &Progress<'_>,
     ) -> Result<(L::Value, Vec<usize>), Error> {
-        let (lane, sides) = (self.lane, [self, self.reversed(progress)?]);
+        let (lane, sides) = (self.forward.lane, [&self.forward, self.backward(progress)?]);
         let mut searches = [sides[0].take_search()?, sides[1].take_search()?];
-        self.ensure_room_for_searches(2)?;
+        self.forward.ensure_room_for_searches(2)?;
         for (search, end) in searches.iter_mut().zip([from, to]) {
-            search.start([(end, lane.unit())], lane.none());
+            search.start(end, lane.unit());
         }
         let (mut best, mut meeting) =
             if from == to { (lane.unit(), Some(to)) } else { (lane.none(), None) };
@@ -53,7 +53,7 @@ impl<L: Lane> SearchLists<L> {
             memory::extend(&mut route, searches[0].ancestry(meeting))?;
             route.reverse();
             memory::extend(&mut route, searches[1].ancestry(meeting).skip(1))?;
-            erase_loops(&mut route, self.edges.len())?;
+            erase_loops(&mut route, self.forward.edges.len())?;
         }
         sides.into_iter().zip(searches).for_each(|(side, search)| side.spares.put(search));
         Ok((best, route))

@@ -1,14 +1,21 @@
 //! The feature `routing`: answers for chosen nodes of a [`SparseGraph`](crate::SparseGraph).
 
-pub(crate) mod bidirectional;
+mod alternatives;
+mod bidirectional;
 mod cch;
+mod codec;
+mod index;
+mod lists;
 pub(crate) mod network;
 mod ranked;
 pub(crate) mod router;
-pub(crate) mod search;
+mod search;
 mod search_tree;
-pub(crate) mod ties;
+#[cfg(test)]
+mod tests;
+mod ties;
 
 pub use ranked::Route;
 pub use router::Router;
+pub(crate) use search::Networks;
 pub use search_tree::SearchTree;

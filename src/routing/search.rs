@@ -1,13 +1,13 @@
 //! Searches of a [`SparseGraph`]: from some nodes, toward them, or for one pair.
 #![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
 
-use std::any::Any;
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use super::network::{Alternatives, Routes, Searcher};
-use crate::encode::{self, Keep, Tuning};
-use crate::graph::{Adjacency, Prepared, ends, named_path, numbers};
+use super::alternatives::{self, Alternatives};
+use super::network::{self, Routes};
+use crate::encode::Tuning;
+use crate::graph::{Adjacency, ends, named_path, numbers};
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
 use crate::{Error, Finds, Naming, SearchTree, SparseGraph, Weight};
@@ -26,13 +26,28 @@ impl Heading {
     }
 }
 
-/// A panic cannot leave a searcher half changed: it loses only the buffers of that search.
-type Shared<T> = AssertUnwindSafe<Box<T>>;
+/// What the calls on a graph have prepared, each when it was first needed. A panic cannot leave one
+/// half changed: it loses only the buffers of that search.
+#[derive(Default)]
+pub(crate) struct Networks {
+    forward: Cached<dyn Routes>,
+    backward: Cached<dyn Routes>,
+    alternatives: Cached<dyn Alternatives>,
+}
 
-impl<T: ?Sized + Send + Sync + 'static> Prepared for Shared<T> {}
+type Cached<T> = OnceLock<AssertUnwindSafe<Box<T>>>;
 
-/// The slot after those of the two headings.
-const ALTERNATIVES: usize = 2;
+fn get_or_prepare<T: ?Sized>(
+    cache: &Cached<T>,
+    prepare: impl FnOnce() -> Result<Box<T>, Error>,
+) -> Result<&T, Error> {
+    if let Some(prepared) = cache.get() {
+        return Ok(&prepared.0);
+    }
+    // Not inside the lock: a thread that waits for rayon may take up another search of this graph.
+    let prepared = AssertUnwindSafe(prepare()?);
+    Ok(&cache.get_or_init(|| prepared).0)
+}
 
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// The distance and the route to each node from the nearest of `sources`, which may repeat.
@@ -183,7 +198,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     }
 
     fn pairs(&self) -> Result<Pairs<'_, N>, Error> {
-        let routes = self.searcher(Heading::From).map_err(|error| self.naming.explain(error))?;
+        let routes = self.routes(Heading::From).map_err(|error| self.naming.explain(error))?;
         Ok(Pairs { routes, naming: &self.naming, node_count: self.node_count() })
     }
 
@@ -197,60 +212,33 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         let (mut distances, slot) = (Vec::<W>::new(), limit.as_slice());
         let limit = limit.is_some().then_some(&slot as &dyn Weights);
         let tree = self
-            .searcher(heading)
-            .and_then(|searcher| searcher.tree(sources, limit, &mut distances))
+            .routes(heading)
+            .and_then(|routes| routes.tree(sources, limit, &mut distances))
             .map_err(|error| self.naming.explain(heading.restore(error)))?;
         SearchTree::new(tree, distances, heading, Arc::clone(&self.naming), self.node_count())
     }
 
-    fn searcher(&self, heading: Heading) -> Result<&dyn Searcher, Error> {
-        self.kept(heading as usize, || {
-            let reversed = (heading == Heading::Toward)
-                .then(|| self.adjacency().reversed(W::clone))
-                .transpose()?;
-            let edges = reversed.as_ref().map_or(self.adjacency(), SparseGraph::adjacency);
-            keep(edges, &[], Tuning::default(), &Progress::default())
-        })
-    }
-
-    pub(super) fn alternatives(&self, progress: &Progress<'_>) -> Result<&dyn Alternatives, Error> {
-        self.kept(ALTERNATIVES, || {
-            let mut task = Keep::exactly(progress);
-            encode::climb(self.adjacency(), &mut task, Tuning::default(), progress)?;
-            task.into_searcher().into_alternatives(progress)
-        })
-    }
-
-    /// What the graph keeps in one of its slots, which is made when it is first needed.
-    fn kept<T: ?Sized + Send + Sync + 'static>(
-        &self,
-        slot: usize,
-        prepare: impl FnOnce() -> Result<Box<T>, Error>,
-    ) -> Result<&T, Error> {
-        let slot = self.slot(slot);
-        // Not inside the lock: a thread that waits for rayon may take up another search of this graph.
-        let prepared = if let Some(prepared) = slot.get() {
-            prepared
-        } else {
-            let prepared = prepare()?;
-            slot.get_or_init(|| Box::new(AssertUnwindSafe(prepared)))
+    fn routes(&self, heading: Heading) -> Result<&(dyn Routes + 'static), Error> {
+        let prepare = |edges: Adjacency<'_, W>| {
+            network::prepare(edges, &[], Tuning::default(), &Progress::default())
         };
-        let shared: &Shared<T> =
-            (&**prepared as &dyn Any).downcast_ref().expect("each slot has one type");
-        Ok(&shared.0)
+        let Networks { forward, backward, .. } = self.networks();
+        match heading {
+            Heading::From => get_or_prepare(forward, || prepare(self.adjacency())),
+            Heading::Toward => get_or_prepare(backward, || {
+                prepare(self.adjacency().reversed(W::clone)?.adjacency())
+            }),
+        }
     }
-}
 
-/// Puts a graph in a lane for good, or returns a negative cycle.
-pub(crate) fn keep<W: Weight>(
-    graph: Adjacency<'_, W>,
-    closed: &[(u32, u32)],
-    tuning: Tuning,
-    progress: &Progress<'_>,
-) -> Result<Box<dyn Searcher>, Error> {
-    let mut task = Keep::new(closed, progress);
-    encode::climb(graph, &mut task, tuning, progress)?;
-    Ok(task.into_searcher())
+    pub(super) fn alternatives(
+        &self,
+        progress: &Progress<'_>,
+    ) -> Result<&(dyn Alternatives + 'static), Error> {
+        get_or_prepare(&self.networks().alternatives, || {
+            alternatives::prepare(self.adjacency(), progress)
+        })
+    }
 }
 
 /// The routes of a graph or a router, asked for and answered in the user's terms.
@@ -266,7 +254,7 @@ impl<N: Naming> Pairs<'_, N> {
         N: Finds<A> + Finds<B>,
     {
         let mut distances = Vec::<W>::new();
-        self.ask(from, to, |from, to| self.routes.distance(from, to, &mut distances))?;
+        self.ask(from, to, |from, to| self.routes.pair(from, to, false, &mut distances))?;
         Ok(distances.pop())
     }
 
@@ -274,7 +262,12 @@ impl<N: Naming> Pairs<'_, N> {
     where
         N: Finds<A> + Finds<B>,
     {
-        named_path(self.naming, &self.ask(from, to, |from, to| self.routes.path(from, to))?)
+        named_path(
+            self.naming,
+            &self.ask(from, to, |from, to| {
+                self.routes.pair(from, to, true, &mut Vec::<u8>::new())
+            })?,
+        )
     }
 
     fn ask<A, B, T>(

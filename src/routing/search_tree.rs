@@ -4,10 +4,10 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::network::Tree;
+use super::index::NodeIndex;
+use super::network::Settled;
 use super::search::Heading;
 use crate::graph::named_path;
-use crate::support::index::NodeIndex;
 use crate::support::{bits, memory};
 use crate::{Error, Finds, Naming, Numbers, Weight};
 
@@ -26,7 +26,7 @@ use crate::{Error, Finds, Naming, Numbers, Weight};
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub struct SearchTree<W, N = Numbers> {
-    layout: Layout,
+    branches: Branches,
     /// One for each node of the tree.
     distances: Vec<W>,
     naming: Arc<N>,
@@ -34,8 +34,8 @@ pub struct SearchTree<W, N = Numbers> {
 
 /// All of a tree that does not depend on the user's types.
 #[derive(Clone)]
-struct Layout {
-    tree: Tree,
+struct Branches {
+    tree: Settled,
     positions: NodeIndex,
     /// One for each node of the tree, or none if they all have the first for their source.
     sources: Vec<u32>,
@@ -43,8 +43,8 @@ struct Layout {
     node_count: usize,
 }
 
-impl Layout {
-    fn new(tree: Tree, heading: Heading, node_count: usize) -> Result<Self, Error> {
+impl Branches {
+    fn new(tree: Settled, heading: Heading, node_count: usize) -> Result<Self, Error> {
         let (positions, mut sources) = (NodeIndex::of(&tree.nodes, node_count)?, Vec::new());
         let links = tree.nodes.iter().zip(&tree.parents);
         if links.clone().filter(|(node, parent)| node == parent).count() > 1 {
@@ -81,13 +81,13 @@ impl Layout {
 
 impl<W: Weight, N: Naming> SearchTree<W, N> {
     pub(super) fn new(
-        tree: Tree,
+        tree: Settled,
         distances: Vec<W>,
         heading: Heading,
         naming: Arc<N>,
         node_count: usize,
     ) -> Result<Self, Error> {
-        Ok(Self { layout: Layout::new(tree, heading, node_count)?, distances, naming })
+        Ok(Self { branches: Branches::new(tree, heading, node_count)?, distances, naming })
     }
 
     /// The distance between a node and its nearest source.
@@ -122,7 +122,8 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
         N: Finds<K>,
     {
         self.look_up(&node, |position| {
-            let source = self.layout.sources.get(position).or(self.layout.tree.nodes.first())?;
+            let source =
+                self.branches.sources.get(position).or(self.branches.tree.nodes.first())?;
             Some(self.naming.name(*source as usize))
         })
     }
@@ -141,7 +142,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     where
         N: Finds<K>,
     {
-        let path = |position: usize| named_path(&*self.naming, &self.layout.path(position)?);
+        let path = |position: usize| named_path(&*self.naming, &self.branches.path(position)?);
         N::lookup(self.position(&node).and_then(|position| position.map_or(Ok(None), path)))
     }
 
@@ -153,8 +154,8 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn reached(&self) -> impl Iterator<Item = (N::Node, W)> {
-        let all = self.layout.tree.nodes.iter().zip(&self.distances).enumerate();
-        all.filter(|&(position, _)| self.layout.is_within_limit(position))
+        let all = self.branches.tree.nodes.iter().zip(&self.distances).enumerate();
+        all.filter(|&(position, _)| self.branches.is_within_limit(position))
             .map(|(_, (&node, distance))| (self.naming.name(node as usize), distance.clone()))
     }
 
@@ -173,15 +174,16 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     where
         N: Finds<K>,
     {
-        let position = self.layout.positions.get(self.naming.number(node, self.layout.node_count)?);
-        Ok(position.filter(|&position| self.layout.is_within_limit(position)))
+        let position =
+            self.branches.positions.get(self.naming.number(node, self.branches.node_count)?);
+        Ok(position.filter(|&position| self.branches.is_within_limit(position)))
     }
 }
 
 impl<W: Clone, N> Clone for SearchTree<W, N> {
     fn clone(&self) -> Self {
         Self {
-            layout: self.layout.clone(),
+            branches: self.branches.clone(),
             distances: self.distances.clone(),
             naming: Arc::clone(&self.naming),
         }

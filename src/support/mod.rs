@@ -2,7 +2,6 @@
 
 pub(crate) mod bits;
 pub(crate) mod columns;
-pub(crate) mod index;
 pub(crate) mod lists;
 pub(crate) mod memory;
 pub(crate) mod order;

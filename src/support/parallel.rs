@@ -61,6 +61,15 @@ where
     failure.into_result()
 }
 
+/// [`try_for_each`] for a job that needs no scratch space.
+pub(crate) fn try_each<I: ExactSizeIterator + Send, E: Send>(
+    workers: usize,
+    items: I,
+    job: impl Fn(I::Item) -> Result<(), E> + Sync,
+) -> Result<(), E> {
+    try_for_each(workers, items, || Ok(()), |(), item| job(item))
+}
+
 /// What the threads of a [`try_for_each`] share, apart from all that each caller compiles for itself.
 struct FirstFailure<E> {
     first: Mutex<Option<(usize, E)>>,

@@ -4,18 +4,14 @@ use std::sync::Mutex;
 
 use proptest::prelude::*;
 
+use super::forced::Forced;
 use super::oracle::{assert_exact, route};
 use super::{config, graphs, numbers, solve, tunings, vector_tunings};
 use crate::encode::Tuning;
-use crate::engine::Forced;
 use crate::kernel::Simd;
 use crate::routing::router::Hierarchy;
 use crate::support::progress::Progress;
 use crate::{Graph, Method, Row, SparseGraph, Weight};
-
-fn forcing(forced: Forced) -> Tuning {
-    Tuning { forced, ..Tuning::default() }
-}
 
 fn weighed<V: Weight, W: Weight>(graph: &Graph<V>, weigh: impl Fn(V) -> W) -> Graph<W> {
     let edges = graph.edges().map(|(from, to, weight)| (from, to, weigh(weight)));
@@ -61,11 +57,11 @@ proptest! {
 
     #[test]
     fn equal_weights(shape in graphs(12, Just(0_u8)), step in prop::sample::select(vec![0, 1, 85, 128, 255, 30_000, u16::MAX]), tuning in tunings(), patience in prop_oneof![Just(usize::MAX), 0..200_usize]) {
-        let tuning = Tuning { forced: Forced::Batches { may_use_bits: true, patience }, ..tuning };
+        let tuning = Tuning { planner: Forced::Batches { may_use_bits: true, patience }.tuning().planner, ..tuning };
         let graph = weighed(&shape, |_| step);
         assert_exact(&graph, &solve(&graph, tuning), |&weight| i128::from(weight), |&distance| distance < 1 << 16);
         let tenths = weighed(&shape, |_| 0.1_f32);
-        prop_assert_eq!(solve(&tenths, tuning), solve(&tenths, forcing(Forced::Search)));
+        prop_assert_eq!(solve(&tenths, tuning), solve(&tenths, Forced::Search.tuning()));
     }
 
     #[test]
@@ -79,7 +75,7 @@ fn several_batches_give_the_bits_of_searches() {
     let graph = random(300, 2, 1, 900);
     let (hops, fractions) =
         (weighed(&graph, |_| 3), weighed(&graph, |weight| f64::from(weight) / 7.0));
-    let search = forcing(Forced::Search);
+    let search = Forced::Search.tuning();
     let (by_hops, by_weight) = (solve(&hops, search).unwrap(), solve(&graph, search).unwrap());
     let by_fractions = solve(&fractions, search).unwrap();
     let lanes = [1, 2, 4, 8].into_iter().cycle();
@@ -87,7 +83,7 @@ fn several_batches_give_the_bits_of_searches() {
         Simd::all().into_iter().zip(lanes).zip([usize::MAX, 9000].repeat(2))
     {
         let forced = Forced::Batches { may_use_bits: true, patience };
-        let tuning = Tuning { simd, forced, first_lane: Some(bytes) };
+        let tuning = Tuning { simd, first_lane: Some(bytes), ..forced.tuning() };
         let (levels, swept) = (solve(&hops, tuning).unwrap(), solve(&graph, tuning).unwrap());
         assert_eq!(
             (levels.plan().method, swept.plan().method),
@@ -96,13 +92,16 @@ fn several_batches_give_the_bits_of_searches() {
         assert!(levels == by_hops && swept == by_weight);
         assert!(solve(&fractions, tuning).unwrap() == by_fractions);
         let forced = Forced::SweptCore { core_size: 90, patience: patience / 4 };
-        assert!(solve(&graph, Tuning { forced, ..tuning }).unwrap() == by_weight);
+        assert!(
+            solve(&graph, Tuning { planner: forced.tuning().planner, ..tuning }).unwrap()
+                == by_weight
+        );
     }
 }
 
 #[test]
 fn levels_at_and_past_the_last_code() {
-    let tuning = forcing(Forced::Batches { may_use_bits: true, patience: usize::MAX });
+    let tuning = Forced::Batches { may_use_bits: true, patience: usize::MAX }.tuning();
     for size in [15, 16, 17, 254, 255, 256, 257] {
         let chain = SparseGraph::from_edges(size, (1..size).map(|to| (to - 1, to, 1))).unwrap();
         let visited = Mutex::new(Vec::new());
@@ -128,7 +127,7 @@ fn half_a_matrix_at_sizes_around_the_blocks() {
         let mut nearly = graph.clone();
         nearly.set_edge(size - 1, size - 2, 0).unwrap();
         for graph in [&graph, &nearly] {
-            let searched = solve(graph, forcing(Forced::Search)).unwrap();
+            let searched = solve(graph, Forced::Search.tuning()).unwrap();
             for (tuning, bytes) in vector_tunings(size - 9)
                 .flat_map(|tuning| [tuning; 2])
                 .zip([1, 4, 2, 8, 2, 8, 1, 4])
@@ -139,10 +138,10 @@ fn half_a_matrix_at_sizes_around_the_blocks() {
             }
         }
         let wide = weighed(&graph, |weight| u128::from(weight) << 90 | 1);
-        assert!(solve(&wide, forcing(Forced::Dense)) == solve(&wide, forcing(Forced::Search)));
+        assert!(solve(&wide, Forced::Dense.tuning()) == solve(&wide, Forced::Search.tuning()));
         for (pieces, forced) in [(1, Forced::Dense), (1, Forced::Search), (3, Forced::Pieces)] {
             let graph = undirected(&random(size, 3, pieces, 99));
-            assert_symmetric(&weighed(&graph, |weight| f64::from(weight) / 7.0), forcing(forced));
+            assert_symmetric(&weighed(&graph, |weight| f64::from(weight) / 7.0), forced.tuning());
         }
     }
 }
@@ -156,7 +155,7 @@ fn a_router_without_a_hierarchy_fills_tables_in_batches() {
             graph.to_sparse().unwrap().tuned_router(Hierarchy::Without, tuning, &progress).unwrap();
         let stops: Vec<usize> = (0..400).step_by(3).collect();
         for _ in 0..2 {
-            let paths = solve(&graph, forcing(Forced::Search)).unwrap();
+            let paths = solve(&graph, Forced::Search.tuning()).unwrap();
             for (sources, targets) in [(&stops[..], &stops[..]), (&stops[..], &stops[..50])] {
                 let pairs =
                     sources.iter().flat_map(|&from| targets.iter().map(move |&to| (from, to)));

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::integers::Opaque;
 use crate::encode::Tuning;
-use crate::routing::search::keep;
+use crate::routing::network::prepare;
 use crate::support::progress::Progress;
 use crate::{Error, SparseGraph, Weight};
 
@@ -12,7 +12,8 @@ use crate::{Error, SparseGraph, Weight};
 fn assert_taken<W: Weight + std::fmt::Debug>(known: &[W], edits: &[(W, bool)]) {
     let edges = known.iter().enumerate().map(|(from, weight)| (from, from + 1, weight.clone()));
     let chain = SparseGraph::from_edges(known.len() + 1, edges).unwrap();
-    let mut kept = keep(chain.adjacency(), &[], Tuning::default(), &Progress::default()).unwrap();
+    let mut kept =
+        prepare(chain.adjacency(), &[], Tuning::default(), &Progress::default()).unwrap();
     for (weight, is_taken) in edits {
         assert_eq!(
             kept.set_edges(&[(0, 1)], Some(&std::slice::from_ref(weight))),

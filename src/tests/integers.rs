@@ -5,10 +5,10 @@ use std::time::Duration;
 use num_bigint::BigInt;
 use proptest::prelude::*;
 
+use super::forced::Forced;
 use super::oracle::{assert_exact, distances};
 use super::{config, graphs, numbers, solve, tunings, vector_tunings};
 use crate::encode::Tuning;
-use crate::engine::Forced;
 use crate::{Checked, Distance, Error, Graph, Method, Weight};
 
 /// An integer that shows the solver nothing but its addition.
@@ -139,14 +139,16 @@ fn every_lane_and_level_at_sizes_around_the_blocks() {
             .map(|_| (random(size), random(size), i64::try_from(random(9)).unwrap()))
             .collect();
         let graph = Graph::from_edges(size, edges).unwrap();
-        let searched = solve(&graph, Tuning { forced: Forced::Search, ..Tuning::default() });
+        let searched = solve(&graph, Forced::Search.tuning());
         assert_exact(&graph, &searched, |&weight| i128::from(weight), |_| true);
-        for tuning in vector_tunings(size * 2 / 3) {
+        for (tuning, is_dense) in
+            vector_tunings(size * 2 / 3).zip([true, false].into_iter().cycle())
+        {
             for (bytes, lane) in [(1, "u8"), (2, "u16"), (4, "u32"), (8, "u64")] {
                 let paths = solve(&graph, Tuning { first_lane: Some(bytes), ..tuning }).unwrap();
                 let plan = paths.plan();
                 assert_eq!((plan.lane, plan.simd), (lane, tuning.simd.name()));
-                assert_eq!(plan.method == Method::Dense, tuning.forced == Forced::Dense);
+                assert_eq!(plan.method == Method::Dense, is_dense);
                 assert!(Ok(&paths) == searched.as_ref(), "{size} nodes by {plan}");
             }
         }

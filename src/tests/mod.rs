@@ -4,6 +4,7 @@ mod alternatives;
 mod batches;
 mod edits;
 mod floats;
+mod forced;
 mod integers;
 mod oracle;
 mod routes;
@@ -15,10 +16,10 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::encode::Tuning;
-use crate::engine::Forced;
 use crate::kernel::Simd;
 use crate::support::progress::Progress;
 use crate::{Error, Graph, Router, ShortestPaths, Weight};
+use forced::Forced;
 
 /// An unoptimised build runs the first half of the cases.
 fn config(cases: u32) -> Config {
@@ -28,6 +29,10 @@ fn config(cases: u32) -> Config {
 
 /// Any instruction set, method and first lane.
 fn tunings() -> impl Strategy<Value = Tuning> {
+    forced_tunings().prop_map(|(_, tuning)| tuning)
+}
+
+fn forced_tunings() -> impl Strategy<Value = (Forced, Tuning)> {
     let patience = || prop_oneof![3 => Just(usize::MAX), 1 => 0..60_usize];
     let forced = prop_oneof![
         Just(Forced::No),
@@ -41,18 +46,16 @@ fn tunings() -> impl Strategy<Value = Tuning> {
             .prop_map(|(core_size, patience)| Forced::SweptCore { core_size, patience }),
     ];
     let first_lane = prop::sample::select(vec![None, Some(1), Some(1), Some(2), Some(4), Some(8)]);
-    (prop::sample::select(Simd::all()), forced, first_lane)
-        .prop_map(|(simd, forced, first_lane)| Tuning { simd, forced, first_lane })
+    (prop::sample::select(Simd::all()), forced, first_lane).prop_map(
+        |(simd, forced, first_lane)| (forced, Tuning { simd, first_lane, ..forced.tuning() }),
+    )
 }
 
 /// Each instruction set with each vector method.
 fn vector_tunings(core_size: usize) -> impl Iterator<Item = Tuning> {
     Simd::all().into_iter().flat_map(move |simd| {
-        [Forced::Dense, Forced::Elimination { core_size }].map(|forced| Tuning {
-            simd,
-            forced,
-            first_lane: None,
-        })
+        [Forced::Dense, Forced::Elimination { core_size }]
+            .map(|forced| Tuning { simd, ..forced.tuning() })
     })
 }
 

@@ -6,11 +6,11 @@ use std::sync::Mutex;
 use proptest::prelude::*;
 
 use super::floats::{assert_float_rules, awkward};
+use super::forced::Forced;
 use super::oracle::{assert_exact, distances, sum, weights_along};
 use super::{config, graphs, numbers, tunings, vector_tunings};
 use crate::all_pairs::widest;
 use crate::encode::Tuning;
-use crate::engine::Forced;
 use crate::support::progress::Progress;
 use crate::{
     Checked, Distance, Error, Graph, Place, ShortestPaths, SparseGraph, Weight,
@@ -132,9 +132,9 @@ proptest! {
     }
 
     #[test]
-    fn streamed_rows(graph in graphs(9, small_or_extreme()), picks in prop::collection::vec(0..9_usize, 0..12), tuning in tunings()) {
+    fn streamed_rows(graph in graphs(9, small_or_extreme()), picks in prop::collection::vec(0..9_usize, 0..12), (forced, tuning) in super::forced_tunings()) {
         let size = graph.node_count();
-        let needs_all = matches!(tuning.forced, Forced::Dense | Forced::Pieces);
+        let needs_all = matches!(forced, Forced::Dense | Forced::Pieces);
         let mut sources: Vec<usize> = if needs_all { (0..size).collect() } else { picks.iter().map(|pick| pick % size).collect() };
         let with_parallels = graph.edges().flat_map(|(from, to, weight)| [(from, to, weight.saturating_add(1)), (from, to, weight)]);
         let rows = Mutex::new(Vec::new());

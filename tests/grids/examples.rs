@@ -14,12 +14,18 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     let features = [
         ("default", cfg!(feature = "default")),
         ("parallel", cfg!(feature = "parallel")),
+        ("routing", cfg!(feature = "routing")),
         ("io", cfg!(feature = "io")),
         ("petgraph", cfg!(feature = "petgraph")),
         ("serde", cfg!(feature = "serde")),
     ];
     let build = Command::new(env!("CARGO"))
-        .args(["build", "--message-format=json-render-diagnostics", "--no-default-features"])
+        .args([
+            "build",
+            "--package=gridpaths",
+            "--message-format=json-render-diagnostics",
+            "--no-default-features",
+        ])
         .args(["--example=pipe", "--example=expression", "--example=dtw", "--example=terrain"])
         .args(features.iter().filter(|(_, on)| *on).map(|(name, _)| format!("--features={name}")))
         .args((!cfg!(debug_assertions)).then_some("--release"))

@@ -3,21 +3,17 @@
 use std::sync::Arc;
 
 use num_bigint::BigInt;
-use num_traits::{CheckedAdd, Signed, Zero};
+use num_traits::{CheckedAdd, Zero};
 
 use super::graph::ExactGraph;
-use crate::encode::codec::{Codec, LaneRow, Targets, Value, in_blocks};
+use crate::encode::codec::{Codec, LaneRow, Targets, in_blocks};
 use crate::encode::potentials::potentials;
 use crate::encode::source::Source;
-use crate::engine::{Edges, Engine, Search, Stop};
+use crate::engine::Engine;
 use crate::kernel::{Lane, SumBig, SumU128, VectorLane};
-use crate::routing::network::{self, KeptCodec, Limit, Searcher};
-use crate::routing::ties::graph::Edge;
-use crate::routing::ties::tolerance;
-use crate::support::lists::Lists;
 use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::weight::erased::{Distances, Weights};
+use crate::weight::erased::Distances;
 use crate::weight::layout::{Family, Number, Parts};
 use crate::weight::rounding::PaddingLevel;
 use crate::weight::scale::{Count, Scale};
@@ -76,7 +72,7 @@ impl ExactLane for SumBig {
 
 #[derive(Clone)]
 pub(crate) struct Exact<L: ExactLane> {
-    pub(super) lane: L,
+    pub(crate) lane: L,
     pub(crate) parts: Parts,
     /// Empty, or one for each node.
     pub(crate) padding: Arc<Vec<PaddingLevel>>,
@@ -110,7 +106,7 @@ impl<L: ExactLane> Exact<L> {
         })
     }
 
-    pub(super) fn height(&self, node: usize) -> L::Count {
+    pub(crate) fn height(&self, node: usize) -> L::Count {
         self.heights.as_ref().map_or_else(L::Count::zero, |heights| heights[node].0.clone())
     }
 
@@ -194,49 +190,5 @@ impl<L: ExactLane> Codec for Exact<L> {
 
     fn fits(&self, from: usize, to: usize, value: &L::Value) -> bool {
         self.split(from, to, value, |_, _| {})
-    }
-
-    fn keep(
-        &self,
-        edges: &dyn Edges<Value<Self>>,
-        closed: &[(u32, u32)],
-        progress: &Progress<'_>,
-    ) -> Result<Box<dyn Searcher>, Stop> {
-        if const { L::IS_VECTOR } {
-            return Err(Stop::Unfit);
-        }
-        Ok(network::searcher(self.clone(), edges, closed, progress)?)
-    }
-}
-
-impl<L: ExactLane> KeptCodec for Exact<L> {
-    fn head_start(&self, node: usize) -> L::Value {
-        self.lane.value(-self.height(node))
-    }
-
-    fn is_past(&self, limit: Limit<'_>, to: usize, value: &L::Value) -> bool {
-        self.scale.exceeds(L::count(value) + self.height(to), |part| limit.number(part))
-    }
-
-    fn has_tolerance(&self) -> bool {
-        matches!(self.parts.family, Family::Float { .. })
-    }
-
-    fn append_near_ties(
-        &self,
-        edges: &Lists<L::Value>,
-        search: &Search<L>,
-        ties: &mut Vec<Edge>,
-        progress: &Progress<'_>,
-    ) -> Result<(), Error> {
-        tolerance::append_near_ties(self, edges, search, ties, progress)
-    }
-
-    fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<L::Value> {
-        let number = |part: usize| weight.number(0, part);
-        let count = self.scale.has_place_for(number).then(|| self.scale.count(number))?;
-        Some(self.shift(count, from, to))
-            .filter(|count| !count.is_negative())
-            .map(|count| self.lane.value(count))
     }
 }

@@ -13,9 +13,9 @@ pub(super) use padding::{Padding, may_be_rounding};
 
 use std::sync::Arc;
 
-use super::Ladder;
 use super::rung::Encoded;
 use super::source::{BuiltIn, Source};
+use super::{Encoding, Ladder};
 use crate::Error;
 use crate::kernel::{SumBig, SumU64, SumU128};
 use crate::support::memory;
@@ -66,14 +66,22 @@ impl Ladder<'_, '_> {
                     heights,
                     may_overflow,
                 };
-                if !padding.is_empty() && self.offer(&Encoded { shape, graph, codec: narrow })? {
+                if !padding.is_empty()
+                    && self.offer(Encoding::Other(&Encoded { shape, graph, codec: narrow }))?
+                {
                     return Ok(());
                 }
-                self.offer_last(&Encoded { shape, graph, codec: Exact { padding, ..codec } })
+                self.offer_last(Encoding::Exact128(&Encoded {
+                    shape,
+                    graph,
+                    codec: Exact { padding, ..codec },
+                }))
             }
-            AnyExact::Big(codec) => {
-                self.offer_last(&Encoded { shape, graph, codec: Exact { padding, ..codec } })
-            }
+            AnyExact::Big(codec) => self.offer_last(Encoding::ExactBig(&Encoded {
+                shape,
+                graph,
+                codec: Exact { padding, ..codec },
+            })),
         }
     }
 }

@@ -7,18 +7,20 @@ use std::mem::swap;
 
 use crate::Error;
 use crate::engine::NODES_PER_TURN;
-use crate::kernel::bit_lines::{self, CODES, Level};
-use crate::kernel::{Aligned, Lane};
+use crate::kernel::bit_lines::{self, CODES, Level, MOST_WORDS};
+use crate::kernel::{Aligned, LINE_BYTES, Simd};
 use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::support::{bits, memory};
 
 /// A code is a byte: one more than the level, or zero for no path. The last finds nothing new.
-pub(super) const MOST_DEPTH: usize = CODES - 3;
+pub(crate) const MOST_DEPTH: usize = CODES - 3;
 
-pub(crate) struct Levels<'a, L: Lane, const WORDS: usize> {
-    lane: L,
+pub(crate) struct Levels<'a> {
+    simd: Simd,
     heads: &'a Lists<()>,
+    /// The words of a line: one, or [`MOST_WORDS`].
+    words: usize,
     /// A line of bits for each node.
     seen: Aligned<u64>,
     arrived: Aligned<u64>,
@@ -26,33 +28,24 @@ pub(crate) struct Levels<'a, L: Lane, const WORDS: usize> {
     /// A line for each node during the search, and a run of words for each source after it.
     planes: Vec<Aligned<u64>>,
     last_code: usize,
-    /// The distance that each code stands for.
-    distances: [L::Value; CODES],
     codes: Vec<u8>,
-    row: Vec<L::Value>,
 }
 
-impl<'a, L: Lane, const WORDS: usize> Levels<'a, L, WORDS> {
-    pub(crate) fn new(lane: L, heads: &'a Lists<()>, step: &L::Value) -> Result<Self, Error> {
+impl<'a> Levels<'a> {
+    pub(crate) fn new(simd: Simd, heads: &'a Lists<()>, words: usize) -> Result<Self, Error> {
         // An odd number of words for each source, so that they spread over all sets of the cache.
-        let padded = 64 * (bits::words_for(heads.len().next_multiple_of(L::WIDTH)) | 1);
-        let mut distances = std::array::from_fn(|_| lane.none());
-        distances[1] = lane.unit();
-        for code in 2..CODES {
-            distances[code] = lane.combine(&distances[code - 1], step);
-        }
-        let lines = || Aligned::new(0, padded * WORDS);
+        let padded = 64 * (bits::words_for(heads.len().next_multiple_of(LINE_BYTES)) | 1);
+        let lines = || Aligned::new(0, padded * words);
         Ok(Self {
-            lane,
+            simd,
             heads,
+            words,
             seen: lines()?,
             arrived: lines()?,
             arriving: lines()?,
             planes: Vec::new(),
             last_code: 0,
-            distances,
             codes: memory::filled(0, padded)?,
-            row: memory::filled(lane.none(), heads.len().next_multiple_of(L::WIDTH))?,
         })
     }
 
@@ -63,11 +56,11 @@ impl<'a, L: Lane, const WORDS: usize> Levels<'a, L, WORDS> {
         steps: usize,
         progress: &Progress<'_>,
     ) -> Result<bool, Error> {
-        let (simd, node_count) = (self.lane.simd(), self.heads.len());
+        let (simd, words, node_count) = (self.simd, self.words, self.heads.len());
         let (mut taken, mut ticker) = (0, progress.ticker());
         self.seen.fill(0);
         for (slot, &source) in sources.iter().enumerate() {
-            bits::insert(&mut self.arrived[source * WORDS..], slot);
+            bits::insert(&mut self.arrived[source * words..], slot);
         }
         for code in 1..CODES {
             if code.is_power_of_two() {
@@ -85,18 +78,22 @@ impl<'a, L: Lane, const WORDS: usize> Levels<'a, L, WORDS> {
             };
             let before = taken;
             for first in (0..node_count).step_by(NODES_PER_TURN) {
-                let work = level.spread::<WORDS>(
-                    simd,
-                    self.heads,
-                    first..node_count.min(first + NODES_PER_TURN),
-                );
+                let nodes = first..node_count.min(first + NODES_PER_TURN);
+                let spread =
+                    if words == 1 { Level::spread::<1> } else { Level::spread::<MOST_WORDS> };
+                let work = spread(&mut level, simd, self.heads, nodes);
                 ticker.tick(NODES_PER_TURN + work)?;
                 taken += work;
             }
             if taken == before {
                 self.last_code = code - 1;
                 for plane in &mut self.planes[..=self.last_code.ilog2() as usize] {
-                    bit_lines::transpose::<WORDS>(simd, &mut self.seen, plane);
+                    let transpose = if words == 1 {
+                        bit_lines::transpose::<1>
+                    } else {
+                        bit_lines::transpose::<MOST_WORDS>
+                    };
+                    transpose(simd, &mut self.seen, plane);
                     swap(&mut self.seen, plane);
                 }
                 return Ok(true);
@@ -118,11 +115,10 @@ impl<'a, L: Lane, const WORDS: usize> Levels<'a, L, WORDS> {
         Ok(())
     }
 
-    /// The distances from one source of a finished run.
-    pub(super) fn row(&mut self, slot: usize) -> &[L::Value] {
+    /// Each node's code from one source of a finished run, and the greatest that any source has.
+    pub(super) fn codes(&mut self, slot: usize) -> (&[u8], usize) {
         let planes = &self.planes[..=self.last_code.ilog2() as usize];
-        bit_lines::read_codes(self.lane.simd(), &mut self.codes, planes, slot);
-        self.lane.look_up(&mut self.row, &self.codes, &self.distances, self.last_code);
-        &self.row
+        bit_lines::read_codes(self.simd, &mut self.codes, planes, slot);
+        (&self.codes, self.last_code)
     }
 }

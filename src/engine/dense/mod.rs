@@ -5,7 +5,7 @@ pub(super) mod strips;
 use std::mem::swap;
 use std::ops::Range;
 
-use super::plan::cost::closure_nanos;
+use super::plan::cost::LaneCosts;
 use super::{Edges, Sink, Stop};
 use crate::Error;
 use crate::kernel::{Aligned, Lane, TILE_ROWS};
@@ -30,12 +30,12 @@ pub(super) fn solve<L: Lane>(
     sink: &Sink<'_, L::Value>,
     progress: &Progress<'_>,
 ) -> Result<(), Stop> {
-    let size = edges.node_count();
+    let size = edges.unweighted().size().nodes;
     memory::ensure(memory::bytes_of::<L::Value>(size, size), || {
         format!("the working matrix for {size} nodes")
     })?;
-    let workers = parallel::workers_for(closure_nanos::<L>(size));
-    progress.expect(closure_nanos::<L>(size));
+    let workers = parallel::workers_for(LaneCosts::of::<L>().closure_nanos(size));
+    progress.expect(LaneCosts::of::<L>().closure_nanos(size));
     let mut matrix = load_transposed(lane, edges, workers, progress)?;
     close(lane, &mut matrix, workers, progress)?;
     parallel::try_for_each(
@@ -64,7 +64,7 @@ fn load_transposed<L: Lane>(
     workers: usize,
     progress: &Progress<'_>,
 ) -> Result<Strips<L>, Error> {
-    let size = edges.node_count();
+    let size = edges.unweighted().size().nodes;
     ensure_room(lane, size)?;
     let mut strips: Vec<_> = memory::collect((0..size.div_ceil(L::WIDTH)).map(|_| None))?;
     parallel::try_for_each(
@@ -95,9 +95,8 @@ pub(super) fn close<L: Lane>(
     workers: usize,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
-    // Values of a user's own type can tie and still differ.
     let is_symmetric =
-        !L::IS_OPAQUE && matrix.size > BASE_DEPTH && matrix.is_symmetric(lane, workers)?;
+        L::CAN_REGROUP && matrix.size > BASE_DEPTH && matrix.is_symmetric(lane, workers)?;
     close_in_rounds(lane, matrix, is_symmetric && matrix.size > L::DEPTH, workers, progress)?;
     if is_symmetric { matrix.mirror(lane, workers) } else { Ok(()) }
 }
@@ -112,7 +111,7 @@ fn close_in_rounds<L: Lane>(
     let size = matrix.size;
     if size <= BASE_DEPTH {
         close_by_squaring(lane, matrix)?;
-        return progress.advance(closure_nanos::<L>(size));
+        return progress.advance(LaneCosts::of::<L>().closure_nanos(size));
     }
     let depth = if size > L::DEPTH { L::DEPTH } else { BASE_DEPTH };
     let buffer = || memory::filled(lane.none(), size.next_multiple_of(TILE_ROWS) * depth);
@@ -139,7 +138,7 @@ fn round<L: Lane>(
 ) -> Result<(), Error> {
     let (count, ahead) = (matrix.strips.len(), next.strips());
     let share = if now.is_halved { 2.0 } else { 1.0 } * real(now.pivots.len()) / real(now.size);
-    let row_nanos = closure_nanos::<L>(now.size) * share / real(now.size * count);
+    let row_nanos = LaneCosts::of::<L>().closure_nanos(now.size) * share / real(now.size * count);
     let report = |rows: usize| progress.advance(real(rows) * row_nanos);
     let scratch = || Aligned::new(now.lane.none(), now.pivots.len() * L::WIDTH);
 

@@ -6,11 +6,11 @@ use super::Reduced;
 use super::panel::{Panel, Pass};
 use crate::Error;
 use crate::engine::batch::sweep::Sweep;
-use crate::engine::batch::{Patience, Rows, batch_size};
+use crate::engine::batch::{Patience, batch_size};
 use crate::engine::dense::strips::{Band, Strips};
-use crate::engine::plan::cost::{closure_nanos, crossing_nanos, descent_nanos};
-use crate::engine::plan::estimate::Crossing;
-use crate::engine::{SearchLists, Stop, dense};
+use crate::engine::plan::Crossing;
+use crate::engine::plan::cost::LaneCosts;
+use crate::engine::{SearchLists, Sink, Stop, dense};
 use crate::kernel::{Aligned, Lane};
 use crate::support::lists::{Lists, id};
 use crate::support::parallel::{self, real};
@@ -43,9 +43,10 @@ impl<L: Lane> Hierarchy<L> {
         source_count: usize,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        let row_nanos = descent_nanos::<L>(reduced.descent_size()) + crossing_nanos::<L>(&reduced);
+        let (costs, reduction) = (LaneCosts::of::<L>(), reduced.reduction());
+        let row_nanos = costs.descent_nanos(reduction.descent) + costs.crossing_nanos(reduction);
         let (closing, filling) =
-            (closure_nanos::<L>(reduced.core.len()), real(source_count) * row_nanos);
+            (costs.closure_nanos(reduced.core.len()), real(source_count) * row_nanos);
         lane.ensure_room(reduced.downward.entry_count())?;
         let descent = descent(&mut reduced, progress)?;
         let edges = core_edges(&mut reduced, progress)?;
@@ -67,8 +68,12 @@ impl<L: Lane> Hierarchy<L> {
         self.core_nodes.len()
     }
 
-    pub(crate) fn write_rows(&self, rows: &Rows<'_, '_, L::Value>) -> Result<(), Stop> {
-        let Rows { sources, sink, progress } = *rows;
+    pub(crate) fn write_rows(
+        &self,
+        sources: &[usize],
+        progress: &Progress<'_>,
+        sink: &Sink<'_, L::Value>,
+    ) -> Result<(), Stop> {
         let node_count = self.ascent.nodes.len() + self.core_size();
         let workers = parallel::workers_for(self.row_nanos * real(sources.len()));
         let size = batch_size(sources.len(), L::WIDTH, workers);
@@ -122,7 +127,7 @@ impl<L: Lane> Hierarchy<L> {
 
 /// Takes the edges within the core, with its nodes numbered from 0.
 fn core_edges<V>(reduced: &mut Reduced<V>, progress: &Progress<'_>) -> Result<Lists<V>, Error> {
-    let (size, mut ticker) = (reduced.core_size(), progress.ticker());
+    let (size, mut ticker) = (reduced.reduction().core, progress.ticker());
     let mut numbers = memory::filled(0, reduced.order.len() + size.nodes)?;
     for (number, &node) in reduced.core.iter().enumerate() {
         numbers[node as usize] = id(number);

@@ -12,6 +12,7 @@ use std::collections::BinaryHeap;
 use std::mem::take;
 
 use super::Edges;
+use super::plan::EliminationPolicy;
 use super::plan::sample::Size;
 use crate::Error;
 use crate::kernel::Lane;
@@ -33,34 +34,45 @@ pub(crate) struct Reduced<V> {
     pub(super) core_edges: Vec<Vec<(u32, V)>>,
 }
 
-impl<V> Reduced<V> {
-    pub(super) fn core_size(&self) -> Size {
-        Size { nodes: self.core.len(), edges: self.core_edges.iter().map(Vec::len).sum() }
-    }
-
+/// The sizes of a [`Reduced`] graph.
+#[derive(Clone, Copy)]
+pub(crate) struct Reduction {
+    pub(crate) core: Size,
     /// All nodes, and the edges that lead down from the core.
-    pub(super) fn descent_size(&self) -> Size {
-        Size { nodes: self.order.len() + self.core.len(), edges: self.downward.entry_count() }
+    pub(crate) descent: Size,
+    /// About the nodes at which one source's climb enters the core.
+    pub(crate) entrances: usize,
+}
+
+impl<V> Reduced<V> {
+    pub(super) fn reduction(&self) -> Reduction {
+        let (removed, left) = (self.order.len(), self.core.len());
+        Reduction {
+            core: Size { nodes: left, edges: self.core_edges.iter().map(Vec::len).sum() },
+            descent: Size { nodes: removed + left, edges: self.downward.entry_count() },
+            // The last node to go has about as many edges into the core.
+            entrances: removed.checked_sub(1).map_or(1, |last| self.upward.get(last).len().max(1)),
+        }
     }
 }
 
 /// What removing the cheapest node would take, and where elimination stands.
-pub(super) struct Step {
+pub(crate) struct Removal {
     pub(super) shortcuts: usize,
-    pub(super) nodes_left: usize,
+    pub(crate) nodes_left: usize,
     pub(super) shortcuts_so_far: usize,
     /// The list entries held now.
     pub(super) entries: usize,
 }
 
-/// Removes the node that needs the fewest shortcuts, for as long as `is_worthwhile` says so.
+/// Removes the node that needs the fewest shortcuts, for as long as the policy says so.
 pub(super) fn eliminate<L: Lane>(
     lane: L,
     edges: &dyn Edges<L::Value>,
-    is_worthwhile: impl Fn(&Step) -> bool,
+    policy: &dyn EliminationPolicy,
     progress: &Progress<'_>,
 ) -> Result<Reduced<L::Value>, Error> {
-    let node_count = edges.node_count();
+    let node_count = edges.unweighted().size().nodes;
     let mut graph = Shrinking::new(lane, edges, progress)?;
     let costs = (0..id(node_count)).map(|node| Reverse((graph.refresh(node), node)));
     let mut queue = BinaryHeap::from(memory::collect(costs)?);
@@ -77,8 +89,12 @@ pub(super) fn eliminate<L: Lane>(
             continue;
         }
         let nodes_left = node_count - order.len();
-        if !is_worthwhile(&Step { shortcuts, nodes_left, shortcuts_so_far, entries: graph.entries })
-        {
+        if !policy.is_worthwhile(&Removal {
+            shortcuts,
+            nodes_left,
+            shortcuts_so_far,
+            entries: graph.entries,
+        }) {
             break;
         }
         lane.ensure_room(2 * shortcuts)?;
@@ -129,11 +145,11 @@ struct Shrinking<L: Lane> {
 
 impl<L: Lane> Shrinking<L> {
     fn new(lane: L, edges: &dyn Edges<L::Value>, progress: &Progress<'_>) -> Result<Self, Error> {
-        let node_count = edges.node_count();
+        let node_count = edges.unweighted().size().nodes;
         let empty =
             |_| Node { successors: Vec::new(), predecessors: Vec::new(), shortcuts: 0, changes: 1 };
         let mut nodes: Vec<Node<L>> = memory::collect((0..node_count).map(empty))?;
-        lane.ensure_room(2 * edges.edge_count())?;
+        lane.ensure_room(2 * edges.unweighted().size().edges)?;
         let (mut entries, mut ticker) = (0, progress.ticker());
         for from in 0..node_count {
             let mut successors = Vec::new();

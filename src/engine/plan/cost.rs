@@ -5,7 +5,7 @@
 
 use super::sample::{Sample, Size};
 use crate::engine::Spread;
-use crate::engine::eliminate::Reduced;
+use crate::engine::eliminate::Reduction;
 use crate::kernel::bit_lines::{self, MOST_WORDS};
 use crate::kernel::{Lane, SWEPT_NODE_STEPS};
 use crate::support::parallel::real;
@@ -46,6 +46,17 @@ const PIECE_NANOS: f64 = 400.0;
 /// The share of a closure that a symmetric matrix needs.
 pub(super) const SYMMETRIC_SHARE: f64 = 0.6;
 
+/// All that the costs need to know of a lane, so that the planner is compiled only once.
+#[derive(Clone, Copy)]
+pub(crate) struct LaneCosts {
+    relax_nanos: f64,
+    pub(super) width: usize,
+    /// The sizes of a value, and of an entry in a list of edges.
+    pub(super) value_bytes: usize,
+    pub(super) entry_bytes: usize,
+    pub(crate) has_batches: bool,
+}
+
 pub(super) fn listing_nanos(size: Size) -> f64 {
     real((size.nodes + size.edges) * THREADS) * LISTING_NANOS
 }
@@ -58,57 +69,69 @@ pub(super) fn removal_nanos(nodes: usize) -> f64 {
     real(nodes * THREADS) * REMOVAL_NANOS
 }
 
-/// The time of one shortcut in a graph of this size.
-pub(super) fn shortcut_nanos<L: Lane>(node_count: usize) -> f64 {
-    let uncached = real(node_count.min(UNCACHED_NODES)) / real(UNCACHED_NODES);
-    (SHORTCUT_NANOS * (1.0 + (UNCACHED_SLOWDOWN - 1.0) * uncached) + 2.0 * L::RELAX_NANOS)
-        * real(THREADS)
-}
-
-/// Whether the time to remove a node is less than that of its row, column and pivot in the core.
-pub(super) fn removal_pays<L: Lane>(nanos: f64, core_size: usize) -> bool {
-    nanos <= 3.0 * real(core_size).powi(2) * L::RELAX_NANOS
-}
-
-/// The core at which removals stop paying, if the next takes `nanos`. In a plane that time grows with
-/// the inverse square of the nodes left, and elsewhere faster.
-pub(super) fn best_core<L: Lane>(nanos: f64, nodes_left: usize) -> usize {
-    let core = (nanos * real(nodes_left).powi(2) / (3.0 * L::RELAX_NANOS)).sqrt().sqrt();
-    num_traits::cast(core).unwrap_or(nodes_left)
-}
-
-/// The time of the removals down to a core, by the same rule.
+/// The time of the removals down to a core, if the next takes `nanos`. See [`LaneCosts::best_core`].
 pub(super) fn shrinking_nanos(nanos: f64, nodes_left: usize, core: usize) -> f64 {
     nanos * real(nodes_left) * real(nodes_left - core) / real(core.max(1))
 }
 
-pub(crate) fn closure_nanos<L: Lane>(size: usize) -> f64 {
-    real(size).powi(3) * L::RELAX_NANOS
-}
+impl LaneCosts {
+    pub(crate) const fn of<L: Lane>() -> Self {
+        Self {
+            relax_nanos: L::RELAX_NANOS,
+            width: L::WIDTH,
+            value_bytes: size_of::<L::Value>(),
+            entry_bytes: size_of::<(u32, L::Value)>(),
+            has_batches: L::HAS_BATCHES,
+        }
+    }
 
-/// The time to fill one row, apart from crossing the core.
-pub(crate) fn descent_nanos<L: Lane>(descent: Size) -> f64 {
-    (real(descent.edges) + PANEL_PASSES * real(descent.nodes)) * L::RELAX_NANOS * UNTILED_PENALTY
-}
+    /// The time of one shortcut in a graph of this size.
+    pub(super) fn shortcut_nanos(self, node_count: usize) -> f64 {
+        let uncached = real(node_count.min(UNCACHED_NODES)) / real(UNCACHED_NODES);
+        (SHORTCUT_NANOS * (1.0 + (UNCACHED_SLOWDOWN - 1.0) * uncached) + 2.0 * self.relax_nanos)
+            * real(THREADS)
+    }
 
-/// The time for one row to cross a closed core.
-pub(crate) fn crossing_nanos<L: Lane>(reduced: &Reduced<L::Value>) -> f64 {
-    // The last node to go has about as many edges into the core as a climb finds entrances.
-    let last = reduced.order.len().checked_sub(1);
-    let entrances = last.map_or(1, |last| reduced.upward.get(last).len().max(1));
-    real(entrances) * real(reduced.core.len()) * L::RELAX_NANOS * UNTILED_PENALTY
-}
+    /// Whether the time to remove a node is less than that of its row, column and pivot in the core.
+    pub(super) fn removal_pays(self, nanos: f64, core_size: usize) -> bool {
+        nanos <= 3.0 * real(core_size).powi(2) * self.relax_nanos
+    }
 
-/// The time of one search.
-pub(crate) fn search_nanos<L: Lane>(sample: Sample) -> f64 {
-    let heap_steps = match sample.spread {
-        Spread::Equal => 0,
-        Spread::Light => (2 + sample.width()).ilog2().saturating_sub(2).min(6),
-        Spread::Any => (2 + sample.width()).ilog2(),
-    };
-    let node = SETTLING_NANOS + f64::from(heap_steps) * (HEAP_STEP_NANOS + L::RELAX_NANOS);
-    (real(sample.reach.nodes) * node + real(sample.reach.edges) * (SCAN_NANOS + L::RELAX_NANOS))
-        * cache_penalty(sample)
+    /// The core at which removals stop paying, if the next takes `nanos`. In a plane that time grows with
+    /// the inverse square of the nodes left, and elsewhere faster.
+    pub(super) fn best_core(self, nanos: f64, nodes_left: usize) -> usize {
+        let core = (nanos * real(nodes_left).powi(2) / (3.0 * self.relax_nanos)).sqrt().sqrt();
+        num_traits::cast(core).unwrap_or(nodes_left)
+    }
+
+    pub(crate) fn closure_nanos(self, size: usize) -> f64 {
+        real(size).powi(3) * self.relax_nanos
+    }
+
+    /// The time to fill one row, apart from crossing the core.
+    pub(crate) fn descent_nanos(self, descent: Size) -> f64 {
+        (real(descent.edges) + PANEL_PASSES * real(descent.nodes))
+            * self.relax_nanos
+            * UNTILED_PENALTY
+    }
+
+    /// The time for one row to cross a closed core.
+    pub(crate) fn crossing_nanos(self, reduction: Reduction) -> f64 {
+        real(reduction.entrances) * real(reduction.core.nodes) * self.relax_nanos * UNTILED_PENALTY
+    }
+
+    /// The time of one search.
+    pub(crate) fn search_nanos(self, sample: Sample) -> f64 {
+        let heap_steps = match sample.spread {
+            Spread::Equal => 0,
+            Spread::Light => (2 + sample.width()).ilog2().saturating_sub(2).min(6),
+            Spread::Any => (2 + sample.width()).ilog2(),
+        };
+        let node = SETTLING_NANOS + f64::from(heap_steps) * (HEAP_STEP_NANOS + self.relax_nanos);
+        (real(sample.reach.nodes) * node
+            + real(sample.reach.edges) * (SCAN_NANOS + self.relax_nanos))
+            * cache_penalty(sample)
+    }
 }
 
 fn cache_penalty(sample: Sample) -> f64 {
@@ -127,7 +150,7 @@ pub(crate) struct Batches {
 }
 
 impl Batches {
-    pub(crate) fn of_sweeps<L: Lane>(sample: Sample, source_count: usize) -> Self {
+    pub(crate) fn of_sweeps(lane: LaneCosts, sample: Sample, source_count: usize) -> Self {
         // Measured on random graphs, social networks and grids. Unequal weights make paths wind.
         let winding = if sample.is_uniform() { 0.0 } else { 1.0 };
         let scans = |sources: usize| {
@@ -135,7 +158,14 @@ impl Batches {
                 + real(sample.depth) * (0.15 * winding + 0.35 * sample.turn_rate)
         };
         let idle = real(sample.whole.nodes / IDLE_NODES_PER_STEP) * 2.0 * scans(1);
-        Self::new(sample, source_count, L::WIDTH, (SWEPT_EDGE_NANOS, SWEPT_NODE_STEPS), scans, idle)
+        Self::new(
+            sample,
+            source_count,
+            lane.width,
+            (SWEPT_EDGE_NANOS, SWEPT_NODE_STEPS),
+            scans,
+            idle,
+        )
     }
 
     pub(crate) fn of_levels(sample: Sample, source_count: usize) -> Self {

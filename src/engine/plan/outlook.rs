@@ -1,11 +1,11 @@
 //! [`Outlook`]: whether an elimination is worth beginning, and going on with.
 
-use super::cost::{self, removal_pays};
+use super::cost::{self, LaneCosts};
 use super::estimate::Estimate;
 use super::sample::Size;
-use crate::engine::Edges;
-use crate::engine::eliminate::Step;
-use crate::kernel::Lane;
+use super::{Crossing, EliminationPolicy};
+use crate::engine::Unweighted;
+use crate::engine::eliminate::{Reduction, Removal};
 use crate::support::parallel::real;
 
 /// A node with at most this many edges each way is thin: removing it leaves fewer edges.
@@ -22,8 +22,8 @@ const CLOSING_DOUBT: f64 = 1.25;
 /// All that an elimination spends is lost if the core stays large, so it gets only this share of the alternative.
 const BUDGET_SHARE: f64 = 0.75;
 
-pub(super) struct Outlook<'a> {
-    estimate: &'a Estimate,
+pub(super) struct Outlook {
+    estimate: Estimate,
     shortcut_nanos: f64,
     least_core: usize,
     /// The graph without its thin nodes.
@@ -32,18 +32,17 @@ pub(super) struct Outlook<'a> {
     cheap_shortcuts: usize,
 }
 
-impl<'a> Outlook<'a> {
+impl Outlook {
     /// `None` if no elimination is likely to gain.
-    pub(super) fn of<L: Lane>(estimate: &'a Estimate, edges: &dyn Edges<L::Value>) -> Option<Self> {
-        let whole = estimate.sample.whole;
-        let descents =
-            real(estimate.source_count) * cost::descent_nanos::<L>(Size { edges: 0, ..whole });
+    pub(super) fn of(estimate: Estimate, graph: &dyn Unweighted) -> Option<Self> {
+        let (lane, whole) = (estimate.lane, estimate.sample.whole);
+        let descents = real(estimate.source_count) * lane.descent_nanos(Size { edges: 0, ..whole });
         let time_left = estimate.plain_nanos() - cost::listing_nanos(whole) - descents;
         if !estimate.panels_fit || 2 * whole.edges > estimate.entry_limit || time_left <= 0.0 {
             return None;
         }
-        let shortcut_nanos = cost::shortcut_nanos::<L>(whole.nodes);
-        let Census { thin, junctions, too_heavy } = Census::of::<L>(edges, shortcut_nanos);
+        let shortcut_nanos = lane.shortcut_nanos(whole.nodes);
+        let Census { thin, junctions, too_heavy } = Census::of(graph, lane, shortcut_nanos);
         let least_core =
             (CORE_PER_WIDTH * junctions / estimate.sample.depth).min(junctions).max(too_heavy);
         let trimmed =
@@ -57,43 +56,48 @@ impl<'a> Outlook<'a> {
         };
 
         let closing = cost::removal_nanos(whole.nodes - least_core)
-            + outlook.nanos_to_close::<L>(SHORTCUTS_PER_JUNCTION, junctions);
-        let mut sweeping = cost::removal_nanos(thin) + outlook.nanos_to_sweep::<L>(trimmed.nodes);
+            + outlook.nanos_to_close(SHORTCUTS_PER_JUNCTION, junctions);
+        let mut sweeping = cost::removal_nanos(thin) + outlook.nanos_to_sweep(trimmed.nodes);
         // Where streets meet in a plane, three of four junctions are cheap, and sweeps gain from their going.
         let is_flat = 2 * whole.edges <= 9 * whole.nodes && 8 * least_core <= junctions;
         let thinning = cost::removal_nanos(whole.nodes)
             + real(junctions) * THINNING_SHORTCUTS * shortcut_nanos
-            + outlook.nanos_to_sweep::<L>(junctions / 4);
+            + outlook.nanos_to_sweep(junctions / 4);
         if is_flat && thinning < sweeping {
             (outlook.cheap_shortcuts, sweeping) = (MOST_THINNING_SHORTCUTS, thinning);
         }
         ((closing * CLOSING_DOUBT).min(sweeping) < time_left).then_some(outlook)
     }
 
-    pub(super) fn is_worthwhile<L: Lane>(&self, step: &Step) -> bool {
-        let (shortcuts, nodes, plain) =
-            (real(step.shortcuts), step.nodes_left, self.estimate.plain_nanos());
-        let may_close = || {
-            self.nanos_to_close::<L>(shortcuts, nodes) < plain.min(self.nanos_to_sweep::<L>(nodes))
-        };
-        (removal_pays::<L>(shortcuts * self.shortcut_nanos, nodes)
-            || nodes > self.estimate.core_limit)
-            && (step.shortcuts <= self.cheap_shortcuts || may_close())
-            && (real(step.shortcuts_so_far) + shortcuts) * self.shortcut_nanos
-                <= plain * BUDGET_SHARE
-            && step.entries + 2 * step.shortcuts <= self.estimate.entry_limit
-    }
-
     /// The time to a closed core, from where the next removal takes so many shortcuts.
-    fn nanos_to_close<L: Lane>(&self, shortcuts: f64, nodes: usize) -> f64 {
+    fn nanos_to_close(&self, shortcuts: f64, nodes: usize) -> f64 {
         let next = shortcuts * self.shortcut_nanos;
-        let core = cost::best_core::<L>(next, nodes).min(self.estimate.core_limit);
+        let core = self.estimate.lane.best_core(next, nodes).min(self.estimate.core_limit);
         let core = core.max(self.least_core).min(nodes);
-        cost::shrinking_nanos(next, nodes, core) + self.estimate.closing_nanos::<L>(core)
+        cost::shrinking_nanos(next, nodes, core) + self.estimate.closing_nanos(core)
     }
 
-    fn nanos_to_sweep<L: Lane>(&self, nodes: usize) -> f64 {
-        self.estimate.sweeping_nanos::<L>(Size { nodes, ..self.trimmed })
+    fn nanos_to_sweep(&self, nodes: usize) -> f64 {
+        self.estimate.sweeping_nanos(Size { nodes, ..self.trimmed })
+    }
+}
+
+impl EliminationPolicy for Outlook {
+    fn is_worthwhile(&self, removal: &Removal) -> bool {
+        let (shortcuts, nodes, plain) =
+            (real(removal.shortcuts), removal.nodes_left, self.estimate.plain_nanos());
+        let may_close =
+            || self.nanos_to_close(shortcuts, nodes) < plain.min(self.nanos_to_sweep(nodes));
+        (self.estimate.lane.removal_pays(shortcuts * self.shortcut_nanos, nodes)
+            || nodes > self.estimate.core_limit)
+            && (removal.shortcuts <= self.cheap_shortcuts || may_close())
+            && (real(removal.shortcuts_so_far) + shortcuts) * self.shortcut_nanos
+                <= plain * BUDGET_SHARE
+            && removal.entries + 2 * removal.shortcuts <= self.estimate.entry_limit
+    }
+
+    fn crossing(&self, reduction: Reduction) -> Option<Crossing> {
+        self.estimate.crossing(reduction)
     }
 }
 
@@ -107,13 +111,13 @@ struct Census {
 }
 
 impl Census {
-    fn of<L: Lane>(edges: &dyn Edges<L::Value>, shortcut_nanos: f64) -> Self {
-        let (node_count, mut thin, mut halves, mut too_heavy) = (edges.node_count(), 0, 0, 0);
-        for degree in (0..node_count).map(|node| edges.out_degree(node)) {
+    fn of(graph: &dyn Unweighted, lane: LaneCosts, shortcut_nanos: f64) -> Self {
+        let (node_count, mut thin, mut halves, mut too_heavy) = (graph.size().nodes, 0, 0, 0);
+        for degree in (0..node_count).map(|node| graph.out_degree(node)) {
             thin += usize::from((1..=THIN_DEGREE).contains(&degree));
             halves += degree.saturating_sub(THIN_DEGREE).min(2);
             too_heavy +=
-                usize::from(!removal_pays::<L>(real(degree).powi(2) * shortcut_nanos, node_count));
+                usize::from(!lane.removal_pays(real(degree).powi(2) * shortcut_nanos, node_count));
         }
         Self { thin, junctions: halves / 2, too_heavy }
     }

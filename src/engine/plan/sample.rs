@@ -1,7 +1,7 @@
 //! A glance at a graph, from which the cost of each method is estimated.
 
 use crate::Error;
-use crate::engine::{Edges, Spread};
+use crate::engine::{Edges, Spread, Unweighted};
 use crate::kernel::Lane;
 use crate::support::bits::{self, Set};
 use crate::support::memory;
@@ -14,9 +14,6 @@ const SAMPLED_SOURCES: usize = 64;
 const SAMPLED_NODE_STEPS: usize = 4;
 /// The edges whose way back is looked for.
 const SAMPLED_EDGES: usize = 4;
-
-/// Appends the heads of the edges that leave a node.
-pub(super) type Successors<'a> = dyn Fn(usize, &mut Vec<(u32, ())>) -> Result<(), Error> + 'a;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Size {
@@ -47,13 +44,13 @@ impl Sample {
     /// to reach everything.
     pub(crate) fn explored(
         self,
-        successors: &Successors<'_>,
+        graph: &dyn Unweighted,
         sources: &[usize],
         steps: f64,
     ) -> Result<Self, Error> {
         let stride = (sources.len() / SAMPLED_SOURCES).max(1);
         let mut scout = Scout {
-            successors,
+            graph,
             seen: Set::try_new(self.whole.nodes)?,
             queue: Vec::new(),
             within: Vec::new(),
@@ -98,7 +95,7 @@ impl Sample {
 
 /// Breadth-first searches, and their sums so far.
 struct Scout<'a> {
-    successors: &'a Successors<'a>,
+    graph: &'a dyn Unweighted,
     seen: Set,
     /// Each node of the last search, with the turns of its path and whether that ends going up.
     queue: Vec<(usize, usize, bool)>,
@@ -124,7 +121,7 @@ impl Scout<'_> {
             if real(self.total.nodes * SAMPLED_NODE_STEPS + self.total.edges) > steps {
                 return Ok(false);
             }
-            (self.successors)(node, &mut list)?;
+            self.graph.append_successors(node, &mut list)?;
             self.total = Size { nodes: self.total.nodes + 1, edges: self.total.edges + list.len() };
             (self.hops, self.turns) = (self.hops + self.within.len() - 1, self.turns + turns);
             for to in list.drain(..).map(|(to, ())| to as usize) {
@@ -163,16 +160,15 @@ fn extrapolated_depth(within: &[usize], node_count: usize) -> usize {
 }
 
 /// About the most edges that `source` needs to reach a node, from a look at its surroundings.
-pub(crate) fn guess_depth<V>(edges: &dyn Edges<V>, source: usize) -> Result<usize, Error> {
-    let whole = Size { nodes: edges.node_count(), edges: edges.edge_count() };
-    let successors = |from: usize, list: &mut Vec<_>| edges.append_successors(from, list);
+pub(crate) fn guess_depth(graph: &dyn Unweighted, source: usize) -> Result<usize, Error> {
+    let whole = graph.size();
     let steps = real(whole.nodes + whole.edges) / 16.0;
-    Ok(Sample::shallow(whole, Spread::Equal).explored(&successors, &[source], steps)?.depth)
+    Ok(Sample::shallow(whole, Spread::Equal).explored(graph, &[source], steps)?.depth)
 }
 
 /// Whether a few edges each have a way back of the same value.
-pub(super) fn seems_symmetric<L: Lane>(edges: &dyn Edges<L::Value>) -> Result<bool, Error> {
-    let (node_count, mut list) = (edges.node_count(), Vec::new());
+pub(crate) fn seems_symmetric<L: Lane>(edges: &dyn Edges<L::Value>) -> Result<bool, Error> {
+    let (node_count, mut list) = (edges.unweighted().size().nodes, Vec::new());
     for from in (0..node_count).step_by(node_count.div_ceil(SAMPLED_EDGES)) {
         list.clear();
         edges.append_edges(from, &mut list)?;

@@ -17,10 +17,9 @@ use crate::support::memory;
 /// A third as deep as a binary heap, and the best of the children is found without a branch.
 const ARITY: usize = 8;
 
-/// The positions of a node that has been popped, of one that waits elsewhere since, and of one in the ring.
+/// The positions of a node that has been popped, and of one in the ring.
 const POPPED: u32 = u32::MAX;
-const PARKED: u32 = u32::MAX - 1;
-const IN_RING: u32 = u32::MAX - 2;
+const IN_RING: u32 = u32::MAX - 1;
 
 /// The most nodes in a ring. Any more wait in the heap.
 const RING_NODES: usize = 1 << 18;
@@ -104,25 +103,11 @@ impl<L: Lane, T: Trail> Heap<L, T> {
             .chain(self.ring.iter().flat_map(Ring::nodes))
     }
 
-    /// Whether a node that was pushed is still here. Only an opaque lane keeps track.
-    #[inline]
-    pub(super) fn holds(&self, node: usize) -> bool {
-        self.positions[node] < PARKED
-    }
-
-    /// Sets a flag on a popped node, and returns what it was.
-    pub(super) fn set_parked(&mut self, node: usize, is_parked: bool) -> bool {
-        replace(&mut self.positions[node], if is_parked { PARKED } else { POPPED }) == PARKED
-    }
-
     /// Adds a node that `is_new`, or gives one that is held a better key.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn offer(&mut self, node: usize, key: L::Value, mut is_new: bool) {
         if self.front.is_some() {
             if is_new && self.entries.last().is_none_or(|last| !L::is_better(&key, &last.0)) {
-                if L::IS_OPAQUE {
-                    Self::track(&mut self.positions, id(node), 0);
-                }
                 self.len += 1;
                 return self.entries.push((key, id(node)));
             }
@@ -182,11 +167,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         }
         self.len = self.len.checked_sub(1)?;
         if let Some(front) = &mut self.front {
-            let best = self.entries[replace(front, *front + 1)].1 as usize;
-            if L::IS_OPAQUE {
-                Self::track(&mut self.positions, id(best), POPPED);
-            }
-            return Some(best);
+            return Some(self.entries[replace(front, *front + 1)].1 as usize);
         }
         let best = self.entries[0].1 as usize;
         let (entries, positions) = (&mut self.entries[..], &mut self.positions[..]);

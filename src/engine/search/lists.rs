@@ -1,17 +1,20 @@
 //! A graph that is kept for searches: for a few sources, or where elimination cannot shrink it.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::Lookahead;
+use super::Search;
+use super::custom::Lookahead;
+use super::ring::BUCKETS;
 use crate::Error;
-use crate::engine::plan::cost::search_nanos;
-use crate::engine::plan::sample::{Sample, Size};
-use crate::engine::{BUCKETS, Edges, Search, Spread};
+use crate::engine::Edges;
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
-use crate::support::parallel::{self, Spares, real};
+use crate::support::parallel::Spares;
 use crate::support::progress::Progress;
 use crate::support::{memory, order};
+
+/// Says whether a search may stop at a node that it has settled, with this distance.
+pub(crate) type IsLast<'a, V> = dyn FnMut(usize, &V) -> bool + 'a;
 
 type RowReader<'a, V, E> = dyn FnMut(usize, &[V]) -> Result<(), E> + 'a;
 
@@ -19,10 +22,9 @@ type RowReader<'a, V, E> = dyn FnMut(usize, &[V]) -> Result<(), E> + 'a;
 pub(crate) struct SearchLists<L: Lane> {
     pub(crate) lane: L,
     pub(crate) edges: Lists<L::Value>,
-    lookahead: Option<Arc<Lookahead<L::Value>>>,
+    pub(super) lookahead: Option<Arc<Lookahead<L::Value>>>,
     /// They spare a small search the cost of clearing a buffer for every node.
     pub(crate) spares: Spares<Search<L>>,
-    reversed: OnceLock<Box<Self>>,
 }
 
 impl<L: Lane> SearchLists<L> {
@@ -34,13 +36,13 @@ impl<L: Lane> SearchLists<L> {
         lookahead: Option<&[L::Value]>,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        lane.ensure_room(graph.edge_count())?;
-        let (nodes, mut ticker) = (0..graph.node_count(), progress.ticker());
+        let (size, mut ticker) = (graph.unweighted().size(), progress.ticker());
+        lane.ensure_room(size.edges)?;
         let edges = match closed.is_empty().then(|| graph.all_at_once()).transpose()?.flatten() {
             Some(edges) => edges,
             None => Lists::with_closed(
-                nodes.len(),
-                graph.edge_count(),
+                size.nodes,
+                size.edges,
                 closed,
                 &lane.none(),
                 |from, entries| {
@@ -60,58 +62,7 @@ impl<L: Lane> SearchLists<L> {
 
     /// No edge may be negative.
     pub(crate) fn of(lane: L, edges: Lists<L::Value>) -> Self {
-        Self { lane, edges, lookahead: None, spares: Spares::new(), reversed: OnceLock::new() }
-    }
-
-    /// The same with every edge turned round, which is made when it is first needed. It has no
-    /// lookahead, so only a graph without one can be searched that way.
-    pub(crate) fn reversed(&self, progress: &Progress<'_>) -> Result<&Self, Error> {
-        if let Some(reversed) = self.reversed.get() {
-            return Ok(reversed);
-        }
-        self.lane.ensure_room(self.edges.entry_count())?;
-        let reversed = Self::of(self.lane, self.edges.reversed(progress)?);
-        Ok(self.reversed.get_or_init(|| Box::new(reversed)))
-    }
-
-    /// The same with no self-loops, only the best of parallel edges, and each list in order. Nothing
-    /// that is found in it depends on the order in which the edges were given.
-    pub(crate) fn simplified(self, progress: &Progress<'_>) -> Result<Self, Error> {
-        self.lane.ensure_room(self.edges.entry_count())?;
-        let mut edges = Lists::with_capacity(self.edges.len(), self.edges.entry_count())?;
-        let (mut list, mut ticker) = (Vec::new(), progress.ticker());
-        for from in 0..self.edges.len() {
-            memory::extend(
-                &mut list,
-                self.edges.get(from).iter().filter(|&&(to, _)| to != id(from)).cloned(),
-            )?;
-            ticker.tick(1 + list.len())?;
-            list.sort_unstable_by_key(|&(to, _)| to);
-            list.dedup_by(|later, kept| {
-                let is_parallel = later.0 == kept.0;
-                if is_parallel {
-                    L::keep_better(&mut kept.1, later.1.clone());
-                }
-                is_parallel
-            });
-            edges.push(list.drain(..))?;
-        }
-        Ok(Self { lookahead: self.lookahead, ..Self::of(self.lane, edges) })
-    }
-
-    /// Gives all edges from one node to another this value.
-    pub(crate) fn set_edge(&mut self, from: usize, to: usize, value: &L::Value) {
-        self.edges.set_values(from, id(to), value);
-        if let Some(reversed) = self.reversed.get_mut() {
-            reversed.set_edge(to, from, value);
-        }
-    }
-
-    /// The threads worth waking for searches from so many sources.
-    pub(crate) fn workers_for(&self, source_count: usize) -> usize {
-        let whole = Size { nodes: self.edges.len(), edges: self.edges.entry_count() };
-        let nanos = search_nanos::<L>(Sample::shallow(whole, Spread::Any));
-        parallel::workers_for(real(source_count) * nanos)
+        Self { lane, edges, lookahead: None, spares: Spares::new() }
     }
 
     /// Runs a whole search from each list of `starts`, and has each row `read`.
@@ -123,46 +74,33 @@ impl<L: Lane> SearchLists<L> {
     ) -> Result<(), E> {
         let mut search = self.take_search()?;
         for index in 0..starts.len() {
-            let sources =
-                starts.get(index).iter().map(|(node, value)| (*node as usize, value.clone()));
-            search.start(sources, self.lane.none());
-            self.explore(&mut search, never, progress)?;
+            self.explore(&mut search, starts.get(index), None, None, progress)?;
             read(index, search.distances())?;
         }
         self.spares.put(search);
         Ok(())
     }
 
-    /// Searches within `reach` until a node `is_last`, and has the outcome `read`. With a lookahead, rounding can
-    /// improve a node after its turn, so the search goes on to the end.
+    /// [Explores](Self::explore) with a spare search, and has the outcome `read`.
     #[inline]
-    pub(crate) fn search<T, E: From<Error>>(
+    pub(crate) fn search<T>(
         &self,
-        sources: impl IntoIterator<Item = (usize, L::Value)>,
+        sources: &[(u32, L::Value)],
         reach: Option<L::Value>,
-        is_last: impl FnMut(usize, &L::Value) -> bool,
+        is_last: Option<&mut IsLast<'_, L::Value>>,
         progress: &Progress<'_>,
-        read: impl FnOnce(&Search<L>) -> Result<T, E>,
-    ) -> Result<T, E> {
+        read: impl FnOnce(&Search<L>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let mut search = self.take_search()?;
-        search.start(sources, reach.unwrap_or_else(|| self.lane.none()));
-        self.explore(&mut search, is_last, progress)?;
+        self.explore(&mut search, sources, reach, is_last, progress)?;
         let outcome = read(&search);
         self.spares.put(search);
         outcome
     }
 
-    /// A search to the end, for the caller to keep.
-    pub(crate) fn whole_search(&self, source: usize) -> Result<Search<L>, Error> {
-        let mut search = self.take_search()?;
-        search.start([(source, self.lane.unit())], self.lane.none());
-        self.explore(&mut search, never, &Progress::default()).map(|()| search)
-    }
-
-    /// The value of all edges, if they have one.
-    pub(crate) fn common_value(&self) -> Option<&L::Value> {
-        let ((_, first), others) = self.edges.entries().split_first()?;
-        others.iter().all(|(_, value)| L::ties(value, first)).then_some(first)
+    /// The one source of a search, with no head start.
+    pub(crate) fn source(&self, node: usize) -> [(u32, L::Value); 1] {
+        [(id(node), self.lane.unit())]
     }
 
     /// Whether nearly all edges of a sample have a bucket. Where many have none, buckets only add work.
@@ -176,7 +114,7 @@ impl<L: Lane> SearchLists<L> {
 
     pub(crate) fn take_search(&self) -> Result<Search<L>, Error> {
         let new = || {
-            let mut search = Search::new(self.lane, self.edges.len(), self.lookahead.clone())?;
+            let mut search = Search::new(self.lane, self.edges.len())?;
             if self.seem_light() {
                 search.expect_light_edges()?;
             }
@@ -191,28 +129,46 @@ impl<L: Lane> SearchLists<L> {
         self.lane.ensure_room(count * 2 * self.edges.len())
     }
 
-    /// Apart from its callers, so that the buffers stay in registers.
+    /// Searches from the nearest of `sources`, each with its head start, until a node `is_last`. It
+    /// need follow no path that is worse than `reach`.
     #[inline(never)]
     pub(crate) fn explore(
         &self,
         search: &mut Search<L>,
-        mut is_last: impl FnMut(usize, &L::Value) -> bool,
+        sources: &[(u32, L::Value)],
+        reach: Option<L::Value>,
+        mut is_last: Option<&mut IsLast<'_, L::Value>>,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
-        let (mut ticker, may_stop) = (progress.ticker(), self.lookahead.is_none());
+        search.clear(reach.unwrap_or_else(|| self.lane.none()));
+        if const { !L::CAN_REGROUP } {
+            return self.explore_custom(search, sources, is_last, progress);
+        }
+        for (source, start) in sources {
+            search.seed(*source as usize, start.clone());
+        }
+        let mut ticker = progress.ticker();
         while let Some(node) = search.settle() {
-            if may_stop && is_last(node, &search.distances()[node]) {
+            if is_last.as_mut().is_some_and(|is_last| is_last(node, &search.distances()[node])) {
                 break;
             }
             let edges = self.edges.get(node);
             search.relax(node, edges, |reached, _| self.edges.prefetch(reached));
             ticker.tick(1 + edges.len())?;
         }
-        search.add_up_along_tree(&self.edges)
+        Ok(())
     }
 }
 
-/// One type for all searches that go on to the end, so that they share their loop.
-fn never<V>(_: usize, _: &V) -> bool {
-    false
+/// The trees of best paths in a graph, whatever its lane.
+pub(crate) trait Forest: Send + Sync {
+    /// For each node that `root` reaches, the one before it.
+    fn parents(&self, root: usize) -> Result<Vec<u32>, Error>;
+}
+
+impl<L: Lane> Forest for SearchLists<L> {
+    fn parents(&self, root: usize) -> Result<Vec<u32>, Error> {
+        let copy = |search: &Search<L>| memory::collect(search.parents().iter().copied());
+        self.search(&self.source(root), None, None, &Progress::default(), copy)
+    }
 }

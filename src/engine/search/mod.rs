@@ -3,32 +3,19 @@
 //! The caller hands over the edges of each settled node, so the graph need not be stored, and may
 //! stop at any node. Starting again costs only as much as the last search reached.
 
+mod custom;
 mod heap;
-pub(super) mod lists;
+pub(crate) mod lists;
 pub(super) mod ring;
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-use std::sync::Arc;
 
 use crate::Error;
 use crate::kernel::Lane;
-use crate::support::bits::{self, Set};
-use crate::support::lists::{Lists, id};
+use crate::support::lists::id;
 use crate::support::memory;
 use heap::Heap;
 
 /// Past one node in this many, clearing all of them in order is faster than finding each.
 const SWEPT_FROM_ONE_IN: usize = 8;
-
-/// What lets a search cope with negative edges.
-pub(crate) struct Lookahead<V> {
-    /// The best value of any path out of each node. Added to the distance, it gives a key that never
-    /// falls along an edge, without needing a subtraction.
-    pub(super) onward: Vec<V>,
-    /// The place of each node's strongly connected component in topological order.
-    pub(super) ranks: Vec<u32>,
-}
 
 /// Where a search notes its tree.
 pub(crate) trait Trail {
@@ -81,40 +68,31 @@ impl Trail for Parents {
 
 pub(crate) struct Search<L: Lane, T = Parents> {
     lane: L,
-    lookahead: Option<Arc<Lookahead<L::Value>>>,
     distances: Vec<L::Value>,
     /// No path that is worse is followed.
     reach: L::Value,
     trail: T,
     heap: Heap<L, T>,
-    /// Nodes that improved after they were settled, which only rounding or overflow brings about.
-    /// By rank, so that a node on no cycle comes up once, and then in turn, which takes polynomial time.
-    reopened: BinaryHeap<Reverse<(u32, usize, u32)>>,
-    reopenings: usize,
-    has_dropped_sums: bool,
+    /// Whether a sum of custom weights along an edge has overflowed, and was taken for no path.
+    pub(crate) has_dropped_sums: bool,
+    corrections: custom::Corrections,
 }
 
 impl<L: Lane> Search<L> {
-    pub(crate) fn new(
-        lane: L,
-        node_count: usize,
-        lookahead: Option<Arc<Lookahead<L::Value>>>,
-    ) -> Result<Self, Error> {
-        let trail = Parents {
-            parents: memory::filled(0, node_count)?,
-            settled: memory::with_capacity(node_count)?,
-        };
-        let reopened = memory::with_capacity(lookahead.as_ref().map_or(0, |_| node_count))?.into();
-        Ok(Self { lookahead, reopened, ..Self::with_trail(lane, node_count, trail)? })
+    pub(crate) fn new(lane: L, node_count: usize) -> Result<Self, Error> {
+        let (parents, settled) =
+            (memory::filled(0, node_count)?, memory::with_capacity(node_count)?);
+        Self::with_trail(lane, node_count, Parents { parents, settled })
     }
 
-    /// Forgets the last search, and begins one from the nearest of `sources`, each with its head start.
-    /// It follows no path that is worse than `reach`.
-    pub(crate) fn start(
-        &mut self,
-        sources: impl IntoIterator<Item = (usize, L::Value)>,
-        reach: L::Value,
-    ) {
+    /// Forgets the last search, and begins one from a node at this distance.
+    pub(crate) fn start(&mut self, source: usize, start: L::Value) {
+        self.clear(self.lane.none());
+        self.seed(source, start);
+    }
+
+    /// Forgets the last search. The next follows no path that is worse than `reach`.
+    fn clear(&mut self, reach: L::Value) {
         if self.trail.settled.len() * SWEPT_FROM_ONE_IN > self.trail.parents.len() {
             self.distances.fill(self.lane.none());
         } else {
@@ -124,41 +102,7 @@ impl<L: Lane> Search<L> {
         }
         self.trail.settled.clear();
         self.heap.clear();
-        self.reopened.clear();
-        (self.reach, self.reopenings, self.has_dropped_sums) = (reach, 0, false);
-        sources.into_iter().for_each(|(source, start)| self.seed(source, start));
-    }
-
-    /// Makes each distance of a finished search the sum along the tree. Rounding can swallow the gain
-    /// of a reopened node, which leaves the nodes below it with the sums of its former route.
-    pub(super) fn add_up_along_tree(&mut self, edges: &Lists<L::Value>) -> Result<(), Error> {
-        if self.reopenings == 0 {
-            return Ok(());
-        }
-        let mut is_added = Set::try_new(self.trail.parents.len())?;
-        self.trail.settled.retain(|&node| self.trail.parents[node as usize] == node);
-        let mut next = 0;
-        while let Some(&from) = self.trail.settled.get(next) {
-            for (to, value) in edges.get(from as usize) {
-                let child = *to as usize;
-                if *to == from || self.trail.parents[child] != from || !self.is_reached(child) {
-                    continue;
-                }
-                let sum = self.lane.combine(&self.distances[from as usize], value);
-                if bits::contains(&is_added, child) {
-                    // Of parallel edges, the lightest counts.
-                    L::keep_better(&mut self.distances[child], sum);
-                    continue;
-                }
-                if L::is_better(&sum, &self.lane.none()) {
-                    self.distances[child] = sum;
-                }
-                bits::insert(&mut is_added, child);
-                self.trail.settled.push(*to);
-            }
-            next += 1;
-        }
-        Ok(())
+        self.reach = reach;
     }
 
     /// The node before each reached one.
@@ -173,17 +117,15 @@ impl<L: Lane> Search<L> {
 }
 
 impl<L: Lane, T: Trail> Search<L, T> {
-    /// A search with no negative edge, which has no source yet.
+    /// A search that has no source yet.
     pub(crate) fn with_trail(lane: L, node_count: usize, trail: T) -> Result<Self, Error> {
         Ok(Self {
             lane,
-            lookahead: None,
             distances: memory::filled(lane.none(), node_count.next_multiple_of(L::WIDTH))?,
             reach: lane.none(),
             trail,
             heap: Heap::new(lane, node_count)?,
-            reopened: BinaryHeap::new(),
-            reopenings: 0,
+            corrections: custom::Corrections::default(),
             has_dropped_sums: false,
         })
     }
@@ -207,7 +149,7 @@ impl<L: Lane, T: Trail> Search<L, T> {
     #[inline]
     pub(crate) fn seed(&mut self, source: usize, start: L::Value) {
         if !self.is_reached(source) && !L::is_better(&self.reach, &start) {
-            self.improve(source, source, self.key(source, &start), start);
+            self.improve(source, source, start.clone(), start);
         }
     }
 
@@ -227,9 +169,7 @@ impl<L: Lane, T: Trail> Search<L, T> {
                 return Some(node);
             }
         }
-        let Reverse((.., node)) = self.reopened.pop()?;
-        self.heap.set_parked(node as usize, false);
-        Some(node as usize)
+        None
     }
 
     /// A node that is likely to be settled next.
@@ -246,42 +186,29 @@ impl<L: Lane, T: Trail> Search<L, T> {
         edges: &[(u32, L::Value)],
         mut on_improved: impl FnMut(usize, &L::Value),
     ) {
-        self.relax_by_keys(from, edges, |search, to, distance| {
+        self.relax_by_keys(from, edges, |to, distance| {
             on_improved(to, distance);
-            search.key(to, distance)
+            distance.clone()
         });
     }
 
-    /// The same, with nodes taking their turns by a `key` that never falls along an edge. No edge may
-    /// lead to a settled node.
-    pub(crate) fn relax_guided(
-        &mut self,
-        from: usize,
-        edges: &[(u32, L::Value)],
-        key: impl Fn(usize, &L::Value) -> L::Value,
-    ) {
-        self.relax_by_keys(from, edges, |_, to, distance| key(to, distance));
-    }
-
+    /// The same, with nodes taking their turns by a `key` that never falls along an edge, as in A*.
     #[inline(always)]
-    fn relax_by_keys(
+    pub(crate) fn relax_by_keys(
         &mut self,
         from: usize,
         edges: &[(u32, L::Value)],
-        mut key: impl FnMut(&Self, usize, &L::Value) -> L::Value,
+        mut key: impl FnMut(usize, &L::Value) -> L::Value,
     ) {
         let (lane, start, mut edges) = (self.lane, self.distances[from].clone(), edges.iter());
         // Most edges improve nothing, and this inner loop passes them without a store.
         while let Some((to, distance)) = edges.find_map(|(to, value)| {
             let distance = lane.combine(&start, value);
-            if L::IS_OPAQUE && !L::is_better(&distance, &lane.none()) {
-                self.has_dropped_sums = true;
-            }
             L::is_better(&distance, &self.distances[*to as usize])
                 .then_some((*to as usize, distance))
         }) {
             if !L::is_better(&self.reach, &distance) {
-                self.improve(from, to, key(self, to, &distance), distance);
+                self.improve(from, to, key(to, &distance), distance);
             }
         }
     }
@@ -296,51 +223,15 @@ impl<L: Lane, T: Trail> Search<L, T> {
         self.trail.ancestry(node)
     }
 
-    /// Whether a sum along an edge gave "no path", in an [opaque](Lane::IS_OPAQUE) lane.
-    pub(crate) fn has_dropped_sums(&self) -> bool {
-        self.has_dropped_sums
-    }
-
     #[inline]
     fn is_reached(&self, node: usize) -> bool {
         L::is_better(&self.distances[node], &self.lane.none())
     }
 
     #[inline(always)]
-    fn key(&self, node: usize, distance: &L::Value) -> L::Value {
-        match self.lookahead.as_deref() {
-            Some(Lookahead { onward, .. }) if L::IS_OPAQUE => {
-                self.lane.combine(distance, &onward[node])
-            }
-            _ => distance.clone(),
-        }
-    }
-
-    #[inline(always)]
     fn improve(&mut self, from: usize, to: usize, key: L::Value, distance: L::Value) {
-        let is_new = !self.is_reached(to);
-        if !L::IS_OPAQUE || !T::TRACKS_HEAP || is_new || self.heap.holds(to) {
-            self.heap.offer(to, key, is_new || !T::TRACKS_HEAP);
-        } else if !self.reopen(from, to) {
-            return;
-        }
+        self.heap.offer(to, key, !T::TRACKS_HEAP || !self.is_reached(to));
         self.distances[to] = distance;
         self.trail.link(from, to);
-    }
-
-    /// Queues a settled node again, unless it would gain only from the rounding around a cycle.
-    #[cold]
-    fn reopen(&mut self, from: usize, to: usize) -> bool {
-        let rank =
-            |node: usize| self.lookahead.as_ref().map_or(0, |lookahead| lookahead.ranks[node]);
-        let is_cycle = self
-            .ancestry(from)
-            .take_while(|&ancestor| rank(ancestor) == rank(to))
-            .any(|ancestor| ancestor == to);
-        if !is_cycle && !self.heap.set_parked(to, true) {
-            self.reopened.push(Reverse((rank(to), self.reopenings, id(to))));
-            self.reopenings += 1;
-        }
-        !is_cycle
     }
 }

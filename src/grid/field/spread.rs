@@ -83,12 +83,17 @@ fn node_at<T>(grid: &Grid<T>, cell: Cell, role: &str) -> Result<usize, Error> {
 
 /// A lane whose values are the user's own weights.
 trait OwnLane<W>: Lane {
+    /// Whether a sum that overflows is left to another lane.
+    const HAS_WIDER_LANE: bool;
+
     fn wrap(weight: W) -> Self::Value;
 
     fn weight(value: &Self::Value) -> Option<&W>;
 }
 
 impl<W: Weight> OwnLane<W> for CappedSum<W> {
+    const HAS_WIDER_LANE: bool = true;
+
     #[inline(always)]
     fn wrap(weight: W) -> W {
         weight
@@ -101,6 +106,8 @@ impl<W: Weight> OwnLane<W> for CappedSum<W> {
 }
 
 impl<W: Weight> OwnLane<W> for CheckedSum<W> {
+    const HAS_WIDER_LANE: bool = false;
+
     fn wrap(weight: W) -> Sum<W> {
         Sum::Fits(weight)
     }
@@ -191,7 +198,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
                 .iter()
                 .any(|(_, cost)| !L::is_better(&lane.combine(&start, cost), &lane.none()))
             {
-                if !L::IS_OPAQUE {
+                if L::HAS_WIDER_LANE {
                     return Ok(None);
                 }
                 memory::push(&mut overflowing, node)?;

@@ -33,14 +33,15 @@ struct Leg {
 }
 
 impl<L: Lane> Shortcuts<L> {
-    pub(crate) fn distance(&self, from: usize, to: usize) -> Result<L::Value, Error> {
-        Ok(self.meet(from, to)?.best)
-    }
-
-    /// The distance, and the nodes of its route if there is one.
-    pub(crate) fn route(&self, from: usize, to: usize) -> Result<(L::Value, Vec<usize>), Error> {
+    /// The distance, and the nodes of its route if there is one and it is wanted.
+    pub(crate) fn query(
+        &self,
+        from: usize,
+        to: usize,
+        wants_route: bool,
+    ) -> Result<(L::Value, Vec<usize>), Error> {
         let meeting = self.meet(from, to)?;
-        if meeting.summit == NO_PARENT {
+        if !wants_route || meeting.summit == NO_PARENT {
             return Ok((meeting.best, Vec::new()));
         }
         let mut legs = memory::with_capacity(USUAL_ROUTE_NODES)?;

@@ -1,39 +1,44 @@
-//! A graph that stays in its lane after the call, for searches, queries and edits.
-//!
-//! Nothing can climb the ladder later, so only a lane that holds every path is kept.
+//! [`Network`], a graph that stays in its lane after the call, for searches, queries and edits.
 
-mod alternatives;
-mod routes;
-mod searches;
+pub(super) mod table;
+mod tree;
 
-pub(crate) use alternatives::Alternatives;
-pub(crate) use searches::searcher;
+pub(super) use tree::Settled;
 
 use std::sync::Arc;
 
-use super::cch::Skeleton;
-use super::ties::graph::Edge;
-use crate::Error;
-use crate::encode::codec::{Codec, Value};
-use crate::engine::{Search, SearchLists};
+use super::cch::{Shortcuts, Skeleton};
+use super::codec::{Headroom, RoutingCodec, Wanted};
+use super::lists::TwoWayLists;
+use crate::encode::codec::{Targets, Value};
+use crate::encode::rung::Encoded;
+use crate::encode::source::BuiltIn;
+use crate::encode::{self, Encoding, Tuning, custom};
+use crate::engine::Stop;
+use crate::graph::Adjacency;
 use crate::kernel::Lane;
-use crate::support::lists::Lists;
+use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
-use crate::weight::layout::{Family, Number};
+use crate::weight::layout;
+use crate::{Error, Weight};
 
 /// Takes each row of a table, from any thread: its position, the columns that have a path, and a way
 /// to get their distances.
 pub(crate) type TableSink<'a> =
     dyn Fn(usize, &[u64], &dyn Fn(&mut dyn Distances)) -> Result<(), Error> + Sync + 'a;
 
-/// Answers for chosen pairs. A weight that is passed in is the only one of its [`Weights`].
+/// A [`Network`] in any lane. A weight that is passed in is the only one of its [`Weights`].
 pub(crate) trait Routes: Send + Sync {
-    /// Appends the distance, if there is a path.
-    fn distance(&self, from: usize, to: usize, distances: &mut dyn Distances) -> Result<(), Error>;
-
-    /// Empty if there is no path.
-    fn path(&self, from: usize, to: usize) -> Result<Vec<usize>, Error>;
+    /// Gives the nodes of the path if it `wants_path`, or else appends its distance. Both are empty if there
+    /// is no path.
+    fn pair(
+        &self,
+        from: usize,
+        to: usize,
+        wants_path: bool,
+        distances: &mut dyn Distances,
+    ) -> Result<Vec<usize>, Error>;
 
     fn table(
         &self,
@@ -42,6 +47,20 @@ pub(crate) trait Routes: Send + Sync {
         progress: &Progress<'_>,
         sink: &TableSink<'_>,
     ) -> Result<(), Error>;
+
+    /// The tree from the nearest of `sources`. It appends a distance for each of its nodes.
+    fn tree(
+        &self,
+        sources: &[usize],
+        limit: Option<&dyn Weights>,
+        distances: &mut dyn Distances,
+    ) -> Result<Settled, Error>;
+
+    /// Whether it can be [customized](Self::customize).
+    fn can_regroup(&self) -> bool;
+
+    /// Makes it answer from a contraction hierarchy. It has no trees after that.
+    fn customize(&mut self, skeleton: Arc<Skeleton>, progress: &Progress<'_>) -> Result<(), Error>;
 
     /// Changes or closes the edges between some pairs, which must be there, unless the weight calls for
     /// another lane or other potentials. It says whether it did, and otherwise has changed none.
@@ -54,141 +73,213 @@ pub(crate) trait Routes: Send + Sync {
     fn boxed_clone(&self) -> Box<dyn Routes>;
 }
 
-/// [`Routes`] that come from searches.
-pub(crate) trait Searcher: Routes {
-    /// The tree from the nearest of `sources`. It appends a distance for each of its nodes.
+/// Puts a graph in a lane for good, or returns a negative cycle. The pairs that are `closed`, in order,
+/// have no edge yet, but a place for one.
+pub(crate) fn prepare<W: Weight>(
+    graph: Adjacency<'_, W>,
+    closed: &[(u32, u32)],
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<Box<dyn Routes>, Error> {
+    if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
+        let rung = custom::searched(graph, progress)?;
+        return Network::boxed(&rung, (rung.codec.clone(), Headroom::default()), closed, progress);
+    }
+    prepare_built_in(BuiltIn::new(graph.shape, &graph.weights), closed, tuning, progress)
+}
+
+fn prepare_built_in(
+    graph: BuiltIn<'_>,
+    closed: &[(u32, u32)],
+    tuning: Tuning,
+    progress: &Progress<'_>,
+) -> Result<Box<dyn Routes>, Error> {
+    encode::stay(graph, false, tuning, progress, &|encoding| match encoding {
+        Encoding::Whole32(rung) => Network::of(rung, closed, progress),
+        Encoding::Whole64(rung) => Network::of(rung, closed, progress),
+        Encoding::Float32(rung) => Network::of(rung, closed, progress),
+        Encoding::Float64(rung) => Network::of(rung, closed, progress),
+        Encoding::Exact128(rung) => Network::of(rung, closed, progress),
+        Encoding::ExactBig(rung) => Network::of(rung, closed, progress),
+        Encoding::Other(_) => Err(Stop::Unfit),
+    })
+}
+
+#[derive(Clone)]
+struct Network<C: RoutingCodec> {
+    codec: C,
+    headroom: Headroom,
+    /// The node of the lowest potential, if any is negative. A value is the least distance there.
+    lowest: Option<usize>,
+    edges: Prepared<C::Lane>,
+}
+
+#[derive(Clone)]
+enum Prepared<L: Lane> {
+    Lists(TwoWayLists<L>),
+    Hierarchy(Shortcuts<L>),
+}
+
+impl<C: RoutingCodec> Network<C> {
+    fn of(
+        rung: &Encoded<'_, C>,
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Routes>, Stop> {
+        Ok(Self::boxed(rung, rung.codec.for_queries().ok_or(Stop::Unfit)?, closed, progress)?)
+    }
+
+    fn boxed(
+        rung: &Encoded<'_, C>,
+        (codec, headroom): (C, Headroom),
+        closed: &[(u32, u32)],
+        progress: &Progress<'_>,
+    ) -> Result<Box<dyn Routes>, Error> {
+        let lists = rung.to_lists(closed, progress)?;
+        let (mut lowest, mut greatest) = (None, codec.lane().unit());
+        for node in 0..lists.edges.len() {
+            let start = codec.head_start(node);
+            if C::Lane::is_better(&greatest, &start) {
+                (lowest, greatest) = (Some(node), start);
+            }
+        }
+        Ok(Box::new(Self {
+            codec,
+            headroom,
+            lowest,
+            edges: Prepared::Lists(TwoWayLists::new(lists)),
+        }))
+    }
+
+    /// The value of a pair, and if `wants_path` and there is one, its nodes.
+    #[inline]
+    fn find_pair(
+        &self,
+        from: usize,
+        to: usize,
+        wants_path: bool,
+        progress: &Progress<'_>,
+    ) -> Result<(Value<C>, Vec<usize>), Error> {
+        let lists = match &self.edges {
+            Prepared::Hierarchy(metric) if const { C::Lane::CAN_REGROUP } => {
+                return metric.query(from, to, wants_path);
+            }
+            _ => self.lists(),
+        };
+        if const { C::Lane::CAN_REGROUP } {
+            return lists.search_pair(from, to, wants_path, progress);
+        }
+        let lists = &lists.forward;
+        lists.search(
+            &lists.source(from),
+            None,
+            Some(&mut |node, _| node == to),
+            progress,
+            |search| {
+                self.codec.check_dropped_sums(lists, search, Wanted::Targets(&[to]))?;
+                let (value, mut path) = (search.distances()[to].clone(), Vec::new());
+                if wants_path && C::Lane::is_better(&value, &lists.lane.none()) {
+                    memory::extend(&mut path, search.ancestry(to))?;
+                    path.reverse();
+                }
+                Ok((value, path))
+            },
+        )
+    }
+
+    fn lists(&self) -> &TwoWayLists<C::Lane> {
+        match &self.edges {
+            Prepared::Lists(lists) => lists,
+            Prepared::Hierarchy(_) => unreachable!("a hierarchy answers only pairs and tables"),
+        }
+    }
+
+    /// Whether a value stands for a path, which then has to fit.
+    #[inline]
+    fn is_path(&self, from: usize, to: usize, value: &Value<C>) -> Result<bool, Error> {
+        let is_path = C::Lane::is_better(value, &self.codec.lane().none());
+        if is_path && self.codec.may_overflow() && !self.codec.fits(from, to, value) {
+            return Err(Error::overflow(from, to));
+        }
+        Ok(is_path)
+    }
+}
+
+impl<C: RoutingCodec> Routes for Network<C> {
+    fn pair(
+        &self,
+        from: usize,
+        to: usize,
+        wants_path: bool,
+        distances: &mut dyn Distances,
+    ) -> Result<Vec<usize>, Error> {
+        let (value, path) = self.find_pair(from, to, wants_path, &Progress::default())?;
+        if self.is_path(from, to, &value)? && !wants_path {
+            self.codec.decode(from, Targets::From(to), &[value], distances);
+        }
+        Ok(path)
+    }
+
+    fn table(
+        &self,
+        sources: &[usize],
+        targets: &[usize],
+        progress: &Progress<'_>,
+        sink: &TableSink<'_>,
+    ) -> Result<(), Error> {
+        self.decode_table(sources, targets, progress, sink)
+    }
+
     fn tree(
         &self,
         sources: &[usize],
         limit: Option<&dyn Weights>,
         distances: &mut dyn Distances,
-    ) -> Result<Tree, Error>;
-
-    /// For each node that `root` reaches, the one before it, whether or not its distance fits.
-    fn parents(&self, root: usize) -> Result<Vec<u32>, Error>;
-
-    /// The graph must be in a lane whose sums are exact, if its weights have one.
-    fn into_alternatives(
-        self: Box<Self>,
-        progress: &Progress<'_>,
-    ) -> Result<Box<dyn Alternatives>, Error>;
-
-    /// The same routes from a hierarchy, if the lane's sums may be regrouped.
-    fn with_shortcuts(
-        self: Box<Self>,
-        skeleton: Arc<Skeleton>,
-        progress: &Progress<'_>,
-    ) -> Result<Box<dyn Routes>, Error>;
-}
-
-/// What a search has settled.
-#[derive(Clone)]
-pub(crate) struct Tree {
-    /// Each after its parent.
-    pub(crate) nodes: Vec<u32>,
-    /// One for each of the nodes. A source is its own.
-    pub(crate) parents: Vec<u32>,
-    /// The positions of the nodes that are past the limit, and are there only because one within
-    /// it may follow. It is empty where that cannot happen.
-    pub(crate) past_limit: Vec<u64>,
-}
-
-/// The greatest distance that a search keeps.
-#[derive(Clone, Copy)]
-pub(crate) struct Limit<'a> {
-    pub(crate) weight: &'a dyn Weights,
-    /// The parts after this one are infinite.
-    last_part: usize,
-}
-
-impl<'a> Limit<'a> {
-    fn new(weight: &'a dyn Weights) -> Self {
-        Self { weight, last_part: usize::MAX }
+    ) -> Result<Settled, Error> {
+        self.grow_tree(sources, limit, distances)
     }
 
-    /// Once a sum is past this, so is every greater one. Past the limit itself that does not hold if a
-    /// float can round to a tie, which the next part decides.
-    fn loose(weight: &'a dyn Weights) -> Self {
-        Self { weight, last_part: weight.parts().float_part().unwrap_or(usize::MAX) }
+    fn can_regroup(&self) -> bool {
+        C::Lane::CAN_REGROUP
     }
 
-    fn upsets_order(self) -> bool {
-        let parts = self.weight.parts();
-        parts.float_part().is_some() && parts.family == Family::Compound
-    }
-
-    #[inline]
-    pub(crate) fn number(self, part: usize) -> Number {
-        if part > self.last_part {
-            Number::Float(f64::INFINITY)
-        } else {
-            self.weight.number(0, part)
+    fn customize(&mut self, skeleton: Arc<Skeleton>, progress: &Progress<'_>) -> Result<(), Error> {
+        if const { C::Lane::CAN_REGROUP } {
+            let metric =
+                Shortcuts::new(self.codec.lane(), skeleton, &self.lists().forward.edges, progress)?;
+            self.edges = Prepared::Hierarchy(metric);
         }
-    }
-}
-
-/// The distances that a search has to be right about.
-#[derive(Clone, Copy)]
-pub(crate) enum Wanted<'a> {
-    Within(Option<Limit<'a>>),
-    Targets(&'a [usize]),
-}
-
-/// A codec whose lane holds every path.
-///
-/// Its potentials end with a zero for the *origin*, a node after the last with an edge to each source.
-pub(crate) trait KeptCodec: Codec + Clone {
-    /// Whether its lane is known to round, so that it is never asked for [`Alternatives`].
-    const ROUNDS: bool = false;
-
-    /// The value of the edge from the origin to a node.
-    fn head_start(&self, _node: usize) -> Value<Self> {
-        self.lane().unit()
-    }
-
-    /// Whether a distance from the origin is greater than the limit, even if it does not fit.
-    fn is_past(&self, limit: Limit<'_>, to: usize, value: &Value<Self>) -> bool;
-
-    /// The worst value that is not past the limit at a node, if there is one and it is quick to find.
-    fn reach(&self, _limit: Limit<'_>, _to: usize) -> Option<Value<Self>> {
-        None
-    }
-
-    /// The value for a new weight of an edge, if all that has been prepared holds for it too.
-    fn admit(&mut self, from: usize, to: usize, weight: &dyn Weights) -> Option<Value<Self>>;
-
-    /// See [`Judge::has_tolerance`](super::ties::search::Judge::has_tolerance).
-    fn has_tolerance(&self) -> bool {
-        false
-    }
-
-    /// See [`Judge::append_near_ties`](super::ties::search::Judge::append_near_ties).
-    fn append_near_ties(
-        &self,
-        _edges: &Lists<Value<Self>>,
-        _: &Search<Self::Lane>,
-        _ties: &mut Vec<Edge>,
-        _: &Progress<'_>,
-    ) -> Result<(), Error> {
         Ok(())
     }
 
-    /// Whether a path from a node can meet an edge whose value is negative.
-    fn reaches_negative_edge(
-        &self,
-        _: &SearchLists<Self::Lane>,
-        _from: usize,
+    fn set_edges(
+        &mut self,
+        pairs: &[(usize, usize)],
+        weight: Option<&dyn Weights>,
     ) -> Result<bool, Error> {
-        Ok(false)
+        let Self { codec, headroom, .. } = self;
+        // A lookahead that counts on a closed edge would take harmless sums for doubtful.
+        let closed = codec.lookahead().is_none().then(|| codec.lane().none());
+        let encode = |&(from, to): &(usize, usize)| {
+            let value =
+                weight.map_or(closed.clone(), |weight| codec.admit(headroom, from, to, weight));
+            Some((from, to, value?))
+        };
+        let Some(edges) = pairs.iter().map(encode).collect::<Option<Vec<_>>>() else {
+            return Ok(false);
+        };
+        match &mut self.edges {
+            Prepared::Hierarchy(metric) => metric.set_edges(&edges)?,
+            Prepared::Lists(lists) => {
+                for (from, to, value) in &edges {
+                    lists.set_edge(*from, *to, value);
+                }
+            }
+        }
+        Ok(true)
     }
 
-    /// Fails if a sum that a finished search has dropped could change what is wanted.
-    fn check_dropped_sums(
-        &self,
-        _: &SearchLists<Self::Lane>,
-        _: &Search<Self::Lane>,
-        _: Wanted<'_>,
-    ) -> Result<(), Error> {
-        Ok(())
+    fn boxed_clone(&self) -> Box<dyn Routes> {
+        Box::new(self.clone())
     }
 }

@@ -74,7 +74,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         let (mut ranked, mut totals) =
             (Some(ranked.map_err(|error| naming.explain(error))?), Vec::<W>::new());
         Ok(std::iter::from_fn(move || {
-            let route = ranked.as_mut()?.next(&mut totals).and_then(|nodes| {
+            let route = ranked.as_mut()?(&mut totals).and_then(|nodes| {
                 let nodes = named_path(naming, &nodes.unwrap_or_default())?;
                 Ok(totals.pop().zip(nodes).map(|(total, nodes)| Route { total, nodes }))
             });

@@ -12,7 +12,6 @@ use crate::engine::{Search, SearchLists};
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
-use crate::support::progress::Progress;
 
 /// The nodes that a fork's first search may settle, even if another fork has become more promising.
 const FIRST_EFFORT: usize = 16;
@@ -57,20 +56,20 @@ pub(crate) struct Ranking<'a, L: Lane> {
 }
 
 impl<'a, L: Lane> Ranking<'a, L> {
-    /// The graph must be [simple](SearchLists::simplified), and `tree` a whole search from the source.
+    /// `backward` must be a [simple](SearchLists::simplify) graph turned round, and `tree` a whole search from the source.
     pub(crate) fn new(
-        graph: &'a SearchLists<L>,
+        backward: &'a SearchLists<L>,
         tree: Search<L>,
         target: usize,
     ) -> Result<Self, Error> {
-        let (lane, node_count) = (graph.lane, graph.edges.len());
+        let (lane, node_count) = (backward.lane, backward.edges.len());
         Ok(Self {
             lane,
-            into: &graph.reversed(&Progress::default())?.edges,
+            into: &backward.edges,
             first: L::is_better(&tree.distances()[target], &lane.none()).then_some(target),
-            has_dropped_sums: tree.has_dropped_sums(),
+            has_dropped_sums: tree.has_dropped_sums,
             tree,
-            detour: Search::new(lane, node_count, None)?,
+            detour: Search::new(lane, node_count)?,
             found: Vec::new(),
             expanded: 0,
             forks: BinaryHeap::new(),
@@ -159,7 +158,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
         for &node in nodes {
             self.marks.close(node as usize);
         }
-        self.detour.start([(start, fork.so_far.clone())], lane.none());
+        self.detour.start(start, fork.so_far.clone());
         while let Some(node) = self.detour.settle() {
             let so_far = self.detour.distances()[node].clone();
             if node != start {
@@ -182,7 +181,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
             self.list_steps(node, &so_far, (node == start).then_some((fork.path, fork.place)))?;
             let onward = self.tree.distances();
             self.detour
-                .relax_guided(node, &self.edges, |to, value| lane.combine(value, &onward[to]));
+                .relax_by_keys(node, &self.edges, |to, value| lane.combine(value, &onward[to]));
         }
         Ok(())
     }
@@ -213,7 +212,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
             if L::is_better(&lane.combine(&lane.combine(so_far, value), onward), &none) {
                 memory::push(&mut self.edges, (*tail, value.clone()))?;
             } else {
-                self.has_dropped_sums |= L::IS_OPAQUE;
+                self.has_dropped_sums |= !L::CAN_REGROUP;
             }
         }
         Ok(())

@@ -6,14 +6,12 @@ use std::sync::{Arc, Mutex};
 use crate::encode::Tuning;
 use crate::graph::{Adjacency, lightest};
 use crate::routing::cch::Skeleton;
-use crate::routing::network::Routes;
-use crate::routing::search::keep;
+use crate::routing::network::{self, Routes};
 use crate::support::lists::{Lists, id};
 use crate::support::parallel::lock;
 use crate::support::progress::Progress;
 use crate::support::{bits, memory};
 use crate::weight::erased::Weights;
-use crate::weight::layout;
 use crate::{Error, Grid, SparseGraph, Weight};
 
 /// The share of the preparation that goes to ordering the nodes.
@@ -45,8 +43,8 @@ impl<W: Weight> Numbered<W> {
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        let (searcher, node_count) =
-            (keep(graph, closed, tuning, progress)?, graph.shape.node_count());
+        let (mut routes, node_count) =
+            (network::prepare(graph, closed, tuning, progress)?, graph.shape.node_count());
         let edges = Lists::with_closed(
             node_count,
             graph.shape.edge_count(),
@@ -60,17 +58,16 @@ impl<W: Weight> Numbered<W> {
         )?;
         let skeleton = match hierarchy {
             Hierarchy::On(skeleton) => Some(skeleton),
-            Hierarchy::IfCheap if !layout::is_opaque::<W>() => {
+            Hierarchy::IfCheap if routes.can_regroup() => {
                 progress.expect(1.0);
                 Skeleton::new(&edges.without_values()?, &progress.part(ORDERING_SHARE))?
                     .map(Arc::new)
             }
             _ => None,
         };
-        let routes = match &skeleton {
-            Some(skeleton) => searcher.with_shortcuts(Arc::clone(skeleton), progress)?,
-            None => searcher,
-        };
+        if let Some(skeleton) = &skeleton {
+            routes.customize(Arc::clone(skeleton), progress)?;
+        }
         Ok(Self { edges, skeleton, routes: AssertUnwindSafe(routes), tuning })
     }
 
@@ -183,18 +180,4 @@ impl<W: Clone> Clone for Numbered<W> {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_an_edge_between_nodes_without_an_arc_needs_a_new_order() -> Result<(), Error> {
-        let chain = SparseGraph::from_edges(200, (1..200).map(|to| (to - 1, to, 5)))?;
-        let mut router = chain.router()?.numbered;
-        let first = router.skeleton.clone().unwrap();
-        for (from, to, weight, is_kept) in [(7, 8, -1, true), (9, 8, 5, true), (0, 150, 5, false)] {
-            router.set_edges(&[(from, to)], Some(&weight))?;
-            assert_eq!(Arc::ptr_eq(&first, router.skeleton.as_ref().unwrap()), is_kept);
-        }
-        Ok(())
-    }
-}
+mod tests;

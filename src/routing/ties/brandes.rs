@@ -2,10 +2,10 @@
 //! each target among the nodes before it.
 
 use super::graph::{Knot, KnotPaths, TieGraph};
-use super::search::{Judge, Ties};
+use super::search::Ties;
 use crate::Error;
 use crate::engine::SearchLists;
-use crate::kernel::Lane;
+use crate::routing::codec::RoutingCodec;
 use crate::support::memory;
 use crate::support::parallel::{self, Spares, real};
 use crate::support::progress::Progress;
@@ -17,55 +17,46 @@ const LEAST_SOURCES_PER_JOB: usize = 4;
 /// The jobs of each thread whose sums are held at one time.
 const JOBS_HELD: usize = 16;
 
-impl<L: Lane> SearchLists<L> {
-    /// The graph must be [simple](Self::simplified).
-    pub(crate) fn betweenness(
-        &self,
-        judge: &dyn Judge<L>,
-        progress: &Progress<'_>,
-    ) -> Result<Vec<f64>, Error> {
-        let node_count = self.edges.len();
-        let (workers, job) = (
-            self.workers_for(node_count),
-            node_count.div_ceil(MOST_JOBS).max(LEAST_SOURCES_PER_JOB),
-        );
-        let mut total = memory::filled(0.0, node_count)?;
-        let mut held: Vec<Vec<f64>> = vec![Vec::new(); JOBS_HELD * workers];
-        let step = self.common_value();
-        let heads = step.map(|_| self.edges.without_values()).transpose()?;
-        let spares = Spares::new();
-        self.ensure_room_for_searches(2 * workers)?;
-        progress.expect(real(node_count));
-        for first in (0..node_count).step_by(job * held.len()) {
-            let jobs = (first..node_count).step_by(job).zip(&mut held);
-            parallel::try_for_each(
-                workers,
-                jobs,
-                || Ok(()),
-                |(), (first, sums)| {
-                    let new = || {
-                        Ok::<_, Error>((
-                            Ties::new(self, judge, heads.as_ref().zip(step))?,
-                            Shares::new(node_count)?,
-                        ))
-                    };
-                    let (mut ties, mut shares) = spares.take().map_or_else(new, Ok)?;
-                    memory::extend(sums, std::iter::repeat_n(0.0, node_count))?;
-                    for source in first..node_count.min(first + job) {
-                        ties.find(source, None, progress)?;
-                        shares.add_to(sums, ties.nodes(), &ties.found, progress)?;
-                        progress.advance(1.0)?;
-                    }
-                    spares.put((ties, shares));
-                    Ok::<(), Error>(())
-                },
-            )?;
-            for sums in &mut held {
-                total.iter_mut().zip(sums.drain(..)).for_each(|(total, sum)| *total += sum);
+/// The graph must be [simple](SearchLists::simplify).
+pub(crate) fn betweenness<C: RoutingCodec>(
+    codec: &C,
+    graph: &SearchLists<C::Lane>,
+    progress: &Progress<'_>,
+) -> Result<Vec<f64>, Error> {
+    let node_count = graph.edges.len();
+    let (workers, job) =
+        (graph.workers_for(node_count), node_count.div_ceil(MOST_JOBS).max(LEAST_SOURCES_PER_JOB));
+    let mut total = memory::filled(0.0, node_count)?;
+    let mut held: Vec<Vec<f64>> = vec![Vec::new(); JOBS_HELD * workers];
+    let step = graph.common_value();
+    let heads = step.map(|_| graph.edges.without_values()).transpose()?;
+    let spares = Spares::new();
+    graph.ensure_room_for_searches(2 * workers)?;
+    progress.expect(real(node_count));
+    for first in (0..node_count).step_by(job * held.len()) {
+        let jobs = (first..node_count).step_by(job).zip(&mut held);
+        parallel::try_each(workers, jobs, |(first, sums)| {
+            let new = || {
+                Ok::<_, Error>((
+                    Ties::new(graph, codec, heads.as_ref().zip(step))?,
+                    Shares::new(node_count)?,
+                ))
+            };
+            let (mut ties, mut shares) = spares.take().map_or_else(new, Ok)?;
+            memory::extend(sums, std::iter::repeat_n(0.0, node_count))?;
+            for source in first..node_count.min(first + job) {
+                ties.find(source, None, progress)?;
+                shares.add_to(sums, ties.nodes(), &ties.found, progress)?;
+                progress.advance(1.0)?;
             }
+            spares.put((ties, shares));
+            Ok::<(), Error>(())
+        })?;
+        for sums in &mut held {
+            total.iter_mut().zip(sums.drain(..)).for_each(|(total, sum)| *total += sum);
         }
-        Ok(total)
     }
+    Ok(total)
 }
 
 /// What one source finds at each node.

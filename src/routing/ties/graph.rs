@@ -17,7 +17,7 @@ pub(crate) type Edge = (u32, u32);
 
 pub(crate) struct TieGraph {
     /// Grouped by tail. None leads back to the source.
-    pub(super) edges: Vec<Edge>,
+    pub(crate) edges: Vec<Edge>,
     /// The runs of those that lie within one knot, each sorted.
     knots: Vec<Range<usize>>,
     /// The turn of each settled node in the search.

@@ -1,10 +1,10 @@
 //! What takes every tied route into account: their number, and betweenness.
 #![allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
 
-mod brandes;
+pub(super) mod brandes;
 pub(crate) mod graph;
 pub(super) mod search;
-pub(crate) mod tolerance;
+pub(super) mod tolerance;
 
 use std::mem::replace;
 

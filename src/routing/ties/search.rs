@@ -1,34 +1,18 @@
 //! [`Ties`]: all edges on best paths from one source, of which a search keeps only a tree.
 
-use super::graph::{Edge, TieGraph};
+use super::graph::TieGraph;
 use crate::Error;
 use crate::engine::{Search, SearchLists};
 use crate::kernel::Lane;
+use crate::routing::codec::{RoutingCodec, Wanted};
 use crate::support::bits::Ones;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::support::progress::Progress;
 
-/// What a lane's values do not tell by themselves.
-pub(crate) trait Judge<L: Lane>: Sync {
-    /// Fails if the search may be wrong about the target, or about any node if there is none.
-    fn check(&self, search: &Search<L>, target: Option<usize>) -> Result<(), Error>;
-
-    /// Whether the weights may have been rounded before they were given, so that sums which differ may tie.
-    fn has_tolerance(&self) -> bool;
-
-    /// Appends the edges that tie within that tolerance after a whole search, by the turns of their tails.
-    fn append_near_ties(
-        &self,
-        search: &Search<L>,
-        ties: &mut Vec<Edge>,
-        progress: &Progress<'_>,
-    ) -> Result<(), Error>;
-}
-
-pub(super) struct Ties<'a, L: Lane> {
+pub(super) struct Ties<'a, C, L: Lane> {
     graph: &'a SearchLists<L>,
-    judge: &'a dyn Judge<L>,
+    codec: &'a C,
     /// The graph without its values if they are all this one, which halves what a search reads.
     uniform: Option<(&'a Lists<()>, &'a L::Value)>,
     search: Search<L>,
@@ -37,16 +21,16 @@ pub(super) struct Ties<'a, L: Lane> {
     pub(super) found: TieGraph,
 }
 
-impl<'a, L: Lane> Ties<'a, L> {
-    /// The graph must be [simple](SearchLists::simplified).
+impl<'a, C: RoutingCodec<Lane = L>, L: Lane> Ties<'a, C, L> {
+    /// The graph must be [simple](SearchLists::simplify).
     pub(super) fn new(
         graph: &'a SearchLists<L>,
-        judge: &'a dyn Judge<L>,
+        codec: &'a C,
         uniform: Option<(&'a Lists<()>, &'a L::Value)>,
     ) -> Result<Self, Error> {
         Ok(Self {
             graph,
-            judge,
+            codec,
             uniform,
             search: graph.take_search()?,
             offers: Vec::new(),
@@ -66,26 +50,24 @@ impl<'a, L: Lane> Ties<'a, L> {
         target: Option<usize>,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
-        let lane = self.graph.lane;
-        self.search.start([(source, lane.unit())], lane.none());
+        let (graph, codec) = (self.graph, self.codec);
         self.found.clear();
-        if L::IS_OPAQUE || self.judge.has_tolerance() {
-            self.graph.explore(&mut self.search, |_, _| false, progress)?;
-            self.judge.check(&self.search, target)?;
-            self.found.note_turns(self.search.settled());
-            if L::IS_OPAQUE {
-                self.append_equal_sums(progress)?;
-            } else {
-                self.judge.append_near_ties(&self.search, &mut self.found.edges, progress)?;
-            }
-            self.found.edges.retain(|&(_, to)| to != id(source));
-        } else {
+        if codec.has_exact_ties() {
+            self.search.start(source, graph.lane.unit());
             match self.uniform {
                 Some((heads, step)) => self.search_with_offers(heads, |()| step, target, progress),
-                None => self.search_with_offers(&self.graph.edges, |value| value, target, progress),
+                None => self.search_with_offers(&graph.edges, |value| value, target, progress),
             }?;
             self.found.note_turns(self.search.settled());
             self.keep_best_offers(id(source))?;
+        } else {
+            graph.explore(&mut self.search, &graph.source(source), None, None, progress)?;
+            let wanted =
+                target.map_or(Wanted::Within(None), |_| Wanted::Targets(target.as_slice()));
+            codec.check_dropped_sums(graph, &self.search, wanted)?;
+            self.found.note_turns(self.search.settled());
+            codec.append_ties(graph, &self.search, &mut self.found, progress)?;
+            self.found.edges.retain(|&(_, to)| to != id(source));
         }
         if let Some(target) = target {
             self.found.keep_toward(id(target), self.search.settled())?;
@@ -139,28 +121,6 @@ impl<'a, L: Lane> Ties<'a, L> {
         }
         Ok(())
     }
-
-    /// The ties of a user's own type, after a whole search.
-    fn append_equal_sums(&mut self, progress: &Progress<'_>) -> Result<(), Error> {
-        let Self { graph, search, found, .. } = self;
-        let (lane, distances, mut ticker) = (graph.lane, search.distances(), progress.ticker());
-        for &from in search.settled() {
-            let (start, onward) = (&distances[from as usize], graph.edges.get(from as usize));
-            for (to, value) in onward {
-                let sum = lane.combine(start, value);
-                let is_best = L::is_better(&sum, &lane.none())
-                    && !L::is_better(&distances[*to as usize], &sum);
-                // A weight that the sum swallows would tie both ways, as if it were zero.
-                let is_swallowed =
-                    || L::is_better(&lane.unit(), value) && !L::is_better(start, &sum);
-                if is_best && (found.turn(from) < found.turn(*to) || !is_swallowed()) {
-                    memory::push(&mut found.edges, (from, *to))?;
-                }
-            }
-            ticker.tick(1 + onward.len())?;
-        }
-        Ok(())
-    }
 }
 
 /// The places of the edges that are `wanted`, of 1 to 64. Whether one is cannot be foreseen, so nothing branches on it.
@@ -172,17 +132,15 @@ fn pick<'a, V>(edges: &'a [(u32, V)], wanted: impl Fn(usize, &'a V) -> bool) -> 
     Ones::of(picked.reverse_bits() >> (64 - edges.len()))
 }
 
-impl<L: Lane> SearchLists<L> {
-    /// The edges on best paths between two nodes.
-    pub(crate) fn ties_between(
-        &self,
-        judge: &dyn Judge<L>,
-        from: usize,
-        to: usize,
-    ) -> Result<TieGraph, Error> {
-        let mut ties = Ties::new(self, judge, None)?;
-        ties.find(from, Some(to), &Progress::default())?;
-        self.spares.put(ties.search);
-        Ok(ties.found)
-    }
+/// The edges on best paths between two nodes.
+pub(crate) fn ties_between<C: RoutingCodec>(
+    codec: &C,
+    graph: &SearchLists<C::Lane>,
+    from: usize,
+    to: usize,
+) -> Result<TieGraph, Error> {
+    let mut ties = Ties::new(graph, codec, None)?;
+    ties.find(from, Some(to), &Progress::default())?;
+    graph.spares.put(ties.search);
+    Ok(ties.found)
 }

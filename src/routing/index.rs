@@ -1,8 +1,8 @@
 //! [`NodeIndex`], a map from nodes to positions that costs no more than the nodes in it.
 
-use super::lists::id;
-use super::memory;
 use crate::Error;
+use crate::support::lists::id;
+use crate::support::memory;
 
 const EMPTY: (u32, u32) = (u32::MAX, 0);
 

@@ -1,0 +1,77 @@
+//! The graph, as the engine reads it.
+
+use super::plan::sample::Size;
+use crate::Error;
+use crate::graph::Shape;
+use crate::kernel::Lane;
+use crate::support::lists::{Lists, id};
+use crate::support::memory;
+
+/// Which nodes have an edge to which.
+pub(crate) trait Unweighted: Sync {
+    fn size(&self) -> Size;
+
+    fn out_degree(&self, from: usize) -> usize;
+
+    /// Appends the heads of the edges that leave `from`.
+    fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error>;
+}
+
+impl Unweighted for Shape<'_> {
+    fn size(&self) -> Size {
+        Size { nodes: self.node_count(), edges: self.edge_count() }
+    }
+
+    fn out_degree(&self, from: usize) -> usize {
+        (*self).out_degree(from)
+    }
+
+    fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error> {
+        memory::reserve(list, self.out_degree(from))?;
+        self.for_each_slot(from, |to, _| list.push((id(to), ())));
+        Ok(())
+    }
+}
+
+impl<V: Sync> Unweighted for Lists<V> {
+    fn size(&self) -> Size {
+        Size { nodes: self.len(), edges: self.entry_count() }
+    }
+
+    fn out_degree(&self, from: usize) -> usize {
+        self.get(from).len()
+    }
+
+    fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error> {
+        memory::extend(list, self.get(from).iter().map(|&(to, _)| (to, ())))
+    }
+}
+
+/// A graph whose weights are values of a lane. No cycle may be better than the empty path.
+pub(crate) trait Edges<V>: Sync {
+    fn unweighted(&self) -> &dyn Unweighted;
+
+    /// All edges, if there is a quicker way to them than node by node.
+    fn all_at_once(&self) -> Result<Option<Lists<V>>, Error> {
+        Ok(None)
+    }
+
+    /// Writes the best edge from `from` to each node into `row`, which holds "no path" so far.
+    fn write_row(&self, from: usize, row: &mut [V]) -> Result<(), Error>;
+
+    /// Appends the edges that leave `from`.
+    fn append_edges(&self, from: usize, list: &mut Vec<(u32, V)>) -> Result<(), Error>;
+}
+
+/// [`Edges::write_row`] for a graph that has no faster way than to `append` its edges.
+pub(crate) fn write_row_from_list<L: Lane>(
+    row: &mut [L::Value],
+    append: impl FnOnce(&mut Vec<(u32, L::Value)>) -> Result<(), Error>,
+) -> Result<(), Error> {
+    let mut list = Vec::new();
+    append(&mut list)?;
+    for (to, value) in list {
+        L::keep_better(&mut row[to as usize], value);
+    }
+    Ok(())
+}

@@ -1,0 +1,104 @@
+//! [`Alternatives`]: the answers that take more than one route between two nodes.
+
+use super::codec::{RoutingCodec, Wanted};
+use super::lists::TwoWayLists;
+use super::ranked::yen::Ranking;
+use super::ties::graph::TieGraph;
+use super::ties::{brandes, search};
+use crate::encode::codec::Targets;
+use crate::encode::rung::Encoded;
+use crate::encode::source::BuiltIn;
+use crate::encode::{self, Encoding, Tuning, custom};
+use crate::engine::Stop;
+use crate::graph::Adjacency;
+use crate::kernel::Lane;
+use crate::support::progress::Progress;
+use crate::weight::erased::Distances;
+use crate::weight::layout;
+use crate::{Error, Weight};
+
+/// A [`SimpleGraph`] in any lane.
+pub(super) trait Alternatives: Send + Sync {
+    fn ranked(&self, from: usize, to: usize) -> Result<Box<Ranked<'_>>, Error>;
+
+    /// The edges on best paths between two nodes.
+    fn ties_between(&self, from: usize, to: usize) -> Result<TieGraph, Error>;
+
+    fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error>;
+}
+
+/// Appends the total of the next simple path between two nodes, and gives its nodes.
+pub(super) type Ranked<'a> =
+    dyn FnMut(&mut dyn Distances) -> Result<Option<Vec<usize>>, Error> + Send + 'a;
+
+/// Puts a graph in a lane where no sum is rounded, so that their order cannot decide a tie.
+pub(super) fn prepare<W: Weight>(
+    graph: Adjacency<'_, W>,
+    progress: &Progress<'_>,
+) -> Result<Box<dyn Alternatives>, Error> {
+    if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
+        return SimpleGraph::of(&custom::searched(graph, progress)?, progress)
+            .map_err(Stop::into_error);
+    }
+    prepare_built_in(BuiltIn::new(graph.shape, &graph.weights), progress)
+}
+
+fn prepare_built_in(
+    graph: BuiltIn<'_>,
+    progress: &Progress<'_>,
+) -> Result<Box<dyn Alternatives>, Error> {
+    encode::stay(graph, true, Tuning::default(), progress, &|encoding| match encoding {
+        Encoding::Whole32(rung) => SimpleGraph::of(rung, progress),
+        Encoding::Whole64(rung) => SimpleGraph::of(rung, progress),
+        Encoding::Exact128(rung) => SimpleGraph::of(rung, progress),
+        Encoding::ExactBig(rung) => SimpleGraph::of(rung, progress),
+        _ => Err(Stop::Unfit),
+    })
+}
+
+/// A graph without self-loops or parallel edges.
+struct SimpleGraph<C: RoutingCodec> {
+    codec: C,
+    lists: TwoWayLists<C::Lane>,
+}
+
+impl<C: RoutingCodec> SimpleGraph<C> {
+    fn of(rung: &Encoded<'_, C>, progress: &Progress<'_>) -> Result<Box<dyn Alternatives>, Stop> {
+        let (codec, _) = rung.codec.for_queries().ok_or(Stop::Unfit)?;
+        let mut lists = rung.to_lists(&[], progress)?;
+        lists.simplify(progress)?;
+        Ok(Box::new(Self { codec, lists: TwoWayLists::new(lists) }))
+    }
+}
+
+impl<C: RoutingCodec> Alternatives for SimpleGraph<C> {
+    fn ranked(&self, from: usize, to: usize) -> Result<Box<Ranked<'_>>, Error> {
+        let (codec, lists, progress) = (&self.codec, &self.lists.forward, Progress::default());
+        let mut tree = lists.take_search()?;
+        lists.explore(&mut tree, &lists.source(from), None, None, &progress)?;
+        codec.check_dropped_sums(lists, &tree, Wanted::Targets(&[to]))?;
+        let mut ranking = Ranking::new(self.lists.backward(&progress)?, tree, to)?;
+        // Without negative edges, a path whose sum was dropped comes after all that fit.
+        let may_fall = codec.reaches_negative_edge(lists, from)?;
+        Ok(Box::new(move |totals| {
+            let path = ranking.next()?;
+            if ranking.has_dropped_sums() && (path.is_none() || may_fall) && from != to {
+                return Err(Error::overflow(from, to));
+            }
+            let Some((total, nodes)) = path else { return Ok(None) };
+            if !C::Lane::is_better(&total, &codec.lane().none()) || !codec.fits(from, to, &total) {
+                return Err(Error::overflow(from, to));
+            }
+            codec.decode(from, Targets::From(to), &[total], totals);
+            Ok(Some(nodes))
+        }))
+    }
+
+    fn ties_between(&self, from: usize, to: usize) -> Result<TieGraph, Error> {
+        search::ties_between(&self.codec, &self.lists.forward, from, to)
+    }
+
+    fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error> {
+        brandes::betweenness(&self.codec, &self.lists.forward, progress)
+    }
+}
