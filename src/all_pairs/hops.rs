@@ -97,7 +97,7 @@ impl<W: Weight> DirectEdges<W> {
             if let (UNKNOWN, Some(distance)) = (*hop, distance) {
                 let steps =
                     self.onward.get(node).iter().map(|(next, weight)| (*next as usize, weight));
-                let step = best_step(distance, steps, |next| distances[next].as_ref());
+                let step = best_step(rows.len(), distance, steps, |next| distances[next].as_ref());
                 all_descend &= step.is_some_and(|next| distances[next].as_ref() < Some(distance));
                 *hop = step.map_or(UNKNOWN, id);
             }

@@ -83,10 +83,16 @@ macro_rules! unchanged {
     )*};
 }
 
+/// The one `f32` whose shortest digits change if they are read by way of an `f64`, as serde reads an
+/// untagged enum.
+const DOUBLY_ROUNDED: f32 = 7.038_531e-26;
+
 macro_rules! floats {
     ($($method:ident($type:ty);)*) => {$(
         fn $method(self, value: $type) -> Result<S::Ok, S::Error> {
-            if value.is_finite() {
+            if f64::from(value).abs() == f64::from(DOUBLY_ROUNDED) {
+                self.inner.serialize_f64(value.into())
+            } else if value.is_finite() {
                 self.inner.$method(value)
             } else if self.context.is_bare {
                 self.inner.collect_str(&value)

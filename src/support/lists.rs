@@ -127,7 +127,7 @@ impl<T> Lists<T> {
     }
 
     /// Every entry, with the number of its list first.
-    pub(crate) fn edges(&self) -> impl Iterator<Item = (u32, u32, &T)> {
+    pub(crate) fn edges(&self) -> impl Iterator<Item = (u32, u32, &T)> + Clone {
         (0..self.len())
             .flat_map(|from| self.get(from).iter().map(move |(to, value)| (id(from), *to, value)))
     }

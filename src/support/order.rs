@@ -1,4 +1,4 @@
-//! The one topological sort.
+//! Depth-first orders, and the components that they give.
 
 use super::bits::{self, Set};
 use super::lists::{Lists, id};
@@ -61,6 +61,41 @@ pub(crate) fn component_ranks(
         component.drain(..).for_each(|node| ranks[node as usize] = id(rank));
     }
     Ok(ranks)
+}
+
+/// A number for each edge, which is the same for two just if they lie on a simple cycle together when
+/// directions are ignored. These are the biconnected components, by Hopcroft and Tarjan's low points.
+pub(crate) fn biconnected_components(
+    node_count: usize,
+    edges: &[(u32, u32)],
+) -> Result<Vec<u32>, Error> {
+    let both_ways = edges.iter().flat_map(|&(a, b)| [(a, b, ()), (b, a, ())]);
+    let neighbours = Lists::from_edges(node_count, memory::collect(both_ways)?)?;
+    let (mut parents, mut depths) =
+        (memory::collect(0..node_count)?, memory::filled(0_u32, node_count)?);
+    let (mut order, mut seen) = (Vec::new(), Set::try_new(node_count)?);
+    for root in 0..node_count {
+        append_postorder(&mut order, root, &mut seen, |node, cursor, seen| {
+            let child = next_unseen(neighbours.get(node), cursor, seen);
+            Ok(child.inspect(|&child| (parents[child], depths[child]) = (node, depths[node] + 1)))
+        })?;
+    }
+    // The least depth that an edge from each node's subtree leads to.
+    let mut lows = memory::collect(depths.iter().copied())?;
+    for node in order.iter().map(|&node| node as usize) {
+        let near = neighbours.get(node).iter().map(|&(other, ())| depths[other as usize]);
+        lows[node] = near.fold(lows[node], u32::min);
+        lows[parents[node]] = lows[parents[node]].min(lows[node]);
+    }
+    // That of the edge from each node's parent.
+    let mut components = memory::collect(0..id(node_count))?;
+    for node in order.iter().rev().map(|&node| node as usize) {
+        if lows[node] < depths[parents[node]] {
+            components[node] = components[parents[node]];
+        }
+    }
+    let deeper = |a: u32, b: u32| if depths[a as usize] > depths[b as usize] { a } else { b };
+    memory::collect(edges.iter().map(|&(a, b)| components[deeper(a, b) as usize]))
 }
 
 pub(crate) fn next_unseen(edges: &[(u32, ())], cursor: &mut usize, seen: &[u64]) -> Option<usize> {

@@ -61,6 +61,11 @@ impl Places {
         }
     }
 
+    /// The greatest power of two that divides all the floats.
+    pub(crate) fn last_place(self) -> f64 {
+        f64::from(self.last).exp2()
+    }
+
     #[inline]
     pub(crate) fn union(self, other: Self) -> Self {
         Self {

@@ -258,3 +258,23 @@ fn next_hops_spell_out_each_path_among_zero_cycles_and_follow_an_update() -> Res
     assert_eq!(Graph::from_edges(3, [(0, 1, 1)])?.floyd_warshall()?.next_hop(0, 2), None);
     Ok(())
 }
+
+#[test]
+fn a_large_knot_in_a_dead_end_is_not_entered() -> Result<(), Error> {
+    let clique = (2..14).flat_map(|from| (2..14).map(move |to| (from, to, 0)));
+    let graph = SparseGraph::from_edges(14, clique.chain([(0, 2, 5), (2, 1, 5)]))?;
+    assert_eq!(graph.count_shortest_paths::<u64>(0, 1)?, 1);
+    Ok(())
+}
+
+#[test]
+fn a_weight_that_a_custom_sum_swallows_favours_neither_end() -> Result<(), Error> {
+    use crate::own_rounding::Trip;
+
+    let edges = [(0, 1, 1e18), (0, 2, 1e18), (1, 2, 0.01), (2, 1, 0.01)];
+    let graph =
+        SparseGraph::from_edges(3, edges.map(|(from, to, length)| (from, to, Trip(length, 0))))?;
+    assert_eq!([1, 2].map(|to| graph.count_shortest_paths::<u64>(0, to)), [Ok(1), Ok(1)]);
+    assert_eq!(graph.betweenness()?, [0.0; 3]);
+    Ok(())
+}

@@ -221,8 +221,8 @@ fn a_later_part_decides_a_cycle_that_is_zero_in_the_first() {
     let strict = [(0, 1, (1.0, 0)), (1, 0, (-1.0, -1))];
     assert_cycle_in_every_call(&strict, &[0, 1]);
     assert_cycle_in_every_call(&[&strict[..], &ROUNDED].concat(), &[0, 1]);
-    // It shares an edge with a cycle that needs padding.
-    assert_cycle_in_every_call(&[&ROUNDED[..], &[(4, 3, (-0.3, -1))]].concat(), &[3, 4]);
+    let touching = [(0, 3, (1.0, 0)), (3, 0, (-1.0, -1))];
+    assert_cycle_in_every_call(&[&touching[..], &ROUNDED].concat(), &[0, 3]);
     assert_cycle_in_every_call(
         &ROUNDED.map(|(from, to, (km, _))| (from, to, (km, -1))),
         &[3, 4, 5],
@@ -250,5 +250,58 @@ fn a_rounded_cycle_breaks_no_tie_outside_itself() -> Result<(), Error> {
             assert_eq!(graph.to_sparse()?.distance(0, 2)?, Some((-down, 2)));
         }
     }
+    Ok(())
+}
+
+#[test]
+fn cycles_that_meet_in_one_node_lend_each_other_no_tolerance() {
+    fn two_way_chain<F: Weight + Float>(length: usize, step: F, excess: F) -> SparseGraph<F> {
+        let back = |at: usize| if at == 0 { -step - excess } else { -step };
+        let edges = (0..length).flat_map(|at| [(at, at + 1, step), (at + 1, at, back(at))]);
+        SparseGraph::from_edges(length + 1, edges).unwrap()
+    }
+    assert!(is_cycle(&two_way_chain(10_000, 100.1_f32, 0.1).distance(0, 1)));
+    assert!(is_cycle(&two_way_chain(100_000, 100_000.1_f64, 1e-6).distance(0, 1)));
+    assert_eq!(two_way_chain(10_000, 100.1_f32, 1e-5).distance(5000, 5002), Ok(Some(200.2)));
+}
+
+#[test]
+fn a_long_cycle_of_exact_sums_gets_no_tolerance_for_its_length() {
+    let ring = (0..1000).map(|at| (at, at + 1, 100.5_f32)).chain([(1000, 0, -100_510.0)]);
+    assert!(is_cycle(&SparseGraph::from_edges(1001, ring).unwrap().distance(0, 1)));
+}
+
+#[test]
+fn a_pair_closes_its_own_distance_beside_a_route_that_rounds_to_the_same() -> Result<(), Error> {
+    for (direct, first, second) in [(0.4, 0.3, 0.1), (1.0, 0.7, 0.3)] {
+        let mut graph =
+            Graph::from_edges(3, [(1, 2, (direct, 1)), (1, 0, (first, 1)), (0, 2, (second, 1))])?;
+        let (fare, legs) = graph.floyd_warshall()?.distance(1, 2).unwrap();
+        assert_eq!(legs, 2);
+        graph.add_edge(2, 1, (-fare, -legs))?;
+        graph.floyd_warshall()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_cycle_in_a_dead_end_changes_no_tie() -> Result<(), Error> {
+    let routes = [(0, 1, 1000.5_f32), (1, 3, 1.0), (0, 2, 1000.5007), (2, 3, 1.0)];
+    for dead_end in [
+        [(0, 4, 0.1), (4, 5, 0.2), (5, 0, -0.3)],
+        [(2, 4, 1e8), (4, 5, 5.0), (5, 2, -100_000_008.0)],
+    ] {
+        let graph = SparseGraph::from_edges(6, routes.into_iter().chain(dead_end))?;
+        assert_eq!(graph.count_shortest_paths::<u64>(0, 3)?, 1);
+    }
+    Ok(())
+}
+
+#[test]
+fn large_terms_that_cancel_do_not_hide_the_best_route() -> Result<(), Error> {
+    let edges =
+        [(3, 5, 92e6_f32), (2, 4, -91996.3), (5, 4, -91998.9), (0, 3, -91.98e6), (0, 2, 19999.9)];
+    let paths = Graph::from_edges(6, edges)?.floyd_warshall()?;
+    assert_eq!((paths.path(0, 4), paths.next_hop(0, 4)), (Some(vec![0, 3, 5, 4]), Some(3)));
     Ok(())
 }

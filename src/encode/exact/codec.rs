@@ -5,6 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::{CheckedAdd, Zero};
 
+use super::PaddedEdges;
 use super::graph::ExactGraph;
 use crate::encode::codec::{Codec, LaneRow, Targets, in_blocks};
 use crate::encode::potentials::potentials;
@@ -15,7 +16,6 @@ use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
 use crate::weight::layout::{Family, Number, Parts};
-use crate::weight::rounding::PaddingLevel;
 use crate::weight::scale::{Count, Scale};
 use crate::{Checked, Error};
 
@@ -74,8 +74,7 @@ impl ExactLane for SumBig {
 pub(crate) struct Exact<L: ExactLane> {
     pub(crate) lane: L,
     pub(crate) parts: Parts,
-    /// Empty, or one for each node.
-    pub(crate) padding: Arc<Vec<PaddingLevel>>,
+    pub(crate) padded: Option<Arc<PaddedEdges>>,
     pub(crate) scale: Scale,
     /// Only if a weight is negative.
     pub(super) heights: Option<Arc<Vec<Checked<L::Count>>>>,
@@ -99,11 +98,16 @@ impl<L: ExactLane> Exact<L> {
         Ok(Self {
             lane,
             parts: graph.parts,
-            padding: Arc::default(),
+            padded: None,
             may_overflow: scale.may_overflow(),
             scale,
             heights,
         })
+    }
+
+    pub(super) fn in_lane<M: ExactLane<Count = L::Count>>(&self, lane: M) -> Exact<M> {
+        let Self { parts, padded, scale, heights, may_overflow, .. } = self.clone();
+        Exact { lane, parts, padded, scale, heights, may_overflow }
     }
 
     pub(crate) fn height(&self, node: usize) -> L::Count {
@@ -181,7 +185,7 @@ impl<L: ExactLane> Codec for Exact<L> {
     }
 
     fn is_padded(&self) -> bool {
-        !self.padding.is_empty()
+        self.padded.is_some()
     }
 
     fn may_overflow(&self) -> bool {

@@ -5,10 +5,11 @@
 //! they were given: [`padding`] for cycles, and [`tolerance`] for ties.
 
 pub(crate) mod codec;
+mod component;
 mod graph;
-mod knot;
 mod padding;
 
+pub(crate) use padding::PaddedEdges;
 pub(super) use padding::{Padding, may_be_rounding};
 
 use std::sync::Arc;
@@ -52,35 +53,23 @@ impl Ladder<'_, '_> {
                 .apply(parts.kind(part), weights.number(slot, part))
         };
         let graph = ExactGraph { shape, parts, numbers };
-        let padding = Arc::new(padding.by_node(graph)?);
+        let padded =
+            (!padding.is_empty()).then(|| padding.edges(graph).map(Arc::new)).transpose()?;
         match AnyExact::new(graph, self.progress)? {
             AnyExact::Wide(codec) => {
+                let codec = Exact { padded, ..codec };
                 // A padded graph has been offered no vector lane yet, and its distances often fit one.
-                let Exact { scale, heights, may_overflow, .. } = codec.clone();
-                let lane = SumU64::lane(self.tuning.simd);
-                let narrow = Exact {
-                    lane,
-                    parts,
-                    padding: Arc::clone(&padding),
-                    scale,
-                    heights,
-                    may_overflow,
-                };
-                if !padding.is_empty()
-                    && self.offer(Encoding::Other(&Encoded { shape, graph, codec: narrow }))?
-                {
+                let narrow =
+                    Encoded { shape, graph, codec: codec.in_lane(SumU64::lane(self.tuning.simd)) };
+                if codec.padded.is_some() && self.offer(Encoding::Other(&narrow))? {
                     return Ok(());
                 }
-                self.offer_last(Encoding::Exact128(&Encoded {
-                    shape,
-                    graph,
-                    codec: Exact { padding, ..codec },
-                }))
+                self.offer_last(Encoding::Exact128(&Encoded { shape, graph, codec }))
             }
             AnyExact::Big(codec) => self.offer_last(Encoding::ExactBig(&Encoded {
                 shape,
                 graph,
-                codec: Exact { padding, ..codec },
+                codec: Exact { padded, ..codec },
             })),
         }
     }

@@ -4,9 +4,10 @@
 use super::{Headroom, Limit, RoutingCodec, Search, SearchLists, Wanted};
 use crate::encode::codec::Codec;
 use crate::encode::custom::Opaque;
-use crate::kernel::{CheckedSum, Lane, Sum};
+use crate::kernel::{CheckedSum, Lane, Simd, Sum, SumU32};
 use crate::routing::ties::graph::TieGraph;
 use crate::support::bits::{self, Set};
+use crate::support::lists::Lists;
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
@@ -39,24 +40,43 @@ impl<W: Weight> RoutingCodec for Opaque<W> {
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
         let (lane, distances, mut ticker) = (self.lane(), search.distances(), progress.ticker());
+        // The edges on best paths, each with whether its sum has swallowed a positive weight.
+        let mut best = Vec::new();
         for &from in search.settled() {
             let (start, onward) = (&distances[from as usize], lists.edges.get(from as usize));
             for (to, value) in onward {
                 let sum = lane.combine(start, value);
-                let is_best = CheckedSum::is_better(&sum, &lane.none())
-                    && !CheckedSum::is_better(&distances[*to as usize], &sum);
-                // A weight that the sum swallows would tie both ways, as if it were zero.
-                let is_swallowed = || {
-                    CheckedSum::is_better(&lane.unit(), value)
-                        && !CheckedSum::is_better(start, &sum)
-                };
-                if is_best && (ties.turn(from) < ties.turn(*to) || !is_swallowed()) {
-                    memory::push(&mut ties.edges, (from, *to))?;
+                if sum.get().is_some() && !CheckedSum::is_better(&distances[*to as usize], &sum) {
+                    let is_swallowed = CheckedSum::is_better(&lane.unit(), value)
+                        && !CheckedSum::is_better(start, &sum);
+                    memory::push(&mut best, (from, *to, is_swallowed))?;
                 }
             }
             ticker.tick(1 + onward.len())?;
         }
-        Ok(())
+        // Such a weight would tie both ways, as if it were zero. So it ties only toward a node that
+        // takes more swallowed weights to reach.
+        let mut swallowed = Vec::new();
+        if best.iter().any(|&(.., is_swallowed)| is_swallowed) {
+            let steps =
+                best.iter().map(|&(from, to, is_swallowed)| (from, to, u32::from(is_swallowed)));
+            let steps = SearchLists::of(
+                SumU32::lane(Simd::detect()),
+                Lists::from_edges(lists.edges.len(), memory::collect(steps)?)?,
+            );
+            let copy = |search: &Search<_>| memory::collect(search.distances().iter().copied());
+            swallowed = steps.search(
+                &steps.source(search.settled()[0] as usize),
+                None,
+                None,
+                progress,
+                copy,
+            )?;
+        }
+        best.retain(|&(from, to, is_swallowed)| {
+            !is_swallowed || swallowed[from as usize] < swallowed[to as usize]
+        });
+        memory::extend(&mut ties.edges, best.into_iter().map(|(from, to, _)| (from, to)))
     }
 
     fn reaches_negative_edge(

@@ -63,8 +63,8 @@ pub(crate) fn betweenness<C: RoutingCodec>(
 #[derive(Clone, Copy)]
 struct Share {
     paths: Huge,
-    /// What one of those paths earns as the node's own, and from the nodes after it. Both are on the
-    /// inverse of their scale.
+    /// What one of those paths earns as the node's own, and from the nodes after it. Both are to be
+    /// divided by [`STEP`] to the power of the `scale` of `paths`.
     own: f64,
     onward: f64,
 }

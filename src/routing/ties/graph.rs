@@ -48,8 +48,8 @@ impl TieGraph {
         self.turn_count
     }
 
-    /// Runs of edges between knots, each followed by a knot, of which the last is empty. An edge or a
-    /// knot comes after all that lead to it.
+    /// The edges in topological order, in stages. Each stage has some edges that lie in no knot, and
+    /// then one knot. The knot of the last stage is empty.
     #[allow(clippy::range_plus_one, reason = "an inclusive range has no exact size")]
     pub(crate) fn stages(
         &self,
@@ -90,6 +90,20 @@ impl TieGraph {
             )?;
         }
         self.edges.retain(|&(_, to)| bits::contains(&leading, turns[to as usize] as usize));
+        let Some(last) =
+            turn(target).filter(|_| self.edges.iter().any(|&(from, to)| turn(to) < turn(from)))
+        else {
+            return Ok(());
+        };
+        // Cycles that hang on one node are a dead end too. A simple path and an edge back make a cycle.
+        let ends = self.edges.iter().map(|&(from, to)| (turns[from as usize], turns[to as usize]));
+        let mut components = order::biconnected_components(
+            settled.len(),
+            &memory::collect(ends.chain([(last, 0)]))?,
+        )?
+        .into_iter();
+        let of_paths = components.next_back();
+        self.edges.retain(|_| components.next() == of_paths);
         Ok(())
     }
 
@@ -196,7 +210,7 @@ impl<'a> Knot<'a> {
         self.edges.chunk_by(|a, b| a.0 == b.0).map(|edges| edges[0].0 as usize)
     }
 
-    /// Every simple path from one of its nodes, each after its beginnings. The first has no edge.
+    /// Every simple path from one of its nodes, each after the shorter ones that it extends. The first has no edge.
     pub(crate) fn paths_from<'p>(
         &mut self,
         entry: usize,

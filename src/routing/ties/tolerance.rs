@@ -45,8 +45,10 @@ pub(crate) fn append_near_ties<L: ExactLane>(
     let Family::Float { digits } = codec.parts.family else { return Ok(()) };
     let distance = |node: usize| L::count(&search.distances()[node]);
     let nodes = search.settled().iter().map(|&node| node as usize);
-    let inexact = |weight: &L::Count, from: usize| {
-        let level = codec.padding.get(from).copied().unwrap_or(PaddingLevel::NONE);
+    let padded = codec.padded.as_deref().map_or(&[][..], Vec::as_slice);
+    let inexact = |weight: &L::Count, from: usize, to: usize| {
+        let edge = padded.binary_search_by_key(&(id(from), id(to)), |&(from, to, _)| (from, to));
+        let level = edge.map_or(PaddingLevel::NONE, |edge| padded[edge].2);
         let is_exact = codec.scale.is_whole(weight) && level.keeps_whole_numbers();
         Inexact { size: if is_exact { L::Count::zero() } else { weight.abs() }, level }
     };
@@ -56,11 +58,11 @@ pub(crate) fn append_near_ties<L: ExactLane>(
     for node in nodes.clone() {
         let parent = search.parents()[node] as usize;
         let weight = codec.shift(distance(node) - distance(parent), node, parent);
-        routes[node] = routes[parent].clone().and(inexact(&weight, parent));
+        routes[node] = routes[parent].clone().and(inexact(&weight, parent, node));
     }
 
     // Most edges lose by far more than any tolerance, and so are passed quickly.
-    let level = codec.padding.iter().copied().max().unwrap_or(PaddingLevel::NONE);
+    let level = padded.iter().map(|&(.., level)| level).max().unwrap_or(PaddingLevel::NONE);
     let any_route = Inexact { size: L::Count::one() << (codec.scale.sum_bits() + 1), level };
     let (loosest, mut ticker) = (any_route.tolerance(digits), progress.ticker());
     for from in nodes {
@@ -70,8 +72,8 @@ pub(crate) fn append_near_ties<L: ExactLane>(
                 continue;
             }
             let weight = codec.shift(L::count(value), to, from);
-            let both = routes[from].clone().and(routes[to].clone()).and(inexact(&weight, from));
-            // A step that weighs something must lead farther, or a tiny edge would tie both ways.
+            let both = routes[from].clone().and(routes[to].clone()).and(inexact(&weight, from, to));
+            // A positive edge ties only toward a farther node. Otherwise a tiny one would tie both ways.
             if excess <= both.tolerance(digits) && (!weight.is_positive() || excess < weight) {
                 memory::push(ties, (id(from), id(to)))?;
             }
