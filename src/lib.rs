@@ -67,7 +67,9 @@ pub use all_pairs::{
 };
 pub use engine::{Method, Plan};
 pub use error::{Error, Place};
-pub use graph::{Finds, Graph, Labels, NamedGraph, Naming, Numbers, SparseGraph};
+#[doc(hidden)]
+pub use graph::Finds;
+pub use graph::{Graph, Key, Labels, NamedGraph, Naming, Numbers, SparseGraph};
 pub use grid::{DistanceField, Grid, GridPath, Lattice, Move, Neighbors, Table, Traceback};
 #[cfg(feature = "routing")]
 pub use routing::{Route, Router, SearchTree};

@@ -1,14 +1,17 @@
 //! [`NamedPaths`], shortest paths that are asked for by label.
 
-use std::borrow::Borrow;
 use std::fmt;
-use std::hash::Hash;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use crate::graph::between;
 use crate::support::memory;
-use crate::{Error, Labels, Row, ShortestPaths, Weight};
+use crate::{
+    Error, Key, Labels, NamedGraph, Row, ShortestPaths, Weight, WidestPaths, floyd_warshall,
+    floyd_warshall_with_progress, widest_paths,
+};
 
-/// The shortest paths of a [`NamedGraph`](crate::graph::named::NamedGraph).
+/// The shortest paths of a [`NamedGraph`].
 ///
 /// ```
 /// use gridpaths::NamedGraph;
@@ -29,7 +32,72 @@ pub struct NamedPaths<L, W> {
     paths: ShortestPaths<W>,
 }
 
-impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
+impl<L: fmt::Debug, W: Weight> NamedGraph<L, W> {
+    /// Finds the shortest paths between all pairs, at the cost of [`floyd_warshall`].
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// let paths = NamedGraph::from_edges([("a", "b", 5), ("b", "c", -2)])?.floyd_warshall()?;
+    /// assert_eq!(paths.distance("a", "c")?, Some(3));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`floyd_warshall`].
+    pub fn floyd_warshall(&self) -> Result<NamedPaths<L, W>, Error> {
+        self.label(floyd_warshall(self.numbered()))
+    }
+
+    /// [`floyd_warshall_with_progress`], by label.
+    ///
+    /// ```
+    /// # use gridpaths::NamedGraph;
+    /// use std::ops::ControlFlow;
+    ///
+    /// let graph = NamedGraph::from_edges([("a", "b", 5)])?;
+    /// let paths = graph.floyd_warshall_with_progress(|done| {
+    ///     eprintln!("{:.0}%", 100.0 * done);
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// assert_eq!(paths.distance("a", "b")?, Some(5));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`floyd_warshall_with_progress`].
+    pub fn floyd_warshall_with_progress(
+        &self,
+        progress: impl FnMut(f64) -> ControlFlow<()> + Send,
+    ) -> Result<NamedPaths<L, W>, Error> {
+        self.label(floyd_warshall_with_progress(self.numbered(), progress))
+    }
+
+    /// [`widest_paths`], by label.
+    ///
+    /// ```
+    /// let pipes = gridpaths::NamedGraph::from_edges([("well", "tank", 9), ("tank", "tap", 4)])?;
+    /// assert_eq!(pipes.widest_paths()?.width("well", "tap")?, Some(4));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// Those of [`widest_paths`].
+    pub fn widest_paths(&self) -> Result<WidestPaths<W, Labels<L>>, Error> {
+        let paths =
+            widest_paths(self.numbered()).map_err(|error| error.with_labels(&self.labels))?;
+        Ok(paths.with_naming(Arc::clone(&self.labels)))
+    }
+
+    fn label(&self, result: Result<ShortestPaths<W>, Error>) -> Result<NamedPaths<L, W>, Error> {
+        let paths = result.map_err(|error| error.with_labels(&self.labels))?;
+        Ok(NamedPaths { labels: Arc::clone(&self.labels), paths })
+    }
+}
+
+impl<L: Clone + fmt::Debug, W: Weight> NamedPaths<L, W> {
     /// The least total weight from one node to another, or `None` if there is no path, in expected
     /// O(1) time.
     ///
@@ -43,12 +111,12 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`] if no node has one of the labels.
-    pub fn distance<Q>(&self, from: &Q, to: &Q) -> Result<Option<W>, Error>
-    where
-        L: Borrow<Q>,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        Ok(self.paths.distance(self.labels.node(from)?, self.labels.node(to)?))
+    pub fn distance(
+        &self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+    ) -> Result<Option<W>, Error> {
+        Ok(self.paths.distance(self.number(&from)?, self.number(&to)?))
     }
 
     /// The labels along a shortest path, both ends included, or `None` if there is no path.
@@ -65,12 +133,12 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`] if no node has one of the labels.
-    pub fn path<Q>(&self, from: &Q, to: &Q) -> Result<Option<Vec<L>>, Error>
-    where
-        L: Borrow<Q>,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        let nodes = self.paths.path(self.labels.node(from)?, self.labels.node(to)?);
+    pub fn path(
+        &self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+    ) -> Result<Option<Vec<L>>, Error> {
+        let nodes = self.paths.path(self.number(&from)?, self.number(&to)?);
         let label = |&node: &usize| self.labels[node].clone();
         nodes.map(|nodes| memory::collect_owning(nodes.iter().map(label))).transpose()
     }
@@ -87,12 +155,12 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`] if no node has one of the labels.
-    pub fn next_hop<Q>(&self, from: &Q, to: &Q) -> Result<Option<L>, Error>
-    where
-        L: Borrow<Q>,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        let hop = self.paths.next_hop(self.labels.node(from)?, self.labels.node(to)?);
+    pub fn next_hop(
+        &self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+    ) -> Result<Option<L>, Error> {
+        let hop = self.paths.next_hop(self.number(&from)?, self.number(&to)?);
         Ok(hop.map(|node| self.labels[node].clone()))
     }
 
@@ -109,12 +177,8 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`] if no node has the label.
-    pub fn row<Q>(&self, from: &Q) -> Result<&Row<W>, Error>
-    where
-        L: Borrow<Q>,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        Ok(self.paths.row(self.labels.node(from)?))
+    pub fn row(&self, from: impl Key<Labels<L>>) -> Result<&Row<W>, Error> {
+        Ok(self.paths.row(self.number(&from)?))
     }
 
     /// Adds or lightens an edge between two known nodes, as [`ShortestPaths::add_edge`] does.
@@ -134,20 +198,23 @@ impl<L: Hash + Eq + Clone, W: Weight> NamedPaths<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`], and those of [`ShortestPaths::add_edge`].
-    pub fn add_edge<Q>(&mut self, from: &Q, to: &Q, weight: W) -> Result<(), Error>
-    where
-        L: Borrow<Q> + fmt::Debug,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        self.labels.with_nodes(from, to, |from, to| self.paths.add_edge(from, to, weight))
+    pub fn add_edge(
+        &mut self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+        weight: W,
+    ) -> Result<(), Error> {
+        between(&*self.labels, self.labels.len(), &from, &to, |from, to| {
+            self.paths.add_edge(from, to, weight)
+        })
+    }
+
+    fn number(&self, node: &impl Key<Labels<L>>) -> Result<usize, Error> {
+        node.number(&self.labels, self.labels.len())
     }
 }
 
 impl<L, W> NamedPaths<L, W> {
-    pub(crate) fn new(labels: Arc<Labels<L>>, paths: ShortestPaths<W>) -> Self {
-        Self { labels, paths }
-    }
-
     /// The labels, by node number.
     ///
     /// ```

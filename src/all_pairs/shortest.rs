@@ -129,7 +129,6 @@ impl<W: Weight> ShortestPaths<W> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     #[must_use]
-    #[allow(clippy::needless_pass_by_value, reason = "callers pass a literal")]
     pub fn to_flat(&self, unreachable: W) -> Vec<W> {
         let mut flat = Vec::with_capacity(self.node_count() * self.node_count());
         for row in &self.rows {

@@ -6,7 +6,7 @@ use super::sink::FindRows;
 use crate::encode::{self, Tuning};
 use crate::graph::numbers;
 use crate::support::progress::Progress;
-use crate::{Error, Finds, Naming, Row, SparseGraph, Weight};
+use crate::{Error, Key, Naming, Row, SparseGraph, Weight};
 
 impl<W: Weight, N: Naming + Send + Sync> SparseGraph<W, N> {
     /// Calls `visit` once for each of `sources`, with the distances from it.
@@ -46,14 +46,11 @@ impl<W: Weight, N: Naming + Send + Sync> SparseGraph<W, N> {
     /// assert_eq!(diameter.into_inner(), 1000);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn for_each_row<K>(
+    pub fn for_each_row(
         &self,
-        sources: impl IntoIterator<Item = K>,
+        sources: impl IntoIterator<Item: Key<N>>,
         visit: impl Fn(N::Node, &Row<W>) + Sync,
-    ) -> Result<(), Error>
-    where
-        N: Finds<K>,
-    {
+    ) -> Result<(), Error> {
         self.stream(sources, &visit, &self.watcher.progress(), Tuning::default())
     }
 
@@ -72,28 +69,22 @@ impl<W: Weight, N: Naming + Send + Sync> SparseGraph<W, N> {
     /// assert_eq!(stopped, Err(gridpaths::Error::Cancelled));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn for_each_row_with_progress<K>(
+    pub fn for_each_row_with_progress(
         &self,
-        sources: impl IntoIterator<Item = K>,
+        sources: impl IntoIterator<Item: Key<N>>,
         visit: impl Fn(N::Node, &Row<W>) + Sync,
         on_progress: impl FnMut(f64) -> ControlFlow<()> + Send,
-    ) -> Result<(), Error>
-    where
-        N: Finds<K>,
-    {
+    ) -> Result<(), Error> {
         self.stream(sources, &visit, &Progress::new(on_progress), Tuning::default())
     }
 
-    pub(crate) fn stream<K>(
+    pub(crate) fn stream(
         &self,
-        sources: impl IntoIterator<Item = K>,
+        sources: impl IntoIterator<Item: Key<N>>,
         visit: &(dyn Fn(N::Node, &Row<W>) + Sync),
         progress: &Progress<'_>,
         tuning: Tuning,
-    ) -> Result<(), Error>
-    where
-        N: Finds<K>,
-    {
+    ) -> Result<(), Error> {
         let (graph, sources) =
             (self.adjacency(), numbers(&*self.naming, sources, self.node_count())?);
         let visit = |from: usize, row: &Row<W>| visit(self.naming.name(from), row);

@@ -5,17 +5,21 @@ use std::fmt;
 
 use super::sink::{FindRows, RowTable};
 use crate::encode::{Tuning, widths};
-use crate::graph::assert_node;
+use crate::graph::{between, named_path};
 use crate::support::bits::{self, Set};
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::{Error, Graph, Plan, Row, Weight};
+use crate::{Key, Naming, Numbers};
+use std::sync::Arc;
 
-/// The result of [`widest_paths`], which has an example.
+/// The result of [`widest_paths`], which has an example. One of a [`NamedGraph`](crate::NamedGraph) goes
+/// by label: see [`Naming`].
 #[derive(Clone)]
-pub struct WidestPaths<W> {
+pub struct WidestPaths<W, N = Numbers> {
     rows: Vec<Row<W>>,
     plan: Plan,
+    naming: Arc<N>,
 }
 
 /// For all pairs of nodes, the path whose narrowest edge is the widest.
@@ -51,13 +55,13 @@ pub fn widest_paths<W: Weight>(graph: &Graph<W>) -> Result<WidestPaths<W>, Error
     solve(graph, Tuning::default())
 }
 
-impl<W: Weight> WidestPaths<W> {
+impl<W: Weight, N: Naming> WidestPaths<W, N> {
     /// The narrowest edge of the widest path, in O(1). It is `None` if there is no path, and for
     /// `from == to`, whose path has no edge to limit it.
     ///
     /// # Panics
     ///
-    /// If a node is out of range.
+    /// If a node number is out of range. A bad label gives [`Error::UnknownLabel`].
     ///
     /// ```
     /// let paths = gridpaths::widest_paths(&gridpaths::Graph::from_edges(3, [(0, 1, 9), (1, 2, 4)])?)?;
@@ -66,15 +70,17 @@ impl<W: Weight> WidestPaths<W> {
     /// ```
     #[must_use]
     #[track_caller]
-    pub fn width(&self, from: usize, to: usize) -> Option<W> {
-        self.row(from).get(to)
+    pub fn width(&self, from: impl Key<N>, to: impl Key<N>) -> N::Lookup<Option<W>> {
+        N::lookup(between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            Ok(self.rows[from].get(to))
+        }))
     }
 
     /// The [widths](Self::width) from one node, in O(1). It has none for the node itself.
     ///
     /// # Panics
     ///
-    /// If the node is out of range.
+    /// If a node number is out of range. A bad label gives [`Error::UnknownLabel`].
     ///
     /// ```
     /// let paths = gridpaths::widest_paths(&gridpaths::Graph::from_edges(3, [(0, 1, 9), (1, 2, 4)])?)?;
@@ -83,9 +89,8 @@ impl<W: Weight> WidestPaths<W> {
     /// ```
     #[must_use]
     #[track_caller]
-    pub fn row(&self, from: usize) -> &Row<W> {
-        assert_node(from, self.node_count());
-        &self.rows[from]
+    pub fn row(&self, from: impl Key<N>) -> N::Lookup<&Row<W>> {
+        N::lookup(from.number(&self.naming, self.node_count()).map(|from| &self.rows[from]))
     }
 
     /// The widths from each node, in order.
@@ -105,7 +110,7 @@ impl<W: Weight> WidestPaths<W> {
     ///
     /// # Panics
     ///
-    /// If a node is out of range.
+    /// If a node number is out of range. A bad label gives [`Error::UnknownLabel`].
     ///
     /// ```
     /// let paths = gridpaths::widest_paths(&gridpaths::Graph::from_edges(3, [(0, 1, 9), (1, 2, 4)])?)?;
@@ -114,8 +119,13 @@ impl<W: Weight> WidestPaths<W> {
     /// ```
     #[must_use]
     #[track_caller]
-    pub fn path(&self, from: usize, to: usize) -> Option<Vec<usize>> {
-        let Some(width) = self.width(from, to) else { return (from == to).then(|| vec![from]) };
+    pub fn path(&self, from: impl Key<N>, to: impl Key<N>) -> N::Lookup<Option<Vec<N::Node>>> {
+        let route = |from, to| named_path(&*self.naming, &self.route(from, to).unwrap_or_default());
+        N::lookup(between(&*self.naming, self.node_count(), &from, &to, route))
+    }
+
+    fn route(&self, from: usize, to: usize) -> Option<Vec<usize>> {
+        let Some(width) = self.rows[from].get(to) else { return (from == to).then(|| vec![from]) };
         let (mut parents, mut seen) = (vec![from; self.node_count()], Set::new(self.node_count()));
         let mut queue = VecDeque::from([from]);
         bits::insert(&mut seen, from);
@@ -148,9 +158,13 @@ impl<W: Weight> WidestPaths<W> {
     pub fn plan(&self) -> Plan {
         self.plan
     }
+
+    pub(super) fn with_naming<M>(self, naming: Arc<M>) -> WidestPaths<W, M> {
+        WidestPaths { rows: self.rows, plan: self.plan, naming }
+    }
 }
 
-impl<W: Weight + fmt::Debug> fmt::Debug for WidestPaths<W> {
+impl<W: Weight + fmt::Debug, N> fmt::Debug for WidestPaths<W, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.rows.fmt(f)
     }
@@ -174,14 +188,14 @@ fn solve_by_ranks<W: Weight>(
     progress: &Progress<'_>,
 ) -> Result<WidestPaths<W>, Error> {
     let (ranks, distinct) = widths::ranked(graph)?;
-    let WidestPaths { rows: ranked, plan } =
+    let WidestPaths { rows: ranked, plan, naming } =
         solve_by_keys(&ranks, tuning, progress)?.expect("ranks fit the widest lane");
     let width_of = |&rank: &u32| distinct.get(rank as usize).cloned().unwrap_or_else(W::zero);
     let mut rows = memory::with_capacity(ranked.len())?;
     for row in ranked {
         rows.push(row.map(width_of)?);
     }
-    Ok(WidestPaths { rows, plan })
+    Ok(WidestPaths { rows, plan, naming })
 }
 
 fn solve_by_keys<W: Weight>(
@@ -193,5 +207,6 @@ fn solve_by_keys<W: Weight>(
     let mut task = FindRows::all(&table, tuning, progress)?;
     let plan =
         widths::run_on_keys(graph.adjacency(), &mut task, tuning, progress)?.then(|| task.plan());
-    plan.map(|plan| Ok(WidestPaths { rows: table.into_rows()?, plan })).transpose()
+    plan.map(|plan| Ok(WidestPaths { rows: table.into_rows()?, plan, naming: Arc::new(Numbers) }))
+        .transpose()
 }

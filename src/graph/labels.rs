@@ -49,20 +49,6 @@ impl<L: Hash + Eq> Labels<L> {
         self.find(label).ok_or_else(|| Error::UnknownLabel { label: format!("{label:?}") })
     }
 
-    /// Runs a call that takes node numbers, and puts labels in its error.
-    pub(crate) fn with_nodes<Q, T>(
-        &self,
-        from: &Q,
-        to: &Q,
-        call: impl FnOnce(usize, usize) -> Result<T, Error>,
-    ) -> Result<T, Error>
-    where
-        L: Borrow<Q> + fmt::Debug,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        call(self.node(from)?, self.node(to)?).map_err(|error| error.with_labels(self))
-    }
-
     pub(crate) fn find<Q>(&self, label: &Q) -> Option<usize>
     where
         L: Borrow<Q>,
@@ -72,10 +58,13 @@ impl<L: Hash + Eq> Labels<L> {
     }
 
     /// [`intern`](Self::intern), if there is the memory.
-    pub(crate) fn try_intern(&mut self, label: L) -> Result<usize, Error>
+    pub(crate) fn try_intern(&mut self, label: &L) -> Result<usize, Error>
     where
         L: Clone,
     {
+        if let Some(node) = self.find(label) {
+            return Ok(node);
+        }
         memory::reserve(&mut self.in_order, 1)?;
         self.nodes
             .try_reserve(1)
@@ -83,7 +72,7 @@ impl<L: Hash + Eq> Labels<L> {
         if needs_drop::<L>() {
             memory::keep_headroom(self.in_order.len())?;
         }
-        Ok(self.intern(label))
+        Ok(self.intern(label.clone()))
     }
 
     /// The number of the node with this label, which is added if it is new.
@@ -140,6 +129,15 @@ impl<L> Deref for Labels<L> {
 
     fn deref(&self) -> &[L] {
         &self.in_order
+    }
+}
+
+impl<'a, L> IntoIterator for &'a Labels<L> {
+    type Item = &'a L;
+    type IntoIter = std::slice::Iter<'a, L>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.in_order.iter()
     }
 }
 

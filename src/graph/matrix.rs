@@ -1,5 +1,6 @@
 //! [`Graph`], the adjacency matrix.
 
+use std::borrow::Borrow;
 use std::collections::HashMap;
 use std::fmt;
 use std::ops::ControlFlow;
@@ -85,10 +86,11 @@ impl<W: Weight> Graph<W> {
     /// ```
     pub fn from_edges(
         node_count: usize,
-        edges: impl IntoIterator<Item = (usize, usize, W)>,
+        edges: impl IntoIterator<Item: Borrow<(usize, usize, W)>>,
     ) -> Result<Self, Error> {
         let mut graph = Self::new(node_count)?;
-        for (from, to, weight) in edges {
+        for edge in edges {
+            let (from, to, weight) = edge.borrow().clone();
             graph.add_edge(from, to, weight)?;
         }
         Ok(graph)

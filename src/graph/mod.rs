@@ -13,8 +13,8 @@ pub(crate) use adjacency::{Adjacency, Shape};
 pub use labels::Labels;
 pub use matrix::Graph;
 pub use named::NamedGraph;
-pub use naming::{Finds, Naming, Numbers};
-pub(crate) use naming::{Key, ends, named_path, numbers};
+pub use naming::{Finds, Key, Naming, Numbers};
+pub(crate) use naming::{between, named_path, numbers};
 pub use sparse::SparseGraph;
 
 use crate::weight::layout::{Validity, validity};

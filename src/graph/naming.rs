@@ -1,7 +1,11 @@
-//! How the calls on a sparse graph know its nodes: by number, or by label.
+//! How calls know the nodes of a graph: by number, or by label.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Labels, check_node};
 use crate::Error;
@@ -33,10 +37,10 @@ mod sealed {
 ///
 /// | | `Numbers` | `Labels<L>` |
 /// |---|---|---|
-/// | A call takes | `usize` | `L` or `&L`, and `&str` for a `String` |
+/// | A call takes a [`Key`] | `usize` | `L` |
 /// | A route holds | `usize` | `L` |
 /// | An error prints | numbers | labels |
-/// | A lookup in a [`SearchTree`](crate::SearchTree) gives | `T`, or panics on a bad node | `Result<T, Error>` |
+/// | A lookup in a finished result gives | `T` | `Result<T, Error>` |
 ///
 /// ```
 /// use gridpaths::SparseGraph;
@@ -66,24 +70,48 @@ pub trait Naming: sealed::Sealed {
     fn lookup<T>(outcome: Result<T, Error>) -> Self::Lookup<T>;
 }
 
-/// A [`Naming`] that finds a node by a `K`. See there for the keys and an example.
+/// What names a node, in every call on a graph or result with the [`Naming`] `N`.
+///
+/// | Nodes | Keys, each also by reference |
+/// |---|---|
+/// | [`Numbers`] | `usize` |
+/// | [`Labels<L>`] | `L` and `&L`; `&str` for any string type; `&[T]` for a `Vec<T>`; `&Path` for a `PathBuf` |
+///
+/// One rule holds for a key that names no node. A call that returns a `Result` gives
+/// [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`], and every call by label returns one. A lookup by
+/// number that cannot fail otherwise panics, as indexing a slice does.
+///
+/// ```
+/// use gridpaths::{Error, Key, Naming, SparseGraph};
+///
+/// fn is_one_way<N: Naming>(graph: &SparseGraph<u32, N>, a: impl Key<N> + Copy, b: impl Key<N> + Copy) -> Result<bool, Error> {
+///     Ok(graph.edge(a, b)?.is_some() != graph.edge(b, a)?.is_some())
+/// }
+///
+/// let numbered = SparseGraph::from_edges(2, [(0, 1, 56)])?;
+/// assert!(is_one_way(&numbered, 0, 1)?);
+/// assert!(is_one_way(&numbered.with_labels(["Zurich", "Bern"])?, "Zurich", "Bern")?);
+/// # Ok::<(), Error>(())
+/// ```
+pub trait Key<N> {
+    #[doc(hidden)]
+    fn number(&self, naming: &N, node_count: usize) -> Result<usize, Error>;
+}
+
+/// [`Key`] from the side of the naming. Its impls are here so that the compiler can infer a literal's type.
+#[doc(hidden)]
 #[diagnostic::on_unimplemented(
     message = "`{K}` does not name a node of a graph with `{Self}`",
     note = "a node is a `usize`, or else a label; the labels of a file are strings, also if they look like numbers"
 )]
 pub trait Finds<K>: Naming {
-    #[doc(hidden)]
-    fn number(&self, key: &K, node_count: usize) -> Result<usize, Error>;
-}
-
-/// [`Finds`] as a bound on the key, so that a call can have another type to be named, and only that.
-pub trait Key<N> {
-    fn number(&self, naming: &N, node_count: usize) -> Result<usize, Error>;
+    fn find_key(&self, key: &K, node_count: usize) -> Result<usize, Error>;
 }
 
 impl<K, N: Finds<K>> Key<N> for K {
+    #[inline]
     fn number(&self, naming: &N, node_count: usize) -> Result<usize, Error> {
-        naming.number(self, node_count)
+        naming.find_key(self, node_count)
     }
 }
 
@@ -112,8 +140,15 @@ impl Naming for Numbers {
 
 impl Finds<usize> for Numbers {
     #[inline]
-    fn number(&self, &node: &usize, node_count: usize) -> Result<usize, Error> {
+    fn find_key(&self, &node: &usize, node_count: usize) -> Result<usize, Error> {
         check_node(node, node_count).map(|()| node)
+    }
+}
+
+impl Finds<&usize> for Numbers {
+    #[inline]
+    fn find_key(&self, node: &&usize, node_count: usize) -> Result<usize, Error> {
+        self.find_key(*node, node_count)
     }
 }
 
@@ -135,49 +170,59 @@ impl<L: Clone + Debug> Naming for Labels<L> {
 }
 
 impl<L: Hash + Eq + Clone + Debug> Finds<L> for Labels<L> {
-    fn number(&self, label: &L, _: usize) -> Result<usize, Error> {
+    fn find_key(&self, label: &L, _: usize) -> Result<usize, Error> {
         self.node(label)
     }
 }
 
-impl<L: Hash + Eq + Clone + Debug> Finds<&L> for Labels<L> {
-    fn number(&self, label: &&L, _: usize) -> Result<usize, Error> {
-        self.node(*label)
-    }
+/// One impl for all that a label borrows as would overlap with the one for the label itself.
+macro_rules! borrowed_keys {
+    (@one [$($item:ident)?] $key:ty, $borrowed:ty, $label:ty) => {
+        impl$(<$item: Hash + Eq + Clone + Debug>)? Finds<$key> for Labels<$label> {
+            fn find_key(&self, label: &$key, _: usize) -> Result<usize, Error> {
+                self.node::<$borrowed>(label)
+            }
+        }
+    };
+    ($($borrowed:ty => $label:ty $(, any $item:ident)?;)*) => {$(
+        borrowed_keys!(@one [$($item)?] &$borrowed, $borrowed, $label);
+        borrowed_keys!(@one [$($item)?] &&$borrowed, $borrowed, $label);
+    )*};
 }
 
-impl Finds<&str> for Labels<String> {
-    fn number(&self, label: &&str, _: usize) -> Result<usize, Error> {
-        self.node(*label)
-    }
+borrowed_keys! {
+    L => L, any L;
+    [T] => Vec<T>, any T;
+    str => String;
+    str => Box<str>;
+    str => Rc<str>;
+    str => Arc<str>;
+    str => Cow<'_, str>;
+    Path => PathBuf;
 }
 
-impl Finds<&&str> for Labels<String> {
-    fn number(&self, label: &&&str, _: usize) -> Result<usize, Error> {
-        self.node(**label)
-    }
-}
-
-/// The numbers of a pair of nodes.
+/// Runs a call on the numbers of two nodes, and has its error name nodes as the user does.
 #[inline]
-pub(crate) fn ends<A, B, N: Finds<A> + Finds<B>>(
+pub(crate) fn between<N: Naming, T>(
     naming: &N,
-    from: &A,
-    to: &B,
     node_count: usize,
-) -> Result<(usize, usize), Error> {
-    Ok((naming.number(from, node_count)?, naming.number(to, node_count)?))
+    from: &impl Key<N>,
+    to: &impl Key<N>,
+    call: impl FnOnce(usize, usize) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let (from, to) = (from.number(naming, node_count)?, to.number(naming, node_count)?);
+    call(from, to).map_err(|error| naming.explain(error))
 }
 
 /// The numbers of some nodes.
-pub(crate) fn numbers<K, N: Finds<K>>(
+pub(crate) fn numbers<N>(
     naming: &N,
-    keys: impl IntoIterator<Item = impl std::borrow::Borrow<K>>,
+    keys: impl IntoIterator<Item = impl Key<N>>,
     node_count: usize,
 ) -> Result<Vec<usize>, Error> {
     let mut nodes = Vec::new();
     for key in keys {
-        memory::push(&mut nodes, naming.number(key.borrow(), node_count)?)?;
+        memory::push(&mut nodes, key.number(naming, node_count)?)?;
     }
     Ok(nodes)
 }

@@ -1,5 +1,6 @@
 //! [`SparseGraph`], the adjacency lists of a graph too big for a matrix.
 
+use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 use std::hash::Hash;
@@ -7,7 +8,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{
-    Adjacency, Finds, Labels, Naming, Numbers, Shape, check_edge, check_size, ends, lightest,
+    Adjacency, Key, Labels, Naming, Numbers, Shape, between, check_edge, check_size, lightest,
 };
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
@@ -66,11 +67,12 @@ impl<W: Weight> SparseGraph<W> {
     /// ```
     pub fn from_edges(
         node_count: usize,
-        edges: impl IntoIterator<Item = (usize, usize, W)>,
+        edges: impl IntoIterator<Item: Borrow<(usize, usize, W)>>,
     ) -> Result<Self, Error> {
         check_size(node_count, Self::MAX_NODES, memory::bytes_of::<usize>(node_count, 1), "")?;
         let mut checked = Vec::new();
-        for (from, to, weight) in edges {
+        for edge in edges {
+            let (from, to, weight) = edge.borrow().clone();
             if check_edge(node_count, from, to, &weight)? {
                 memory::push(&mut checked, (id(from), id(to), weight))?;
             }
@@ -98,7 +100,7 @@ impl<W: Weight> SparseGraph<W> {
         let (mut distinct, node_count) = (Labels::default(), self.node_count());
         let invalid = |reason: String| Err(Error::InvalidArgument { reason });
         for (node, label) in labels.into_iter().take(node_count + 1).enumerate() {
-            let first = distinct.try_intern(label)?;
+            let first = distinct.try_intern(&label)?;
             if first != node {
                 return invalid(format!(
                     "nodes {first} and {node} are both labelled {:?}",
@@ -209,13 +211,10 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert_eq!((graph.edge(0, 1)?, graph.edge(1, 0)?), (Some(3), None));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    #[allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
-    pub fn edge<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        let (from, to) = ends(&*self.naming, &from, &to, self.node_count())?;
-        Ok(lightest(self.edges_from(from).filter(|edge| edge.0 == id(to)).map(|edge| edge.1)))
+    pub fn edge(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            Ok(lightest(self.edges_from(from).filter(|edge| edge.0 == id(to)).map(|edge| edge.1)))
+        })
     }
 
     /// Every edge as `(from, to, weight)`, by the number of its tail and then as it was given. Parallel

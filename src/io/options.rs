@@ -141,7 +141,6 @@ impl ReadOptions {
     /// assert_eq!(network.edges::<u8>()?, [(0, 1, 4)]);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    #[allow(clippy::needless_pass_by_value, reason = "callers pass a literal")]
     pub fn no_edge(self, value: impl ToString) -> Self {
         Self { no_edge: Some(value.to_string().trim().to_owned()), ..self }
     }

@@ -1,5 +1,4 @@
 //! Searches of a [`SparseGraph`]: from some nodes, toward them, or for one pair.
-#![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
 
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, OnceLock};
@@ -7,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use super::alternatives::{self, Alternatives};
 use super::network::{self, Routes};
 use crate::encode::Tuning;
-use crate::graph::{Adjacency, ends, named_path, numbers};
+use crate::graph::{Adjacency, between, named_path, numbers};
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
-use crate::{Error, Finds, Naming, SearchTree, SparseGraph, Weight};
+use crate::{Error, Key, Naming, SearchTree, SparseGraph, Weight};
 
 /// Whether a search follows the edges or goes against them.
 #[derive(Clone, Copy, PartialEq)]
@@ -76,11 +75,11 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert_eq!(depots.path(2), Some(vec![3, 2]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn search<K>(&self, sources: impl IntoIterator<Item = K>) -> Result<SearchTree<W, N>, Error>
-    where
-        N: Finds<K>,
-    {
-        self.grow(Heading::From, &numbers(&*self.naming, sources, self.node_count())?, None)
+    pub fn search(
+        &self,
+        sources: impl IntoIterator<Item: Key<N>>,
+    ) -> Result<SearchTree<W, N>, Error> {
+        self.grow(Heading::From, sources, None)
     }
 
     /// [`search`](Self::search), for only the nodes at a distance of at most `limit`.
@@ -98,15 +97,12 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert!(road.search_within([0], 8)?.reached().eq([(0, 0), (1, 4), (2, 8)]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn search_within<K>(
+    pub fn search_within(
         &self,
-        sources: impl IntoIterator<Item = K>,
+        sources: impl IntoIterator<Item: Key<N>>,
         limit: W,
-    ) -> Result<SearchTree<W, N>, Error>
-    where
-        N: Finds<K>,
-    {
-        self.grow(Heading::From, &numbers(&*self.naming, sources, self.node_count())?, Some(limit))
+    ) -> Result<SearchTree<W, N>, Error> {
+        self.grow(Heading::From, sources, Some(limit))
     }
 
     /// [`search`](Self::search) against the edges: from each node to the nearest of `targets`, which
@@ -122,14 +118,11 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert_eq!((hospital.distance(0), hospital.path(0)), (Some(8), Some(vec![0, 1, 2])));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn search_toward<K>(
+    pub fn search_toward(
         &self,
-        targets: impl IntoIterator<Item = K>,
-    ) -> Result<SearchTree<W, N>, Error>
-    where
-        N: Finds<K>,
-    {
-        self.grow(Heading::Toward, &numbers(&*self.naming, targets, self.node_count())?, None)
+        targets: impl IntoIterator<Item: Key<N>>,
+    ) -> Result<SearchTree<W, N>, Error> {
+        self.grow(Heading::Toward, targets, None)
     }
 
     /// [`search_toward`](Self::search_toward), for only the nodes at a distance of at most `limit`.
@@ -143,19 +136,12 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert!(one_way.search_toward_within([2], 5)?.reached().eq([(2, 0), (1, 4)]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn search_toward_within<K>(
+    pub fn search_toward_within(
         &self,
-        targets: impl IntoIterator<Item = K>,
+        targets: impl IntoIterator<Item: Key<N>>,
         limit: W,
-    ) -> Result<SearchTree<W, N>, Error>
-    where
-        N: Finds<K>,
-    {
-        self.grow(
-            Heading::Toward,
-            &numbers(&*self.naming, targets, self.node_count())?,
-            Some(limit),
-        )
+    ) -> Result<SearchTree<W, N>, Error> {
+        self.grow(Heading::Toward, targets, Some(limit))
     }
 
     /// The least total weight from one node to another, or `None` if there is no path.
@@ -172,11 +158,10 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert_eq!((graph.distance(0, 2)?, graph.distance(2, 0)?), (Some(3), None));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn distance<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        self.pairs()?.distance(&from, &to)
+    pub fn distance(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            self.routes(Heading::From)?.distance(from, to)
+        })
     }
 
     /// The nodes along a shortest path, both ends included, or `None` if there is no path.
@@ -190,30 +175,25 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// assert_eq!(graph.path(0, 2)?, Some(vec![0, 1, 2]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn path<A, B>(&self, from: A, to: B) -> Result<Option<Vec<N::Node>>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        self.pairs()?.path(&from, &to)
-    }
-
-    fn pairs(&self) -> Result<Pairs<'_, N>, Error> {
-        let routes = self.routes(Heading::From).map_err(|error| self.naming.explain(error))?;
-        Ok(Pairs { routes, naming: &self.naming, node_count: self.node_count() })
+    pub fn path(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<Vec<N::Node>>, Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            named_path(&*self.naming, &self.routes(Heading::From)?.path(from, to)?)
+        })
     }
 
     fn grow(
         &self,
         heading: Heading,
-        sources: &[usize],
+        sources: impl IntoIterator<Item: Key<N>>,
         limit: Option<W>,
     ) -> Result<SearchTree<W, N>, Error> {
+        let sources = numbers(&*self.naming, sources, self.node_count())?;
         limit.as_ref().map(Error::unless_nan).transpose()?;
         let (mut distances, slot) = (Vec::<W>::new(), limit.as_slice());
         let limit = limit.is_some().then_some(&slot as &dyn Weights);
         let tree = self
             .routes(heading)
-            .and_then(|routes| routes.tree(sources, limit, &mut distances))
+            .and_then(|routes| routes.tree(&sources, limit, &mut distances))
             .map_err(|error| self.naming.explain(heading.restore(error)))?;
         SearchTree::new(tree, distances, heading, Arc::clone(&self.naming), self.node_count())
     }
@@ -238,56 +218,5 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         get_or_prepare(&self.networks().alternatives, || {
             alternatives::prepare(self.adjacency(), progress)
         })
-    }
-}
-
-/// The routes of a graph or a router, asked for and answered in the user's terms.
-pub(super) struct Pairs<'a, N> {
-    pub(super) routes: &'a dyn Routes,
-    pub(super) naming: &'a N,
-    pub(super) node_count: usize,
-}
-
-impl<N: Naming> Pairs<'_, N> {
-    pub(super) fn distance<A, B, W: Weight>(&self, from: &A, to: &B) -> Result<Option<W>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        let mut distances = Vec::<W>::new();
-        self.ask(from, to, |from, to| self.routes.pair(from, to, false, &mut distances))?;
-        Ok(distances.pop())
-    }
-
-    pub(super) fn path<A, B>(&self, from: &A, to: &B) -> Result<Option<Vec<N::Node>>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        named_path(
-            self.naming,
-            &self.ask(from, to, |from, to| {
-                self.routes.pair(from, to, true, &mut Vec::<u8>::new())
-            })?,
-        )
-    }
-
-    fn ask<A, B, T>(
-        &self,
-        from: &A,
-        to: &B,
-        call: impl FnOnce(usize, usize) -> Result<T, Error>,
-    ) -> Result<T, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        self.ends(from, to)
-            .and_then(|(from, to)| call(from, to))
-            .map_err(|error| self.naming.explain(error))
-    }
-
-    pub(super) fn ends<A, B>(&self, from: &A, to: &B) -> Result<(usize, usize), Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        ends(self.naming, from, to, self.node_count)
     }
 }

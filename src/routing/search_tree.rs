@@ -1,5 +1,4 @@
 //! [`SearchTree`], what one search has found.
-#![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,7 +8,7 @@ use super::network::Settled;
 use super::search::Heading;
 use crate::graph::named_path;
 use crate::support::{bits, memory};
-use crate::{Error, Finds, Naming, Numbers, Weight};
+use crate::{Error, Key, Naming, Numbers, Weight};
 
 /// The shortest paths from the nearest of some sources, in memory for only the nodes that they reach.
 ///
@@ -100,10 +99,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     /// ```
     #[must_use]
     #[track_caller]
-    pub fn distance<K>(&self, node: K) -> N::Lookup<Option<W>>
-    where
-        N: Finds<K>,
-    {
+    pub fn distance(&self, node: impl Key<N>) -> N::Lookup<Option<W>> {
         self.look_up(&node, |position| Some(self.distances[position].clone()))
     }
 
@@ -117,10 +113,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     /// ```
     #[must_use]
     #[track_caller]
-    pub fn source<K>(&self, node: K) -> N::Lookup<Option<N::Node>>
-    where
-        N: Finds<K>,
-    {
+    pub fn source(&self, node: impl Key<N>) -> N::Lookup<Option<N::Node>> {
         self.look_up(&node, |position| {
             let source =
                 self.branches.sources.get(position).or(self.branches.tree.nodes.first())?;
@@ -138,10 +131,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     /// ```
     #[must_use]
     #[track_caller]
-    pub fn path<K>(&self, node: K) -> N::Lookup<Option<Vec<N::Node>>>
-    where
-        N: Finds<K>,
-    {
+    pub fn path(&self, node: impl Key<N>) -> N::Lookup<Option<Vec<N::Node>>> {
         let path = |position: usize| named_path(&*self.naming, &self.branches.path(position)?);
         N::lookup(self.position(&node).and_then(|position| position.map_or(Ok(None), path)))
     }
@@ -161,21 +151,19 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
 
     #[inline]
     #[track_caller]
-    fn look_up<K, T>(&self, node: &K, read: impl FnOnce(usize) -> Option<T>) -> N::Lookup<Option<T>>
-    where
-        N: Finds<K>,
-    {
+    fn look_up<T>(
+        &self,
+        node: &impl Key<N>,
+        read: impl FnOnce(usize) -> Option<T>,
+    ) -> N::Lookup<Option<T>> {
         N::lookup(self.position(node).map(|position| position.and_then(read)))
     }
 
     /// Where a node is in the tree, if it was reached.
     #[inline]
-    fn position<K>(&self, node: &K) -> Result<Option<usize>, Error>
-    where
-        N: Finds<K>,
-    {
+    fn position(&self, node: &impl Key<N>) -> Result<Option<usize>, Error> {
         let position =
-            self.branches.positions.get(self.naming.number(node, self.branches.node_count)?);
+            self.branches.positions.get(node.number(&self.naming, self.branches.node_count)?);
         Ok(position.filter(|&position| self.branches.is_within_limit(position)))
     }
 }

@@ -126,7 +126,7 @@ where
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let NamedForm { labels: Lossless(Items(labels)), edges: Lossless(Items(edges)), .. } =
             NamedForm::deserialize(deserializer)?;
-        let graph = SparseGraph::from_edges(labels.len(), edges);
+        let graph = SparseGraph::from_edges(labels.len(), edges as Vec<(usize, usize, W)>);
         graph.and_then(|graph| graph.with_labels(labels)).map_err(D::Error::custom)
     }
 }

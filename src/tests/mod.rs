@@ -99,7 +99,7 @@ fn askers<W: Weight>(graph: &Graph<W>) -> [Result<Asker<W>, Error>; 3] {
         Ok(router)
     });
     let router = sparse.router();
-    let searched = sparse.search([]).map(|_| -> Asker<W> {
+    let searched = sparse.search(0..0).map(|_| -> Asker<W> {
         Box::new(move |from, to| Ok(sparse.distance(from, to)?.zip(sparse.path(from, to)?)))
     });
     [router.map(of_router), edited.map(of_router), searched]

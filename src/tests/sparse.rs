@@ -66,7 +66,7 @@ fn assert_searches<W: Exact>(Case { size, edges, sources, limit, .. }: &Case<W>)
         Some(limit),
         against,
     );
-    if !W::MAY_DOUBT || sparse.search([]).is_ok() {
+    if !W::MAY_DOUBT || sparse.search(0..0).is_ok() {
         for (from, to) in from().flat_map(|from| (0..*size).map(move |to| (from, to))) {
             oracle.assert_pair(from, to, sparse.distance(from, to), sparse.path(from, to));
         }

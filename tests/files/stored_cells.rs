@@ -271,3 +271,13 @@ fn loading_more_than_fits_in_memory_is_an_error() {
         .unwrap();
     assert!(String::from_utf8_lossy(&child.stdout).contains("1 passed"), "{child:?}");
 }
+
+#[test]
+fn an_untagged_single_is_not_rounded_twice() {
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Single {
+        Cost(f32),
+    }
+    round_trip(&[Single::Cost(7.038_531e-26), Single::Cost(-7.038_531e-26)]);
+}

@@ -241,7 +241,10 @@ fn betweenness_has_the_same_bits_on_any_threads_and_stops_when_asked() {
             && seen.iter().any(|done| (0.4..0.6).contains(done))
     );
     assert_eq!(graph.with_progress(stopping_at(0.5).0).betweenness(), Err(Error::Cancelled));
-    assert_eq!(SparseGraph::<u8>::from_edges(0, []).unwrap().betweenness(), Ok(Vec::new()));
+    assert_eq!(
+        SparseGraph::<u8>::from_edges(0, None::<(_, _, u8)>).unwrap().betweenness(),
+        Ok(Vec::new())
+    );
 }
 
 #[test]

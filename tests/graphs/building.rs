@@ -71,7 +71,10 @@ fn sizes_past_the_limits_are_refused_with_their_bytes() {
         "a graph of 1000000 nodes, past the limit of 131072 (a SparseGraph needs no matrix), is too large: it needs 1125000000000 bytes"
     );
     assert!(matches!(Graph::<i128>::new(usize::MAX), Err(Error::TooLarge { .. })));
-    assert!(matches!(SparseGraph::<i32>::from_edges(usize::MAX, []), Err(Error::TooLarge { .. })));
+    assert!(matches!(
+        SparseGraph::<i32>::from_edges(usize::MAX, None::<(_, _, i32)>),
+        Err(Error::TooLarge { .. })
+    ));
     assert!(matches!(Graph::<i32>::from_rows(std::iter::repeat([])), Err(Error::TooLarge { .. })));
 }
 
@@ -85,4 +88,40 @@ fn looking_up_a_missing_node_panics() {
 fn the_table_takes_a_precision() {
     let paths = Graph::from_edges(2, [(0, 1, 1.0 / 3.0)]).unwrap().floyd_warshall().unwrap();
     assert_eq!(format!("{paths:.2}"), "  |    0    1\n--+----------\n0 | 0.00 0.33\n1 |    - 0.00");
+}
+
+#[test]
+fn nodes_and_edges_may_come_by_value_or_by_reference() -> Result<(), Error> {
+    let (edges, nodes) = (vec![(0, 1, 5), (1, 2, 2)], vec![0, 2]);
+    let graph = SparseGraph::from_edges(3, &edges)?;
+    assert_eq!(graph.to_graph()?, Graph::from_edges(3, &edges)?);
+    assert_eq!(graph.search(&nodes)?.source(1), Some(0));
+    let router = graph.router()?;
+    assert_eq!(router.table(0..3, 0..3)?[(0, 2)], Some(7));
+    assert_eq!(router.table(&nodes, [2])?, router.table(nodes, &[2])?);
+    Ok(())
+}
+
+#[test]
+fn every_graph_with_labels_takes_the_same_keys() -> Result<(), Error> {
+    let (well, tap) = ("well".to_owned(), "tap".to_owned());
+    let edges = [(well.clone(), "tank".to_owned(), 9), ("tank".to_owned(), tap.clone(), 4)];
+    let mut matrix = gridpaths::NamedGraph::from_edges(&edges)?;
+    matrix.add_edge(&well, "tap", 6)?;
+    let (paths, widest, lists) =
+        (matrix.floyd_warshall()?, matrix.widest_paths()?, matrix.to_sparse()?);
+    assert_eq!(
+        [paths.distance("well", &tap)?, lists.distance("well", &tap)?, widest.width("well", &tap)?],
+        [Some(6); 3]
+    );
+    assert_eq!(widest.path(well.clone(), "tap")?, Some(vec![well, tap]));
+    assert_eq!(
+        lists.router()?.table(lists.labels(), ["tap"])?.as_slice(),
+        [Some(6), Some(4), Some(0)]
+    );
+
+    for unknown in [paths.distance("sea", "tap"), widest.width("tap", "sea")] {
+        assert_eq!(unknown.unwrap_err().to_string(), r#"no node is labelled "sea""#);
+    }
+    Ok(())
 }

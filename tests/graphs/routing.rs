@@ -22,7 +22,7 @@ fn repeated_sources_with_a_limit() -> Result<(), Error> {
     let found: Vec<_> =
         (0..7).filter_map(|node| Some((node, tree.distance(node)?, tree.source(node)?))).collect();
     assert_eq!(found, [(0, 0, 0), (1, 2, 0), (2, 4, 0), (3, 1, 4), (4, 0, 4), (6, 4, 0)]);
-    assert_eq!(graph.search([])?.reached().count(), 0);
+    assert_eq!(graph.search(0..0)?.reached().count(), 0);
     assert_eq!(graph.search_within([0], -1)?.reached().count(), 0);
     Ok(())
 }
@@ -117,7 +117,7 @@ fn chains_stars_and_empty_graphs_get_a_hierarchy() -> Result<(), Error> {
         assert_eq!(router.distance(size - 1, 1)?, Some(distance));
         assert_eq!(router.path(size - 1, 1)?.unwrap().len(), distance + 1);
     }
-    assert_eq!(SparseGraph::<u8>::from_edges(0, [])?.router()?.node_count(), 0);
+    assert_eq!(SparseGraph::<u8>::from_edges(0, None::<(_, _, u8)>)?.router()?.node_count(), 0);
     Ok(())
 }
 

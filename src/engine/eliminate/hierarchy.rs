@@ -140,7 +140,6 @@ fn core_edges<V>(reduced: &mut Reduced<V>, progress: &Progress<'_>) -> Result<Li
     Ok(lists)
 }
 
-#[allow(clippy::needless_pass_by_value, reason = "the lists make room for the closure")]
 fn load_core<L: Lane>(
     lane: L,
     edges: Lists<L::Value>,

@@ -7,10 +7,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::sparse::build;
-use crate::{
-    Error, Graph, Labels, NamedPaths, ShortestPaths, Weight, floyd_warshall,
-    floyd_warshall_with_progress,
-};
+use crate::graph::between;
+use crate::{Error, Graph, Key, Labels, Weight};
 
 /// A [`Graph`] whose nodes are known by labels of any hashable type.
 ///
@@ -28,7 +26,7 @@ use crate::{
 /// appearance, and [`Labels::resolve`] turns those back into labels.
 #[derive(Clone)]
 pub struct NamedGraph<L, W> {
-    pub(super) labels: Arc<Labels<L>>,
+    pub(crate) labels: Arc<Labels<L>>,
     pub(super) graph: Graph<W>,
 }
 
@@ -47,7 +45,7 @@ impl<L: Hash + Eq + Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// # Errors
     ///
     /// [`Error::InvalidWeight`] and [`Error::TooLarge`], as for [`Graph::from_edges`].
-    pub fn from_edges(edges: impl IntoIterator<Item = (L, L, W)>) -> Result<Self, Error> {
+    pub fn from_edges(edges: impl IntoIterator<Item: Borrow<(L, L, W)>>) -> Result<Self, Error> {
         Self::from_nodes_and_edges([], edges)
     }
 
@@ -64,9 +62,9 @@ impl<L: Hash + Eq + Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
     ///
     /// [`Error::InvalidWeight`] and [`Error::TooLarge`], as for [`Graph::from_edges`].
     pub fn from_undirected_edges(
-        edges: impl IntoIterator<Item = (L, L, W)>,
+        edges: impl IntoIterator<Item: Borrow<(L, L, W)>>,
     ) -> Result<Self, Error> {
-        Self::from_edges(edges.into_iter().flat_map(both_ways))
+        Self::from_edges(edges.into_iter().flat_map(|edge| both_ways(edge.borrow().clone())))
     }
 
     /// Like [`from_edges`](Self::from_edges), with `nodes` numbered first.
@@ -85,62 +83,14 @@ impl<L: Hash + Eq + Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// [`Error::InvalidWeight`] and [`Error::TooLarge`], as for [`Graph::from_edges`].
     pub fn from_nodes_and_edges(
         nodes: impl IntoIterator<Item = L>,
-        edges: impl IntoIterator<Item = (L, L, W)>,
+        edges: impl IntoIterator<Item: Borrow<(L, L, W)>>,
     ) -> Result<Self, Error> {
         let (labels, graph) = build(nodes, edges, Graph::from_edges)?;
         Ok(Self::from_parts(labels, graph))
     }
 }
 
-impl<L: fmt::Debug, W: Weight> NamedGraph<L, W> {
-    /// Finds the shortest paths between all pairs, at the cost of [`floyd_warshall`].
-    ///
-    /// ```
-    /// # use gridpaths::NamedGraph;
-    /// let paths = NamedGraph::from_edges([("a", "b", 5), ("b", "c", -2)])?.floyd_warshall()?;
-    /// assert_eq!(paths.distance("a", "c")?, Some(3));
-    /// # Ok::<(), gridpaths::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Those of [`floyd_warshall`].
-    pub fn floyd_warshall(&self) -> Result<NamedPaths<L, W>, Error> {
-        self.label(floyd_warshall(&self.graph))
-    }
-
-    /// [`floyd_warshall_with_progress`], by label.
-    ///
-    /// ```
-    /// # use gridpaths::NamedGraph;
-    /// use std::ops::ControlFlow;
-    ///
-    /// let graph = NamedGraph::from_edges([("a", "b", 5)])?;
-    /// let paths = graph.floyd_warshall_with_progress(|done| {
-    ///     eprintln!("{:.0}%", 100.0 * done);
-    ///     ControlFlow::Continue(())
-    /// })?;
-    /// assert_eq!(paths.distance("a", "b")?, Some(5));
-    /// # Ok::<(), gridpaths::Error>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// Those of [`floyd_warshall_with_progress`].
-    pub fn floyd_warshall_with_progress(
-        &self,
-        progress: impl FnMut(f64) -> ControlFlow<()> + Send,
-    ) -> Result<NamedPaths<L, W>, Error> {
-        self.label(floyd_warshall_with_progress(&self.graph, progress))
-    }
-
-    fn label(&self, result: Result<ShortestPaths<W>, Error>) -> Result<NamedPaths<L, W>, Error> {
-        let paths = result.map_err(|error| error.with_labels(&self.labels))?;
-        Ok(NamedPaths::new(Arc::clone(&self.labels), paths))
-    }
-}
-
-impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
+impl<L: Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// The weight of an edge, in expected O(1) time.
     ///
     /// ```
@@ -152,12 +102,14 @@ impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`].
-    pub fn edge<Q>(&self, from: &Q, to: &Q) -> Result<Option<W>, Error>
-    where
-        L: Borrow<Q>,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        self.labels.with_nodes(from, to, |from, to| Ok(self.graph.edge(from, to)))
+    pub fn edge(
+        &self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+    ) -> Result<Option<W>, Error> {
+        between(&*self.labels, self.node_count(), &from, &to, |from, to| {
+            Ok(self.graph.edge(from, to))
+        })
     }
 
     /// Every edge, as [`Graph::edges`] gives them.
@@ -167,12 +119,32 @@ impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// assert!(graph.edges().eq([("a", "b", 5)]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn edges(&self) -> impl Iterator<Item = (L, L, W)>
-    where
-        L: Clone,
-    {
+    pub fn edges(&self) -> impl Iterator<Item = (L, L, W)> {
         let label = |node: usize| self.labels[node].clone();
         self.graph.edges().map(move |(from, to, weight)| (label(from), label(to), weight))
+    }
+
+    /// Adds an edge between two known nodes, beside any that they have, as [`Graph::add_edge`] does.
+    ///
+    /// ```
+    /// # let mut graph = gridpaths::NamedGraph::from_edges([("a", "b", 5)])?;
+    /// graph.add_edge("b", "a", 2)?;
+    /// assert_eq!(graph.floyd_warshall()?.distance("b", "a")?, Some(2));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::UnknownLabel`], and those of [`Graph::add_edge`].
+    pub fn add_edge(
+        &mut self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+        weight: W,
+    ) -> Result<(), Error> {
+        between(&*self.labels, self.node_count(), &from, &to, |from, to| {
+            self.graph.add_edge(from, to, weight)
+        })
     }
 
     /// Adds or overwrites an edge between two known nodes, as [`Graph::set_edge`] does.
@@ -187,12 +159,15 @@ impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`] and [`Error::InvalidWeight`].
-    pub fn set_edge<Q>(&mut self, from: &Q, to: &Q, weight: W) -> Result<(), Error>
-    where
-        L: Borrow<Q>,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        self.labels.with_nodes(from, to, |from, to| self.graph.set_edge(from, to, weight))
+    pub fn set_edge(
+        &mut self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+        weight: W,
+    ) -> Result<(), Error> {
+        between(&*self.labels, self.node_count(), &from, &to, |from, to| {
+            self.graph.set_edge(from, to, weight)
+        })
     }
 
     /// Removes an edge and returns its weight, as [`Graph::remove_edge`] does.
@@ -206,12 +181,14 @@ impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`].
-    pub fn remove_edge<Q>(&mut self, from: &Q, to: &Q) -> Result<Option<W>, Error>
-    where
-        L: Borrow<Q>,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        self.labels.with_nodes(from, to, |from, to| Ok(self.graph.remove_edge(from, to)))
+    pub fn remove_edge(
+        &mut self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+    ) -> Result<Option<W>, Error> {
+        between(&*self.labels, self.node_count(), &from, &to, |from, to| {
+            Ok(self.graph.remove_edge(from, to))
+        })
     }
 
     /// Adds an edge between two known nodes and keeps only their widest, as [`Graph::widen_edge`] does.
@@ -226,12 +203,15 @@ impl<L: Hash + Eq + fmt::Debug, W: Weight> NamedGraph<L, W> {
     /// # Errors
     ///
     /// [`Error::UnknownLabel`], and those of [`Graph::widen_edge`].
-    pub fn widen_edge<Q>(&mut self, from: &Q, to: &Q, width: W) -> Result<(), Error>
-    where
-        L: Borrow<Q>,
-        Q: Hash + Eq + fmt::Debug + ?Sized,
-    {
-        self.labels.with_nodes(from, to, |from, to| self.graph.widen_edge(from, to, width))
+    pub fn widen_edge(
+        &mut self,
+        from: impl Key<Labels<L>>,
+        to: impl Key<Labels<L>>,
+        width: W,
+    ) -> Result<(), Error> {
+        between(&*self.labels, self.node_count(), &from, &to, |from, to| {
+            self.graph.widen_edge(from, to, width)
+        })
     }
 }
 

@@ -1,5 +1,6 @@
 //! The ways to and from a [`SparseGraph`] with labels.
 
+use std::borrow::Borrow;
 use std::fmt::Debug;
 use std::hash::Hash;
 use std::sync::Arc;
@@ -21,13 +22,15 @@ impl<L: Hash + Eq + Clone + Debug, W: Weight> SparseGraph<W, Labels<L>> {
     /// assert_eq!(flights.path("ICN", "GRU")?, Some(vec!["ICN", "DXB", "GRU"]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn from_named_edges(edges: impl IntoIterator<Item = (L, L, W)>) -> Result<Self, Error> {
+    pub fn from_named_edges(
+        edges: impl IntoIterator<Item: Borrow<(L, L, W)>>,
+    ) -> Result<Self, Error> {
         Self::from_nodes_and_edges([], edges)
     }
 
     pub(super) fn from_nodes_and_edges(
         nodes: impl IntoIterator<Item = L>,
-        edges: impl IntoIterator<Item = (L, L, W)>,
+        edges: impl IntoIterator<Item: Borrow<(L, L, W)>>,
     ) -> Result<Self, Error> {
         let (labels, graph) = build(nodes, edges, SparseGraph::from_edges)?;
         Ok(graph.with_naming(Arc::new(labels)))
@@ -35,17 +38,21 @@ impl<L: Hash + Eq + Clone + Debug, W: Weight> SparseGraph<W, Labels<L>> {
 }
 
 /// Numbers the nodes in order of first appearance, and has a graph made of the numbered edges.
-pub(super) fn build<L: Hash + Eq + Clone + Debug, W, G>(
+pub(super) fn build<L: Hash + Eq + Clone + Debug, W: Clone, G>(
     nodes: impl IntoIterator<Item = L>,
-    edges: impl IntoIterator<Item = (L, L, W)>,
+    edges: impl IntoIterator<Item: Borrow<(L, L, W)>>,
     make: impl FnOnce(usize, Vec<(usize, usize, W)>) -> Result<G, Error>,
 ) -> Result<(Labels<L>, G), Error> {
     let (mut labels, mut numbered) = (Labels::default(), Vec::new());
     for node in nodes {
-        labels.try_intern(node)?;
+        labels.try_intern(&node)?;
     }
-    for (from, to, weight) in edges {
-        memory::push(&mut numbered, (labels.try_intern(from)?, labels.try_intern(to)?, weight))?;
+    for edge in edges {
+        let (from, to, weight) = edge.borrow();
+        memory::push(
+            &mut numbered,
+            (labels.try_intern(from)?, labels.try_intern(to)?, weight.clone()),
+        )?;
     }
     let graph = make(labels.len(), numbered).map_err(|error| error.with_labels(&labels))?;
     Ok((labels, graph))

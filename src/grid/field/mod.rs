@@ -78,7 +78,6 @@ impl<T> Grid<T> {
     /// assert!(range.reached().eq([((0, 0), 0), ((0, 1), 1), ((1, 0), 1)]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    #[allow(clippy::needless_pass_by_value, reason = "a limit reads best by value")]
     pub fn distance_field_within<W: Weight>(
         &self,
         sources: impl IntoIterator<Item = (usize, usize)>,

@@ -30,14 +30,12 @@ pub(crate) type TableSink<'a> =
 
 /// A [`Network`] in any lane. A weight that is passed in is the only one of its [`Weights`].
 pub(crate) trait Routes: Send + Sync {
-    /// Gives the nodes of the path if it `wants_path`, or else appends its distance. Both are empty if there
-    /// is no path.
+    /// Appends the distance if there is a path. Without a place for that, it gives the nodes instead.
     fn pair(
         &self,
         from: usize,
         to: usize,
-        wants_path: bool,
-        distances: &mut dyn Distances,
+        distances: Option<&mut dyn Distances>,
     ) -> Result<Vec<usize>, Error>;
 
     fn table(
@@ -71,6 +69,18 @@ pub(crate) trait Routes: Send + Sync {
     ) -> Result<bool, Error>;
 
     fn boxed_clone(&self) -> Box<dyn Routes>;
+}
+
+impl dyn Routes {
+    pub(super) fn distance<W: Weight>(&self, from: usize, to: usize) -> Result<Option<W>, Error> {
+        let mut distances = Vec::<W>::new();
+        self.pair(from, to, Some(&mut distances)).map(|_| distances.pop())
+    }
+
+    /// It is empty if there is none.
+    pub(super) fn path(&self, from: usize, to: usize) -> Result<Vec<usize>, Error> {
+        self.pair(from, to, None)
+    }
 }
 
 /// Puts a graph in a lane for good, or returns a negative cycle. The pairs that are `closed`, in order,
@@ -210,11 +220,12 @@ impl<C: RoutingCodec> Routes for Network<C> {
         &self,
         from: usize,
         to: usize,
-        wants_path: bool,
-        distances: &mut dyn Distances,
+        distances: Option<&mut dyn Distances>,
     ) -> Result<Vec<usize>, Error> {
-        let (value, path) = self.find_pair(from, to, wants_path, &Progress::default())?;
-        if self.is_path(from, to, &value)? && !wants_path {
+        let (value, path) = self.find_pair(from, to, distances.is_none(), &Progress::default())?;
+        if self.is_path(from, to, &value)?
+            && let Some(distances) = distances
+        {
             self.codec.decode(from, Targets::From(to), &[value], distances);
         }
         Ok(path)

@@ -1,11 +1,10 @@
 //! The routes between two nodes, lightest first.
-#![allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
 
 pub(super) mod yen;
 
-use crate::graph::{ends, named_path};
+use crate::graph::{between, named_path};
 use crate::support::progress::Progress;
-use crate::{Error, Finds, Naming, SparseGraph, Weight};
+use crate::{Error, Key, Naming, SparseGraph, Weight};
 
 /// One of the routes that [`SparseGraph::simple_paths`] gives.
 ///
@@ -59,20 +58,16 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// Floats such as `0.1 + 0.2` and `0.3` tie without being equal. To get those too, compare with a
     /// tolerance.
-    pub fn simple_paths<A, B>(
+    pub fn simple_paths(
         &self,
-        from: A,
-        to: B,
-    ) -> Result<impl Iterator<Item = Result<Route<W, N::Node>, Error>>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
+        from: impl Key<N>,
+        to: impl Key<N>,
+    ) -> Result<impl Iterator<Item = Result<Route<W, N::Node>, Error>>, Error> {
         let naming = &*self.naming;
-        let (from, to) = ends(naming, &from, &to, self.node_count())?;
-        let ranked =
-            self.alternatives(&Progress::default()).and_then(|graph| graph.ranked(from, to));
-        let (mut ranked, mut totals) =
-            (Some(ranked.map_err(|error| naming.explain(error))?), Vec::<W>::new());
+        let ranked = between(naming, self.node_count(), &from, &to, |from, to| {
+            self.alternatives(&Progress::default())?.ranked(from, to)
+        })?;
+        let (mut ranked, mut totals) = (Some(ranked), Vec::<W>::new());
         Ok(std::iter::from_fn(move || {
             let route = ranked.as_mut()?(&mut totals).and_then(|nodes| {
                 let nodes = named_path(naming, &nodes.unwrap_or_default())?;

@@ -1,5 +1,4 @@
 //! [`Router`], a sparse graph that is prepared once, for many queries and edits.
-#![allow(clippy::needless_pass_by_value, reason = "keys and limits read best by value")]
 
 mod numbered;
 
@@ -9,11 +8,10 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::search::Pairs;
 use crate::encode::Tuning;
-use crate::graph::{check_edge, numbers};
+use crate::graph::{between, check_edge, named_path, numbers};
 use crate::support::progress::{Progress, Watcher};
-use crate::{Error, Finds, Grid, Labels, Naming, Numbers, SparseGraph, Weight};
+use crate::{Error, Grid, Key, Labels, Naming, Numbers, SparseGraph, Weight};
 use numbered::Numbered;
 
 /// Distances, routes and tables between any nodes of a large graph, whose edges may change.
@@ -91,11 +89,10 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert!(router.distance(0, 2).is_err());
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn distance<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        self.pairs().distance(&from, &to)
+    pub fn distance(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            self.numbered.routes.distance(from, to)
+        })
     }
 
     /// The nodes along a shortest path, both ends included, or `None` if there is no path.
@@ -109,11 +106,10 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!(router.path(0, 2)?, Some(vec![0, 1, 2]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn path<A, B>(&self, from: A, to: B) -> Result<Option<Vec<N::Node>>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        self.pairs().path(&from, &to)
+    pub fn path(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<Vec<N::Node>>, Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            named_path(&*self.naming, &self.numbered.routes.path(from, to)?)
+        })
     }
 
     /// The distances with a row for each source and a column for each target. Both may repeat.
@@ -132,12 +128,13 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!([table.row(0), table.row(1)], [[Some(5), Some(7)], [None, Some(0)]]);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn table<A, B>(&self, sources: &[A], targets: &[B]) -> Result<Grid<Option<W>>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        let sources = numbers::<A, N>(&self.naming, sources, self.node_count())?;
-        let targets = numbers::<B, N>(&self.naming, targets, self.node_count())?;
+    pub fn table(
+        &self,
+        sources: impl IntoIterator<Item: Key<N>>,
+        targets: impl IntoIterator<Item: Key<N>>,
+    ) -> Result<Grid<Option<W>>, Error> {
+        let sources = numbers(&*self.naming, sources, self.node_count())?;
+        let targets = numbers(&*self.naming, targets, self.node_count())?;
         self.watcher
             .progress()
             .follow(|progress| self.numbered.table(&sources, &targets, progress))
@@ -165,19 +162,10 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert!(router.set_edge(2, 0, -33).is_err());
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn set_edge<A, B>(&mut self, from: A, to: B, weight: W) -> Result<(), Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        let (from, to) = self.pairs().ends(&from, &to)?;
-        self.set_checked(&[(from, to)], &weight)
-    }
-
-    fn set_checked(&mut self, pairs: &[(usize, usize)], weight: &W) -> Result<(), Error> {
-        let (from, to) = pairs[0];
-        check_edge(self.node_count(), from, to, weight)
-            .and_then(|is_edge| self.numbered.set_edges(pairs, is_edge.then_some(weight)))
-            .map_err(|error| self.naming.explain(error))
+    pub fn set_edge(&mut self, from: impl Key<N>, to: impl Key<N>, weight: W) -> Result<(), Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            self.numbered.set_edges(&[(from, to)], Some(&weight))
+        })
     }
 
     /// Closes all edges from one node to another, and returns the lightest weight if there was one.
@@ -194,13 +182,11 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!(router.remove_edge(0, 1)?, None);
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn remove_edge<A, B>(&mut self, from: A, to: B) -> Result<Option<W>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        let (from, to) = self.pairs().ends(&from, &to)?;
-        let weight = self.numbered.edge(from, to);
-        self.numbered.set_edges(&[(from, to)], None).map(|()| weight)
+    pub fn remove_edge(&mut self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            let weight = self.numbered.edge(from, to);
+            self.numbered.set_edges(&[(from, to)], None).map(|()| weight)
+        })
     }
 
     /// [`set_edge`](Self::set_edge) in both directions, as to open a two-way road again.
@@ -215,12 +201,15 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!((router.distance(0, 1)?, router.distance(1, 0)?), (Some(8), Some(8)));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn set_undirected_edge<A, B>(&mut self, a: A, b: B, weight: W) -> Result<(), Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        let (a, b) = self.pairs().ends(&a, &b)?;
-        self.set_checked(&[(a, b), (b, a)], &weight)
+    pub fn set_undirected_edge(
+        &mut self,
+        a: impl Key<N>,
+        b: impl Key<N>,
+        weight: W,
+    ) -> Result<(), Error> {
+        between(&*self.naming, self.node_count(), &a, &b, |a, b| {
+            self.numbered.set_edges(&[(a, b), (b, a)], Some(&weight))
+        })
     }
 
     /// [`remove_edge`](Self::remove_edge) in both directions, which closes a two-way road. It returns
@@ -236,13 +225,15 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!((router.distance(0, 1)?, router.distance(1, 0)?), (None, None));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn remove_undirected_edge<A, B>(&mut self, a: A, b: B) -> Result<[Option<W>; 2], Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        let (a, b) = self.pairs().ends(&a, &b)?;
-        let weights = [self.numbered.edge(a, b), self.numbered.edge(b, a)];
-        self.numbered.set_edges(&[(a, b), (b, a)], None).map(|()| weights)
+    pub fn remove_undirected_edge(
+        &mut self,
+        a: impl Key<N>,
+        b: impl Key<N>,
+    ) -> Result<[Option<W>; 2], Error> {
+        between(&*self.naming, self.node_count(), &a, &b, |a, b| {
+            let weights = [self.numbered.edge(a, b), self.numbered.edge(b, a)];
+            self.numbered.set_edges(&[(a, b), (b, a)], None).map(|()| weights)
+        })
     }
 
     /// The graph as it is now, with all its nodes, for the calls that a router lacks. It takes
@@ -292,11 +283,10 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// assert_eq!((router.edge(0, 1)?, router.edge(1, 0)?), (Some(3), None));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn edge<A, B>(&self, from: A, to: B) -> Result<Option<W>, Error>
-    where
-        N: Finds<A> + Finds<B>,
-    {
-        self.pairs().ends(&from, &to).map(|(from, to)| self.numbered.edge(from, to))
+    pub fn edge(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            Ok(self.numbered.edge(from, to))
+        })
     }
 
     /// The edges that it has now, as [`SparseGraph::edges`] gives them.
@@ -334,14 +324,6 @@ impl<W: Weight, N: Naming> Router<W, N> {
     #[must_use]
     pub fn edge_count(&self) -> usize {
         self.numbered.open_edges().count()
-    }
-
-    fn pairs(&self) -> Pairs<'_, N> {
-        Pairs {
-            routes: &*self.numbered.routes.0,
-            naming: &self.naming,
-            node_count: self.node_count(),
-        }
     }
 }
 

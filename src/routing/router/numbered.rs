@@ -3,6 +3,7 @@
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 
+use super::check_edge;
 use crate::encode::Tuning;
 use crate::graph::{Adjacency, lightest};
 use crate::routing::cch::Skeleton;
@@ -115,6 +116,9 @@ impl<W: Weight> Numbered<W> {
         pairs: &[(usize, usize)],
         weight: Option<&W>,
     ) -> Result<(), Error> {
+        let is_edge =
+            weight.map(|weight| check_edge(self.edges.len(), pairs[0].0, pairs[0].1, weight));
+        let weight = if is_edge.transpose()? == Some(true) { weight } else { None };
         let mut pairs = pairs.to_vec();
         pairs.dedup();
         pairs.retain(|&(from, to)| weight.is_some() || self.edge(from, to).is_some());

@@ -1,5 +1,4 @@
 //! What takes every tied route into account: their number, and betweenness.
-#![allow(clippy::needless_pass_by_value, reason = "keys read best by value")]
 
 pub(super) mod brandes;
 pub(crate) mod graph;
@@ -10,7 +9,7 @@ use std::mem::replace;
 
 use num_traits::{CheckedAdd, One, Zero};
 
-use crate::graph::Key;
+use crate::graph::{Key, between};
 use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::progress::Progress;
@@ -23,7 +22,6 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// It is 0 if there is no path, and 1 from a node to itself. Parallel edges make no more routes,
     /// and no route visits a node twice, even by edges of weight zero. Floats tie if their own rounding can
     /// explain the difference, as for `0.1 + 0.2` and `0.3`; whole numbers are taken as exact.
-    /// Nodes are given as in the other calls: see [`Naming`].
     ///
     /// # Errors
     ///
@@ -48,14 +46,10 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     where
         C: Zero + One + CheckedAdd,
     {
-        let (naming, node_count) = (&*self.naming, self.node_count());
-        let (from, to) = (from.number(naming, node_count)?, to.number(naming, node_count)?);
-        self.alternatives(&Progress::default())
-            .and_then(|graph| {
-                count_paths(&graph.ties_between(from, to)?, from, to)?
-                    .ok_or_else(|| Error::overflow(from, to))
-            })
-            .map_err(|error| naming.explain(error))
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
+            let ties = self.alternatives(&Progress::default())?.ties_between(from, to)?;
+            count_paths(&ties, from, to)?.ok_or_else(|| Error::overflow(from, to))
+        })
     }
 
     /// How much each node lies between the others, by node number.
