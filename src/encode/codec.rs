@@ -38,7 +38,7 @@ pub(crate) trait Codec: Send + Sync + 'static {
         from: usize,
         row: &mut [Value<Self>],
     ) -> Result<(), Error> {
-        crate::engine::write_row_from_list::<Self::Lane>(row, |list| {
+        crate::engine::write_row_from_list(self.lane(), row, |list| {
             self.append_edges(graph, from, list)
         })
     }

@@ -135,18 +135,18 @@ where
         from: usize,
         row: &mut [L::Value],
     ) -> Result<(), Error> {
-        let (counts, none) = (graph.counts(self.units.scale.as_ref()), self.lane.none());
+        let counts = graph.counts(self.units.scale.as_ref());
         let narrow = |count: i64| count.min(ceiling(self.lane)).as_();
         self.units.simd.run(
             #[inline(always)]
             || match self.units.heights.as_deref() {
                 Some(heights) => {
                     let tail = heights[from];
-                    counts.write_row(from, row, none, |to, count| {
+                    counts.write_row(from, row, self.lane, |to, count| {
                         narrow(reweight(count, tail, heights[to]))
                     });
                 }
-                None => counts.write_row(from, row, none, |_, count| narrow(count)),
+                None => counts.write_row(from, row, self.lane, |_, count| narrow(count)),
             },
         );
         Ok(())

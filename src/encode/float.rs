@@ -125,8 +125,8 @@ pub(crate) fn may_saturate(parts: Parts, size: f64, node_count: usize) -> bool {
     !parts.kind(0).holds(Number::Float(4.0 * size * real(node_count)))
 }
 
-/// The value of a lane for floats: the float itself, or its bits.
-pub(crate) trait FloatValue: Copy + PartialOrd {
+/// The value of a lane for floats: the bits of one.
+pub(crate) trait FloatValue: Copy {
     fn of(float: f64) -> Self;
 
     fn get(self) -> f64;
@@ -134,28 +134,16 @@ pub(crate) trait FloatValue: Copy + PartialOrd {
 
 macro_rules! float_values {
     ($float:ty, $bits:ty) => {
-        impl FloatValue for $float {
+        impl FloatValue for $bits {
             /// Adding zero turns -0.0, whose bits are out of order, into 0.0.
             #[inline(always)]
             fn of(float: f64) -> Self {
-                (float + 0.0).as_()
+                <$float>::to_bits((float + 0.0).as_())
             }
 
             #[inline(always)]
             fn get(self) -> f64 {
-                self.as_()
-            }
-        }
-
-        impl FloatValue for $bits {
-            #[inline(always)]
-            fn of(float: f64) -> Self {
-                <$float>::of(float).to_bits()
-            }
-
-            #[inline(always)]
-            fn get(self) -> f64 {
-                <$float>::from_bits(self).get()
+                <$float>::from_bits(self).as_()
             }
         }
     };
@@ -176,7 +164,7 @@ impl<L: Engine<Value: FloatValue>> Float<L> {
     fn rung(graph: BuiltIn<'_>, lane: L, weights: Extremes<f64>) -> Encoded<'_, Self> {
         let (node_count, may_saturate) =
             (graph.shape.node_count(), sums_may_saturate(graph, weights));
-        let is_uniform = !L::IS_SIGNED && weights.least == weights.greatest;
+        let is_uniform = !lane.is_signed() && weights.least == weights.greatest;
         Encoded::new(graph, Self { lane, node_count, may_saturate, is_uniform })
     }
 }
@@ -208,7 +196,7 @@ impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
         from: usize,
         row: &mut [L::Value],
     ) -> Result<(), Error> {
-        graph.floats().write_row(from, row, self.lane.none(), |_, weight| FloatValue::of(weight));
+        graph.floats().write_row(from, row, self.lane, |_, weight| FloatValue::of(weight));
         Ok(())
     }
 

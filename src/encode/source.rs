@@ -6,6 +6,7 @@ use std::sync::Mutex;
 
 use crate::Error;
 use crate::graph::Shape;
+use crate::kernel::Lane;
 use crate::support::bits::Ones;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
@@ -307,22 +308,20 @@ impl<F> InBlocks<'_, F> {
         }
     }
 
-    /// Writes the least `encode(to, value)` of the edges from a node into `row`, which holds `none`.
+    /// Writes the least `encode(to, value)` of the edges from a node into `row`, which holds "no path".
     #[inline(always)]
-    pub(super) fn write_row<T: Copy + Default, V: Copy + PartialOrd>(
+    pub(super) fn write_row<T: Copy + Default, V: Copy>(
         &self,
         from: usize,
         row: &mut [V],
-        none: V,
+        lane: impl Lane<Value = V>,
         encode: impl Fn(usize, T) -> V,
     ) where
         F: Fn(usize, &mut [T]) + Sync,
     {
         let Shape::Matrix { present, .. } = self.shape else {
-            return self.for_each(from, |to, value| {
-                let value = encode(to, value);
-                row[to] = if value < row[to] { value } else { row[to] };
-            });
+            return self
+                .for_each(from, |to, value| lane.keep_better(&mut row[to], encode(to, value)));
         };
         let (mut block, size) = ([T::default(); 64], present.size());
         for (index, (&word, row)) in
@@ -335,7 +334,7 @@ impl<F> InBlocks<'_, F> {
                 for (offset, (held, &value)) in row.iter_mut().zip(&*block).enumerate() {
                     *held = encode(64 * index + offset, value);
                 }
-                gaps(word, row.len()).for_each(|offset| row[offset] = none);
+                gaps(word, row.len()).for_each(|offset| row[offset] = lane.none());
             }
         }
     }

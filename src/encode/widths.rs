@@ -12,7 +12,7 @@ use super::survey::Extremes;
 use super::{Encoding, Ladder, Task, Tuning};
 use crate::engine::Engine;
 use crate::graph::Adjacency;
-use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, Lane, VectorLane};
+use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, VectorLane};
 use crate::support::lists::id;
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
@@ -141,9 +141,7 @@ where
         row: &mut [L::Value],
     ) -> Result<(), Error> {
         let greatest = self.greatest;
-        graph
-            .counts(None)
-            .write_row(from, row, self.lane.none(), |_, width| (greatest - width).as_());
+        graph.counts(None).write_row(from, row, self.lane, |_, width| (greatest - width).as_());
         Ok(())
     }
 
@@ -198,7 +196,7 @@ impl Codec for SingleKeys {
     }
 
     fn write_row(&self, graph: BuiltIn<'_>, from: usize, row: &mut [u32]) -> Result<(), Error> {
-        graph.floats().write_row(from, row, self.0.none(), Self::key);
+        graph.floats().write_row(from, row, self.0, Self::key);
         Ok(())
     }
 

@@ -65,13 +65,14 @@ pub(crate) trait Edges<V>: Sync {
 
 /// [`Edges::write_row`] for a graph that has no faster way than to `append` its edges.
 pub(crate) fn write_row_from_list<L: Lane>(
+    lane: L,
     row: &mut [L::Value],
     append: impl FnOnce(&mut Vec<(u32, L::Value)>) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let mut list = Vec::new();
     append(&mut list)?;
     for (to, value) in list {
-        L::keep_better(&mut row[to as usize], value);
+        lane.keep_better(&mut row[to as usize], value);
     }
     Ok(())
 }

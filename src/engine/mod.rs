@@ -142,8 +142,6 @@ engines! {
     impl for VectorLane<u16>;
     impl for VectorLane<u32>;
     impl for VectorLane<u64>;
-    impl for VectorLane<f32>;
-    impl for VectorLane<f64>;
     impl for kernel::SumU128;
     impl for kernel::SumBig;
     impl<W> for kernel::CheckedSum<W>;
@@ -168,13 +166,15 @@ fn run<L: Lane>(
         request,
         lane: LaneCosts::of::<L>(),
         spread: rules.spread,
-        needs_search: rules.needs_search,
-        seems_symmetric: L::CAN_REGROUP
+        needs_search: rules.needs_search || L::IS_ONLY_SEARCHED,
+        has_batches: L::IS_VECTOR && !lane.is_signed(),
+        seems_symmetric: const { L::CAN_REGROUP && !L::IS_ONLY_SEARCHED }
             && node_count > 4 * L::DEPTH
             && sample::seems_symmetric::<L>(edges)?,
     })?;
 
-    if let Some(largest) = choice.largest_piece
+    if const { !L::IS_ONLY_SEARCHED }
+        && let Some(largest) = choice.largest_piece
         && let Some(groups) = pieces::split(graph, largest, progress)?
     {
         return Ok(report(
@@ -182,7 +182,9 @@ fn run<L: Lane>(
             pieces::solve(lane, edges, &groups, rules, request, sink)?,
         ));
     }
-    if let Some(policy) = choice.elimination {
+    if const { !L::IS_ONLY_SEARCHED }
+        && let Some(policy) = choice.elimination
+    {
         let reduced = eliminate::eliminate(lane, edges, &*policy, progress)?;
         if let Some(crossing) = policy.crossing(reduced.reduction()) {
             let hierarchy = Hierarchy::new(lane, reduced, crossing, sources.len(), progress)?;
@@ -191,10 +193,11 @@ fn run<L: Lane>(
         }
     }
     match choice.traversal {
+        None if const { L::IS_ONLY_SEARCHED } => Err(Stop::Unfit),
         None => {
             dense::solve(lane, edges, sink, progress).map(|()| report(Method::Dense, node_count))
         }
-        Some(_) if const { L::IS_SIGNED } => Err(Stop::Unfit),
+        Some(_) if lane.is_signed() => Err(Stop::Unfit),
         Some(traversal) => {
             let lists = SearchLists::new(lane, edges, &[], rules.lookahead, progress)?;
             batch::write_rows(&lists, traversal, sources, progress, sink)?;

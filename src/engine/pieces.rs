@@ -90,7 +90,7 @@ pub(super) fn solve<L: Lane>(
             |all: &[L::Value]| memory::collect(piece.nodes.iter().map(|&node| all[node].clone()));
         let lookahead = rules.lookahead.map(onward).transpose()?;
         let rules = LaneRules { lookahead: lookahead.as_deref(), ..rules };
-        run(lane, &PieceEdges::<L> { whole: edges, piece }, rules, request, &scatter)
+        run(lane, &PieceEdges { lane, whole: edges, piece }, rules, request, &scatter)
     })
 }
 
@@ -160,6 +160,7 @@ impl Unweighted for Piece<'_> {
 }
 
 struct PieceEdges<'a, L: Lane> {
+    lane: L,
     whole: &'a dyn Edges<L::Value>,
     piece: &'a Piece<'a>,
 }
@@ -170,7 +171,7 @@ impl<L: Lane> Edges<L::Value> for PieceEdges<'_, L> {
     }
 
     fn write_row(&self, from: usize, row: &mut [L::Value]) -> Result<(), Error> {
-        write_row_from_list::<L>(row, |list| self.append_edges(from, list))
+        write_row_from_list(self.lane, row, |list| self.append_edges(from, list))
     }
 
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, L::Value)>) -> Result<(), Error> {

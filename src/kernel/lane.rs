@@ -41,15 +41,12 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// not those of its route.
     const CAN_REGROUP: bool = true;
 
-    /// Whether its loops are written with vectors.
+    /// Whether its loops are written with vectors. Only then does it take batches of sources.
     const IS_VECTOR: bool = false;
 
-    /// Whether its edges may be negative, with nothing to guide a search, which could then take
-    /// quadratic time.
-    const IS_SIGNED: bool = false;
-
-    /// Whether it takes batches of sources along the edges.
-    const HAS_BATCHES: bool = Self::IS_VECTOR && !Self::IS_SIGNED;
+    /// Whether all pairs are found by searches alone. Where each sum allocates, the other methods gain
+    /// too little to be worth their code.
+    const IS_ONLY_SEARCHED: bool = false;
 
     /// Whether its values order as [`whole`](Self::whole) numbers do.
     const IS_WHOLE: bool = false;
@@ -67,6 +64,13 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
 
     fn combine(self, a: &Self::Value, b: &Self::Value) -> Self::Value;
 
+    /// Whether its edges may be negative, with nothing to guide a search, which could then take
+    /// quadratic time. So it is never searched or swept.
+    fn is_signed(self) -> bool {
+        false
+    }
+
+    /// The order of searches. That of a [signed](Self::is_signed) lane is right only about ties.
     fn is_better(a: &Self::Value, b: &Self::Value) -> bool;
 
     #[inline]
@@ -92,7 +96,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     }
 
     #[inline]
-    fn keep_better(held: &mut Self::Value, offer: Self::Value) {
+    fn keep_better(self, held: &mut Self::Value, offer: Self::Value) {
         if Self::is_better(&offer, held) {
             *held = offer;
         }
@@ -103,7 +107,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     fn relax_line(self, out: &mut [Self::Value], factor: &Self::Value, line: &[Self::Value]) {
         if Self::is_better(factor, &self.none()) {
             for (held, value) in out.iter_mut().zip(line) {
-                Self::keep_better(held, self.combine(factor, value));
+                self.keep_better(held, self.combine(factor, value));
             }
         }
     }
@@ -185,7 +189,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
                         let offer = self.combine(value, &lines[from * Self::WIDTH + slot]);
                         let held = &mut lines[*to as usize * Self::WIDTH + slot];
                         has_news[*to as usize] |= Self::is_better(&offer, held);
-                        Self::keep_better(held, offer);
+                        self.keep_better(held, offer);
                     }
                 }
                 steps += SWEPT_NODE_STEPS + edges.get(from).len();

@@ -47,6 +47,8 @@ pub(crate) struct SumBig {
 impl Lane for SumBig {
     type Value = Option<BigInt>;
 
+    const IS_ONLY_SEARCHED: bool = true;
+
     fn none(self) -> Self::Value {
         None
     }
@@ -158,7 +160,7 @@ impl<W> CheckedSum<W> {
 impl<W: Weight> CheckedSum<W> {
     #[cold]
     fn relax_rarely(self, held: &mut Sum<W>, a: &Sum<W>, b: &Sum<W>) {
-        Self::keep_better(held, self.combine(a, b));
+        self.keep_better(held, self.combine(a, b));
     }
 }
 

@@ -39,6 +39,12 @@ pub(super) trait Semiring: Sync + RefUnwindSafe + 'static {
         a.min(b)
     }
 
+    /// A bit for each stored value that is better than its bound.
+    #[inline(always)]
+    fn mark_better<S: Simd>(values: Vector<S, Self>, bounds: Vector<S, Self>) -> u64 {
+        values.simd_lt(bounds).to_bitmask()
+    }
+
     /// The `combine` of the product's inner loop, whose error `correct` makes up for afterwards.
     #[inline(always)]
     fn combine_roughly<S: Simd>(a: Vector<S, Self>, b: Vector<S, Self>) -> Vector<S, Self> {

@@ -108,36 +108,48 @@ fn least_pattern<S: Simd>(a: S::u64s, b: S::u64s) -> S::u64s {
 }
 
 macro_rules! upward_semiring {
-    ($name:ident, $element:ident, $vector:ident) => {
+    ($name:ident, $element:ident, $bits:ident, $float:ident, $floats:ident) => {
         semiring! {
-            /// Floats of either sign, with every sum rounded up.
+            /// The bits of floats of either sign, with every sum rounded up.
             ///
             /// A value is then never below the true weight of its walk. Rounded to nearest, the walk
             /// `1e20, 5, -1e20` would weigh 0 and beat a direct edge of 1, and rounding errors would
             /// breed around cycles that sum to zero.
-            $name: $element, Sum, $element::INFINITY, |a, b| {
+            $name: $element, UpwardSum, $float::INFINITY.to_bits(), |a, b| {
+                let (a, b) = (S::$floats::from_bits(a), S::$floats::from_bits(b));
                 let sum = a + b;
                 let fell_short = (sum - a).simd_lt(b) | (sum - b).simd_lt(a);
-                fell_short.select(step_up::<S, _>(sum, $element::MIN_POSITIVE), sum)
+                fell_short.select(step_up::<S, _>(sum, $float::MIN_POSITIVE), sum).to_bits()
             };
 
             const HAS_ROUGH_SUMS: bool = true;
 
             #[inline(always)]
-            fn combine_roughly<S: Simd>(a: S::$vector, b: S::$vector) -> S::$vector {
-                a + b
+            fn choose<S: Simd>(a: S::$bits, b: S::$bits) -> S::$bits {
+                S::$floats::from_bits(a).min(S::$floats::from_bits(b)).to_bits()
             }
 
             #[inline(always)]
-            fn correct<S: Simd>(held: S::$vector, best: S::$vector) -> S::$vector {
-                best.simd_lt(held).select(step_up::<S, _>(best, $element::MIN_POSITIVE), held)
+            fn mark_better<S: Simd>(values: S::$bits, bounds: S::$bits) -> u64 {
+                S::$floats::from_bits(values).simd_lt(S::$floats::from_bits(bounds)).to_bitmask()
+            }
+
+            #[inline(always)]
+            fn combine_roughly<S: Simd>(a: S::$bits, b: S::$bits) -> S::$bits {
+                (S::$floats::from_bits(a) + S::$floats::from_bits(b)).to_bits()
+            }
+
+            #[inline(always)]
+            fn correct<S: Simd>(held: S::$bits, best: S::$bits) -> S::$bits {
+                let (held, best) = (S::$floats::from_bits(held), S::$floats::from_bits(best));
+                best.simd_lt(held).select(step_up::<S, _>(best, $float::MIN_POSITIVE), held).to_bits()
             }
         }
     };
 }
 
-upward_semiring!(UpwardF32, f32, f32s);
-upward_semiring!(UpwardF64, f64, f64s);
+upward_semiring!(UpwardF32, u32, u32s, f32, f32s);
+upward_semiring!(UpwardF64, u64, u64s, f64, f64s);
 
 /// The next float above each finite one. Zero and subnormal ones stay, since such sums are exact.
 #[inline(always)]

@@ -13,16 +13,10 @@ impl Simd {
     }
 
     /// Runs plain loops where the compiler may vectorise them for this instruction set. That reaches
-    /// only the code that is inlined into `work`.
+    /// only the code that is inlined into `work`. Each copy adds to the build, so there is one only for
+    /// vectors wider than those that every machine has.
     #[inline(always)]
     pub(crate) fn run<T>(self, work: impl FnOnce() -> T) -> T {
-        fearless_simd::dispatch!(self.0, _ => work())
-    }
-
-    /// [`run`](Self::run) for a user's code, of which each copy adds to their build. It is compiled only
-    /// for vectors wider than those that every machine has.
-    #[inline(always)]
-    pub(crate) fn run_wide<T>(self, work: impl FnOnce() -> T) -> T {
         #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(debug_assertions)))]
         if let Some(simd) = self.0.as_avx512() {
             return fearless_simd::Simd::vectorize(simd, work);

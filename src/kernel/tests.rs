@@ -12,11 +12,11 @@ use super::vector::{CAREFUL_DEPTH, tiled_product};
 use super::*;
 use crate::support::lists::{Lists, id};
 
-/// A lane's operations with the loops that `Lane` provides.
+/// A lane's operations with the loops that `Lane` provides. A `SIGNED` one compares as floats.
 #[derive(Clone, Copy)]
-struct Plain<L>(L);
+struct Plain<L, const SIGNED: bool>(L);
 
-impl<L: Lane> Lane for Plain<L> {
+impl<L: Lane<Value: Element>, const SIGNED: bool> Lane for Plain<L, SIGNED> {
     type Value = L::Value;
 
     const WIDTH: usize = L::WIDTH;
@@ -36,12 +36,12 @@ impl<L: Lane> Lane for Plain<L> {
     }
 
     fn is_better(a: &L::Value, b: &L::Value) -> bool {
-        L::is_better(a, b)
+        if SIGNED { a.as_float() < b.as_float() } else { a < b }
     }
 }
 
 /// `slack` gives the most that a product may hold where the plain one holds its argument.
-fn check<R: Semiring<Element = V>, V: Element + Debug>(
+fn check<const SIGNED: bool, R: Semiring<Element = V>, V: Element + Debug>(
     semiring: &'static R,
     values: impl Strategy<Value = V>,
     slack: fn(V) -> V,
@@ -59,15 +59,15 @@ fn check<R: Semiring<Element = V>, V: Element + Debug>(
             (0..len).map(|at| palette[(at * seed + at / 61) % 61]).collect::<Vec<V>>()
         };
         for simd in Simd::all() {
-            check_product::<R, V>(lane_at(simd), simd, depth, &fill, slack);
-            check_lists(lane_at(simd), &fill);
-            check_layout(lane_at(simd), &fill);
-            if R::OPERATION != Operation::Bottleneck {
+            check_product::<SIGNED, R, V>(lane_at(simd), simd, depth, &fill, slack);
+            check_lists::<SIGNED, _>(lane_at(simd), &fill);
+            check_layout::<SIGNED, _>(lane_at(simd), &fill);
+            if matches!(R::OPERATION, Operation::Sum | Operation::FloatSum) {
                 let runs: Vec<_> = (0..4).zip(fill(4, 15)).collect();
                 let (lane, values) = (lane_at(simd), fill(2 * RUN, 13));
                 assert_eq!(
                     lane.best_of_runs(&runs, &values, 5),
-                    Plain(lane).best_of_runs(&runs, &values, 5)
+                    Plain::<_, SIGNED>(lane).best_of_runs(&runs, &values, 5)
                 );
             }
         }
@@ -76,7 +76,7 @@ fn check<R: Semiring<Element = V>, V: Element + Debug>(
     result.unwrap();
 }
 
-fn check_product<R: Semiring<Element = V>, V: Element + Debug>(
+fn check_product<const SIGNED: bool, R: Semiring<Element = V>, V: Element + Debug>(
     lane: VectorLane<V>,
     simd: Simd,
     depth: usize,
@@ -86,21 +86,21 @@ fn check_product<R: Semiring<Element = V>, V: Element + Debug>(
     let (rows, width) = (2 * TILE_ROWS, VectorLane::<V>::WIDTH);
     let (left, right) = (fill(rows * depth, 3), fill(depth * width, 5));
     let [mut expected, mut native, mut tall] = [(); 3].map(|()| fill(rows * width, 7));
-    Plain(lane).product(&mut expected, &left, &right);
+    Plain::<_, SIGNED>(lane).product(&mut expected, &left, &right);
     lane.product(&mut native, &left, &right);
     // The tile of AVX-512, so that a machine without it still checks the shape.
     dispatch!(simd.0, simd => tiled_product::<_, R, 8, 2>(simd, &mut tall, &left, &right));
     assert_eq!(&native, if depth <= CAREFUL_DEPTH { &expected } else { &tall });
     for (found, expected) in tall.into_iter().zip(expected) {
         assert!(
-            (expected..=slack(expected)).contains(&found),
+            [expected, slack(expected)].contains(&found),
             "{found:?} is not {expected:?} on {}",
             simd.name()
         );
     }
 }
 
-fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
+fn check_lists<const SIGNED: bool, L: Lane<Value: Element + Debug>>(
     lane: L,
     fill: &impl Fn(usize, usize) -> Vec<L::Value>,
 ) {
@@ -120,12 +120,12 @@ fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
         terms.push((0..id(count)).zip(fill(count, 11 + count))).unwrap();
     }
     let lines = fill(6 * L::WIDTH, 13);
-    for is_backward in [false, true].into_iter().filter(|_| L::HAS_BATCHES) {
+    for is_backward in [false, true].into_iter().filter(|_| !SIGNED) {
         let [mut ours, mut plain] =
             [(); 2].map(|()| (lines.clone(), [false, true, true, false, true]));
         assert_eq!(
             lane.sweep(&mut ours.0, &terms, 1..5, is_backward, &mut ours.1),
-            Plain(lane).sweep(&mut plain.0, &terms, 1..5, is_backward, &mut plain.1)
+            Plain::<_, SIGNED>(lane).sweep(&mut plain.0, &terms, 1..5, is_backward, &mut plain.1)
         );
         assert_eq!(ours, plain);
     }
@@ -136,10 +136,10 @@ fn check_lists<L: Lane<Value: Copy + PartialEq + Debug>>(
         lane.look_up(&mut found, &codes, &table, last_code.into());
         assert!(found.iter().eq(codes.iter().map(|&code| &table[usize::from(code)])));
     }
-    assert_eq!(run(lane, lines.clone(), &terms), run(Plain(lane), lines, &terms));
+    assert_eq!(run(lane, lines.clone(), &terms), run(Plain::<_, SIGNED>(lane), lines, &terms));
 }
 
-fn check_layout<L: Lane<Value: Copy + PartialEq + Debug>>(
+fn check_layout<const SIGNED: bool, L: Lane<Value: Element + Debug>>(
     lane: L,
     fill: &impl Fn(usize, usize) -> Vec<L::Value>,
 ) {
@@ -151,15 +151,15 @@ fn check_layout<L: Lane<Value: Copy + PartialEq + Debug>>(
         (out, marks)
     }
     let square = fill(L::WIDTH * (L::WIDTH + 3), 17);
-    assert!(run(lane, &square) == run(Plain(lane), &square));
+    assert!(run(lane, &square) == run(Plain::<_, SIGNED>(lane), &square));
 }
 
 #[test]
 fn whole_sums() {
-    check(&SumU8, any::<u8>(), |same| same);
-    check(&SumU16, any::<u16>(), |same| same);
-    check(&SumU32, 0..SumU32::NONE, |same| same);
-    check(&SumU64, prop_oneof![0..9_u64, 0..SumU64::NONE], |same| same);
+    check::<false, _, _>(&SumU8, any::<u8>(), |same| same);
+    check::<false, _, _>(&SumU16, any::<u16>(), |same| same);
+    check::<false, _, _>(&SumU32, 0..SumU32::NONE, |same| same);
+    check::<false, _, _>(&SumU64, prop_oneof![0..9_u64, 0..SumU64::NONE], |same| same);
 }
 
 /// Audio and game hosts set this mode on their threads.
@@ -178,13 +178,13 @@ fn whole_sums_where_subnormal_floats_are_flushed() {
 #[test]
 fn float_sums() {
     use prop::num::{f32, f64};
-    check(
+    check::<false, _, _>(
         &SumF32,
         prop_oneof![0.0..1.0_f32, f32::POSITIVE | f32::NORMAL | f32::SUBNORMAL]
             .prop_map(|float| float.to_bits()),
         |same| same,
     );
-    check(
+    check::<false, _, _>(
         &SumF64,
         prop_oneof![0.0..1.0_f64, f64::POSITIVE | f64::NORMAL | f64::SUBNORMAL]
             .prop_map(|float| float.to_bits()),
@@ -194,15 +194,17 @@ fn float_sums() {
 
 #[test]
 fn upward_sums() {
-    check(&UpwardF32, prop_oneof![-1.0..1.0_f32, -1e9..1e9_f32], f32::next_up);
-    check(&UpwardF64, prop_oneof![-1.0..1.0_f64, -1e20..1e20_f64], f64::next_up);
+    let singles = prop_oneof![-1.0..1.0_f32, -1e9..1e9_f32].prop_map(f32::to_bits);
+    check::<true, _, _>(&UpwardF32, singles, |bits| f32::from_bits(bits).next_up().to_bits());
+    let doubles = prop_oneof![-1.0..1.0_f64, -1e20..1e20_f64].prop_map(f64::to_bits);
+    check::<true, _, _>(&UpwardF64, doubles, |bits| f64::from_bits(bits).next_up().to_bits());
 }
 
 #[test]
 fn bottlenecks() {
-    check(&BottleneckU8, any::<u8>(), |same| same);
-    check(&BottleneckU16, any::<u16>(), |same| same);
-    check(&BottleneckU32, any::<u32>(), |same| same);
+    check::<false, _, _>(&BottleneckU8, any::<u8>(), |same| same);
+    check::<false, _, _>(&BottleneckU16, any::<u16>(), |same| same);
+    check::<false, _, _>(&BottleneckU32, any::<u32>(), |same| same);
 }
 
 #[test]

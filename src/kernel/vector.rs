@@ -322,13 +322,17 @@ pub(super) fn transpose<S: Simd, T: Element>(
 }
 
 #[inline(always)]
-pub(super) fn mark_better<S: Simd, T: Element>(simd: S, marks: &mut [u64], lines: &[T], bound: T) {
-    let lanes = T::Vector::<S>::LEN;
+pub(super) fn mark_better<S: Simd, R: Semiring>(
+    simd: S,
+    marks: &mut [u64],
+    lines: &[R::Element],
+    bound: R::Element,
+) {
+    let (lanes, bound) = (Vector::<S, R>::LEN, Vector::<S, R>::splat(simd, bound));
     for (word, run) in marks.iter_mut().zip(lines.chunks(64)) {
         let mut marked = 0;
         for (index, values) in run.chunks_exact(lanes).enumerate() {
-            marked |= T::Vector::<S>::from_slice(simd, values).simd_lt(bound).to_bitmask()
-                << (index * lanes);
+            marked |= R::mark_better::<S>(load(simd, values, 0), bound) << (index * lanes);
         }
         *word = marked;
     }

@@ -41,11 +41,11 @@ impl<T: Element> Lane for VectorLane<T> {
     #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
     const RELAX_NANOS: f64 = 0.006 * size_of::<T>() as f64;
     const IS_VECTOR: bool = true;
-    const IS_SIGNED: bool = T::IS_SIGNED;
-    const IS_WHOLE: bool = !T::IS_SIGNED;
+    const IS_WHOLE: bool = true;
 
     fn name(self) -> &'static str {
-        match (T::IS_SIGNED || self.operation == Operation::FloatSum, size_of::<T>()) {
+        match (matches!(self.operation, Operation::FloatSum | Operation::UpwardSum), size_of::<T>())
+        {
             (true, 4) => "f32",
             (true, _) => "f64",
             (false, 1) => "u8",
@@ -80,6 +80,18 @@ impl<T: Element> Lane for VectorLane<T> {
         a < b
     }
 
+    #[inline(always)]
+    fn is_signed(self) -> bool {
+        self.operation == Operation::UpwardSum
+    }
+
+    #[inline(always)]
+    fn keep_better(self, held: &mut T, offer: T) {
+        let is_better =
+            if self.is_signed() { offer.as_float() < held.as_float() } else { offer < *held };
+        *held = if is_better { offer } else { *held };
+    }
+
     fn simd(self) -> Simd {
         self.simd
     }
@@ -99,7 +111,7 @@ impl<T: Element> Lane for VectorLane<T> {
         dispatch!(self.simd.0, _ => match self.operation {
             Operation::Sum => best_of_runs(as_sum, terms, values, offset),
             Operation::FloatSum => best_of_runs(as_floats, terms, values, offset),
-            Operation::Bottleneck => unreachable!("no router has widths"),
+            _ => unreachable!("no router has such a lane"),
         })
     }
 
@@ -139,9 +151,8 @@ impl<T: Element> Lane for VectorLane<T> {
         dispatch!(self.simd.0, simd => vector::transpose(simd, out, out_stride, values, stride, rows));
     }
 
-    #[inline(never)]
     fn mark_better(self, marks: &mut [u64], lines: &[T], bound: &T) {
-        dispatch!(self.simd.0, simd => vector::mark_better(simd, marks, lines, *bound));
+        self.loops.mark_better(self.simd, marks, lines, *bound);
     }
 }
 
@@ -172,6 +183,8 @@ trait Loops<T>: Sync + std::panic::RefUnwindSafe {
         is_backward: bool,
         has_news: &mut [bool],
     ) -> usize;
+
+    fn mark_better(&self, simd: Simd, marks: &mut [u64], lines: &[T], bound: T);
 }
 
 impl<T: Element, R: Semiring<Element = T>> Loops<T> for R {
@@ -208,9 +221,13 @@ impl<T: Element, R: Semiring<Element = T>> Loops<T> for R {
         is_backward: bool,
         has_news: &mut [bool],
     ) -> usize {
-        if const { T::IS_SIGNED } {
+        if const { matches!(R::OPERATION, Operation::UpwardSum) } {
             unreachable!("no plan sweeps negative edges");
         }
         dispatch!(simd.0, simd => vector::sweep::<_, R>(simd, lines, edges, nodes, is_backward, has_news))
+    }
+
+    fn mark_better(&self, simd: Simd, marks: &mut [u64], lines: &[T], bound: T) {
+        dispatch!(simd.0, simd => vector::mark_better::<_, R>(simd, marks, lines, bound));
     }
 }

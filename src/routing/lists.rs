@@ -61,7 +61,7 @@ impl<L: Lane> SearchLists<L> {
             list.dedup_by(|later, kept| {
                 let is_parallel = later.0 == kept.0;
                 if is_parallel {
-                    L::keep_better(&mut kept.1, later.1.clone());
+                    self.lane.keep_better(&mut kept.1, later.1.clone());
                 }
                 is_parallel
             });

@@ -45,13 +45,13 @@ impl Planner for Forced {
             Self::No => return ByCost.choose(job),
             Self::Dense => {}
             Self::Pieces => choice.largest_piece = Some(size.nodes - 1),
-            Self::Batches { may_use_bits, patience } if job.lane.has_batches => {
+            Self::Batches { may_use_bits, patience } if job.has_batches => {
                 let by_bits = may_use_bits && job.spread == Spread::Equal;
                 choice.traversal =
                     traversal(if by_bits { Method::BreadthFirst } else { Method::Sweep }, patience);
             }
             Self::Search | Self::Batches { .. } => choice.traversal = traversal(Method::Search, 0),
-            Self::SweptCore { core_size, patience } if job.lane.has_batches => {
+            Self::SweptCore { core_size, patience } if job.has_batches => {
                 choice.elimination =
                     Some(Box::new(DownTo(core_size, Crossing::Swept { patience })));
             }

@@ -18,16 +18,14 @@ pub(super) struct Component {
 impl Component {
     /// Each edge of a graph that is on a cycle is in one of them.
     pub(super) fn all_of(shape: Shape<'_>) -> Result<Vec<Self>, Error> {
-        components(shape, |node| node, Some)
+        components(shape, &|node| node, &Some)
     }
 
     /// The same for those of its own edges that are `kept`.
     pub(super) fn split(&self, is_kept: impl Fn(usize) -> bool) -> Result<Vec<Self>, Error> {
-        components(
-            self.shape(),
-            |node| self.nodes[node],
-            |edge| is_kept(edge).then(|| self.slots()[edge]),
-        )
+        components(self.shape(), &|node| self.nodes[node], &|edge| {
+            is_kept(edge).then(|| self.slots()[edge])
+        })
     }
 
     pub(super) fn shape(&self) -> Shape<'_> {
@@ -53,8 +51,8 @@ impl Component {
 /// `number` and `slot` give what a node and an edge are in the graph. An edge without a slot is left out.
 fn components(
     shape: Shape<'_>,
-    number: impl Fn(usize) -> usize,
-    slot: impl Fn(usize) -> Option<usize>,
+    number: &dyn Fn(usize) -> usize,
+    slot: &dyn Fn(usize) -> Option<usize>,
 ) -> Result<Vec<Component>, Error> {
     let node_count = shape.node_count();
     let mut kept = Lists::with_capacity(node_count, shape.edge_count())?;

@@ -82,7 +82,7 @@ pub(crate) fn write_rows<L: Lane>(
     graph.ensure_room_for_searches(workers.min(sources.len()))?;
     progress.expect(real(sources.len()));
     let new_batch = || match &heads {
-        _ if const { !L::HAS_BATCHES } || method == Method::Search => Ok(None),
+        _ if const { !L::IS_VECTOR } || method == Method::Search => Ok(None),
         Some(heads) => Ok(Some(Batch::of_levels(graph, heads, words)?)),
         None => {
             Ok(Some(Batch::Sweeps(Sweep::new(graph)?, Band::new(graph.lane, graph.edges.len())?)))
@@ -99,7 +99,7 @@ pub(crate) fn write_rows<L: Lane>(
                 sink(index * size + slot, row)?;
                 Ok(progress.advance(1.0)?)
             };
-            if const { L::HAS_BATCHES }
+            if const { L::IS_VECTOR }
                 && let Some(batch) = batch
                 && patience.lasts(|steps| batch.run(sources, &starts, steps, progress))?
             {

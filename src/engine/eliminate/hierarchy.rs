@@ -109,7 +109,7 @@ impl<L: Lane> Hierarchy<L> {
             Core::Closed(matrix) => {
                 panel.cross(&self.core_nodes, matrix, &entrances, &mut progress.ticker())?;
             }
-            Core::Swept(..) if const { !L::HAS_BATCHES } => {
+            Core::Swept(..) if const { !L::IS_VECTOR } => {
                 unreachable!("no plan sweeps this lane")
             }
             Core::Swept(lists, patience) => {

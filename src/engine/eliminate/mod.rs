@@ -214,7 +214,7 @@ impl<L: Lane> Shrinking<L> {
         let node = &mut self.nodes[index as usize];
         if take(&mut node.changes) > 0 {
             for list in [&mut node.successors, &mut node.predecessors] {
-                self.entries -= tidy::<L>(list, index, &self.is_removed, &mut self.positions);
+                self.entries -= tidy(self.lane, list, index, &self.is_removed, &mut self.positions);
             }
             node.shortcuts = node.successors.len().saturating_mul(node.predecessors.len());
         }
@@ -223,13 +223,14 @@ impl<L: Lane> Shrinking<L> {
 
     fn take_successors(&mut self, node: u32) -> List<L> {
         let mut list = take(&mut self.nodes[node as usize].successors);
-        tidy::<L>(&mut list, node, &self.is_removed, &mut self.positions);
+        tidy(self.lane, &mut list, node, &self.is_removed, &mut self.positions);
         list
     }
 }
 
 /// Keeps the best entry for each other node that is left, and returns the number dropped.
 fn tidy<L: Lane>(
+    lane: L,
     list: &mut List<L>,
     owner: u32,
     is_removed: &[bool],
@@ -240,7 +241,7 @@ fn tidy<L: Lane>(
         let (node, value) = list[index].clone();
         let position = positions[node as usize] as usize;
         if position < kept && list[position].0 == node {
-            L::keep_better(&mut list[position].1, value);
+            lane.keep_better(&mut list[position].1, value);
         } else if node != owner && !is_removed[node as usize] {
             positions[node as usize] = id(kept);
             list[kept] = (node, value);

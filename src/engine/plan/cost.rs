@@ -54,7 +54,6 @@ pub(crate) struct LaneCosts {
     /// The sizes of a value, and of an entry in a list of edges.
     pub(super) value_bytes: usize,
     pub(super) entry_bytes: usize,
-    pub(crate) has_batches: bool,
 }
 
 pub(super) fn listing_nanos(size: Size) -> f64 {
@@ -81,7 +80,6 @@ impl LaneCosts {
             width: L::WIDTH,
             value_bytes: size_of::<L::Value>(),
             entry_bytes: size_of::<(u32, L::Value)>(),
-            has_batches: L::HAS_BATCHES,
         }
     }
 

@@ -38,7 +38,7 @@ impl Estimate {
         let entry_limit = bytes / lane.entry_bytes;
         let panels_fit = request.keeps_rows || whole.nodes <= value_limit / (2 * lane.width);
         let lists_fit = !request.keeps_rows || whole.edges <= entry_limit;
-        let may_sweep = lane.has_batches && panels_fit && lists_fit;
+        let may_sweep = job.has_batches && panels_fit && lists_fit;
 
         let matrix_fits = request.keeps_rows || whole.nodes <= value_limit.isqrt();
         let wants_all_rows = request.sources.iter().copied().eq(0..whole.nodes);

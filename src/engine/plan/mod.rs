@@ -30,6 +30,8 @@ pub(crate) struct Job<'a, 'p> {
     pub(crate) spread: Spread,
     /// See [`LaneRules::needs_search`](super::LaneRules::needs_search).
     pub(crate) needs_search: bool,
+    /// Whether the lane takes batches of sources along the edges.
+    pub(crate) has_batches: bool,
     /// Whether half of the matrix is likely to give the other half.
     pub(crate) seems_symmetric: bool,
 }

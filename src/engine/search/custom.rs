@@ -146,7 +146,7 @@ impl<L: Lane> Search<L> {
                 let sum = self.lane.combine(&self.distances[from as usize], value);
                 if bits::contains(&is_added, child) {
                     // Of parallel edges, the lightest counts.
-                    L::keep_better(&mut self.distances[child], sum);
+                    self.lane.keep_better(&mut self.distances[child], sum);
                     continue;
                 }
                 if L::is_better(&sum, &self.lane.none()) {

@@ -73,7 +73,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             && *pace == Pace::TwoPasses
             && count >= LEAST_FOR_TWO_PASSES
         {
-            let done = self.simd.run_wide(
+            let done = self.simd.run(
                 #[cfg_attr(not(debug_assertions), inline(always))]
                 move || self.in_two_passes(first_col, above, values, records),
             );

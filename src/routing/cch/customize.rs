@@ -103,7 +103,7 @@ impl<L: Lane> Shortcuts<L> {
             frontier.by_depth[depth as usize] = Label { value: none.clone(), via: DIRECT };
         }
         for (depth, value) in self.ways[way].edges.get(rank as usize) {
-            L::keep_better(&mut frontier.by_depth[*depth as usize].value, value.clone());
+            self.lane.keep_better(&mut frontier.by_depth[*depth as usize].value, value.clone());
         }
 
         let (onward, opposite) = (&self.ways[way].values, &self.ways[UP + DOWN - way].values);

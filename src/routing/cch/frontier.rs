@@ -44,7 +44,7 @@ impl<L: Lane> Frontier<L> {
     pub(super) fn best_above(&self, depth: usize) -> L::Value {
         let mut best = self.lane.none();
         for label in &self.by_depth[..depth] {
-            L::keep_better(&mut best, label.value.clone());
+            self.lane.keep_better(&mut best, label.value.clone());
         }
         best
     }

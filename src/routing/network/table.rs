@@ -135,7 +135,7 @@ impl<C: RoutingCodec> Network<C> {
         };
         // The sink reports the rows.
         let pulse = progress.part(0.0);
-        if const { C::Lane::HAS_BATCHES }
+        if const { C::Lane::IS_VECTOR }
             && let Some(batches) = plan_batches(lists, sources, &mut countdown(), &pulse)?
         {
             let written = batch::write_rows(lists, batches, sources, &pulse, &|index, all| {

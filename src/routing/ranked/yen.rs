@@ -130,7 +130,10 @@ impl<'a, L: Lane> Ranking<'a, L> {
                 let mut bound = lane.none();
                 for (to, value) in &self.edges {
                     let onward = &self.tree.distances()[*to as usize];
-                    L::keep_better(&mut bound, lane.combine(&lane.combine(&so_far, value), onward));
+                    lane.keep_better(
+                        &mut bound,
+                        lane.combine(&lane.combine(&so_far, value), onward),
+                    );
                 }
                 if !self.edges.is_empty() {
                     let so_far = so_far.clone();
