@@ -31,7 +31,7 @@ pub(crate) trait Codec: Send + Sync + 'static {
         Ok(None)
     }
 
-    /// Writes the best edge from `from` to each node into `row`, which holds "no path" so far.
+    /// [`Edges::write_row`] for a matrix.
     fn write_row(
         &self,
         graph: Self::Graph<'_>,
@@ -96,6 +96,13 @@ pub(crate) enum Targets<'a> {
 }
 
 impl Targets<'_> {
+    pub(super) fn skip(self, count: usize) -> Self {
+        match self {
+            Self::From(first) => Self::From(first + count),
+            Self::These(nodes) => Self::These(&nodes[count..]),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn get(self, position: usize) -> usize {
         match self {

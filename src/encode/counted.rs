@@ -64,6 +64,32 @@ impl Units {
     pub(crate) fn height(&self, node: usize) -> i64 {
         self.heights.as_ref().map_or(0, |heights| heights[node])
     }
+
+    /// Takes the potentials out of some distances, and appends them as weights.
+    fn decode(
+        &self,
+        from: usize,
+        targets: Targets<'_>,
+        totals: &mut [i64],
+        distances: &mut dyn Distances,
+    ) {
+        match (&self.heights, targets) {
+            (Some(heights), Targets::From(first)) => {
+                totals
+                    .iter_mut()
+                    .zip(&heights[first..])
+                    .for_each(|(total, end)| *total += end - heights[from]);
+            }
+            (Some(heights), Targets::These(nodes)) => {
+                totals
+                    .iter_mut()
+                    .zip(nodes)
+                    .for_each(|(total, &to)| *total += heights[to as usize] - heights[from]);
+            }
+            (None, _) => {}
+        }
+        distances.push_counts(totals, self.scale.as_ref());
+    }
 }
 
 #[derive(Clone)]
@@ -142,11 +168,11 @@ where
             || match self.units.heights.as_deref() {
                 Some(heights) => {
                     let tail = heights[from];
-                    counts.write_row(from, row, self.lane, |to, count| {
+                    counts.write_row(from, row, self.lane.none(), |to, count| {
                         narrow(reweight(count, tail, heights[to]))
                     });
                 }
-                None => counts.write_row(from, row, self.lane, |_, count| narrow(count)),
+                None => counts.write_row(from, row, self.lane.none(), |_, count| narrow(count)),
             },
         );
         Ok(())
@@ -159,39 +185,13 @@ where
         values: &[L::Value],
         distances: &mut dyn Distances,
     ) {
-        let Units { scale, heights, simd, .. } = &*self.units;
-        if scale.is_none() && heights.is_none() {
+        if self.units.scale.is_none() && self.units.heights.is_none() {
             return distances.push_plain(L::Value::plain(values));
         }
-        simd.run(
-            #[inline(always)]
-            || {
-                in_blocks(
-                    values,
-                    #[inline(always)]
-                    |offset, values, totals| {
-                        totals
-                            .iter_mut()
-                            .zip(values)
-                            .for_each(|(total, value)| *total = value.as_());
-                        if let Some(heights) = heights {
-                            let start = heights[from];
-                            if let Targets::From(first) = targets {
-                                totals
-                                    .iter_mut()
-                                    .zip(&heights[first + offset..])
-                                    .for_each(|(total, end)| *total += end - start);
-                            } else {
-                                for (position, total) in (offset..).zip(&mut *totals) {
-                                    *total += heights[targets.get(position)] - start;
-                                }
-                            }
-                        }
-                        distances.push_counts(totals, scale.as_ref());
-                    },
-                );
-            },
-        );
+        in_blocks(values, |offset, values, totals| {
+            totals.iter_mut().zip(values).for_each(|(total, value)| *total = value.as_());
+            self.units.decode(from, targets.skip(offset), totals, distances);
+        });
     }
 
     fn spread(&self) -> Spread {

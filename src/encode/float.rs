@@ -6,7 +6,7 @@ use super::codec::{Codec, LaneRow, Targets, in_blocks};
 use super::counted::REWEIGHTING_BITS;
 use super::potentials::count_potentials;
 use super::rung::Encoded;
-use super::source::{BuiltIn, Source};
+use super::source::{BuiltIn, InBlocks, Source};
 use super::survey::{self, Extremes, FloatSurvey};
 use super::{Encoding, Ladder, Purpose, exact};
 use crate::Error;
@@ -101,10 +101,17 @@ impl Ladder<'_, '_> {
             2_f64.powi(REWEIGHTING_BITS.cast_signed()) / real(self.shape.node_count()) / -least;
         // Clearing the mantissa leaves a power of two, by which multiplying is exact.
         let per_unit = f64::from_bits(most_units.to_bits() & f64::INFINITY.to_bits());
-        let floors = graph
-            .floats()
-            .map(|weight: f64| as_i64(&(weight * per_unit)) - i64::from(weight < 0.0));
-        match per_unit.is_normal().then(|| count_potentials(floors, self.progress)) {
+        let read = |first: usize, floors: &mut [i64]| {
+            let mut weights = [0.0; 64];
+            graph.weights.read_floats(first, &mut weights[..floors.len()]);
+            for (floor, weight) in floors.iter_mut().zip(weights) {
+                *floor = as_i64(&(weight * per_unit)) - i64::from(weight < 0.0);
+            }
+        };
+        match per_unit
+            .is_normal()
+            .then(|| count_potentials(InBlocks { shape: graph.shape, read: &read }, self.progress))
+        {
             None => Ok(false),
             Some(Err(Error::NegativeCycle { cycle, .. }))
                 if graph.exactly(|graph| exact::may_be_rounding(graph, &cycle))? =>
@@ -196,7 +203,7 @@ impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
         from: usize,
         row: &mut [L::Value],
     ) -> Result<(), Error> {
-        graph.floats().write_row(from, row, self.lane, |_, weight| FloatValue::of(weight));
+        graph.floats().write_row(from, row, self.lane.none(), |_, weight| FloatValue::of(weight));
         Ok(())
     }
 

@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use super::source::Source;
+use super::source::{InBlocks, Source};
 use crate::engine::Unweighted;
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
@@ -27,9 +27,12 @@ pub(super) fn potentials<P: Weight>(
     BellmanFord::new(costs)?.settle(progress)
 }
 
+/// It is not generic, so that Bellman–Ford is compiled once for all counts.
+type ReadCounts<'a> = dyn Fn(usize, &mut [i64]) + Sync + 'a;
+
 /// [`potentials`] for counts of which no path is near the least `i64`.
 pub(super) fn count_potentials(
-    counts: impl Source<i64>,
+    counts: InBlocks<'_, &ReadCounts<'_>>,
     progress: &Progress<'_>,
 ) -> Result<Vec<i64>, Error> {
     /// Heights are never positive, so adding a count to one needs no check.

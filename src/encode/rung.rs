@@ -6,7 +6,9 @@ use super::counted::Whole;
 use super::exact::codec::Exact;
 use super::float::Float;
 use crate::engine::search::lists::Forest;
-use crate::engine::{Edges, Engine, LaneRules, Request, SearchLists, Stop, Unweighted};
+use crate::engine::{
+    Edges, Engine, LaneRules, Request, SearchLists, Stop, Unweighted, write_row_from_list,
+};
 use crate::graph::Shape;
 use crate::kernel::{Lane, SumBig, SumU128, VectorLane};
 use crate::support::bits;
@@ -123,7 +125,12 @@ impl<C: Codec> Edges<Value<C>> for Encoded<'_, C> {
     }
 
     fn write_row(&self, from: usize, row: &mut [Value<C>]) -> Result<(), Error> {
-        self.codec.write_row(self.graph, from, row)
+        match self.shape {
+            Shape::Matrix { .. } => self.codec.write_row(self.graph, from, row),
+            Shape::Lists(_) => {
+                write_row_from_list(self.codec.lane(), row, |list| self.append_edges(from, list))
+            }
+        }
     }
 
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, Value<C>)>) -> Result<(), Error> {

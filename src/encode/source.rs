@@ -6,7 +6,6 @@ use std::sync::Mutex;
 
 use crate::Error;
 use crate::graph::Shape;
-use crate::kernel::Lane;
 use crate::support::bits::Ones;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
@@ -308,21 +307,18 @@ impl<F> InBlocks<'_, F> {
         }
     }
 
-    /// Writes the least `encode(to, value)` of the edges from a node into `row`, which holds "no path".
+    /// Writes `encode(to, value)` for the edges from a node of a matrix into `row`, which holds "no path".
     #[inline(always)]
     pub(super) fn write_row<T: Copy + Default, V: Copy>(
         &self,
         from: usize,
         row: &mut [V],
-        lane: impl Lane<Value = V>,
+        none: V,
         encode: impl Fn(usize, T) -> V,
     ) where
         F: Fn(usize, &mut [T]) + Sync,
     {
-        let Shape::Matrix { present, .. } = self.shape else {
-            return self
-                .for_each(from, |to, value| lane.keep_better(&mut row[to], encode(to, value)));
-        };
+        let Shape::Matrix { present, .. } = self.shape else { unreachable!("lists have no rows") };
         let (mut block, size) = ([T::default(); 64], present.size());
         for (index, (&word, row)) in
             present.row(from).iter().zip(row[..size].chunks_mut(64)).enumerate()
@@ -334,7 +330,7 @@ impl<F> InBlocks<'_, F> {
                 for (offset, (held, &value)) in row.iter_mut().zip(&*block).enumerate() {
                     *held = encode(64 * index + offset, value);
                 }
-                gaps(word, row.len()).for_each(|offset| row[offset] = lane.none());
+                gaps(word, row.len()).for_each(|offset| row[offset] = none);
             }
         }
     }

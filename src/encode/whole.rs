@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::counted::{REWEIGHTING_BITS, Units, Whole, ceiling, reweight};
 use super::potentials::count_potentials;
-use super::source::{BuiltIn, Source};
+use super::source::{BuiltIn, InBlocks, Source};
 use super::survey::{self, Extremes};
 use super::{Encoding, Ladder, Purpose, diameter};
 use crate::Error;
@@ -49,8 +49,10 @@ impl Ladder<'_, '_> {
                 return Ok(false);
             }
             let source = graph.counts(scale.as_ref());
-            let heights =
-                heights.insert(count_potentials(graph.counts(scale.as_ref()), self.progress)?);
+            let heights = heights.insert(count_potentials(
+                InBlocks { shape: graph.shape, read: &source.read },
+                self.progress,
+            )?);
             memory::push(heights, 0)?;
             let include = |all: Extremes<i64>, from: usize, to: usize, count| {
                 all.with(reweight(count, heights[from], heights[to]))

@@ -12,6 +12,7 @@ use super::survey::Extremes;
 use super::{Encoding, Ladder, Task, Tuning};
 use crate::engine::Engine;
 use crate::graph::Adjacency;
+use crate::kernel::Lane;
 use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, VectorLane};
 use crate::support::lists::id;
 use crate::support::progress::Progress;
@@ -35,6 +36,8 @@ pub(crate) fn run_on_keys<W: Weight>(
 }
 
 impl Ladder<'_, '_> {
+    /// Inline, so that the codecs and loops for widths are compiled only in a program that has them.
+    #[inline]
     fn widths(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
         let whole = match graph.parts.family {
             Family::Float { .. } => self.survey_floats(graph)?.counts(),
@@ -141,7 +144,9 @@ where
         row: &mut [L::Value],
     ) -> Result<(), Error> {
         let greatest = self.greatest;
-        graph.counts(None).write_row(from, row, self.lane, |_, width| (greatest - width).as_());
+        graph
+            .counts(None)
+            .write_row(from, row, self.lane.none(), |_, width| (greatest - width).as_());
         Ok(())
     }
 
@@ -182,10 +187,12 @@ impl Codec for SingleKeys {
     type Lane = VectorLane<u32>;
     type Graph<'a> = BuiltIn<'a>;
 
+    #[inline]
     fn lane(&self) -> VectorLane<u32> {
         self.0
     }
 
+    #[inline]
     fn append_edges(
         &self,
         graph: BuiltIn<'_>,
@@ -195,11 +202,13 @@ impl Codec for SingleKeys {
         graph.floats().append(from, list, Self::key)
     }
 
+    #[inline]
     fn write_row(&self, graph: BuiltIn<'_>, from: usize, row: &mut [u32]) -> Result<(), Error> {
-        graph.floats().write_row(from, row, self.0, Self::key);
+        graph.floats().write_row(from, row, self.0.none(), Self::key);
         Ok(())
     }
 
+    #[inline]
     fn decode(&self, _: usize, _: Targets<'_>, keys: &[u32], distances: &mut dyn Distances) {
         in_blocks(keys, |_, keys, widths| {
             widths.iter_mut().zip(keys).for_each(|(width, &key)| *width = Self::width(key));

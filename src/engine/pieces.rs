@@ -7,7 +7,7 @@ use super::plan::sample::Size;
 use super::{Edges, LaneRules, Plan, Request, Sink, Stop, Unweighted, run, write_row_from_list};
 use crate::Error;
 use crate::kernel::Lane;
-use crate::support::lists::id;
+use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::support::parallel::{self, Spares, real};
 use crate::support::progress::Progress;
@@ -41,12 +41,11 @@ pub(super) fn split(
         }
     }
 
-    let mut by_root: Vec<(usize, usize)> =
-        memory::collect((0..node_count).map(|node| (find_root(&mut parents, node), node)))?;
-    by_root.sort_unstable();
+    let members = (0..node_count).map(|node| (id(find_root(&mut parents, node)), id(node), ()));
+    let by_root = Lists::from_edges(node_count, memory::collect(members)?)?;
     let mut groups: Vec<Vec<usize>> = Vec::new();
-    for piece in by_root.chunk_by(|a, b| a.0 == b.0) {
-        let nodes = piece.iter().map(|&(_, node)| node);
+    for piece in (0..node_count).map(|root| by_root.get(root)).filter(|piece| !piece.is_empty()) {
+        let nodes = piece.iter().map(|&(node, ())| node as usize);
         match groups.last_mut() {
             Some(group) if group.len() + piece.len() <= BUNDLE_NODES.min(largest) => {
                 memory::extend(group, nodes)?;

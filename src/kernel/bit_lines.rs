@@ -4,9 +4,10 @@ use std::mem::replace;
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, mask8x64, u8x64};
+use fearless_simd::{mask8x64, u8x64};
 use prefetch_index::prefetch_index;
 
+use super::simd::dispatch;
 use super::{Aligned, Simd};
 use crate::support::bits::{self, transpose_squares};
 use crate::support::lists::Lists;
@@ -104,7 +105,7 @@ pub(crate) fn transpose<const WORDS: usize>(simd: Simd, runs: &mut [u64], lines:
 /// Gathers each node's bits from the runs of one slot, with the first plane as the lowest bit.
 pub(crate) fn read_codes(simd: Simd, codes: &mut [u8], planes: &[Aligned<u64>], slot: usize) {
     let codes = codes.as_chunks_mut::<64>().0;
-    dispatch!(simd.0, simd => {
+    dispatch!(simd, simd => {
         for (bit, plane) in planes.iter().enumerate() {
             let (value, run) = (u8x64::splat(simd, 1 << bit), &plane[slot * codes.len()..]);
             for (codes, &word) in codes.iter_mut().zip(run) {

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use prefetch_index::prefetch_index;
-
 use super::Simd;
 use super::bit_lines::CODES;
 use crate::Error;
@@ -13,13 +11,8 @@ use crate::support::lists::Lists;
 /// [`Lane::product`] takes a multiple of this many lines: the tallest register tile.
 pub(crate) const TILE_ROWS: usize = 8;
 
-/// The values in a run of [`Lane::best_of_runs`].
-pub(crate) const RUN: usize = 16;
-
 /// A batch counts its work in steps: one for an edge, and this many for a node that has news.
 pub(crate) const SWEPT_NODE_STEPS: usize = 3;
-
-pub(crate) type Winners<V> = ([V; RUN], [u32; RUN]);
 
 /// Values that are combined along a path, and of which the least is chosen between paths.
 /// What the trait provides suits a lane without vectors.
@@ -78,6 +71,13 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         !Self::is_better(a, b) & !Self::is_better(b, a)
     }
 
+    /// Runs a short loop of a search with no choice of operation left inside it. The closure is compiled
+    /// once for each operation, and must be `#[inline(always)]`.
+    #[inline(always)]
+    fn specialize<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        work(self)
+    }
+
     /// The number that a value is, if the lane [has such](Self::IS_WHOLE).
     #[inline(always)]
     fn whole(_: &Self::Value) -> u64 {
@@ -130,17 +130,6 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
                 self.relax_line(out, factor, &lines[*line as usize * Self::WIDTH..]);
             }
         }
-    }
-
-    /// The best of each term's value combined with a run of `values`, which starts `offset` past the
-    /// term's position. With each comes the first term that gives it.
-    fn best_of_runs(
-        self,
-        terms: &[(u32, Self::Value)],
-        values: &[Self::Value],
-        offset: usize,
-    ) -> Winners<Self::Value> {
-        best_of_runs(self, terms, values, offset)
     }
 
     /// Relaxes line `targets[i]` by list `first + i`, in place and in order. A line that is not
@@ -234,29 +223,6 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
             }
         }
     }
-}
-
-/// A plain loop that the compiler vectorises, as the terms' numbers are of another width than the values.
-#[inline(always)]
-pub(super) fn best_of_runs<L: Lane>(
-    lane: L,
-    terms: &[(u32, L::Value)],
-    values: &[L::Value],
-    offset: usize,
-) -> Winners<L::Value> {
-    let (mut best, mut winners) = (std::array::from_fn(|_| lane.none()), [0; RUN]);
-    for (term, (start, factor)) in (0..).zip(terms) {
-        let run = &values[*start as usize + offset..][..RUN];
-        // The processor does not follow so many short streams by itself.
-        prefetch_index(run, 3 * RUN);
-        for place in 0..RUN {
-            let sum = lane.combine(factor, &run[place]);
-            let is_better = L::is_better(&sum, &best[place]);
-            winners[place] = if is_better { term } else { winners[place] };
-            best[place] = if is_better { sum } else { best[place].clone() };
-        }
-    }
-    (best, winners)
 }
 
 #[inline(always)]

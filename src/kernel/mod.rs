@@ -18,7 +18,7 @@ mod vector;
 mod vector_lane;
 
 pub(crate) use aligned::Aligned;
-pub(crate) use lane::{Lane, RUN, SWEPT_NODE_STEPS, TILE_ROWS};
+pub(crate) use lane::{Lane, SWEPT_NODE_STEPS, TILE_ROWS};
 pub(crate) use scalar_lanes::{CappedSum, CheckedSum, Sum, SumBig, SumU128};
 pub(crate) use semirings::{
     BottleneckU8, BottleneckU16, BottleneckU32, SumF32, SumF64, SumU8, SumU16, SumU32, SumU64,

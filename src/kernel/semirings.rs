@@ -15,6 +15,7 @@ macro_rules! semiring {
         pub(crate) struct $name;
 
         impl $name {
+            #[inline]
             pub(crate) fn lane(simd: super::Simd) -> VectorLane<$element> {
                 VectorLane::new(&Self, simd)
             }

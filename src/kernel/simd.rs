@@ -2,6 +2,26 @@
 
 use fearless_simd::Level;
 
+/// Runs vector code with the token of a [`Simd`]. On x86-64 that is AVX-512, AVX2 or SSE2: a copy for
+/// SSE4.2 would add a third to the loops, for processors from before 2013.
+macro_rules! dispatch {
+    ($simd:expr, $token:ident => $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        if let Some($token) = $simd.0.as_avx512() {
+            fearless_simd::Simd::vectorize($token, #[inline(always)] || $work)
+        } else if let Some($token) = $simd.0.as_avx2() {
+            fearless_simd::Simd::vectorize($token, #[inline(always)] || $work)
+        } else {
+            let $token = $simd.0.as_sse2().expect("it is part of x86-64");
+            $work
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        fearless_simd::dispatch!($simd.0, $token => $work)
+    }};
+}
+
+pub(super) use dispatch;
+
 /// An instruction set that this machine has.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Simd(pub(super) Level);
@@ -27,11 +47,10 @@ impl Simd {
         work()
     }
 
-    /// The name of the instruction set that dispatch really selects, which compiler flags can raise
-    /// above the one asked for.
+    /// The name of the instruction set that dispatch really selects.
     pub(crate) fn name(self) -> &'static str {
         use fearless_simd::Simd as _;
-        name_of(fearless_simd::dispatch!(self.0, simd => simd.level()))
+        name_of(dispatch!(self, simd => simd.level()))
     }
 
     /// Every instruction set of this machine, each checked to be the one that runs.
@@ -41,7 +60,6 @@ impl Simd {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         let levels = [
             best.as_sse2().map(Level::Sse2),
-            best.as_sse4_2().map(Level::Sse4_2),
             best.as_avx2().map(Level::Avx2),
             best.as_avx512().map(Level::Avx512),
         ];
@@ -65,8 +83,6 @@ fn name_of(level: Level) -> &'static str {
         Level::Avx512(_) => "AVX-512",
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Level::Avx2(_) => "AVX2",
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        Level::Sse4_2(_) => "SSE4.2",
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Level::Sse2(_) => "SSE2",
         #[cfg(target_arch = "aarch64")]

@@ -2,11 +2,11 @@
 
 use std::fmt::Debug;
 
-use fearless_simd::dispatch;
+use super::simd::dispatch;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use super::element::{Element, Operation};
+use super::element::Element;
 use super::semiring::Semiring;
 use super::vector::{CAREFUL_DEPTH, tiled_product};
 use super::*;
@@ -62,14 +62,6 @@ fn check<const SIGNED: bool, R: Semiring<Element = V>, V: Element + Debug>(
             check_product::<SIGNED, R, V>(lane_at(simd), simd, depth, &fill, slack);
             check_lists::<SIGNED, _>(lane_at(simd), &fill);
             check_layout::<SIGNED, _>(lane_at(simd), &fill);
-            if matches!(R::OPERATION, Operation::Sum | Operation::FloatSum) {
-                let runs: Vec<_> = (0..4).zip(fill(4, 15)).collect();
-                let (lane, values) = (lane_at(simd), fill(2 * RUN, 13));
-                assert_eq!(
-                    lane.best_of_runs(&runs, &values, 5),
-                    Plain::<_, SIGNED>(lane).best_of_runs(&runs, &values, 5)
-                );
-            }
         }
         Ok(())
     });
@@ -89,7 +81,7 @@ fn check_product<const SIGNED: bool, R: Semiring<Element = V>, V: Element + Debu
     Plain::<_, SIGNED>(lane).product(&mut expected, &left, &right);
     lane.product(&mut native, &left, &right);
     // The tile of AVX-512, so that a machine without it still checks the shape.
-    dispatch!(simd.0, simd => tiled_product::<_, R, 8, 2>(simd, &mut tall, &left, &right));
+    dispatch!(simd, simd => tiled_product::<_, R, 8, 2>(simd, &mut tall, &left, &right));
     assert_eq!(&native, if depth <= CAREFUL_DEPTH { &expected } else { &tall });
     for (found, expected) in tall.into_iter().zip(expected) {
         assert!(

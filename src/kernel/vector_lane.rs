@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::dispatch;
+use super::simd::dispatch;
 
 use super::bit_lines::CODES;
 use super::element::{Element, Operation};
-use super::lane::{Winners, best_of_runs};
 use super::semiring::Semiring;
 use super::{Lane, Simd, vector};
 use crate::support::lists::Lists;
@@ -92,6 +91,19 @@ impl<T: Element> Lane for VectorLane<T> {
         *held = if is_better { offer } else { *held };
     }
 
+    #[inline(always)]
+    fn specialize<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        let with = |operation: Operation| Self { operation, ..self };
+        match self.operation {
+            Operation::Sum => work(with(Operation::Sum)),
+            Operation::FloatSum if const { size_of::<T>() >= 4 } => work(with(Operation::FloatSum)),
+            Operation::Bottleneck if const { size_of::<T>() <= 4 } => {
+                work(with(Operation::Bottleneck))
+            }
+            _ => unreachable!("a signed lane is never searched"),
+        }
+    }
+
     fn simd(self) -> Simd {
         self.simd
     }
@@ -102,17 +114,6 @@ impl<T: Element> Lane for VectorLane<T> {
 
     fn gather(self, out: &mut [T], terms: &Lists<T>, lines: &[T]) {
         self.loops.gather(self.simd, out, terms, lines);
-    }
-
-    fn best_of_runs(self, terms: &[(u32, T)], values: &[T], offset: usize) -> Winners<T> {
-        // With the operation known, the compiler can vectorise the loop.
-        let as_sum = Self { operation: Operation::Sum, ..self };
-        let as_floats = Self { operation: Operation::FloatSum, ..self };
-        dispatch!(self.simd.0, _ => match self.operation {
-            Operation::Sum => best_of_runs(as_sum, terms, values, offset),
-            Operation::FloatSum => best_of_runs(as_floats, terms, values, offset),
-            _ => unreachable!("no router has such a lane"),
-        })
     }
 
     fn pull(
@@ -143,12 +144,12 @@ impl<T: Element> Lane for VectorLane<T> {
 
     #[inline(never)]
     fn look_up(self, out: &mut [T], codes: &[u8], table: &[T; CODES], last_code: usize) {
-        dispatch!(self.simd.0, simd => vector::look_up(simd, out, codes, table, last_code));
+        dispatch!(self.simd, simd => vector::look_up(simd, out, codes, table, last_code));
     }
 
     #[inline(never)]
     fn transpose(self, out: &mut [T], out_stride: usize, values: &[T], stride: usize, rows: usize) {
-        dispatch!(self.simd.0, simd => vector::transpose(simd, out, out_stride, values, stride, rows));
+        dispatch!(self.simd, simd => vector::transpose(simd, out, out_stride, values, stride, rows));
     }
 
     fn mark_better(self, marks: &mut [u64], lines: &[T], bound: &T) {
@@ -189,11 +190,11 @@ trait Loops<T>: Sync + std::panic::RefUnwindSafe {
 
 impl<T: Element, R: Semiring<Element = T>> Loops<T> for R {
     fn product(&self, simd: Simd, out: &mut [T], left: &[T], right: &[T]) {
-        dispatch!(simd.0, simd => vector::product::<_, R>(simd, out, left, right));
+        dispatch!(simd, simd => vector::product::<_, R>(simd, out, left, right));
     }
 
     fn gather(&self, simd: Simd, out: &mut [T], terms: &Lists<T>, lines: &[T]) {
-        dispatch!(simd.0, simd => vector::gather::<_, R>(simd, out, terms, lines));
+        dispatch!(simd, simd => vector::gather::<_, R>(simd, out, terms, lines));
     }
 
     fn pull(
@@ -205,11 +206,11 @@ impl<T: Element, R: Semiring<Element = T>> Loops<T> for R {
         first: usize,
         is_started: &[bool],
     ) {
-        dispatch!(simd.0, simd => vector::pull::<_, R>(simd, lines, targets, terms, first, is_started));
+        dispatch!(simd, simd => vector::pull::<_, R>(simd, lines, targets, terms, first, is_started));
     }
 
     fn push(&self, simd: Simd, lines: &mut [T], source: u32, terms: &[(u32, T)]) {
-        dispatch!(simd.0, simd => vector::push::<_, R>(simd, lines, source, terms));
+        dispatch!(simd, simd => vector::push::<_, R>(simd, lines, source, terms));
     }
 
     fn sweep(
@@ -224,10 +225,10 @@ impl<T: Element, R: Semiring<Element = T>> Loops<T> for R {
         if const { matches!(R::OPERATION, Operation::UpwardSum) } {
             unreachable!("no plan sweeps negative edges");
         }
-        dispatch!(simd.0, simd => vector::sweep::<_, R>(simd, lines, edges, nodes, is_backward, has_news))
+        dispatch!(simd, simd => vector::sweep::<_, R>(simd, lines, edges, nodes, is_backward, has_news))
     }
 
     fn mark_better(&self, simd: Simd, marks: &mut [u64], lines: &[T], bound: T) {
-        dispatch!(simd.0, simd => vector::mark_better::<_, R>(simd, marks, lines, bound));
+        dispatch!(simd, simd => vector::mark_better::<_, R>(simd, marks, lines, bound));
     }
 }

@@ -83,7 +83,6 @@ pub(crate) fn with_capacity<T>(len: usize) -> Result<Vec<T>, Error> {
 }
 
 /// `vec![value; len]`.
-#[inline]
 pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, Error> {
     let mut values = with_capacity(len)?;
     values.resize(len, value);
@@ -117,7 +116,6 @@ pub(crate) fn push<T>(values: &mut Vec<T>, value: T) -> Result<(), Error> {
     Ok(())
 }
 
-#[inline]
 pub(crate) fn extend<T>(
     values: &mut Vec<T>,
     more: impl IntoIterator<Item = T>,
@@ -136,7 +134,6 @@ pub(crate) fn extend<T>(
     Ok(())
 }
 
-#[inline]
 pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, Error> {
     let mut values = Vec::new();
     extend(&mut values, items)?;

@@ -55,7 +55,9 @@ impl<L: Lane> SearchLists<L> {
             (is_last.filter(|_| lookahead.is_none()), progress.ticker());
         search.clear_corrections(self.edges.len())?;
         for (source, start) in sources {
-            search.offer(*source as usize, *source as usize, start.clone(), lookahead);
+            if !search.is_reached(*source as usize) {
+                search.correct(*source as usize, *source as usize, start.clone(), lookahead);
+            }
         }
         while let Some(from) =
             search.settle().or_else(|| Some(search.corrections.reopened.pop()?.0.2 as usize))
@@ -66,10 +68,11 @@ impl<L: Lane> SearchLists<L> {
                 break;
             }
             for (to, value) in self.edges.get(from) {
-                let distance = lane.combine(&start, value);
-                if L::is_better(&distance, &lane.none()) {
-                    search.offer(from, *to as usize, distance, lookahead);
-                } else {
+                let (to, distance) = (*to as usize, lane.combine(&start, value));
+                if L::is_better(&distance, &search.distances[to]) {
+                    self.edges.prefetch(to);
+                    search.correct(from, to, distance, lookahead);
+                } else if !L::is_better(&distance, &lane.none()) {
                     search.has_dropped_sums = true;
                 }
             }
@@ -91,18 +94,15 @@ impl<L: Lane> Search<L> {
         Ok(())
     }
 
-    /// Takes the path to a node by way of `from`, if it is better.
+    /// Takes a better path to a node, by way of `from`.
     #[inline(always)]
-    fn offer(
+    fn correct(
         &mut self,
         from: usize,
         to: usize,
         distance: L::Value,
         lookahead: Option<&Lookahead<L::Value>>,
     ) {
-        if !L::is_better(&distance, &self.distances[to]) {
-            return;
-        }
         if !self.is_reached(to) || self.corrections.statuses[to] == Status::Queued {
             let key =
                 lookahead.map(|lookahead| self.lane.combine(&distance, &lookahead.onward[to]));

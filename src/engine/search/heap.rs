@@ -38,6 +38,9 @@ pub(super) struct Heap<L: Lane, T> {
 }
 
 impl<L: Lane, T: Trail> Heap<L, T> {
+    /// A call is nothing beside keys that allocate, and a copy in each search would be large.
+    const IS_INLINED: bool = !cfg!(debug_assertions) && !needs_drop::<L::Value>();
+
     pub(super) fn new(lane: L, node_count: usize) -> Result<Self, Error> {
         let node_count = if T::TRACKS_HEAP { node_count } else { 0 };
         Ok(Self {
@@ -104,8 +107,17 @@ impl<L: Lane, T: Trail> Heap<L, T> {
     }
 
     /// Adds a node that `is_new`, or gives one that is held a better key.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn offer(&mut self, node: usize, key: L::Value, mut is_new: bool) {
+    #[inline(always)]
+    pub(super) fn offer(&mut self, node: usize, key: L::Value, is_new: bool) {
+        if const { Self::IS_INLINED } {
+            self.place(node, key, is_new);
+        } else {
+            apart(|| self.place(node, key, is_new));
+        }
+    }
+
+    #[inline(always)]
+    fn place(&mut self, node: usize, key: L::Value, mut is_new: bool) {
         if self.front.is_some() {
             if is_new && self.entries.last().is_none_or(|last| !L::is_better(&key, &last.0)) {
                 self.len += 1;
@@ -150,8 +162,13 @@ impl<L: Lane, T: Trail> Heap<L, T> {
     }
 
     /// Takes out the node with the best key.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {
+        if const { Self::IS_INLINED } { self.take_best() } else { apart(|| self.take_best()) }
+    }
+
+    #[inline(always)]
+    fn take_best(&mut self) -> Option<usize> {
         if self.front.is_none()
             && let Some(ring) = Self::ring(self.ring.as_mut())
         {
@@ -190,20 +207,24 @@ impl<L: Lane, T: Trail> Heap<L, T> {
     /// The first of the best.
     #[inline(always)]
     fn best_of(children: &[(L::Value, u32)]) -> usize {
-        let at = |place: usize| (children[place].0.clone(), place);
-        let better = |a: (L::Value, usize), b: (L::Value, usize)| {
+        #[inline(always)]
+        fn better<L: Lane>(a: (L::Value, usize), b: (L::Value, usize)) -> (L::Value, usize) {
             let is_better = L::is_better(&b.0, &a.0);
             (select_unpredictable(is_better, b.0, a.0), select_unpredictable(is_better, b.1, a.1))
-        };
-        let four = |first: usize| {
-            better(better(at(first), at(first + 1)), better(at(first + 2), at(first + 3)))
-        };
+        }
+
+        #[inline(always)]
+        fn of_four<L: Lane>(children: &[(L::Value, u32)], first: usize) -> (L::Value, usize) {
+            let at = |place: usize| (children[first + place].0.clone(), first + place);
+            better::<L>(better::<L>(at(0), at(1)), better::<L>(at(2), at(3)))
+        }
+
         // Carrying the keys along saves loading them again, but not if a copy has to be allocated.
-        if needs_drop::<L::Value>() {
+        if const { needs_drop::<L::Value>() } {
             (1..ARITY)
                 .fold(0, |a, b| if L::is_better(&children[b].0, &children[a].0) { b } else { a })
         } else {
-            better(four(0), four(4)).1
+            better::<L>(of_four::<L>(children, 0), of_four::<L>(children, 4)).1
         }
     }
 
@@ -222,4 +243,9 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         Self::track(positions, entry.1, id(hole));
         entries[hole] = entry;
     }
+}
+
+#[inline(never)]
+fn apart<R>(work: impl FnOnce() -> R) -> R {
+    work()
 }

@@ -200,17 +200,25 @@ impl<L: Lane, T: Trail> Search<L, T> {
         edges: &[(u32, L::Value)],
         mut key: impl FnMut(usize, &L::Value) -> L::Value,
     ) {
-        let (lane, start, mut edges) = (self.lane, self.distances[from].clone(), edges.iter());
-        // Most edges improve nothing, and this inner loop passes them without a store.
-        while let Some((to, distance)) = edges.find_map(|(to, value)| {
-            let distance = lane.combine(&start, value);
-            L::is_better(&distance, &self.distances[*to as usize])
-                .then_some((*to as usize, distance))
-        }) {
+        let (start, mut edges) = (self.distances[from].clone(), edges.iter());
+        while let Some((to, distance)) = self.lane.specialize(
+            #[inline(always)]
+            |lane| next_gain(lane, &start, &mut edges, &self.distances),
+        ) {
             if !L::is_better(&self.reach, &distance) {
                 self.improve(from, to, key(to, &distance), distance);
             }
         }
+    }
+
+    /// Takes one path to a node by way of a settled one, and says whether it was better.
+    #[inline(always)]
+    pub(crate) fn offer(&mut self, from: usize, to: usize, distance: L::Value) -> bool {
+        let is_better = L::is_better(&distance, &self.distances[to]);
+        if is_better {
+            self.improve(from, to, distance.clone(), distance);
+        }
+        is_better
     }
 
     /// The distance to each node so far, padded to whole lines.
@@ -234,4 +242,22 @@ impl<L: Lane, T: Trail> Search<L, T> {
         self.distances[to] = distance;
         self.trail.link(from, to);
     }
+}
+
+/// The head of the next edge that improves it, and its new distance. Most edges improve nothing, and
+/// this loop passes them without a store.
+#[inline(always)]
+fn next_gain<L: Lane>(
+    lane: L,
+    start: &L::Value,
+    edges: &mut std::slice::Iter<'_, (u32, L::Value)>,
+    distances: &[L::Value],
+) -> Option<(usize, L::Value)> {
+    for (to, value) in edges {
+        let distance = lane.combine(start, value);
+        if L::is_better(&distance, &distances[*to as usize]) {
+            return Some((*to as usize, distance));
+        }
+    }
+    None
 }

@@ -5,10 +5,11 @@
 
 use std::sync::Arc;
 
+use super::frontier::RUN;
 use super::frontier::{DIRECT, Frontier, Label};
 use super::{DOWN, Shortcuts, Skeleton, UP, Way};
 use crate::Error;
-use crate::kernel::{Lane, RUN};
+use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::support::parallel::real;
@@ -90,12 +91,11 @@ impl<L: Lane> Shortcuts<L> {
     }
 
     /// Finds the values of a node's arcs. None has changed past the returned number of them.
-    #[inline]
     fn weigh(&mut self, rank: u32, frontier: &mut Frontier<L>) -> usize {
         self.weigh_way(rank, UP, frontier).max(self.weigh_way(rank, DOWN, frontier))
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn weigh_way(&mut self, rank: u32, way: usize, frontier: &mut Frontier<L>) -> usize {
         let (skeleton, none) = (&*self.skeleton, self.lane.none());
         let node = &skeleton.nodes[rank as usize];

@@ -6,14 +6,19 @@
 use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
+use prefetch_index::prefetch_index;
+
 use super::topology::{BLOCK_NODES, Skeleton};
 use crate::Error;
-use crate::kernel::{Lane, RUN};
+use crate::kernel::Lane;
 use crate::support::lists::id;
 use crate::support::memory;
 
 /// The `via` of a path that passes no other node.
 pub(super) const DIRECT: u32 = u32::MAX;
+
+/// The arcs of one node that the vector loop takes at a time.
+pub(super) const RUN: usize = 16;
 
 /// With fewer arcs, a call of the vector kernel costs more than it saves.
 const ARCS_WORTH_VECTORS: usize = 32;
@@ -90,24 +95,72 @@ impl<L: Lane> Frontier<L> {
         heads: &[u32],
         values: &[L::Value],
     ) {
-        for (&depth, value) in heads.iter().zip(values) {
-            offer::<L>(&mut self.by_depth[depth as usize], self.lane.combine(start, value), rank);
-        }
+        let by_depth = &mut self.by_depth[..];
+        self.lane.specialize(
+            #[inline(always)]
+            |lane| {
+                for (&depth, value) in heads.iter().zip(values) {
+                    offer::<L>(&mut by_depth[depth as usize], lane.combine(start, value), rank);
+                }
+            },
+        );
     }
 
+    #[inline(never)]
     fn apply_terms(&mut self, heads: &[u32], values: &[L::Value]) {
-        for (offset, heads) in (0..).step_by(RUN).zip(heads.chunks(RUN)) {
-            let (best, terms) = self.lane.best_of_runs(&self.terms, values, offset);
-            for ((&depth, value), &term) in heads.iter().zip(&best).zip(&terms) {
-                offer::<L>(
-                    &mut self.by_depth[depth as usize],
-                    value.clone(),
-                    self.term_ranks[term as usize % self.term_ranks.len()],
-                );
-            }
+        let lane = self.lane;
+        if const { L::IS_VECTOR } {
+            lane.simd().run(
+                #[inline(always)]
+                || {
+                    lane.specialize(
+                        #[inline(always)]
+                        |lane| self.offer_runs(lane, heads, values),
+                    )
+                },
+            );
+        } else {
+            self.offer_runs(lane, heads, values);
         }
         self.terms.clear();
     }
+
+    #[inline(always)]
+    fn offer_runs(&mut self, lane: L, heads: &[u32], values: &[L::Value]) {
+        for (offset, heads) in (0..).step_by(RUN).zip(heads.chunks(RUN)) {
+            let (best, terms) = best_of_runs(lane, &self.terms, values, offset);
+            for ((&depth, value), &term) in heads.iter().zip(&best).zip(&terms) {
+                let via = self.term_ranks[term as usize % self.term_ranks.len()];
+                offer::<L>(&mut self.by_depth[depth as usize], value.clone(), via);
+            }
+        }
+    }
+}
+
+/// The best of each term's value combined with a run of `values`, which starts `offset` past the term's
+/// position. With each comes the first term that gives it.
+///
+/// It is a plain loop that the compiler vectorises, as the terms' numbers are of another width than the values.
+#[inline(always)]
+fn best_of_runs<L: Lane>(
+    lane: L,
+    terms: &[(u32, L::Value)],
+    values: &[L::Value],
+    offset: usize,
+) -> ([L::Value; RUN], [u32; RUN]) {
+    let (mut best, mut winners) = (std::array::from_fn(|_| lane.none()), [0; RUN]);
+    for (term, (start, factor)) in (0..).zip(terms) {
+        let run = &values[*start as usize + offset..][..RUN];
+        // The processor does not follow so many short streams by itself.
+        prefetch_index(run, 3 * RUN);
+        for place in 0..RUN {
+            let sum = lane.combine(factor, &run[place]);
+            let is_better = L::is_better(&sum, &best[place]);
+            winners[place] = if is_better { term } else { winners[place] };
+            best[place] = if is_better { sum } else { best[place].clone() };
+        }
+    }
+    (best, winners)
 }
 
 /// On a tie the lower node stays, which keeps a route from going round a zero cycle.

@@ -2,11 +2,12 @@
 
 use prefetch_index::prefetch_index;
 
+use super::frontier::RUN;
 use super::frontier::{DIRECT, Frontier};
 use super::topology::NO_PARENT;
 use super::{DOWN, Shortcuts, UP};
 use crate::Error;
-use crate::kernel::{Lane, RUN};
+use crate::kernel::Lane;
 use crate::routing::bidirectional::erase_loops;
 use crate::support::lists::id;
 use crate::support::memory;

@@ -55,8 +55,10 @@ impl<'a, C: RoutingCodec<Lane = L>, L: Lane> Ties<'a, C, L> {
         if codec.has_exact_ties() {
             self.search.start(source, graph.lane.unit());
             match self.uniform {
-                Some((heads, step)) => self.search_with_offers(heads, |()| step, target, progress),
-                None => self.search_with_offers(&graph.edges, |value| value, target, progress),
+                Some((heads, step)) if const { L::IS_VECTOR } => {
+                    self.search_with_offers(heads, |()| step, target, progress)
+                }
+                _ => self.search_with_offers(&graph.edges, |value| value, target, progress),
             }?;
             self.found.note_turns(self.search.settled());
             self.keep_best_offers(id(source))?;
@@ -109,12 +111,21 @@ impl<'a, C: RoutingCodec<Lane = L>, L: Lane> Ties<'a, C, L> {
             memory::reserve(offers, edges.len())?;
             for edges in edges.chunks(64) {
                 let distances = search.distances();
-                let sum = |value: &'a V| lane.combine(&start, value_of(value));
-                for place in pick(edges, |to, value| !L::is_better(&distances[to], &sum(value))) {
+                let picked = lane.specialize(
+                    #[inline(always)]
+                    |lane| {
+                        pick(edges, |to, value| {
+                            !L::is_better(&distances[to], &lane.combine(&start, value_of(value)))
+                        })
+                    },
+                );
+                for place in picked {
                     let (to, value) = &edges[place];
-                    offers.push((id(from), *to, sum(value)));
-                    search
-                        .relax(from, &[(*to, value_of(value).clone())], |to, _| lists.prefetch(to));
+                    let sum = lane.combine(&start, value_of(value));
+                    offers.push((id(from), *to, sum.clone()));
+                    if search.offer(from, *to as usize, sum) {
+                        lists.prefetch(*to as usize);
+                    }
                 }
             }
             ticker.tick(1 + edges.len())?;
