@@ -1,4 +1,4 @@
-//! Finds out whether the sums of an opaque type were exact, as far as its routes are concerned.
+//! Finds out whether the sums of a custom type were exact, as far as its routes are concerned.
 
 use std::sync::Mutex;
 

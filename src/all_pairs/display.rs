@@ -32,10 +32,12 @@ impl<W: Display> Grid<Option<W>> {
     /// [`Error::InvalidArgument`] if the table is not of that size.
     ///
     /// ```
+    /// # #[cfg(feature = "routing")] {
     /// let router = gridpaths::SparseGraph::from_named_edges([("a", "b", 1), ("b", "c", 12)])?.router()?;
     /// let (depots, stops) = (["b"], ["a", "c"]);
     /// let table = router.table(&depots, &stops)?;
     /// assert_eq!(table.display_between(&depots, &stops)?.to_string(), "  | a  c\n--+-----\nb | - 12");
+    /// # }
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn display_between<'a>(

@@ -17,9 +17,9 @@ const NODES_PER_STEP: usize = 8;
 
 /// Nothing is prepared until a hop is asked for.
 #[derive(Clone)]
-pub(super) struct Hops<W>(OnceLock<Arc<Kept<W>>>);
+pub(super) struct Hops<W>(OnceLock<Arc<HopCache<W>>>);
 
-struct Kept<W> {
+struct HopCache<W> {
     targets: Vec<Target>,
     edges: OnceLock<DirectEdges<W>>,
 }
@@ -48,8 +48,9 @@ impl<W: Weight> Hops<W> {
     pub(super) fn get(&self, rows: &[Row<W>], from: usize, to: usize) -> Option<usize> {
         const WHY: &str = "there is memory for the next hops";
         let targets = || memory::collect(rows.iter().map(|_| Target::default())).expect(WHY);
-        let kept =
-            self.0.get_or_init(|| Arc::new(Kept { targets: targets(), edges: OnceLock::new() }));
+        let kept = self
+            .0
+            .get_or_init(|| Arc::new(HopCache { targets: targets(), edges: OnceLock::new() }));
         let Target { walked_steps, column } = &kept.targets[to];
         if column.get().is_none()
             && walked_steps.load(Ordering::Relaxed) * NODES_PER_STEP < rows.len()

@@ -1,9 +1,8 @@
-//! What users call on a graph, with a file for each answer.
+//! The answers for all pairs, with a file for each.
 //!
-//! [`all_pairs`], [`stream`], [`unbounded`] and [`widest`] each hand a task to the ladder in `lower`,
-//! and get their rows through [`sink`]. [`routes`] walks a path through finished rows, [`hops`]
-//! keeps first steps, and [`trees`] searches for those that the rows cannot tell. [`search`], [`router`],
-//! [`ranked`] and [`ties`] keep a lane for later calls.
+//! [`solve`], [`stream`], [`cycles`] and [`widest`] each hand a task to [`encode`](crate::encode), and get
+//! their rows through [`sink`]. [`routes`] walks a path through finished rows, [`hops`] keeps first steps,
+//! and [`trees`] searches for those that the rows cannot tell.
 
 mod audit;
 mod closure;

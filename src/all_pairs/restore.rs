@@ -5,7 +5,7 @@ use super::trees::Trees;
 use crate::graph::check_node;
 use crate::support::progress::Progress;
 use crate::support::{bits, memory};
-use crate::weight::layout::{Validity, is_opaque, validity};
+use crate::weight::layout::{Validity, is_custom, validity};
 use crate::weight::rounding::Tolerance;
 use crate::{Error, Graph, Row, ShortestPaths, Weight};
 
@@ -70,7 +70,7 @@ impl<W: Weight> ShortestPaths<W> {
         for &(from, to) in route_edges {
             bits::insert(&mut paths.rows[from].direct, to);
         }
-        if is_opaque::<W>()
+        if is_custom::<W>()
             && paths.trees.searched_edges().is_some()
             && audit::are_sums_of_routes(&paths.rows, 0..size, &Progress::default())?
         {
@@ -79,13 +79,13 @@ impl<W: Weight> ShortestPaths<W> {
         Ok(paths)
     }
 
-    /// Solves a graph, by a search along all its edges if that is how an opaque type came by `distances`.
+    /// Solves a graph, by a search along all its edges if that is how a custom type came by `distances`.
     fn solve_like(graph: &Graph<W>, distances: &[Vec<Option<W>>]) -> Result<Self, Error> {
         let mut paths = graph.floyd_warshall()?;
         let agrees = |(row, stored): (&Row<W>, &Vec<Option<W>>)| {
             stored.iter().enumerate().all(|(to, stored)| row.at(to) == stored.as_ref())
         };
-        if is_opaque::<W>()
+        if is_custom::<W>()
             && (paths.trees.has_all_routes() || !paths.rows.iter().zip(distances).all(agrees))
         {
             let reversed = graph.adjacency().reversed(W::clone)?;

@@ -30,7 +30,7 @@ pub(super) fn walk<W: Weight>(rows: &[Row<W>], from: usize, to: usize) -> Option
 }
 
 /// The first of the `steps` that adds up to the distance with the `rest` after it or, where rounding
-/// leaves none, to the least. Large terms that cancel can blur the best step so much that the least is
+/// leaves none, to the least. Large terms that cancel can round the best step so far up that the least is
 /// another, whose own rounding does not explain its excess. Then there is no answer.
 #[inline]
 pub(super) fn best_step<'a, W: Weight>(

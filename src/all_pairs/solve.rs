@@ -127,7 +127,7 @@ pub(crate) fn solve_tuned<W: Weight>(
     Ok(paths)
 }
 
-/// Makes sure that each distance has a route, which for an opaque type only trying can tell.
+/// Makes sure that each distance has a route, which for a custom type only trying can tell.
 #[inline]
 fn finish<W: Weight>(
     graph: &Graph<W>,
@@ -138,8 +138,8 @@ fn finish<W: Weight>(
     progress: &Progress<'_>,
 ) -> Result<ShortestPaths<W>, Error> {
     let mut trees = Trees::default();
-    if const { layout::may_be_opaque::<W>() }
-        && layout::is_opaque::<W>()
+    if const { layout::may_be_custom::<W>() }
+        && layout::is_custom::<W>()
         && !audit::are_sums_of_routes(&rows, 0..rows.len(), progress)?
     {
         trees = Trees::rewrite(&mut rows, graph, unwanted, progress)?;

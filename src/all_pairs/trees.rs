@@ -1,7 +1,7 @@
 //! Routes that the distances cannot tell, found by a search backward from the target.
 //!
 //! Rounded distances serve for nearly all routes of floats. They do not for a pair with a float, nor
-//! for an opaque type whose sums turn out to round: there a tie in the first part of a weight decides
+//! for a custom type whose sums turn out to round: there a tie in the first part of a weight decides
 //! the later ones. So all their routes come from here.
 
 use std::panic::AssertUnwindSafe;

@@ -29,8 +29,8 @@ impl<W: Weight> ShortestPaths<W> {
     ///
     /// At most O(n²), as only pairs whose ends both get nearer to the edge are visited. It solves afresh
     /// where an update could not keep the accuracy: for floats at the first negative edge, and while a
-    /// cycle through a negative edge is zero or below, up to rounding; for pairs with a float; and for a type of
-    /// your own, or in [`Checked`](crate::Checked), once a pass over the routes shows that it rounds.
+    /// cycle through a negative edge is zero or below, up to rounding; for pairs with a float; and for a custom
+    /// weight, once a pass over the routes shows that it rounds.
     ///
     /// # Example
     ///
@@ -56,7 +56,7 @@ impl<W: Weight> ShortestPaths<W> {
         self.forbid_cycle(from, to, &weight)?;
         let gainers = self.gainers(from, to, &weight)?;
         let edges =
-            layout::is_opaque::<W>().then(|| self.edges_with(from, to, weight)).transpose()?;
+            layout::is_custom::<W>().then(|| self.edges_with(from, to, weight)).transpose()?;
         self.improve_all(&gainers)?;
         bits::insert(&mut self.rows[from].direct, to);
         (self.trees, self.hops) = (Trees::default(), Hops::default());

@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fmt;
+use std::sync::Arc;
 
 use super::sink::{FindRows, RowTable};
 use crate::encode::{Tuning, widths};
@@ -9,9 +10,7 @@ use crate::graph::{between, named_path};
 use crate::support::bits::{self, Set};
 use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::{Error, Graph, Plan, Row, Weight};
-use crate::{Key, Naming, Numbers};
-use std::sync::Arc;
+use crate::{Error, Graph, Key, Naming, Numbers, Plan, Row, Weight};
 
 /// The result of [`widest_paths`], which has an example. One of a [`NamedGraph`](crate::NamedGraph) goes
 /// by label: see [`Naming`].

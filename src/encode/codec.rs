@@ -26,12 +26,12 @@ pub(crate) trait Codec: Send + Sync + 'static {
         list: &mut Vec<(u32, Value<Self>)>,
     ) -> Result<(), Error>;
 
-    /// See [`Edges::all_at_once`].
+    /// See [`Edges::all_at_once`](crate::engine::Edges::all_at_once).
     fn all_at_once(&self, _: Self::Graph<'_>) -> Result<Option<Lists<Value<Self>>>, Error> {
         Ok(None)
     }
 
-    /// [`Edges::write_row`] for a matrix.
+    /// [`Edges::write_row`](crate::engine::Edges::write_row) for a matrix.
     fn write_row(
         &self,
         graph: Self::Graph<'_>,
@@ -53,7 +53,7 @@ pub(crate) trait Codec: Send + Sync + 'static {
         distances: &mut dyn Distances,
     );
 
-    /// See [`Rung::is_padded`](super::Rung::is_padded).
+    /// See [`Rung::is_padded`](super::rung::Rung::is_padded).
     fn is_padded(&self) -> bool {
         false
     }

@@ -1,4 +1,4 @@
-//! Weights that offer only their own addition.
+//! Custom weights: types of which the library knows only their `Weight` methods.
 //!
 //! A sum that overflows is harmless if every true distance fits, because each part of a shortest
 //! path is itself one. So after an overflow the rows are found again by a search that drops such
@@ -8,12 +8,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::codec::{Codec, LaneRow, Targets};
-use super::potentials::potentials;
+use super::potentials::find_potentials;
 use super::rung::Encoded;
 use super::source::{BySlot, Source};
 use super::{Encoding, Ladder};
 use crate::graph::Adjacency;
-use crate::kernel::{CheckedSum, Sum};
+use crate::kernel::{CheckedSum, Total};
 use crate::support::progress::Progress;
 use crate::support::{bits, memory};
 use crate::weight::erased::Distances;
@@ -21,10 +21,10 @@ use crate::weight::layout::Parts;
 use crate::weight::overflow::improve;
 use crate::{Error, Weight};
 
-type Onward<W> = Option<Arc<Vec<Sum<W>>>>;
+type Onward<W> = Option<Arc<Vec<Total<W>>>>;
 
 impl Ladder<'_, '_> {
-    pub(super) fn opaque<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
+    pub(super) fn custom<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
         let searched = searched(graph, self.progress)?;
         if self.offer(Encoding::Other(&rung(graph, false, searched.codec.lookahead.clone())))? {
             return Ok(());
@@ -34,7 +34,7 @@ impl Ladder<'_, '_> {
 
     /// The top rung, for a graph that has been solved. Adding in another order can make up a cycle or
     /// an overflow, and a search is right without its lookahead.
-    pub(super) fn opaque_again<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
+    pub(super) fn custom_again<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
         let lookahead = match lookahead(graph, self.progress) {
             Err(Error::NegativeCycle { .. } | Error::Overflow { .. }) => None,
             result => result?,
@@ -47,7 +47,7 @@ impl Ladder<'_, '_> {
 pub(crate) fn searched<'a, W: Weight>(
     graph: Adjacency<'a, W>,
     progress: &Progress<'_>,
-) -> Result<Encoded<'a, Opaque<W>>, Error> {
+) -> Result<Encoded<'a, Custom<W>>, Error> {
     if Parts::of::<W>().float_part().is_some() {
         let reason =
             "a float can be paired only with built-in numbers, whose sums can be made exact";
@@ -60,8 +60,8 @@ fn rung<W: Weight>(
     graph: Adjacency<'_, W>,
     drops_overflow: bool,
     lookahead: Onward<W>,
-) -> Encoded<'_, Opaque<W>> {
-    let codec = Opaque { lane: CheckedSum::new(drops_overflow), lookahead };
+) -> Encoded<'_, Custom<W>> {
+    let codec = Custom { lane: CheckedSum::new(drops_overflow), lookahead };
     Encoded { shape: graph.shape, graph, codec }
 }
 
@@ -86,17 +86,17 @@ fn lookahead<W: Weight>(
     }
     let reversed = graph.reversed(|weight| weight)?;
     let costs = weights(reversed.adjacency()).map(|&weight| W::clone(weight));
-    let onward = potentials(&costs, progress).map_err(Error::reversed)?;
-    Ok(Some(Arc::new(memory::collect(onward.into_iter().map(Sum::Fits))?)))
+    let onward = find_potentials(&costs, progress).map_err(Error::reversed)?;
+    Ok(Some(Arc::new(memory::collect(onward.into_iter().map(Total::Fits))?)))
 }
 
 #[derive(Clone)]
-pub(crate) struct Opaque<W> {
+pub(crate) struct Custom<W> {
     lane: CheckedSum<W>,
     pub(crate) lookahead: Onward<W>,
 }
 
-impl<W: Weight> Codec for Opaque<W> {
+impl<W: Weight> Codec for Custom<W> {
     type Lane = CheckedSum<W>;
     type Graph<'a> = Adjacency<'a, W>;
 
@@ -108,22 +108,22 @@ impl<W: Weight> Codec for Opaque<W> {
         &self,
         graph: Adjacency<'_, W>,
         from: usize,
-        list: &mut Vec<(u32, Sum<W>)>,
+        list: &mut Vec<(u32, Total<W>)>,
     ) -> Result<(), Error> {
-        weights(graph).append(from, list, |_, weight| Sum::Fits(weight.clone()))
+        weights(graph).append(from, list, |_, weight| Total::Fits(weight.clone()))
     }
 
-    fn decode(&self, _: usize, _: Targets<'_>, values: &[Sum<W>], distances: &mut dyn Distances) {
+    fn decode(&self, _: usize, _: Targets<'_>, values: &[Total<W>], distances: &mut dyn Distances) {
         let distances: &mut Vec<W> =
             (distances as &mut dyn Any).downcast_mut().expect("a task asks for its graph's type");
         distances.extend(values.iter().map(|value| value.get().cloned().unwrap_or_else(W::zero)));
     }
 
-    fn find_lost(&self, graph: Adjacency<'_, W>, row: &LaneRow<'_, Sum<W>>) -> Option<usize> {
+    fn find_lost(&self, graph: Adjacency<'_, W>, row: &LaneRow<'_, Total<W>>) -> Option<usize> {
         if !self.lane.drops_overflow {
             // Rounding around a cycle wears distances down, which a search does not let it do.
             let is_worn = row.values[row.from].get() != Some(&W::zero());
-            let overflowed = row.values.iter().position(|sum| matches!(sum, Sum::Overflowed));
+            let overflowed = row.values.iter().position(|sum| matches!(sum, Total::Overflowed));
             return overflowed.or(is_worn.then_some(row.from));
         }
         bits::members(row.reached).find_map(|node| {
@@ -140,7 +140,7 @@ impl<W: Weight> Codec for Opaque<W> {
         self.lane.drops_overflow
     }
 
-    fn lookahead(&self) -> Option<&[Sum<W>]> {
+    fn lookahead(&self) -> Option<&[Total<W>]> {
         self.lookahead.as_ref().map(|onward| &onward[..])
     }
 }

@@ -1,13 +1,13 @@
-//! Float weights, in a lane of their own type.
+//! Float weights, as their bits in a lane of the same size.
 
 use num_traits::AsPrimitive;
 
 use super::codec::{Codec, LaneRow, Targets, in_blocks};
-use super::counted::REWEIGHTING_BITS;
 use super::potentials::count_potentials;
 use super::rung::Encoded;
 use super::source::{BuiltIn, InBlocks, Source};
 use super::survey::{self, Extremes, FloatSurvey};
+use super::whole::codec::REWEIGHTING_BITS;
 use super::{Encoding, Ladder, Purpose, exact};
 use crate::Error;
 use crate::engine::{Engine, Spread};

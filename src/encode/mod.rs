@@ -1,22 +1,20 @@
 //! Carries a user's weights into the narrowest lane that is right for them, and back.
 //!
 //! A [`codec`] does the carrying, and one ladder picks it for every call. A [`Task`] is offered one
-//! [`Rung`] after another, until a lane holds all that it asks for.
+//! [`rung`] after another, until a lane holds all that it asks for.
 //!
 //! | Weights | Rungs |
 //! |---|---|
 //! | Integers, durations and pairs | [`whole`]: `u8` to `u64`; [`exact`] |
 //! | Floats | [`whole`], if they are whole, or signed multiples of one unit; [`float`]; [`exact`] |
-//! | Any other type | [`opaque`]: any method, and then a search |
+//! | Any other type | [`custom`]: any method, and then a search |
 //!
 //! Built-in weights are read through a [`source`] of plain numbers, so that their rungs compile once,
 //! in this crate. A cycle that is negative by rounding alone gets a [`Padding`], and then [`exact`] sums.
-//! A lane can also be [`kept`] for later calls.
+//! A graph can also [`stay`] in its lane for later calls.
 
 pub(crate) mod codec;
-pub(crate) mod counted;
 pub(crate) mod custom;
-mod diameter;
 pub(crate) mod exact;
 pub(crate) mod float;
 mod potentials;
@@ -95,8 +93,8 @@ pub(crate) fn climb<W: Weight>(
     progress: &Progress<'_>,
 ) -> Result<Rounding, Error> {
     let mut ladder = Ladder { shape: graph.shape, task, tuning, progress };
-    if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
-        ladder.opaque(graph).map(|()| Rounding::Nearest)
+    if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
+        ladder.custom(graph).map(|()| Rounding::Nearest)
     } else {
         ladder.built_in(BuiltIn::new(graph.shape, &graph.weights))
     }
@@ -126,8 +124,8 @@ pub(crate) fn on_top_rung<W: Weight>(
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
     let mut ladder = Ladder { shape: graph.shape, task, tuning: Tuning::default(), progress };
-    if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
-        ladder.opaque_again(graph)
+    if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
+        ladder.custom_again(graph)
     } else {
         let graph = BuiltIn::new(graph.shape, &graph.weights);
         ladder.exact(graph, &Padding::default()).or_else(|error| ladder.padded(graph, error))

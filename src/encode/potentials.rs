@@ -20,7 +20,7 @@ const PASSES_BETWEEN_SORTS: usize = 3;
 
 /// The least cost of any path into each node, or a negative cycle. Adding the tail's and subtracting
 /// the head's makes every edge non-negative.
-pub(super) fn potentials<P: Weight>(
+pub(super) fn find_potentials<P: Weight>(
     costs: &impl Source<P>,
     progress: &Progress<'_>,
 ) -> Result<Vec<P>, Error> {
@@ -30,16 +30,16 @@ pub(super) fn potentials<P: Weight>(
 /// It is not generic, so that Bellman–Ford is compiled once for all counts.
 type ReadCounts<'a> = dyn Fn(usize, &mut [i64]) + Sync + 'a;
 
-/// [`potentials`] for counts of which no path is near the least `i64`.
+/// [`find_potentials`] for counts of which no path is near the least `i64`.
 pub(super) fn count_potentials(
     counts: InBlocks<'_, &ReadCounts<'_>>,
     progress: &Progress<'_>,
 ) -> Result<Vec<i64>, Error> {
-    /// Heights are never positive, so adding a count to one needs no check.
+    /// Potentials are never positive, so adding a count to one needs no check.
     #[derive(Clone, PartialEq, PartialOrd)]
-    struct Height(i64);
+    struct Potential(i64);
 
-    impl Weight for Height {
+    impl Weight for Potential {
         fn zero() -> Self {
             Self(0)
         }
@@ -50,21 +50,23 @@ pub(super) fn count_potentials(
         }
     }
 
-    memory::collect(potentials(&counts.map(Height), progress)?.into_iter().map(|height| height.0))
+    memory::collect(
+        find_potentials(&counts.map(Potential), progress)?.into_iter().map(|potential| potential.0),
+    )
 }
 
-/// Sets `tight` to the edges from a node that are not known to lead above their head's height.
+/// Sets `tight` to the edges from a node that are not known to lead above their head's potential.
 fn find_tight<P: Weight>(
     costs: &impl Source<P>,
     from: usize,
-    heights: &[P],
+    potentials: &[P],
     tight: &mut Vec<(u32, P)>,
 ) -> Result<(), Error> {
     tight.clear();
     memory::reserve(tight, costs.shape().out_degree(from))?;
-    let height = heights[from].clone();
+    let potential = potentials[from].clone();
     costs.for_each(from, |to, cost| {
-        if cmp_sum(&height, &cost, &heights[to]) != Some(Ordering::Greater) {
+        if cmp_sum(&potential, &cost, &potentials[to]) != Some(Ordering::Greater) {
             tight.push((id(to), cost));
         }
     });
@@ -95,7 +97,7 @@ fn is_negative_in_every_order<P: Weight>(costs: &[P]) -> bool {
 
 struct BellmanFord<'a, P, S> {
     costs: &'a S,
-    heights: Vec<P>,
+    potentials: Vec<P>,
     tree: Tree,
     queue: VecDeque<u32>,
     is_queued: Vec<bool>,
@@ -108,7 +110,7 @@ impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
         let node_count = costs.shape().node_count();
         Ok(Self {
             costs,
-            heights: memory::filled(P::zero(), node_count)?,
+            potentials: memory::filled(P::zero(), node_count)?,
             tree: Tree::new(node_count)?,
             queue: memory::collect(0..id(node_count))?.into(),
             is_queued: memory::filled(true, node_count)?,
@@ -118,7 +120,8 @@ impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
     }
 
     fn settle(mut self, progress: &Progress<'_>) -> Result<Vec<P>, Error> {
-        let budget = PASSES_BETWEEN_SORTS * (self.heights.len() + self.costs.shape().edge_count());
+        let budget =
+            PASSES_BETWEEN_SORTS * (self.potentials.len() + self.costs.shape().edge_count());
         let (mut work, mut sorts, mut ticker) = (0, 0_usize, progress.ticker());
         while let Some(from) = self.next_node() {
             self.scan(from)?;
@@ -135,14 +138,14 @@ impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
         if self.has_overflowed {
             self.check_dropped_sums(progress)?;
         }
-        Ok(self.heights)
+        Ok(self.potentials)
     }
 
     fn next_node(&mut self) -> Option<usize> {
         loop {
             if self.queue.is_empty() {
                 // Rounding can swallow an ancestor's gain, and then the node never came back.
-                for node in 0..self.heights.len() {
+                for node in 0..self.potentials.len() {
                     if !self.tree.holds(node) {
                         self.tree.attach(node, self.tree.root());
                         self.enqueue(node);
@@ -165,19 +168,19 @@ impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
 
     fn scan(&mut self, from: usize) -> Result<(), Error> {
         let mut tight = std::mem::take(&mut self.tight);
-        find_tight(self.costs, from, &self.heights, &mut tight)?;
+        find_tight(self.costs, from, &self.potentials, &mut tight)?;
         for (to, cost) in &tight {
-            let (to, start) = (*to as usize, &self.heights[from]);
-            match improve(Some(&self.heights[to]), start, cost) {
+            let (to, start) = (*to as usize, &self.potentials[from]);
+            match improve(Some(&self.potentials[to]), start, cost) {
                 Ok(None) => {}
                 Ok(Some(_)) if self.tree.is_ancestor(to, from) => self.check_cycle(from, to)?,
                 Ok(Some(sum)) => {
                     self.tree.graft(to, from);
-                    self.heights[to] = sum;
+                    self.potentials[to] = sum;
                     self.enqueue(to);
                 }
                 Err(Overflow) => {
-                    if cmp_sum(start, cost, &self.heights[to]).is_some()
+                    if cmp_sum(start, cost, &self.potentials[to]).is_some()
                         && self.tree.is_ancestor(to, from)
                     {
                         self.check_cycle(from, to)?;
@@ -195,7 +198,7 @@ impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
         let mut cycle =
             memory::collect(self.tree.ancestry(from).take_while(|&node| node != to).chain([to]))?;
         cycle.reverse();
-        // Heights alone cannot tell, if they were rounded.
+        // Potentials alone cannot tell, if they were rounded.
         let costs = memory::collect(self.costs.around(&cycle, P::lt))?;
         if is_negative_in_every_order(&costs) { Err(Error::negative_cycle(cycle)) } else { Ok(()) }
     }
@@ -206,10 +209,10 @@ impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
         let (mut edges, mut ticker) =
-            (Lists::with_capacity(self.heights.len(), 0)?, progress.ticker());
-        for from in 0..self.heights.len() {
+            (Lists::with_capacity(self.potentials.len(), 0)?, progress.ticker());
+        for from in 0..self.potentials.len() {
             if by_tight_edges {
-                find_tight(self.costs, from, &self.heights, &mut self.tight)?;
+                find_tight(self.costs, from, &self.potentials, &mut self.tight)?;
                 edges.push(self.tight.iter().map(|&(to, _)| (to, ())))?;
             } else {
                 edges.push_with(|list| self.costs.shape().append_successors(from, list))?;
@@ -221,13 +224,13 @@ impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
         Ok(())
     }
 
-    /// Fails if a sum that overflowed could still lower a height, for it may also hide a cycle.
+    /// Fails if a sum that overflowed could still lower a potential, for it may also hide a cycle.
     fn check_dropped_sums(&mut self, progress: &Progress<'_>) -> Result<(), Error> {
         let mut ticker = progress.ticker();
-        for (from, start) in self.heights.iter().enumerate() {
-            find_tight(self.costs, from, &self.heights, &mut self.tight)?;
+        for (from, start) in self.potentials.iter().enumerate() {
+            find_tight(self.costs, from, &self.potentials, &mut self.tight)?;
             for (to, cost) in &self.tight {
-                improve(Some(&self.heights[*to as usize]), start, cost).map_err(|Overflow| {
+                improve(Some(&self.potentials[*to as usize]), start, cost).map_err(|Overflow| {
                     Error::overflow(self.tree.ancestry(from).last().unwrap_or(from), *to as usize)
                 })?;
             }

@@ -2,9 +2,9 @@
 
 use super::BuiltIn;
 use super::codec::{Codec, LaneRow, Targets, Value};
-use super::counted::Whole;
 use super::exact::codec::Exact;
 use super::float::Float;
+use super::whole::codec::Whole;
 use crate::engine::search::lists::Forest;
 use crate::engine::{
     Edges, Engine, LaneRules, Request, SearchLists, Stop, Unweighted, write_row_from_list,

@@ -1,12 +1,12 @@
 //! The parts whose faults the answers would hide, because a slower way takes over.
 
 use super::batch::levels::Levels;
-use super::batch::sweep::Sweep;
+use super::batch::sweep::LineSweep;
 use super::batch::{self, Patience};
 use super::plan::Traversal;
 use super::search::ring::Ring;
 use super::{BUCKETS, Method, SearchLists};
-use crate::kernel::{CheckedSum, Simd, Sum, SumU32, VectorLane};
+use crate::kernel::{CheckedSum, Simd, SumU32, Total, VectorLane};
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
 
@@ -29,7 +29,7 @@ fn a_batch_ends_within_enough_steps_and_gives_up_without() {
     let heads = graph.edges.without_values().unwrap();
     let starts = Lists::from_edges(1, vec![(0, 7, 0)]).unwrap();
     for (steps, is_enough) in [(100 * NODES, true), (3 * NODES, false)] {
-        assert_eq!(Sweep::new(&graph).unwrap().run(&starts, steps, &progress), Ok(is_enough));
+        assert_eq!(LineSweep::new(&graph).unwrap().run(&starts, steps, &progress), Ok(is_enough));
         let mut levels = Levels::new(Simd::detect(), &heads, 1).unwrap();
         assert_eq!(levels.run(&[7], steps, &progress), Ok(is_enough));
     }
@@ -70,11 +70,11 @@ fn a_ring_takes_near_keys_while_it_has_room() {
 #[test]
 fn a_node_that_improves_after_its_turn_passes_that_on() {
     let edges = [(0, 1, 1), (1, 3, 1), (3, 4, 1), (0, 2, 9), (2, 1, -9), (4, 1, -2)];
-    let edges = edges.map(|(from, to, weight): (u32, u32, i8)| (from, to, Sum::Fits(weight)));
+    let edges = edges.map(|(from, to, weight): (u32, u32, i8)| (from, to, Total::Fits(weight)));
     let graph =
         SearchLists::of(CheckedSum::new(true), Lists::from_edges(5, edges.to_vec()).unwrap());
     let mut search = graph.take_search().unwrap();
     graph.explore(&mut search, &graph.source(0), None, None, &Progress::default()).unwrap();
-    assert!(search.distances()[..5].iter().map(Sum::get).eq([0, 0, 9, 1, 2].iter().map(Some)));
+    assert!(search.distances()[..5].iter().map(Total::get).eq([0, 0, 9, 1, 2].iter().map(Some)));
     assert_eq!(search.settled(), [0, 2, 1, 3, 4]);
 }

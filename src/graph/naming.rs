@@ -14,10 +14,12 @@ use crate::support::memory;
 /// The [`Naming`] of nodes that are just `0..node_count`.
 ///
 /// ```
+/// # #[cfg(feature = "routing")] {
 /// use gridpaths::{Numbers, SparseGraph};
 ///
 /// let graph: SparseGraph<u32, Numbers> = SparseGraph::from_edges(2, [(0, 1, 4)])?;
 /// assert_eq!(graph.path(0, 1)?, Some(vec![0, 1]));
+/// # }
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +45,7 @@ mod sealed {
 /// | A lookup in a finished result gives | `T` | `Result<T, Error>` |
 ///
 /// ```
+/// # #[cfg(feature = "routing")] {
 /// use gridpaths::SparseGraph;
 ///
 /// let numbered = SparseGraph::from_edges(2, [(0, 1, 56)])?;
@@ -50,6 +53,7 @@ mod sealed {
 ///
 /// let named = numbered.with_labels(["Zurich", "Bern"])?;
 /// assert_eq!(named.router()?.path("Zurich", "Bern")?, Some(vec!["Zurich", "Bern"]));
+/// # }
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub trait Naming: sealed::Sealed {

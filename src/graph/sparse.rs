@@ -31,11 +31,13 @@ use crate::{Error, Graph, Weight};
 /// | Every distance, a row at a time | [`for_each_row`](Self::for_each_row) |
 ///
 /// ```
+/// # #[cfg(feature = "routing")] {
 /// use gridpaths::SparseGraph;
 ///
 /// let chain = SparseGraph::from_edges(200_000, (1..200_000).map(|to| (to - 1, to, 3_u32)))?;
 /// assert_eq!(chain.path(7, 9)?, Some(vec![7, 8, 9]));
 /// assert_eq!(chain.search([0])?.distance(100_000), Some(300_000));
+/// # }
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub struct SparseGraph<W, N = Numbers> {
@@ -88,9 +90,11 @@ impl<W: Weight> SparseGraph<W> {
     /// [`Error::TooLarge`].
     ///
     /// ```
+    /// # #[cfg(feature = "routing")] {
     /// let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5)])?;
     /// let graph = graph.with_labels(["port", "town", "island"])?;
     /// assert_eq!(graph.distance("port", "island")?, None);
+    /// # }
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn with_labels<L: Hash + Eq + Clone + Debug>(
@@ -146,8 +150,10 @@ impl<W: Weight> Graph<W> {
     /// [`Error::TooLarge`] if there is no memory for it.
     ///
     /// ```
+    /// # #[cfg(feature = "routing")] {
     /// let graph = gridpaths::Graph::from_edges(3, [(0, 1, 4), (1, 2, 4)])?;
     /// assert_eq!(graph.to_sparse()?.search_within([0], 5)?.reached().count(), 2);
+    /// # }
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_sparse(&self) -> Result<SparseGraph<W>, Error> {
@@ -187,8 +193,10 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// [`Error::TooLarge`] if there is no memory for it.
     ///
     /// ```
+    /// # #[cfg(feature = "routing")] {
     /// let streets = gridpaths::SparseGraph::from_edges(2, [(0, 1, 4)])?.to_undirected()?;
     /// assert_eq!(streets.distance(1, 0)?, Some(4));
+    /// # }
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_undirected(&self) -> Result<Self, Error> {
@@ -261,6 +269,7 @@ impl<W, N> SparseGraph<W, N> {
     /// call, give it a clone.
     ///
     /// ```
+    /// # #[cfg(feature = "routing")] {
     /// use std::ops::ControlFlow;
     /// use std::sync::Arc;
     /// use std::sync::atomic::{AtomicBool, Ordering};
@@ -277,6 +286,7 @@ impl<W, N> SparseGraph<W, N> {
     /// stop.store(true, Ordering::Relaxed); // from any thread
     /// assert_eq!(watched.betweenness(), Err(gridpaths::Error::Cancelled));
     /// assert!(graph.betweenness().is_ok());
+    /// # }
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     #[must_use]

@@ -14,13 +14,13 @@ const BANNER: &str = "\"%%MatrixMarket matrix FORMAT FIELD SYMMETRY\"";
 /// What the first line says.
 #[derive(Clone, Copy)]
 struct Banner {
-    layout: Layout,
+    storage: Storage,
     field: Field,
     symmetry: Mirror,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Layout {
+enum Storage {
     Coordinate,
     Array,
 }
@@ -48,8 +48,8 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
 
     let mut collector = Collector::new(options, Some(DecimalMark::Point));
     let mut found = 0;
-    match banner.layout {
-        Layout::Coordinate => {
+    match banner.storage {
+        Storage::Coordinate => {
             for (number, line) in lines {
                 let [row, col, value] = banner.split_entry(number, line)?;
                 let node = |word: &str| {
@@ -60,7 +60,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
                 found += 1;
             }
         }
-        Layout::Array => {
+        Storage::Array => {
             let mut places = banner.stored_places(size);
             for (number, value) in lines {
                 if let Some(place) = places.next() {
@@ -84,13 +84,13 @@ fn find_banner(text: &str) -> Option<(usize, &str)> {
 impl Banner {
     fn parse(number: usize, line: &str) -> Result<Self, Error> {
         let lower = line.trim_start_matches('%').to_ascii_lowercase();
-        let Some(["matrixmarket", "matrix", layout, field, symmetry]) = words(&lower) else {
+        let Some(["matrixmarket", "matrix", storage, field, symmetry]) = words(&lower) else {
             return Err(input::unexpected(number, BANNER, line));
         };
-        let layout = match layout {
-            "coordinate" => Layout::Coordinate,
-            "array" => Layout::Array,
-            _ => return Err(input::unexpected(number, "coordinate or array", layout)),
+        let storage = match storage {
+            "coordinate" => Storage::Coordinate,
+            "array" => Storage::Array,
+            _ => return Err(input::unexpected(number, "coordinate or array", storage)),
         };
         let field = match field {
             "real" | "double" => Field::Real,
@@ -107,22 +107,22 @@ impl Banner {
                 return Err(input::unexpected(number, expected, symmetry));
             }
         };
-        if field == Field::Pattern && (layout == Layout::Array || symmetry == Mirror::Negated) {
+        if field == Field::Pattern && (storage == Storage::Array || symmetry == Mirror::Negated) {
             let reason = "a pattern has no values, so it cannot be an array or skew-symmetric";
             return Err(text::error(number, reason));
         }
-        Ok(Self { layout, field, symmetry })
+        Ok(Self { storage, field, symmetry })
     }
 
     /// The number of nodes, and of entries that follow.
     fn parse_size(self, number: usize, line: &str) -> Result<(usize, u128), Error> {
-        let (rows, cols, entries) = match (self.layout, words(line), words(line)) {
-            (Layout::Coordinate, Some([rows, cols, entries]), _) => (rows, cols, Some(entries)),
-            (Layout::Array, _, Some([rows, cols])) => (rows, cols, None),
-            (Layout::Coordinate, ..) => {
+        let (rows, cols, entries) = match (self.storage, words(line), words(line)) {
+            (Storage::Coordinate, Some([rows, cols, entries]), _) => (rows, cols, Some(entries)),
+            (Storage::Array, _, Some([rows, cols])) => (rows, cols, None),
+            (Storage::Coordinate, ..) => {
                 return Err(input::unexpected(number, "the size \"ROWS COLUMNS ENTRIES\"", line));
             }
-            (Layout::Array, ..) => {
+            (Storage::Array, ..) => {
                 return Err(input::unexpected(number, "the size \"ROWS COLUMNS\"", line));
             }
         };
@@ -176,7 +176,7 @@ impl Banner {
         collector.add(
             Entry { from, to, line, mirror: self.symmetry },
             value,
-            self.layout == Layout::Array,
+            self.storage == Storage::Array,
             fault,
         )
     }

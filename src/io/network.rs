@@ -10,7 +10,7 @@ use super::number::is_digits;
 use super::packed::{Entries, Mirror};
 use crate::grid::text::{self, quoted};
 use crate::support::memory;
-use crate::weight::layout::{Validity, as_float, is_opaque, validity};
+use crate::weight::layout::{Validity, as_float, is_custom, validity};
 use crate::{Error, Graph, Labels, NamedGraph, SparseGraph, Weight, graph};
 
 /// The nodes and edges of a file, before a type is chosen for its weights.
@@ -249,7 +249,7 @@ impl Network {
         }
         let magnitude = written.trim_start_matches('-');
         let Some(value) = as_float(weight).map(f64::abs) else {
-            return !is_opaque::<W>() || keeps_last_digit(weight, written);
+            return !is_custom::<W>() || keeps_last_digit(weight, written);
         };
         if !is_digits(magnitude) || value < f64::from(f32::MANTISSA_DIGITS).exp2() {
             return true;

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::sheet::Sheet;
-use super::table::{self, Shape};
+use super::table::{self, TableShape};
 use super::{
     Format, Network, ReadOptions, dimacs, edge_list, graphml, input, matrix_market, recognise,
 };
@@ -106,7 +106,7 @@ impl ReadOptions {
             format => {
                 let sheet = Sheet::new(text, self)?;
                 let may_be_table = format != Some(Format::EdgeList) && self.columns.is_none();
-                match may_be_table.then(|| Shape::find(&sheet, self)).transpose()?.flatten() {
+                match may_be_table.then(|| TableShape::find(&sheet, self)).transpose()?.flatten() {
                     Some(shape)
                         if sheet
                             .preamble()

@@ -2,6 +2,7 @@
 //!
 //! A [`Lane`] is a number type with its two operations and the few loops that the solvers spend
 //! their time in. The loops are written twice: plainly in `lane`, and with vectors in `vector`.
+//! A [`VectorLane`] pairs an integer type with one of the [`semirings`]; floats run in it as their bits.
 
 mod aligned;
 pub(crate) mod bit_lines;
@@ -19,7 +20,7 @@ mod vector_lane;
 
 pub(crate) use aligned::Aligned;
 pub(crate) use lane::{Lane, SWEPT_NODE_STEPS, TILE_ROWS};
-pub(crate) use scalar_lanes::{CappedSum, CheckedSum, Sum, SumBig, SumU128};
+pub(crate) use scalar_lanes::{CappedSum, CheckedSum, SumBig, SumU128, Total};
 pub(crate) use semirings::{
     BottleneckU8, BottleneckU16, BottleneckU32, SumF32, SumF64, SumU8, SumU16, SumU32, SumU64,
     UpwardF32, UpwardF64,

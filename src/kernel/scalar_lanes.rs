@@ -80,7 +80,7 @@ pub(crate) struct CappedSum<W>(PhantomData<fn() -> W>);
 impl<W: Weight> CappedSum<W> {
     pub(crate) const APPLIES: bool =
         matches!(layout::built_in_family::<W>(), Family::Integer | Family::Float { .. })
-            && !layout::may_be_opaque::<W>();
+            && !layout::may_be_custom::<W>();
 
     pub(crate) fn new() -> Self {
         Self(PhantomData)
@@ -130,23 +130,23 @@ impl<W: Weight> Lane for CappedSum<W> {
 
 /// A value of [`CheckedSum`], from best to worst.
 #[derive(Clone)]
-pub(crate) enum Sum<W> {
+pub(crate) enum Total<W> {
     /// It beats every other, so it spreads to all distances that it could have changed.
     Overflowed,
     Fits(W),
     NoPath,
 }
 
-impl<W> Sum<W> {
+impl<W> Total<W> {
     #[inline]
     pub(crate) fn get(&self) -> Option<&W> {
         if let Self::Fits(sum) = self { Some(sum) } else { None }
     }
 }
 
-/// Sums of any weight type, by its own addition.
+/// Sums of custom weights, by their `checked_add`.
 pub(crate) struct CheckedSum<W> {
-    /// Whether a sum that overflows counts as no path, and not as [`Sum::Overflowed`].
+    /// Whether a sum that overflows counts as no path, and not as [`Total::Overflowed`].
     pub(crate) drops_overflow: bool,
     weight: PhantomData<fn() -> W>,
 }
@@ -159,7 +159,7 @@ impl<W> CheckedSum<W> {
 
 impl<W: Weight> CheckedSum<W> {
     #[cold]
-    fn relax_rarely(self, held: &mut Sum<W>, a: &Sum<W>, b: &Sum<W>) {
+    fn relax_rarely(self, held: &mut Total<W>, a: &Total<W>, b: &Total<W>) {
         self.keep_better(held, self.combine(a, b));
     }
 }
@@ -173,58 +173,58 @@ impl<W> Clone for CheckedSum<W> {
 impl<W> Copy for CheckedSum<W> {}
 
 impl<W: Weight> Lane for CheckedSum<W> {
-    type Value = Sum<W>;
+    type Value = Total<W>;
 
     const CAN_REGROUP: bool = false;
 
     #[inline]
-    fn none(self) -> Sum<W> {
-        Sum::NoPath
+    fn none(self) -> Total<W> {
+        Total::NoPath
     }
 
     #[inline]
-    fn unit(self) -> Sum<W> {
-        Sum::Fits(W::zero())
+    fn unit(self) -> Total<W> {
+        Total::Fits(W::zero())
     }
 
     #[inline]
-    fn combine(self, a: &Sum<W>, b: &Sum<W>) -> Sum<W> {
+    fn combine(self, a: &Total<W>, b: &Total<W>) -> Total<W> {
         match (a, b) {
-            (Sum::Fits(a), Sum::Fits(b)) => match a.checked_add(b) {
-                Some(sum) => Sum::Fits(sum),
-                None if self.drops_overflow => Sum::NoPath,
-                None => Sum::Overflowed,
+            (Total::Fits(a), Total::Fits(b)) => match a.checked_add(b) {
+                Some(sum) => Total::Fits(sum),
+                None if self.drops_overflow => Total::NoPath,
+                None => Total::Overflowed,
             },
-            (Sum::NoPath, _) | (_, Sum::NoPath) => Sum::NoPath,
-            _ => Sum::Overflowed,
+            (Total::NoPath, _) | (_, Total::NoPath) => Total::NoPath,
+            _ => Total::Overflowed,
         }
     }
 
-    /// With the usual case apart, in which no `Sum` is built.
+    /// With the usual case apart, in which no `Total` is built.
     #[inline]
-    fn relax_line(self, out: &mut [Sum<W>], factor: &Sum<W>, line: &[Sum<W>]) {
+    fn relax_line(self, out: &mut [Total<W>], factor: &Total<W>, line: &[Total<W>]) {
         let (pairs, start) = (out.iter_mut().zip(line), factor.get());
-        if matches!(factor, Sum::NoPath) {
+        if matches!(factor, Total::NoPath) {
             return;
         }
         for (held, value) in pairs {
-            if let (Some(start), Sum::Fits(rest), Sum::Fits(best)) = (start, value, &mut *held)
+            if let (Some(start), Total::Fits(rest), Total::Fits(best)) = (start, value, &mut *held)
                 && let Some(sum) = start.checked_add(rest)
             {
                 if sum < *best {
                     *best = sum;
                 }
-            } else if !matches!(value, Sum::NoPath) {
+            } else if !matches!(value, Total::NoPath) {
                 self.relax_rarely(held, factor, value);
             }
         }
     }
 
     #[inline]
-    fn is_better(a: &Sum<W>, b: &Sum<W>) -> bool {
+    fn is_better(a: &Total<W>, b: &Total<W>) -> bool {
         match (a, b) {
-            (Sum::Fits(a), Sum::Fits(b)) => a < b,
-            (Sum::NoPath, _) | (_, Sum::Overflowed) => false,
+            (Total::Fits(a), Total::Fits(b)) => a < b,
+            (Total::NoPath, _) | (_, Total::Overflowed) => false,
             _ => true,
         }
     }

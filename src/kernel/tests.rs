@@ -2,12 +2,12 @@
 
 use std::fmt::Debug;
 
-use super::simd::dispatch;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::element::Element;
 use super::semiring::Semiring;
+use super::simd::dispatch;
 use super::vector::{CAREFUL_DEPTH, tiled_product};
 use super::*;
 use crate::support::lists::{Lists, id};
@@ -173,13 +173,13 @@ fn float_sums() {
     check::<false, _, _>(
         &SumF32,
         prop_oneof![0.0..1.0_f32, f32::POSITIVE | f32::NORMAL | f32::SUBNORMAL]
-            .prop_map(|float| float.to_bits()),
+            .prop_map(f32::to_bits),
         |same| same,
     );
     check::<false, _, _>(
         &SumF64,
         prop_oneof![0.0..1.0_f64, f64::POSITIVE | f64::NORMAL | f64::SUBNORMAL]
-            .prop_map(|float| float.to_bits()),
+            .prop_map(f64::to_bits),
         |same| same,
     );
 }

@@ -5,11 +5,10 @@
 
 use std::ops::Range;
 
-use super::simd::dispatch;
-
 use super::bit_lines::CODES;
 use super::element::{Element, Operation};
 use super::semiring::Semiring;
+use super::simd::dispatch;
 use super::{Lane, Simd, vector};
 use crate::support::lists::Lists;
 

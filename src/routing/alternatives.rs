@@ -36,7 +36,7 @@ pub(super) fn prepare<W: Weight>(
     graph: Adjacency<'_, W>,
     progress: &Progress<'_>,
 ) -> Result<Box<dyn Alternatives>, Error> {
-    if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
+    if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
         return SimpleGraph::of(&custom::searched(graph, progress)?, progress)
             .map_err(Stop::into_error);
     }

@@ -1,4 +1,14 @@
 //! The feature `routing`: answers for chosen nodes of a [`SparseGraph`](crate::SparseGraph).
+//!
+//! A graph's first call puts it in a lane for good, as a [`network`] or, for more than one route between
+//! two nodes, as its [`alternatives`]. The lane's [`codec`] then only decodes answers and admits edits.
+//!
+//! | Calls | From |
+//! |---|---|
+//! | [`search`], with its [`search_tree`] | The engine's search, or two of them that are [`bidirectional`] |
+//! | [`router`] | A [`cch`], or else those searches |
+//! | [`ranked`] | Yen's algorithm |
+//! | [`ties`] | Brandes's algorithm |
 
 mod alternatives;
 mod bidirectional;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::index::NodeIndex;
 use super::network::Settled;
-use super::search::Heading;
+use super::search::Direction;
 use crate::graph::named_path;
 use crate::support::{bits, memory};
 use crate::{Error, Key, Naming, Numbers, Weight};
@@ -38,12 +38,12 @@ struct Branches {
     positions: NodeIndex,
     /// One for each node of the tree, or none if they all have the first for their source.
     sources: Vec<u32>,
-    heading: Heading,
+    direction: Direction,
     node_count: usize,
 }
 
 impl Branches {
-    fn new(tree: Settled, heading: Heading, node_count: usize) -> Result<Self, Error> {
+    fn new(tree: Settled, direction: Direction, node_count: usize) -> Result<Self, Error> {
         let (positions, mut sources) = (NodeIndex::of(&tree.nodes, node_count)?, Vec::new());
         let links = tree.nodes.iter().zip(&tree.parents);
         if links.clone().filter(|(node, parent)| node == parent).count() > 1 {
@@ -54,7 +54,7 @@ impl Branches {
                 sources.push(above.copied().unwrap_or(node));
             }
         }
-        Ok(Self { tree, positions, sources, heading, node_count })
+        Ok(Self { tree, positions, sources, direction, node_count })
     }
 
     #[inline]
@@ -71,7 +71,7 @@ impl Branches {
         let ancestry = std::iter::successors(Some(position), parent);
         let mut path =
             memory::collect(ancestry.map(|position| self.tree.nodes[position] as usize))?;
-        if self.heading == Heading::From {
+        if self.direction == Direction::From {
             path.reverse();
         }
         Ok(path)
@@ -82,11 +82,11 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     pub(super) fn new(
         tree: Settled,
         distances: Vec<W>,
-        heading: Heading,
+        direction: Direction,
         naming: Arc<N>,
         node_count: usize,
     ) -> Result<Self, Error> {
-        Ok(Self { branches: Branches::new(tree, heading, node_count)?, distances, naming })
+        Ok(Self { branches: Branches::new(tree, direction, node_count)?, distances, naming })
     }
 
     /// The distance between a node and its nearest source.

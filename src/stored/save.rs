@@ -17,16 +17,16 @@ pub(super) fn lossless<T: Serialize>(
     value: impl Borrow<T>,
     place: impl Fn() -> String,
 ) -> impl Serialize {
-    Whole { value, place, borrowed_as: PhantomData::<T> }
+    Saved { value, place, borrowed_as: PhantomData::<T> }
 }
 
-struct Whole<T, V, P> {
+struct Saved<T, V, P> {
     value: V,
     place: P,
     borrowed_as: PhantomData<T>,
 }
 
-impl<T: Serialize, V: Borrow<T>, P: Fn() -> String> Serialize for Whole<T, V, P> {
+impl<T: Serialize, V: Borrow<T>, P: Fn() -> String> Serialize for Saved<T, V, P> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let value: &T = self.value.borrow();
         if !serializer.is_human_readable() {

@@ -9,7 +9,7 @@ use super::oracle::{assert_exact, route};
 use super::{config, graphs, numbers, solve, tunings, vector_tunings};
 use crate::encode::Tuning;
 use crate::kernel::Simd;
-use crate::routing::router::Hierarchy;
+use crate::routing::router::TopologyChoice;
 use crate::support::progress::Progress;
 use crate::{Graph, Method, Row, SparseGraph, Weight};
 
@@ -151,8 +151,11 @@ fn a_router_without_a_hierarchy_fills_tables_in_batches() {
     for heaviest in [1, 500] {
         let mut graph = random(400, 4, 1, heaviest);
         let (tuning, progress) = (Tuning::default(), Progress::default());
-        let mut router =
-            graph.to_sparse().unwrap().tuned_router(Hierarchy::Without, tuning, &progress).unwrap();
+        let mut router = graph
+            .to_sparse()
+            .unwrap()
+            .tuned_router(TopologyChoice::Without, tuning, &progress)
+            .unwrap();
         let stops: Vec<usize> = (0..400).step_by(3).collect();
         for _ in 0..2 {
             let paths = solve(&graph, Forced::Search.tuning()).unwrap();

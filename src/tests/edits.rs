@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::integers::Opaque;
+use super::integers::Custom;
 use crate::encode::Tuning;
 use crate::routing::network::prepare;
 use crate::support::progress::Progress;
@@ -40,7 +40,7 @@ fn a_weight_like_the_others_needs_no_new_preparation() {
         &[Duration::from_secs(100)],
         &[(Duration::from_secs(3), true), (Duration::from_millis(3), false)],
     );
-    assert_taken(&[Opaque(5_i8)], &[(Opaque(100), true), (Opaque(-1), false)]);
+    assert_taken(&[Custom(5_i8)], &[(Custom(100), true), (Custom(-1), false)]);
 }
 
 #[test]

@@ -13,9 +13,9 @@ use crate::{Checked, Distance, Error, Graph, Method, Weight};
 
 /// An integer that shows the solver nothing but its addition.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub(super) struct Opaque<T>(pub(super) T);
+pub(super) struct Custom<T>(pub(super) T);
 
-impl<T: Weight> Weight for Opaque<T> {
+impl<T: Weight> Weight for Custom<T> {
     fn zero() -> Self {
         Self(T::zero())
     }
@@ -102,7 +102,7 @@ proptest! {
     }
 
     #[test]
-    fn opaque_types_ignore_losing_overflow(graph in graphs(6, any::<u8>().prop_map(Opaque)), tuning in tunings()) {
+    fn custom_types_ignore_losing_overflow(graph in graphs(6, any::<u8>().prop_map(Custom)), tuning in tunings()) {
         assert_exact(&graph, &solve(&graph, tuning), |weight| i128::from(weight.0), |&distance| distance < 256);
     }
 
@@ -117,8 +117,8 @@ proptest! {
 
     /// A foreign type may report an overflow that hides a cycle, but never a wrong value or cycle.
     #[test]
-    fn foreign_signed_types_are_never_wrong(graph in graphs(6, any::<i8>().prop_map(Opaque)), tuning in tunings()) {
-        let exact = |weight: &Opaque<i8>| i128::from(weight.0);
+    fn foreign_signed_types_are_never_wrong(graph in graphs(6, any::<i8>().prop_map(Custom)), tuning in tunings()) {
+        let exact = |weight: &Custom<i8>| i128::from(weight.0);
         let result = solve(&graph, tuning);
         if let Err(Error::Overflow { .. }) = result {
             let is_fine = |distance: &Distance<i128>| (Distance::Finite(-128)..=Distance::Finite(127)).contains(distance) || *distance == Distance::Unreachable;
@@ -154,13 +154,13 @@ fn every_lane_and_level_at_sizes_around_the_blocks() {
         }
         let generic = Graph::from_edges(
             size,
-            graph.edges().map(|(from, to, weight)| (from, to, Opaque(weight))),
+            graph.edges().map(|(from, to, weight)| (from, to, Custom(weight))),
         )
         .unwrap();
-        let expected = searched.unwrap().to_flat(-1).into_iter().map(Opaque).collect::<Vec<_>>();
+        let expected = searched.unwrap().to_flat(-1).into_iter().map(Custom).collect::<Vec<_>>();
         for tuning in vector_tunings(size * 2 / 3).take(2) {
             assert!(
-                solve(&generic, tuning).unwrap().to_flat(Opaque(-1)) == expected,
+                solve(&generic, tuning).unwrap().to_flat(Custom(-1)) == expected,
                 "{size} nodes"
             );
         }

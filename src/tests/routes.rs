@@ -122,8 +122,8 @@ fn assert_routes<W: Family>(steps: &Graph<i32>, tuning: Tuning) {
         .map(|paths| Ok(ask_all_pairs(&graph, &paths?)));
     for result in all_pairs.into_iter().chain(askers(&graph)) {
         match result {
-            // An opaque type's own addition is all there is to go by.
-            Err(Error::NegativeCycle { cycle, .. }) if crate::weight::layout::is_opaque::<W>() => {
+            // A custom type's own addition is all there is to go by.
+            Err(Error::NegativeCycle { cycle, .. }) if crate::weight::layout::is_custom::<W>() => {
                 let weights = weights_along(&graph, &cycle, true);
                 let from_each_start =
                     |start: usize| total(weights.iter().cycle().skip(start).take(weights.len()));

@@ -5,12 +5,12 @@ use std::time::Duration;
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::integers::Opaque;
+use super::integers::Custom;
 use super::sparse_oracle::{Exact, Oracle, assert_cycle};
 use super::{config, numbers, tunings};
 use crate::encode::Tuning;
 use crate::kernel::Simd;
-use crate::routing::router::Hierarchy;
+use crate::routing::router::TopologyChoice;
 use crate::support::progress::Progress;
 use crate::{Checked, SparseGraph};
 
@@ -73,7 +73,12 @@ fn assert_searches<W: Exact>(Case { size, edges, sources, limit, .. }: &Case<W>)
     }
 }
 
-fn assert_routers<W: Exact>(case: &Case<W>, stops: &[usize], hierarchy: Hierarchy, tuning: Tuning) {
+fn assert_routers<W: Exact>(
+    case: &Case<W>,
+    stops: &[usize],
+    hierarchy: TopologyChoice,
+    tuning: Tuning,
+) {
     let sparse = SparseGraph::from_edges(case.size, case.edges.clone()).unwrap();
     let graph = sparse.to_graph().unwrap();
     let (mut router, mut oracle) =
@@ -130,8 +135,8 @@ macro_rules! exact_tests {
                 fn $name(case in cases($weights), tuning in tunings()) {
                     assert_searches(&case);
                     let stops: Vec<usize> = (0..case.size).chain([0]).collect();
-                    assert_routers(&case, &stops, Hierarchy::IfCheap, tuning);
-                    assert_routers(&case, &stops, Hierarchy::Without, tuning);
+                    assert_routers(&case, &stops, TopologyChoice::IfCheap, tuning);
+                    assert_routers(&case, &stops, TopologyChoice::Without, tuning);
                 }
             )*
         }
@@ -154,7 +159,7 @@ exact_tests! {
     pairs: (prop_oneof![3 => 0..3_i8, 1 => signed_bytes()], signed_bytes());
     durations: (0..9_u32, prop::sample::select(vec![1, 1000, 1_000_000_000, 1 << 62])).prop_map(|(count, unit)| Duration::from_nanos(unit) * count);
     whole_floats_and_quarters: prop_oneof![5 => (0..9).prop_map(f64::from), 1 => (-4..99).prop_map(|quarters| f64::from(quarters) / 4.0)];
-    own_type: bytes().prop_map(Opaque);
+    own_type: bytes().prop_map(Custom);
     foreign_type: signed_bytes().prop_map(|whole| Checked(num_rational::Ratio::from(whole)));
 }
 
@@ -192,6 +197,11 @@ fn graphs_with_large_cliques() {
         let router = SparseGraph::from_edges(size, case.edges.clone()).unwrap().router().unwrap();
         assert!(format!("{router:?}").contains("has_hierarchy: true"));
         assert_searches(&case);
-        assert_routers(&case, &stops, Hierarchy::IfCheap, Tuning { simd, ..Tuning::default() });
+        assert_routers(
+            &case,
+            &stops,
+            TopologyChoice::IfCheap,
+            Tuning { simd, ..Tuning::default() },
+        );
     }
 }

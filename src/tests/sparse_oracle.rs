@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
-use super::integers::Opaque;
+use super::integers::Custom;
 use super::oracle::{distances, sum, weights_along};
 use crate::{Checked, Distance, Error, Graph, Place, Router, SearchTree, Weight};
 
@@ -65,7 +65,7 @@ impl Exact for f64 {
     }
 }
 
-impl Exact for Opaque<u8> {
+impl Exact for Custom<u8> {
     fn exact(&self) -> i128 {
         self.0.into()
     }

@@ -42,7 +42,8 @@ fn assert_widest<W: Weight + Debug>(graph: &Graph<W>, tunings: impl IntoIterator
             let (a, b) = (&truth[from][pivot], &truth[pivot][to]);
             let narrower = if a < b { a } else { b };
             if *narrower > truth[from][to] {
-                truth[from][to] = narrower.clone();
+                let narrower = narrower.clone();
+                truth[from][to] = narrower;
             }
         }
     }

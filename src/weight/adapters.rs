@@ -53,7 +53,7 @@ where
         kind: primitive_kind::<T>,
         get: |weight, _| primitive_number(&weight.0).unwrap_or(Number::Signed(0)),
         set: |weight, _, number| set_primitive(&mut weight.0, number),
-        ..Layout::OPAQUE
+        ..Layout::CUSTOM
     };
 
     #[inline]
@@ -67,7 +67,7 @@ where
     }
 
     fn cmp_overflowed_sum(&self, other: &Self, bound: &Self) -> Option<Ordering> {
-        if layout::is_opaque::<Self>() {
+        if layout::is_custom::<Self>() {
             cmp_by_terms(self, other, bound)
         } else {
             self.partial_cmp(&Self::zero())
@@ -77,7 +77,7 @@ where
 
 #[inline(always)]
 fn primitive_kind<T: 'static>(part: usize) -> Kind {
-    if_primitive!(T, |Int| layout::kind::<Int>(part), Kind::Opaque)
+    if_primitive!(T, |Int| layout::kind::<Int>(part), Kind::Custom)
 }
 
 #[inline(always)]

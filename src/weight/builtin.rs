@@ -21,7 +21,7 @@ macro_rules! integer_weights {
             const LAYOUT: Layout<Self> = Layout {
                 parts: 1,
                 family: Family::Integer,
-                may_be_opaque: false,
+                may_be_custom: false,
                 kind: |_| Kind::Integer { min: Self::MIN as i128, max: Self::MAX as u128, counts_nanos: false },
                 get: |&weight, _| Number::$number(weight as _),
                 set: |weight, _, number| *weight = number.to_bits() as Self,
@@ -55,7 +55,7 @@ macro_rules! float_weight {
             const LAYOUT: Layout<Self> = Layout {
                 parts: 1,
                 family: Family::Float { digits: digits::<$float>() },
-                may_be_opaque: false,
+                may_be_custom: false,
                 kind: |_| Kind::Float { digits: const { digits::<$float>() } },
                 get: |weight, _| Number::Float(cast((*weight)$(.$field)?)),
                 set: |weight, _, number| *weight = $wrap(cast(number.to_f64())),
@@ -102,7 +102,7 @@ impl Weight for Duration {
     const LAYOUT: Layout<Self> = Layout {
         parts: 1,
         family: Family::Compound,
-        may_be_opaque: false,
+        may_be_custom: false,
         kind: |_| Kind::Integer { min: 0, max: Self::MAX.as_nanos(), counts_nanos: true },
         get: |weight, _| Number::Unsigned(weight.as_nanos()),
         set: |weight, _, number| *weight = duration(number.to_bits()),

@@ -24,7 +24,7 @@ pub(crate) trait Weights: Sync {
 
     fn places(&self, slots: Range<usize>, part: usize) -> Places;
 
-    /// For an opaque type, whose codec knows which it is.
+    /// For a custom type, whose codec knows which it is.
     fn any(&self, slot: usize) -> &dyn Any;
 }
 
@@ -37,7 +37,7 @@ pub(crate) enum Plain<'a> {
     U64(&'a [u64]),
 }
 
-/// A `Vec` of distances, to which a codec appends. One for an opaque type knows which.
+/// A `Vec` of distances, to which a codec appends. One for a custom type knows which.
 pub(crate) trait Distances: Any {
     fn reserve(&mut self, extra: usize) -> Result<(), Error>;
 

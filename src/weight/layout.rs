@@ -10,9 +10,9 @@ use super::Weight;
 #[doc(hidden)]
 pub struct Layout<W> {
     pub(super) parts: usize,
-    /// The family, unless a part turns out to be [`Kind::Opaque`], which only `Checked` leaves open.
+    /// The family, unless a part turns out to be [`Kind::Custom`], which only `Checked` leaves open.
     pub(super) family: Family,
-    pub(super) may_be_opaque: bool,
+    pub(super) may_be_custom: bool,
     pub(super) kind: fn(usize) -> Kind,
     pub(super) get: fn(&W, usize) -> Number,
     /// Stores an arbitrary value if the part cannot hold the number.
@@ -27,7 +27,7 @@ pub(crate) enum Kind {
     /// `f32` or `f64`, by the binary digits of its mantissa.
     Float { digits: u32 },
     /// Known only by its addition and its order.
-    Opaque,
+    Custom,
 }
 
 /// The value of one part.
@@ -47,7 +47,7 @@ pub(crate) enum Family {
     },
     /// Built-in numbers that have to be put on a scale first: a pair, or a `Duration`.
     Compound,
-    Opaque,
+    Custom,
 }
 
 /// What a value means as the weight of an edge or cell, from best to worst.
@@ -94,11 +94,11 @@ impl Parts {
 }
 
 impl<W> Layout<W> {
-    pub(super) const OPAQUE: Self = Self {
+    pub(super) const CUSTOM: Self = Self {
         parts: 1,
-        family: Family::Opaque,
-        may_be_opaque: true,
-        kind: |_| Kind::Opaque,
+        family: Family::Custom,
+        may_be_custom: true,
+        kind: |_| Kind::Custom,
         get: |_, _| Number::Signed(0),
         set: |_, _, _| {},
     };
@@ -110,8 +110,8 @@ impl<W> Layout<W> {
         get: fn(&V, usize) -> Number,
         set: fn(&mut V, usize, Number),
     ) -> Layout<V> {
-        let Self { parts, family, may_be_opaque, kind, .. } = self;
-        Layout { parts, family, may_be_opaque, kind, get, set }
+        let Self { parts, family, may_be_custom, kind, .. } = self;
+        Layout { parts, family, may_be_custom, kind, get, set }
     }
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl<A: Weight, B: Weight> Layout<(A, B)> {
     pub(super) const PAIR: Self = Self {
         parts: A::LAYOUT.parts + B::LAYOUT.parts,
         family: Family::Compound,
-        may_be_opaque: A::LAYOUT.may_be_opaque || B::LAYOUT.may_be_opaque,
+        may_be_custom: A::LAYOUT.may_be_custom || B::LAYOUT.may_be_custom,
         kind: |part| part.checked_sub(A::LAYOUT.parts).map_or_else(|| kind::<A>(part), kind::<B>),
         get: |pair, part| match part.checked_sub(A::LAYOUT.parts) {
             None => get(&pair.0, part),
@@ -278,7 +278,7 @@ pub(crate) fn as_float<W: Weight>(weight: &W) -> Option<f64> {
 
 #[inline(always)]
 pub(super) fn family<W: Weight>() -> Family {
-    if is_opaque::<W>() { Family::Opaque } else { W::LAYOUT.family }
+    if is_custom::<W>() { Family::Custom } else { W::LAYOUT.family }
 }
 
 /// The greatest finite value of a weight that is a single float.
@@ -289,17 +289,17 @@ pub(crate) fn greatest_float<W: Weight>() -> Option<f64> {
 }
 
 #[inline(always)]
-pub(crate) fn is_opaque<W: Weight>() -> bool {
-    (const { W::LAYOUT.may_be_opaque }) && parts::<W>().any(|part| kind::<W>(part) == Kind::Opaque)
+pub(crate) fn is_custom<W: Weight>() -> bool {
+    (const { W::LAYOUT.may_be_custom }) && parts::<W>().any(|part| kind::<W>(part) == Kind::Custom)
 }
 
-/// The family of a type that is not opaque. A branch on this constant, or on those below, keeps the code
+/// The family of a type that is not custom. A branch on this constant, or on those below, keeps the code
 /// for other families out of the user's build.
 pub(crate) const fn built_in_family<W: Weight>() -> Family {
     W::LAYOUT.family
 }
 
-/// Whether the weight is a single integer or a duration, unless it turns out to be opaque.
+/// Whether the weight is a single integer or a duration, unless it turns out to be custom.
 pub(crate) const fn may_be_whole<W: Weight>() -> bool {
     W::LAYOUT.parts == 1 && matches!(W::LAYOUT.family, Family::Integer | Family::Compound)
 }
@@ -312,14 +312,14 @@ pub(crate) const fn is_float_of<W: Weight>(mantissa_digits: u32) -> bool {
     matches!(W::LAYOUT.family, Family::Float { digits } if digits == mantissa_digits)
 }
 
-pub(crate) const fn may_be_opaque<W: Weight>() -> bool {
-    W::LAYOUT.may_be_opaque
+pub(crate) const fn may_be_custom<W: Weight>() -> bool {
+    W::LAYOUT.may_be_custom
 }
 
 #[inline]
 pub(crate) fn validity<W: Weight>(weight: &W) -> Validity {
     let of_part = |part: usize| match (kind::<W>(part), get(weight, part)) {
-        (Kind::Opaque, _) if weight.partial_cmp(weight).is_none() => Validity::Invalid,
+        (Kind::Custom, _) if weight.partial_cmp(weight).is_none() => Validity::Invalid,
         (_, Number::Float(f64::INFINITY)) => Validity::Infinite,
         (_, Number::Float(value)) if !value.is_finite() => Validity::Invalid,
         _ => Validity::Finite,

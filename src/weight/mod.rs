@@ -80,7 +80,7 @@ pub trait Weight: Clone + PartialOrd + Send + Sync + 'static {
 
     /// The built-in numbers that the weight is made of. It is not part of the public API.
     #[doc(hidden)]
-    const LAYOUT: Layout<Self> = Layout::OPAQUE;
+    const LAYOUT: Layout<Self> = Layout::CUSTOM;
 }
 
 /// Makes a [`Weight`] of a tuple struct around another weight.

@@ -166,7 +166,7 @@ impl<W: Weight> Tolerance<W> {
                 <= 8.0 * terms * last_place(first).max(terms * last_place(lightest))
     }
 
-    /// Whether the order of a sum with these two terms matters, which proves that an opaque type rounds.
+    /// Whether the order of a sum with these two terms matters, which proves that a custom type rounds.
     pub(crate) fn shows_rounding(&self, a: &W, b: &W) -> bool {
         let sum = |x: &W, y: &W, z: &W| x.checked_add(y)?.checked_add(z);
         self.large_terms(a, b).any(|large| {
@@ -177,12 +177,12 @@ impl<W: Weight> Tolerance<W> {
         })
     }
 
-    /// For tests of an opaque type by addition alone: a large enough term swallows the last places of
+    /// For tests of a custom type by addition alone: a large enough term swallows the last places of
     /// others, while exact sums swallow nothing. There are many, as one may round two weights apart.
     fn large_terms(&self, a: &W, b: &W) -> impl Iterator<Item = W> {
         // Fibonacci multiples have varied digits, which doubles do not.
         let count =
-            if layout::is_opaque::<W>() { 2 * self.terms.max(1).ilog2() as usize + 14 } else { 0 };
+            if layout::is_custom::<W>() { 2 * self.terms.max(1).ilog2() as usize + 14 } else { 0 };
         let next =
             |(smaller, larger): &(W, W)| Some((larger.clone(), larger.checked_add(smaller)?));
         [a, b, &self.lightest, &self.heaviest]

@@ -64,8 +64,8 @@ proptest! {
         }
         let expected = numbered.floyd_warshall()?;
         let paths = NamedGraph::from_undirected_edges(edges)?.floyd_warshall()?;
-        for from in paths.labels().iter() {
-            for to in paths.labels().iter() {
+        for from in paths.labels() {
+            for to in paths.labels() {
                 prop_assert_eq!(paths.distance(from, to)?, expected.distance(*from, *to));
             }
         }

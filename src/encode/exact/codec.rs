@@ -8,7 +8,7 @@ use num_traits::{CheckedAdd, Zero};
 use super::PaddedEdges;
 use super::graph::ExactGraph;
 use crate::encode::codec::{Codec, LaneRow, Targets, in_blocks};
-use crate::encode::potentials::potentials;
+use crate::encode::potentials::find_potentials;
 use crate::encode::source::Source;
 use crate::engine::Engine;
 use crate::kernel::{Lane, SumBig, SumU128, VectorLane};
@@ -77,7 +77,7 @@ pub(crate) struct Exact<L: ExactLane> {
     pub(crate) padded: Option<Arc<PaddedEdges>>,
     pub(crate) scale: Scale,
     /// Only if a weight is negative.
-    pub(super) heights: Option<Arc<Vec<Checked<L::Count>>>>,
+    pub(super) potentials: Option<Arc<Vec<Checked<L::Count>>>>,
     pub(super) may_overflow: bool,
 }
 
@@ -88,12 +88,12 @@ impl<L: ExactLane> Exact<L> {
         scale: Scale,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        let mut heights = None;
+        let mut potentials = None;
         if scale.is_signed() {
             lane.ensure_room(2 * graph.shape.node_count())?;
-            let mut found = potentials(&graph.counts(&scale).map(Checked), progress)?;
+            let mut found = find_potentials(&graph.counts(&scale).map(Checked), progress)?;
             memory::push(&mut found, Checked(L::Count::zero()))?;
-            heights = Some(Arc::new(found));
+            potentials = Some(Arc::new(found));
         }
         Ok(Self {
             lane,
@@ -101,24 +101,26 @@ impl<L: ExactLane> Exact<L> {
             padded: None,
             may_overflow: scale.may_overflow(),
             scale,
-            heights,
+            potentials,
         })
     }
 
     pub(super) fn in_lane<M: ExactLane<Count = L::Count>>(&self, lane: M) -> Exact<M> {
-        let Self { parts, padded, scale, heights, may_overflow, .. } = self.clone();
-        Exact { lane, parts, padded, scale, heights, may_overflow }
+        let Self { parts, padded, scale, potentials, may_overflow, .. } = self.clone();
+        Exact { lane, parts, padded, scale, potentials, may_overflow }
     }
 
-    pub(crate) fn height(&self, node: usize) -> L::Count {
-        self.heights.as_ref().map_or_else(L::Count::zero, |heights| heights[node].0.clone())
+    pub(crate) fn potential(&self, node: usize) -> L::Count {
+        self.potentials
+            .as_ref()
+            .map_or_else(L::Count::zero, |potentials| potentials[node].0.clone())
     }
 
-    /// Adds the height of one node to a count, and takes off that of another.
+    /// Adds the potential of one node to a count, and takes off that of another.
     #[inline]
     pub(crate) fn shift(&self, count: L::Count, added: usize, taken: usize) -> L::Count {
-        match &self.heights {
-            Some(heights) => count + heights[added].0.clone() - heights[taken].0.clone(),
+        match &self.potentials {
+            Some(potentials) => count + potentials[added].0.clone() - potentials[taken].0.clone(),
             None => count,
         }
     }

@@ -86,7 +86,7 @@ fn components(
         let edges = edges
             .map(|((from, to), slot)| (positions[from as usize], positions[to as usize], slot));
         let edges = SparseGraph::from_checked_edges(nodes.len(), memory::collect(edges)?)?;
-        nodes.iter_mut().for_each(|node| *node = number(*node));
+        let nodes = memory::collect(nodes.into_iter().map(number))?;
         memory::push(&mut components, Component { nodes, edges })?;
     }
     Ok(components)

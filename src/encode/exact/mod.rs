@@ -1,8 +1,8 @@
 //! The top rung for built-in weights: counts as wide as they need to be, made non-negative by
 //! potentials. Nothing overflows or rounds until a finished distance is decoded.
 //!
-//! The [`codec`] reads a [`graph`] of plain numbers. Two rules allow for floats that were rounded before
-//! they were given: [`padding`] for cycles, and [`tolerance`] for ties.
+//! The [`codec`] reads a [`graph`] of plain numbers. A cycle of floats that is negative by rounding alone
+//! gets a [`padding`] first.
 
 pub(crate) mod codec;
 mod component;
@@ -81,15 +81,15 @@ pub(super) fn check_cycles(graph: ExactGraph<'_>, progress: &Progress<'_>) -> Re
 }
 
 /// What exact potentials say about one float part of the weights.
-struct Potentials {
+struct Slacks {
     /// By slot: the edge's weight above the difference of its ends' potentials. It is infinite if an
     /// earlier part has any.
-    slacks: Vec<f64>,
+    by_slot: Vec<f64>,
     /// From the least potential to the greatest.
     range: f64,
 }
 
-impl Potentials {
+impl Slacks {
     /// The graph must be lists. It fails on a negative cycle.
     fn new(graph: ExactGraph<'_>, part: usize, progress: &Progress<'_>) -> Result<Self, Error> {
         match AnyExact::new(graph, progress)? {
@@ -110,9 +110,9 @@ impl Potentials {
                 let (slack, is_first) = codec.scale.part(codec.shift(count, from, to), part);
                 slacks.push(if is_first { slack } else { f64::INFINITY });
             });
-            let (height, _) = codec.scale.part(codec.height(from), part);
-            (least, greatest) = (least.min(height), greatest.max(height));
+            let (potential, _) = codec.scale.part(codec.potential(from), part);
+            (least, greatest) = (least.min(potential), greatest.max(potential));
         }
-        Ok(Self { slacks, range: greatest - least })
+        Ok(Self { by_slot: slacks, range: greatest - least })
     }
 }

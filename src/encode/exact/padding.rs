@@ -8,7 +8,7 @@
 //! A padded graph is solved exactly. A distance is then within half a unit of the padded sum, so making
 //! an edge of it never calls for more padding, however often a user does so.
 
-use super::Potentials;
+use super::Slacks;
 use super::component::Component;
 use super::graph::ExactGraph;
 use crate::Error;
@@ -148,7 +148,7 @@ struct Remedy<'a> {
     /// A cycle that needs all of the padding.
     worst_cycle: Vec<usize>,
     /// Those of the padded component.
-    potentials: Potentials,
+    slacks: Slacks,
     /// What each edge gains.
     gains: Vec<f64>,
 }
@@ -178,14 +178,14 @@ impl<'a> Remedy<'a> {
             let numbers = &|edge: usize, part: usize| padded[edge * parts.count + part];
             let own = ExactGraph { shape: component.shape(), parts, numbers };
             let first_padded = worst.as_ref().map_or(last, |worst| worst.0);
-            match Potentials::new(own, first_padded, progress) {
+            match Slacks::new(own, first_padded, progress) {
                 Err(Error::NegativeCycle { cycle, .. }) => {
-                    // Where rounding blurs a part, an exact zero in it means no more than a near one.
+                    // Where a part needs padding, an exact zero in it means no more than a near one.
                     let edges = own.slots_around(&cycle)?;
                     let can_rise = |&edge: &usize| own.number(edge, first_padded).to_f64() != 0.0;
-                    let is_blurred =
+                    let needs_padding =
                         levels[first_padded].keeps_whole_numbers() && edges.iter().any(can_rise);
-                    let part = if is_blurred { first_padded } else { last };
+                    let part = if needs_padding { first_padded } else { last };
                     check_cycle(
                         component,
                         graph,
@@ -198,7 +198,7 @@ impl<'a> Remedy<'a> {
                 }
                 Ok(_) if last + 1 < parts.count => last += 1,
                 outcome => {
-                    let (potentials, Some((part, worst_cycle))) = (outcome?, worst) else {
+                    let (slacks, Some((part, worst_cycle))) = (outcome?, worst) else {
                         return Ok(None);
                     };
                     let gain = |(edge, &slot)| {
@@ -211,7 +211,7 @@ impl<'a> Remedy<'a> {
                         levels,
                         part,
                         worst_cycle,
-                        potentials,
+                        slacks,
                         gains,
                     }));
                 }
@@ -232,7 +232,7 @@ impl<'a> Remedy<'a> {
     }
 
     fn is_within(&self, edge: usize, bound: f64) -> bool {
-        self.potentials.slacks[edge] <= self.gains[edge] + bound
+        self.slacks.by_slot[edge] <= self.gains[edge] + bound
     }
 
     /// Fails if the worst cycle lacks more than rounding explains.
@@ -253,7 +253,7 @@ impl<'a> Remedy<'a> {
         let number = |edge: usize| graph.number(component.slots()[edge], part);
         let edges = component.view(graph, |own| own.slots_around(worst_cycle))?;
         // Both are times ε, so that they cannot overflow.
-        let range = epsilon_of(digits) * self.potentials.range;
+        let range = epsilon_of(digits) * self.slacks.range;
         let size: f64 =
             edges.iter().map(|&edge| epsilon_of(digits) * number(edge).to_f64().abs()).sum();
 

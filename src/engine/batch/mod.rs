@@ -19,7 +19,7 @@ use crate::support::memory;
 use crate::support::parallel::{self, real};
 use crate::support::progress::Progress;
 use levels::Levels;
-use sweep::Sweep;
+use sweep::LineSweep;
 
 /// Searches are handed out in jobs of about this long, which hides the cost of taking one.
 const JOB_NANOS: usize = 20_000;
@@ -84,9 +84,10 @@ pub(crate) fn write_rows<L: Lane>(
     let new_batch = || match &heads {
         _ if const { !L::IS_VECTOR } || method == Method::Search => Ok(None),
         Some(heads) => Ok(Some(Batch::of_levels(graph, heads, words)?)),
-        None => {
-            Ok(Some(Batch::Sweeps(Sweep::new(graph)?, Band::new(graph.lane, graph.edges.len())?)))
-        }
+        None => Ok(Some(Batch::Sweeps(
+            LineSweep::new(graph)?,
+            Band::new(graph.lane, graph.edges.len())?,
+        ))),
     };
     parallel::try_for_each(
         workers,
@@ -113,7 +114,7 @@ pub(crate) fn write_rows<L: Lane>(
 
 /// The buffers of one thread.
 enum Batch<'a, L: Lane> {
-    Sweeps(Sweep<'a, L>, Band<L>),
+    Sweeps(LineSweep<'a, L>, Band<L>),
     /// With the distance that each code stands for, and a row.
     Levels(Levels<'a>, Box<[L::Value; CODES]>, Vec<L::Value>),
 }

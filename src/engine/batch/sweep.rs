@@ -1,4 +1,4 @@
-//! [`Sweep`], which takes as many sources through any weights at once as a line has values.
+//! [`LineSweep`], which takes as many sources through any weights at once as a line has values.
 //!
 //! Each node whose line has changed sends it along its edges, until none changes. That takes about
 //! eight scans of a graph in which all nodes are near each other, and hundreds of a street grid.
@@ -11,14 +11,14 @@ use crate::support::lists::Lists;
 use crate::support::memory;
 use crate::support::progress::Progress;
 
-pub(crate) struct Sweep<'a, L: Lane> {
+pub(crate) struct LineSweep<'a, L: Lane> {
     graph: &'a SearchLists<L>,
     /// One for each node, holding its distances from a batch of sources.
     lines: Aligned<L::Value>,
     has_news: Vec<bool>,
 }
 
-impl<'a, L: Lane> Sweep<'a, L> {
+impl<'a, L: Lane> LineSweep<'a, L> {
     pub(crate) fn new(graph: &'a SearchLists<L>) -> Result<Self, Error> {
         let node_count = graph.edges.len();
         let len = node_count.next_multiple_of(L::WIDTH) * L::WIDTH;

@@ -148,13 +148,13 @@ fn round<L: Lane>(
     let (above, below) = next_columns.split_at_mut(next.first_packed_row() * next.pivots.len());
     let mut above = above.chunks_mut((L::WIDTH * next.pivots.len()).max(1));
     let mut jobs = memory::with_capacity(count + 1)?;
-    jobs.push(Job::Leading(leading, below));
+    jobs.push(StripJob::Leading(leading, below));
     for (index, strip) in (0..).zip(left).chain((ahead.end..).zip(right)) {
-        jobs.push(Job::Strip(index, strip, above.next()));
+        jobs.push(StripJob::Strip(index, strip, above.next()));
     }
     parallel::try_for_each(workers, jobs.into_iter(), scratch, |own, job| match job {
-        Job::Leading([], _) => Ok(()),
-        Job::Leading(strips, packed) => {
+        StripJob::Leading([], _) => Ok(()),
+        StripJob::Leading(strips, packed) => {
             parallel::try_for_each(
                 1 + workers * ahead.len() / count.max(2 * ahead.len() + 1),
                 ahead.clone().zip(strips.iter_mut()),
@@ -163,7 +163,7 @@ fn round<L: Lane>(
             )?;
             next.pack(strips, packed)
         }
-        Job::Strip(index, strip, packed) => {
+        StripJob::Strip(index, strip, packed) => {
             now.relax(index, strip, columns, own, report)?;
             if let Some(packed) = packed {
                 next.pack_above(strip, packed);
@@ -174,7 +174,7 @@ fn round<L: Lane>(
 }
 
 /// Strips, with the part of the next columns that they give.
-enum Job<'a, V> {
+enum StripJob<'a, V> {
     Leading(&'a mut [Aligned<V>], &'a mut [V]),
     Strip(usize, &'a mut Aligned<V>, Option<&'a mut [V]>),
 }

@@ -5,7 +5,7 @@ use std::mem::{replace, take};
 use super::Reduced;
 use super::panel::{Panel, Pass};
 use crate::Error;
-use crate::engine::batch::sweep::Sweep;
+use crate::engine::batch::sweep::LineSweep;
 use crate::engine::batch::{Patience, batch_size};
 use crate::engine::dense::strips::{Band, Strips};
 use crate::engine::plan::Crossing;
@@ -100,7 +100,7 @@ impl<L: Lane> Hierarchy<L> {
     fn cross<'a>(
         &'a self,
         panel: &mut Panel<L>,
-        spare: &mut Option<Sweep<'a, L>>,
+        spare: &mut Option<LineSweep<'a, L>>,
         source_count: usize,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
@@ -113,7 +113,7 @@ impl<L: Lane> Hierarchy<L> {
                 unreachable!("no plan sweeps this lane")
             }
             Core::Swept(lists, patience) => {
-                let sweep = spare.take().map_or_else(|| Sweep::new(lists), Ok)?;
+                let sweep = spare.take().map_or_else(|| LineSweep::new(lists), Ok)?;
                 let sweep = spare.insert(sweep);
                 if !patience.lasts(|steps| sweep.run(&entrances, steps, progress))? {
                     sweep.search(&entrances, progress)?;

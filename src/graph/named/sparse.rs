@@ -17,9 +17,11 @@ impl<L: Hash + Eq + Clone + Debug, W: Weight> SparseGraph<W, Labels<L>> {
     /// [`Error::InvalidWeight`] and [`Error::TooLarge`], as for [`SparseGraph::from_edges`].
     ///
     /// ```
+    /// # #[cfg(feature = "routing")] {
     /// let flights = [("ICN", "DXB", 6728), ("DXB", "GRU", 12217)];
     /// let flights = gridpaths::SparseGraph::from_named_edges(flights)?;
     /// assert_eq!(flights.path("ICN", "GRU")?, Some(vec!["ICN", "DXB", "GRU"]));
+    /// # }
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn from_named_edges(
@@ -96,8 +98,10 @@ impl<L, W: Weight> NamedGraph<L, W> {
     /// [`Error::TooLarge`] if there is no memory for it.
     ///
     /// ```
+    /// # #[cfg(feature = "routing")] {
     /// let graph = gridpaths::NamedGraph::from_edges([("a", "b", 4)])?;
     /// assert_eq!(graph.to_sparse()?.search(["a"])?.distance("b")?, Some(4));
+    /// # }
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_sparse(&self) -> Result<SparseGraph<W, Labels<L>>, Error> {

@@ -7,7 +7,7 @@ use super::Cell;
 use super::steps::Steps;
 use crate::Weight;
 use crate::engine::Trail;
-use crate::kernel::Sum;
+use crate::kernel::Total;
 use crate::support::lists::id;
 use crate::support::memory;
 
@@ -39,7 +39,7 @@ pub struct DistanceField<W> {
 #[derive(Clone)]
 pub(super) enum Distances<W> {
     Plain(Vec<W>),
-    Tagged(Vec<Sum<W>>),
+    Tagged(Vec<Total<W>>),
 }
 
 impl<W: Weight> DistanceField<W> {

@@ -8,7 +8,7 @@ use super::result::Distances;
 use super::steps::Steps;
 use super::{Cell, DistanceField, Neighbors};
 use crate::engine::Search;
-use crate::kernel::{CappedSum, CheckedSum, Lane, Sum};
+use crate::kernel::{CappedSum, CheckedSum, Lane, Total};
 use crate::support::bits::{self, Set};
 use crate::support::lists::id;
 use crate::support::memory;
@@ -20,7 +20,7 @@ use crate::{Error, Grid, Place, Weight};
 /// The search numbers its nodes in 32 bits.
 const MAX_CELLS: usize = u32::MAX as usize;
 
-/// Pairs that are nested deeper are treated like a type with only its own addition.
+/// Pairs that are nested deeper are treated like a custom weight.
 const MOST_WIDENED_PARTS: usize = 8;
 
 /// Plain numbers are tried as they are. Only if a sum gets to the top of their range, or for another
@@ -71,7 +71,7 @@ pub(super) fn spread<T, W: Weight>(
 }
 
 fn can_widen<W: Weight>() -> bool {
-    (2..=MOST_WIDENED_PARTS).contains(&layout::part_count::<W>()) && !layout::is_opaque::<W>()
+    (2..=MOST_WIDENED_PARTS).contains(&layout::part_count::<W>()) && !layout::is_custom::<W>()
 }
 
 fn node_at<T>(grid: &Grid<T>, cell: Cell, role: &str) -> Result<usize, Error> {
@@ -82,7 +82,7 @@ fn node_at<T>(grid: &Grid<T>, cell: Cell, role: &str) -> Result<usize, Error> {
 }
 
 /// A lane whose values are the user's own weights.
-trait OwnLane<W>: Lane {
+trait WeightLane<W>: Lane {
     /// Whether a sum that overflows is left to another lane.
     const HAS_WIDER_LANE: bool;
 
@@ -91,7 +91,7 @@ trait OwnLane<W>: Lane {
     fn weight(value: &Self::Value) -> Option<&W>;
 }
 
-impl<W: Weight> OwnLane<W> for CappedSum<W> {
+impl<W: Weight> WeightLane<W> for CappedSum<W> {
     const HAS_WIDER_LANE: bool = true;
 
     #[inline(always)]
@@ -105,14 +105,14 @@ impl<W: Weight> OwnLane<W> for CappedSum<W> {
     }
 }
 
-impl<W: Weight> OwnLane<W> for CheckedSum<W> {
+impl<W: Weight> WeightLane<W> for CheckedSum<W> {
     const HAS_WIDER_LANE: bool = false;
 
-    fn wrap(weight: W) -> Sum<W> {
-        Sum::Fits(weight)
+    fn wrap(weight: W) -> Total<W> {
+        Total::Fits(weight)
     }
 
-    fn weight(value: &Sum<W>) -> Option<&W> {
+    fn weight(value: &Total<W>) -> Option<&W> {
         value.get()
     }
 }
@@ -132,13 +132,13 @@ type Found<V> = (Vec<V>, Steps);
 struct InvalidCost;
 
 impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
-    fn search_tagged(&self) -> Result<Found<Sum<W>>, Error> {
+    fn search_tagged(&self) -> Result<Found<Total<W>>, Error> {
         Ok(self.search(CheckedSum::new(true))?.expect("this lane holds every sum that fits"))
     }
 
     /// A pair can overflow in a later part and still win by the first, so such a sum cannot be dropped.
     #[cold]
-    fn search_widened<const PARTS: usize>(&self) -> Result<Found<Sum<W>>, Error> {
+    fn search_widened<const PARTS: usize>(&self) -> Result<Found<Total<W>>, Error> {
         let Self { grid, neighbors, goal, .. } = *self;
         let cost = &|from: Cell, to: Cell| {
             let cost = (self.cost)(from, to).filter(|cost| validity(cost) != Validity::Infinite)?;
@@ -149,9 +149,10 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
         let job = Job { grid, sources, neighbors, cost, limit: limit.as_ref(), goal };
         let (wide, steps) = job.search_tagged()?;
 
-        let narrowed = |sum: &Sum<Widened<W, PARTS>>| sum.get()?.narrowed();
-        let distances =
-            memory::collect(wide.iter().map(|sum| narrowed(sum).map_or(Sum::NoPath, Sum::Fits)))?;
+        let narrowed = |sum: &Total<Widened<W, PARTS>>| sum.get()?.narrowed();
+        let distances = memory::collect(
+            wide.iter().map(|sum| narrowed(sum).map_or(Total::NoPath, Total::Fits)),
+        )?;
         let mut wanted = goal.map_or(0..grid.as_slice().len(), |goal| goal..goal + 1);
         match wanted.find(|&node| steps.is_settled(node) && distances[node].get().is_none()) {
             Some(node) => Err(self.overflow(node)),
@@ -167,7 +168,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
     }
 
     /// The field, unless a sum is too much for a lane that has another above it.
-    fn search<L: OwnLane<W>>(&self, lane: L) -> Result<Option<Found<L::Value>>, Error> {
+    fn search<L: WeightLane<W>>(&self, lane: L) -> Result<Option<Found<L::Value>>, Error> {
         let (cells, cols) = (self.grid.as_slice(), self.grid.cols());
         let mut search = Search::with_trail(lane, cells.len(), Steps::new(cells.len(), cols)?)?;
         search.expect_light_edges()?;
@@ -216,7 +217,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
     /// The allowed steps from a cell. A diagonal that `is_useless` may be left out, which saves asking
     /// about its detours.
     #[inline(always)]
-    fn edges<'a, L: OwnLane<W>>(
+    fn edges<'a, L: WeightLane<W>>(
         &self,
         node: usize,
         room: &'a mut [(u32, L::Value); 8],
@@ -267,7 +268,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
     }
 
     /// Whether any steps lead to a cell, whatever they cost.
-    fn reaches<L: OwnLane<W>>(
+    fn reaches<L: WeightLane<W>>(
         &self,
         goal: usize,
         room: &mut [(u32, L::Value); 8],
@@ -288,7 +289,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
 
     /// Each sum that overflowed on a step from these cells must lose, either at its cell or to where
     /// the field ends.
-    fn check_overflows<L: OwnLane<W>>(
+    fn check_overflows<L: WeightLane<W>>(
         &self,
         overflowing: &[usize],
         (distances, steps): &Found<L::Value>,

@@ -8,11 +8,17 @@ use std::ops::Range;
 use super::cell::{CellRecord, Found, STARTED, arrival, for_each_move};
 use super::merge::Merge;
 use super::moves::Reach;
-use super::run::Pace;
 use super::segment::RowSegment;
 use super::{Lattice, Move};
 use crate::kernel::Simd;
 use crate::{Error, Place};
+
+/// How the rest of a row goes on. It slows down when work has been done in vain.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pace {
+    TwoPasses,
+    OnePass,
+}
 
 /// A row whose cells are being computed, from left to right.
 pub(super) struct OpenRow<'a, V, N, const STATES: usize> {

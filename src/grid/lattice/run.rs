@@ -13,20 +13,13 @@ use super::Lattice;
 use super::cell::{Arrival, CellRecord, Found, UNREACHED, arrival, for_each_move};
 use super::merge::Merge;
 use super::moves::Reach;
-use super::row::RowSweep;
+use super::row::{Pace, RowSweep};
 
 /// The cells of one first pass. The compiler leaves its first and last to scalar code.
 const DRAFT_CELLS: usize = if cfg!(debug_assertions) { 4 } else { 2 + 256 };
 /// A shorter run does not pay for a second pass, and larger cells would take too much of the stack.
 const LEAST_FOR_TWO_PASSES: usize = DRAFT_CELLS / 2;
 const MOST_CELL_BYTES: usize = 64;
-
-/// How the rest of a row goes on. It slows down when work has been done in vain.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Pace {
-    TwoPasses,
-    OnePass,
-}
 
 /// Cells after the first pass. Vectors need stores that cannot touch the lattice's data, so this must
 /// stay a local that no other function sees.

@@ -44,7 +44,7 @@ pub(super) fn best_with_checks<T: Sync, W: Weight, const MAX: bool, const TRACE:
     }
     // The constants leave out the sweep that a type never runs.
     let found = if const { layout::may_be_whole::<W>() }
-        && (const { !layout::may_be_opaque::<W>() } || !layout::is_opaque::<W>())
+        && (const { !layout::may_be_custom::<W>() } || !layout::is_custom::<W>())
     {
         let start = |cell: &W| Some(Wide::of(cell));
         let add = |sum: &Wide, cell: &W| Some(sum.plus(Wide::of(cell)));

@@ -6,5 +6,5 @@ mod shape;
 mod write;
 
 pub(super) use read::read;
-pub(super) use shape::Shape;
+pub(super) use shape::TableShape;
 pub use write::{write_table, write_table_between};

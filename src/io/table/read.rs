@@ -1,7 +1,7 @@
 //! Reads a table: the cell in row A and column B is the edge from A to B.
 
 use super::guard::unprotect;
-use super::shape::{Labels, Shape, is_gap, is_zero, loose};
+use super::shape::{Labels, TableShape, is_gap, is_zero, loose};
 use crate::Error;
 use crate::grid::text::quoted;
 use crate::io::collector::{Collector, check_length};
@@ -15,7 +15,7 @@ use crate::support::memory;
 
 pub(in crate::io) fn read(
     sheet: &Sheet<'_>,
-    shape: Shape,
+    shape: TableShape,
     options: &ReadOptions,
 ) -> Result<Network, Error> {
     check_titles(sheet, shape)?;
@@ -71,7 +71,7 @@ struct Columns {
 }
 
 impl Columns {
-    fn new(sheet: &Sheet<'_>, shape: Shape) -> Result<Self, Error> {
+    fn new(sheet: &Sheet<'_>, shape: TableShape) -> Result<Self, Error> {
         let mut columns = Self {
             exact: Interner::default(),
             loose: Interner::default(),
@@ -105,7 +105,7 @@ impl Columns {
     }
 
     /// The rows' spelling of a name is the one that programs leave alone.
-    fn into_nodes(self, shape: Shape) -> Result<Nodes, Error> {
+    fn into_nodes(self, shape: TableShape) -> Result<Nodes, Error> {
         if shape.first_name.is_none() {
             return Ok(Nodes::from_one(shape.size));
         }
@@ -119,7 +119,7 @@ impl Columns {
 }
 
 /// Refuses to skip rows of numbers, such as another table, as if they were a title.
-fn check_titles(sheet: &Sheet<'_>, shape: Shape) -> Result<(), Error> {
+fn check_titles(sheet: &Sheet<'_>, shape: TableShape) -> Result<(), Error> {
     let is_data = |row: &&Row<'_>| {
         let mut weights = row.texts().skip(1).filter(|cell| !is_gap(cell));
         weights.clone().count() > 1 && weights.all(is_number)

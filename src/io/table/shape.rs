@@ -16,7 +16,7 @@ const EDGE_LIST_COLUMNS: usize = 3;
 const MAX_CHANCE_SQUARE: usize = 8;
 
 #[derive(Clone, Copy)]
-pub(in crate::io) struct Shape {
+pub(in crate::io) struct TableShape {
     /// The index among the top rows of the first row of weights.
     pub(super) body: usize,
     pub(super) size: usize,
@@ -34,7 +34,7 @@ pub(super) enum Labels {
     Numbers,
 }
 
-impl Shape {
+impl TableShape {
     /// The shape of a sheet that is a table, even a damaged one, and not an edge list.
     pub(in crate::io) fn find(
         sheet: &Sheet<'_>,

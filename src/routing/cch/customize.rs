@@ -5,9 +5,8 @@
 
 use std::sync::Arc;
 
-use super::frontier::RUN;
-use super::frontier::{DIRECT, Frontier, Label};
-use super::{DOWN, Shortcuts, Skeleton, UP, Way};
+use super::frontier::{DIRECT, Frontier, Label, RUN};
+use super::{DOWN, Metric, Topology, UP, Way};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
@@ -15,19 +14,19 @@ use crate::support::memory;
 use crate::support::parallel::real;
 use crate::support::progress::Progress;
 
-impl<L: Lane> Shortcuts<L> {
-    /// The skeleton must join the ends of every edge, and no path may saturate the lane.
+impl<L: Lane> Metric<L> {
+    /// The topology must join the ends of every edge, and no path may saturate the lane.
     pub(crate) fn new(
         lane: L,
-        skeleton: Arc<Skeleton>,
+        topology: Arc<Topology>,
         edges: &Lists<L::Value>,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        lane.ensure_room(2 * (edges.entry_count() + skeleton.arc_count))?;
+        lane.ensure_room(2 * (edges.entry_count() + topology.arc_count))?;
         let mut own = [Vec::new(), Vec::new()];
         for from in 0..edges.len() {
             for (to, value) in edges.get(from) {
-                if let Some((way, rank, depth)) = locate(&skeleton, from, *to as usize) {
+                if let Some((way, rank, depth)) = locate(&topology, from, *to as usize) {
                     memory::push(&mut own[way], (rank, depth, value.clone()))?;
                 }
             }
@@ -35,29 +34,29 @@ impl<L: Lane> Shortcuts<L> {
         let [up, down] = own.map(|own| -> Result<_, Error> {
             Ok(Way {
                 edges: Lists::from_edges(edges.len(), own)?,
-                values: memory::filled(lane.none(), skeleton.arc_count + RUN)?,
-                vias: memory::filled(DIRECT, skeleton.arc_count)?,
+                values: memory::filled(lane.none(), topology.arc_count + RUN)?,
+                vias: memory::filled(DIRECT, topology.arc_count)?,
             })
         });
-        let mut frontier = Frontier::new(lane, skeleton.height)?;
-        progress.expect(real(skeleton.arc_count));
-        let mut shortcuts = Self { lane, skeleton, ways: [up?, down?] };
+        let mut frontier = Frontier::new(lane, topology.height)?;
+        progress.expect(real(topology.arc_count));
+        let mut metric = Self { lane, topology, ways: [up?, down?] };
         let mut ticker = progress.ticker();
         for rank in 0..edges.len() {
-            shortcuts.weigh(id(rank), &mut frontier);
-            let arcs = shortcuts.skeleton.nodes[rank].arcs().len();
-            ticker.advance(1 + arcs * shortcuts.skeleton.below.get(rank).len(), real(arcs))?;
+            metric.customize(id(rank), &mut frontier);
+            let arcs = metric.topology.nodes[rank].arcs().len();
+            ticker.advance(1 + arcs * metric.topology.below.get(rank).len(), real(arcs))?;
         }
-        Ok(shortcuts)
+        Ok(metric)
     }
 
     /// Gives all edges between each pair its value. After an error nothing has changed.
     pub(crate) fn set_edges(&mut self, edges: &[(usize, usize, L::Value)]) -> Result<(), Error> {
-        let skeleton = Arc::clone(&self.skeleton);
+        let topology = Arc::clone(&self.topology);
         let located = edges
             .iter()
-            .filter_map(|(from, to, value)| Some((locate(&skeleton, *from, *to)?, value)));
-        let depths = located.clone().map(|((_, rank, _), _)| skeleton.nodes[rank as usize].depth);
+            .filter_map(|(from, to, value)| Some((locate(&topology, *from, *to)?, value)));
+        let depths = located.clone().map(|((_, rank, _), _)| topology.nodes[rank as usize].depth);
         let depth = depths.max().unwrap_or(0) as usize;
         let mut frontier = Frontier::new(self.lane, depth)?;
         let mut is_stale = memory::filled(false, depth + 1)?;
@@ -70,18 +69,19 @@ impl<L: Lane> Shortcuts<L> {
 
     /// Weighs a node again, and those of its ancestors that this affects.
     fn mend_from(&mut self, mut rank: u32, frontier: &mut Frontier<L>, is_stale: &mut [bool]) {
-        let depth = self.skeleton.nodes[rank as usize].depth;
+        let depth = self.topology.nodes[rank as usize].depth;
         is_stale.fill(false);
         is_stale[depth as usize] = true;
         let mut highest_stale = depth;
         for depth in (0..=depth).rev() {
-            let node = self.skeleton.nodes[rank as usize];
+            let node = self.topology.nodes[rank as usize];
             if depth < highest_stale {
                 break;
             } else if is_stale[depth as usize] {
                 // A changed arc is in a triangle with each other one, and the lower head holds the third side.
-                let changed = self.weigh(rank, frontier).min(node.arcs().len().saturating_sub(1));
-                for &head in &self.skeleton.heads(&node)[..changed] {
+                let changed =
+                    self.customize(rank, frontier).min(node.arcs().len().saturating_sub(1));
+                for &head in &self.topology.heads(&node)[..changed] {
                     is_stale[head as usize] = true;
                     highest_stale = highest_stale.min(head);
                 }
@@ -91,15 +91,15 @@ impl<L: Lane> Shortcuts<L> {
     }
 
     /// Finds the values of a node's arcs. None has changed past the returned number of them.
-    fn weigh(&mut self, rank: u32, frontier: &mut Frontier<L>) -> usize {
-        self.weigh_way(rank, UP, frontier).max(self.weigh_way(rank, DOWN, frontier))
+    fn customize(&mut self, rank: u32, frontier: &mut Frontier<L>) -> usize {
+        self.customize_way(rank, UP, frontier).max(self.customize_way(rank, DOWN, frontier))
     }
 
     #[inline(never)]
-    fn weigh_way(&mut self, rank: u32, way: usize, frontier: &mut Frontier<L>) -> usize {
-        let (skeleton, none) = (&*self.skeleton, self.lane.none());
-        let node = &skeleton.nodes[rank as usize];
-        for &depth in skeleton.heads(node) {
+    fn customize_way(&mut self, rank: u32, way: usize, frontier: &mut Frontier<L>) -> usize {
+        let (topology, none) = (&*self.topology, self.lane.none());
+        let node = &topology.nodes[rank as usize];
+        for &depth in topology.heads(node) {
             frontier.by_depth[depth as usize] = Label { value: none.clone(), via: DIRECT };
         }
         for (depth, value) in self.ways[way].edges.get(rank as usize) {
@@ -108,10 +108,10 @@ impl<L: Lane> Shortcuts<L> {
 
         let (onward, opposite) = (&self.ways[way].values, &self.ways[UP + DOWN - way].values);
         let own_block = (node.earlier > 0).then(|| (rank - 1, 0));
-        for (last, place) in skeleton.below.get(rank as usize).iter().copied().chain(own_block) {
-            let first = last - u32::from(skeleton.nodes[last as usize].earlier);
+        for (last, place) in topology.below.get(rank as usize).iter().copied().chain(own_block) {
+            let first = last - u32::from(topology.nodes[last as usize].earlier);
             frontier.leave_block(
-                skeleton,
+                topology,
                 onward,
                 first..=last,
                 place as usize + 1,
@@ -122,7 +122,7 @@ impl<L: Lane> Shortcuts<L> {
         let Way { values, vias, .. } = &mut self.ways[way];
         let arcs = values[node.arcs()].iter_mut().zip(&mut vias[node.arcs()]);
         let mut changed = 0;
-        for (place, ((held, via), &depth)) in arcs.zip(skeleton.heads(node)).enumerate() {
+        for (place, ((held, via), &depth)) in arcs.zip(topology.heads(node)).enumerate() {
             let label = frontier.by_depth[depth as usize].clone();
             let differs = L::is_better(held, &label.value) | L::is_better(&label.value, held);
             changed = if differs { place + 1 } else { changed };
@@ -134,8 +134,8 @@ impl<L: Lane> Shortcuts<L> {
 
 /// The way of an edge, the rank of its lower end and the depth of its higher one. A loop has none.
 #[inline]
-fn locate(skeleton: &Skeleton, from: usize, to: usize) -> Option<(usize, u32, u32)> {
-    let (from, to) = (skeleton.ranks[from], skeleton.ranks[to]);
+fn locate(topology: &Topology, from: usize, to: usize) -> Option<(usize, u32, u32)> {
+    let (from, to) = (topology.ranks[from], topology.ranks[to]);
     let way = if from < to { UP } else { DOWN };
-    (from != to).then(|| (way, from.min(to), skeleton.nodes[from.max(to) as usize].depth))
+    (from != to).then(|| (way, from.min(to), topology.nodes[from.max(to) as usize].depth))
 }

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use prefetch_index::prefetch_index;
 
-use super::topology::{BLOCK_NODES, Skeleton};
+use super::topology::{BLOCK_NODES, Topology};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::id;
@@ -60,15 +60,15 @@ impl<L: Lane> Frontier<L> {
     #[inline(always)]
     pub(super) fn leave_block(
         &mut self,
-        skeleton: &Skeleton,
+        topology: &Topology,
         values: &[L::Value],
         ranks: RangeInclusive<u32>,
         skipped: usize,
         start: impl Fn(&Self, u32, usize) -> Option<L::Value>,
     ) {
         let (first, last) = ranks.into_inner();
-        let nodes = &skeleton.nodes[first as usize..=last as usize];
-        let heads = &skeleton.heads(&skeleton.nodes[last as usize])[skipped..];
+        let nodes = &topology.nodes[first as usize..=last as usize];
+        let heads = &topology.heads(&topology.nodes[last as usize])[skipped..];
         let is_large = nodes.len() > 1 && nodes.len() * heads.len() >= ARCS_WORTH_VECTORS;
         for (rank, node) in (first..).zip(nodes) {
             let arc = node.arcs().end - heads.len();
@@ -116,7 +116,7 @@ impl<L: Lane> Frontier<L> {
                     lane.specialize(
                         #[inline(always)]
                         |lane| self.offer_runs(lane, heads, values),
-                    )
+                    );
                 },
             );
         } else {

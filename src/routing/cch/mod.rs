@@ -1,8 +1,9 @@
-//! A hierarchy that is kept: for routes between chosen nodes, and for edits.
+//! A customizable contraction hierarchy, after Dibbelt, Strasser and Wagner: for routes between chosen
+//! nodes, and for edits.
 //!
-//! It is the elimination of the whole graph, in three parts with three lifetimes. The [`Skeleton`]
-//! has the [`order`] and the arcs, and serves any weights. [`Shortcuts`] are the weights on those arcs,
-//! which [`weigh`] finds and mends. A [`query`] or a [`table`] has only scratch space of its own.
+//! It has three parts with three lifetimes. The [`Topology`] has the [`order`] and the arcs, and serves any
+//! weights. The [`Metric`] is the weights on those arcs, which [`customize`] finds and mends. A [`query`] or
+//! a [`table`] has only scratch space of its own.
 
 mod customize;
 mod frontier;
@@ -11,7 +12,7 @@ mod query;
 mod table;
 mod topology;
 
-pub(crate) use topology::Skeleton;
+pub(crate) use topology::Topology;
 
 use std::sync::Arc;
 
@@ -20,9 +21,9 @@ use crate::support::lists::Lists;
 
 /// For each arc and each way, the best path between its ends that passes only nodes below both.
 #[derive(Clone)]
-pub(crate) struct Shortcuts<L: Lane> {
+pub(crate) struct Metric<L: Lane> {
     lane: L,
-    skeleton: Arc<Skeleton>,
+    topology: Arc<Topology>,
     /// [`UP`] and [`DOWN`].
     ways: [Way<L::Value>; 2],
 }

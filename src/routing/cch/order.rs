@@ -27,7 +27,7 @@ const HUB_DEGREE: usize = 64;
 /// at removal and the list entries read for it, says no.
 pub(super) fn by_least_degree(
     neighbours: &Lists<()>,
-    mut is_affordable: impl FnMut(Removal) -> bool,
+    mut is_affordable: impl FnMut(Contraction) -> bool,
     progress: &Progress<'_>,
 ) -> Result<Option<Vec<u32>>, Error> {
     let hub_degree = HUB_DEGREE.max(neighbours.len().isqrt());
@@ -44,7 +44,7 @@ pub(super) fn by_least_degree(
         let degree = graph.requeue_members(pivot, members)?;
         let nodes = graph.order.len() - removed_before;
         ticker.advance(1 + steps, real(nodes))?;
-        if !is_affordable(Removal { nodes, degree, steps }) {
+        if !is_affordable(Contraction { nodes, degree, steps }) {
             return Ok(None);
         }
     }
@@ -56,7 +56,7 @@ pub(super) fn by_least_degree(
 
 /// Some nodes that went together.
 #[derive(Clone, Copy)]
-pub(super) struct Removal {
+pub(super) struct Contraction {
     pub(super) nodes: usize,
     /// The neighbours that they left behind.
     pub(super) degree: usize,

@@ -2,10 +2,9 @@
 
 use prefetch_index::prefetch_index;
 
-use super::frontier::RUN;
-use super::frontier::{DIRECT, Frontier};
+use super::frontier::{DIRECT, Frontier, RUN};
 use super::topology::NO_PARENT;
-use super::{DOWN, Shortcuts, UP};
+use super::{DOWN, Metric, UP};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::routing::bidirectional::erase_loops;
@@ -33,7 +32,7 @@ struct Leg {
     next: u32,
 }
 
-impl<L: Lane> Shortcuts<L> {
+impl<L: Lane> Metric<L> {
     /// The distance, and the nodes of its route if there is one and it is wanted.
     pub(crate) fn query(
         &self,
@@ -50,14 +49,14 @@ impl<L: Lane> Shortcuts<L> {
         legs.reverse();
         self.append_legs(&meeting, DOWN, &mut legs)?;
         let mut route = self.unpack(from, legs)?;
-        erase_loops(&mut route, self.skeleton.nodes.len())?;
+        erase_loops(&mut route, self.topology.nodes.len())?;
         Ok((meeting.best, route))
     }
 
     /// The lower climb goes first, so that what they find together bounds the rest of both.
     fn meet(&self, from: usize, to: usize) -> Result<Meeting<L>, Error> {
-        let nodes = &self.skeleton.nodes;
-        let mut cursors = [from, to].map(|end| self.skeleton.ranks[end]);
+        let nodes = &self.topology.nodes;
+        let mut cursors = [from, to].map(|end| self.topology.ranks[end]);
         let [up, down] = cursors.map(|rank| -> Result<_, Error> {
             let depth = nodes[rank as usize].depth as usize;
             let mut frontier = Frontier::new(self.lane, depth)?;
@@ -116,24 +115,24 @@ impl<L: Lane> Shortcuts<L> {
         first: u32,
         may_win: impl Fn(&L::Value) -> bool,
     ) {
-        let (skeleton, values) = (&*self.skeleton, &self.ways[way].values);
+        let (topology, values) = (&*self.topology, &self.ways[way].values);
         let start = |frontier: &Frontier<L>, depth: u32, _| {
             Some(frontier.by_depth[depth as usize].value.clone()).filter(&may_win)
         };
-        let last = first + u32::from(skeleton.nodes[first as usize].later);
+        let last = first + u32::from(topology.nodes[first as usize].later);
         if first < last {
-            for node in &skeleton.nodes[first as usize..=last as usize] {
+            for node in &topology.nodes[first as usize..=last as usize] {
                 (0..3).for_each(|run| prefetch_index(values, node.arcs().start + run * RUN));
             }
         }
         for rank in first..last {
-            let node = &skeleton.nodes[rank as usize];
+            let node = &topology.nodes[rank as usize];
             if let Some(start) = start(frontier, node.depth, 0) {
-                let within = &skeleton.heads(node)[..node.later.into()];
+                let within = &topology.heads(node)[..node.later.into()];
                 frontier.leave_node(rank, &start, within, &values[node.arcs()]);
             }
         }
-        frontier.leave_block(skeleton, values, first..=last, 0, start);
+        frontier.leave_block(topology, values, first..=last, 0, start);
     }
 
     /// Appends the arcs between the summit and one end, from the summit down.
@@ -143,9 +142,9 @@ impl<L: Lane> Shortcuts<L> {
         way: usize,
         legs: &mut Vec<Leg>,
     ) -> Result<(), Error> {
-        let (skeleton, mut high) = (&*self.skeleton, meeting.summit);
+        let (topology, mut high) = (&*self.topology, meeting.summit);
         let label = |rank: u32| {
-            &meeting.frontiers[way].by_depth[skeleton.nodes[rank as usize].depth as usize]
+            &meeting.frontiers[way].by_depth[topology.nodes[rank as usize].depth as usize]
         };
         while label(high).via != DIRECT {
             let low = label(high).via;
@@ -168,8 +167,8 @@ impl<L: Lane> Shortcuts<L> {
         while done < shortcuts.len() {
             let level = done..shortcuts.len();
             for &index in &shortcuts[level.clone()] {
-                let via = &self.skeleton.nodes[legs[index as usize].via as usize];
-                prefetch_index(self.skeleton.heads(via), 0);
+                let via = &self.topology.nodes[legs[index as usize].via as usize];
+                prefetch_index(self.topology.heads(via), 0);
                 self.ways.iter().for_each(|way| prefetch_index(&way.vias, via.arcs().start));
             }
             memory::reserve(&mut legs, level.len())?;
@@ -190,7 +189,7 @@ impl<L: Lane> Shortcuts<L> {
         let (mut route, mut index) = (memory::with_capacity(legs.len() + 1)?, 0);
         route.push(first);
         for _ in 0..legs.len() {
-            route.push(self.skeleton.numbers[legs[index].to as usize] as usize);
+            route.push(self.topology.numbers[legs[index].to as usize] as usize);
             index = legs[index].next as usize;
         }
         Ok(route)
@@ -199,7 +198,7 @@ impl<L: Lane> Shortcuts<L> {
     /// The highest node within the path of an arc, or [`DIRECT`] for an edge.
     #[inline(always)]
     fn via(&self, way: usize, low: u32, high: u32) -> u32 {
-        let (low, high) = (&self.skeleton.nodes[low as usize], &self.skeleton.nodes[high as usize]);
-        self.ways[way].vias[low.arcs().start + self.skeleton.place_of(low, high.depth)]
+        let (low, high) = (&self.topology.nodes[low as usize], &self.topology.nodes[high as usize]);
+        self.ways[way].vias[low.arcs().start + self.topology.place_of(low, high.depth)]
     }
 }

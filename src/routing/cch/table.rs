@@ -1,7 +1,7 @@
 //! Many pairs: a panel climbs the ancestors of its sources, and descends those of the targets.
 
 use super::topology::NO_PARENT;
-use super::{DOWN, Shortcuts, UP};
+use super::{DOWN, Metric, UP};
 use crate::Error;
 use crate::engine::Sink;
 use crate::engine::eliminate::panel::{Panel, Pass};
@@ -29,7 +29,7 @@ impl Part {
     }
 }
 
-impl<L: Lane> Shortcuts<L> {
+impl<L: Lane> Metric<L> {
     /// Hands the sink each source's position, with a value for each target, padded to whole lines.
     /// If it `is_reversed`, the paths lead from the targets to the sources.
     pub(crate) fn table(
@@ -49,7 +49,7 @@ impl<L: Lane> Shortcuts<L> {
         from_the_top.reverse();
         let descent = self.pass(&part, descent, from_the_top)?;
 
-        let line = |&node: &usize| part.line(self.skeleton.ranks[node]);
+        let line = |&node: &usize| part.line(self.topology.ranks[node]);
         let columns = memory::collect(targets.iter().map(line))?;
         // Sources of near ranks share most of their climb.
         let mut rows = memory::collect(sources.iter().map(line).zip(0..))?;
@@ -82,9 +82,9 @@ impl<L: Lane> Shortcuts<L> {
 
     /// The ranks of some nodes, and of all above them.
     fn ancestors(&self, nodes: &[usize]) -> Result<Set, Error> {
-        let mut ranks = Set::try_new(self.skeleton.nodes.len())?;
+        let mut ranks = Set::try_new(self.topology.nodes.len())?;
         for &node in nodes {
-            for rank in self.skeleton.ancestry(self.skeleton.ranks[node]) {
+            for rank in self.topology.ancestry(self.topology.ranks[node]) {
                 if bits::contains(&ranks, rank as usize) {
                     break;
                 }
@@ -98,30 +98,30 @@ impl<L: Lane> Shortcuts<L> {
         let mut both = memory::collect(climbed.iter().copied())?;
         bits::unite(&mut both, descended);
         let ranks = memory::collect(bits::members(&both).map(id))?;
-        let lines = NodeIndex::of(&ranks, self.skeleton.nodes.len())?;
+        let lines = NodeIndex::of(&ranks, self.topology.nodes.len())?;
         Ok(Part { ranks, lines })
     }
 
     /// The arcs of some nodes, between lines.
     fn pass(&self, part: &Part, way: usize, ranks: Vec<usize>) -> Result<Pass<L::Value>, Error> {
-        let skeleton = &*self.skeleton;
-        let arc_count = ranks.iter().map(|&rank| skeleton.nodes[rank].arcs().len()).sum();
+        let topology = &*self.topology;
+        let arc_count = ranks.iter().map(|&rank| topology.nodes[rank].arcs().len()).sum();
         self.lane.ensure_room(arc_count)?;
         let mut edges = Lists::with_capacity(ranks.len(), arc_count)?;
         let mut nodes = memory::with_capacity(ranks.len())?;
         // The rank and the line at each depth, above the last node.
-        let mut above = memory::filled((NO_PARENT, 0), skeleton.height)?;
+        let mut above = memory::filled((NO_PARENT, 0), topology.height)?;
         for rank in ranks {
-            let node = &skeleton.nodes[rank];
+            let node = &topology.nodes[rank];
             let depths = (0..=node.depth as usize).rev();
-            for (depth, ancestor) in depths.zip(skeleton.ancestry(id(rank))) {
+            for (depth, ancestor) in depths.zip(topology.ancestry(id(rank))) {
                 if above[depth].0 == ancestor {
                     break;
                 }
                 above[depth] = (ancestor, id(part.line(ancestor)));
             }
             nodes.push(above[node.depth as usize].1);
-            let arcs = skeleton.heads(node).iter().zip(&self.ways[way].values[node.arcs()]);
+            let arcs = topology.heads(node).iter().zip(&self.ways[way].values[node.arcs()]);
             edges.push(arcs.map(|(&depth, value)| (above[depth as usize].1, value.clone())))?;
         }
         Ok(Pass { nodes, edges })

@@ -1,4 +1,4 @@
-//! [`Skeleton`], all of an elimination that does not depend on the weights.
+//! [`Topology`], all of an elimination that does not depend on the weights.
 //!
 //! Each node has an *arc* to each neighbour that it had when it was removed. The lowest of those is its
 //! *parent*, and the others are further ancestors. So a head is known by its depth in the tree, and
@@ -7,7 +7,7 @@
 use std::mem::replace;
 use std::ops::Range;
 
-use super::order::{Removal, by_least_degree};
+use super::order::{Contraction, by_least_degree};
 use crate::Error;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
@@ -19,7 +19,7 @@ pub(super) const NO_PARENT: u32 = u32::MAX;
 /// The most nodes in a block. Within one, arcs are followed without vectors.
 pub(super) const BLOCK_NODES: u16 = 32;
 
-/// What a skeleton may cost for each node and edge of its graph. Streets of 1000 by 1000 just fit.
+/// What a topology may cost for each node and edge of its graph. Streets of 1000 by 1000 just fit.
 const ARCS_PER_ITEM: f64 = 12.0;
 const TRIANGLES_PER_ITEM: f64 = 4000.0;
 const STEPS_PER_ITEM: f64 = 64.0;
@@ -31,7 +31,7 @@ const LEAST_ITEMS: usize = 1 << 12;
 const MOST_ITEMS: usize = 1 << 26;
 
 /// Nodes go by *rank*, their place in the order of removal, in which each subtree is a run.
-pub(crate) struct Skeleton {
+pub(crate) struct Topology {
     pub(super) ranks: Vec<u32>,
     /// The graph's number for each rank.
     pub(super) numbers: Vec<u32>,
@@ -65,7 +65,7 @@ impl Node {
     }
 }
 
-impl Skeleton {
+impl Topology {
     /// `None` for a graph without small separators, on which searches are the better way.
     pub(crate) fn new(edges: &Lists<()>, progress: &Progress<'_>) -> Result<Option<Self>, Error> {
         let items = edges.len() + edges.entry_count();
@@ -78,12 +78,12 @@ impl Skeleton {
         else {
             return Ok(None);
         };
-        let mut skeleton = Self::tree(&neighbours, &order)?;
-        if !skeleton.add_arcs(&neighbours, Budget::new(items), progress)? {
+        let mut topology = Self::tree(&neighbours, &order)?;
+        if !topology.add_arcs(&neighbours, Budget::new(items), progress)? {
             return Ok(None);
         }
-        skeleton.below = skeleton.blocks_below()?;
-        Ok(Some(skeleton))
+        topology.below = topology.blocks_below()?;
+        Ok(Some(topology))
     }
 
     /// Whether an edge between these nodes of the graph would need no new arc.
@@ -186,7 +186,7 @@ impl Skeleton {
             }
             self.arc_count += heads.len();
             ticker.tick(1 + heads.len())?;
-            if !budget.pays_for(Removal { nodes: 1, degree: heads.len(), steps: 0 }) {
+            if !budget.pays_for(Contraction { nodes: 1, degree: heads.len(), steps: 0 }) {
                 return Ok(false);
             }
             heads.clear();
@@ -270,7 +270,7 @@ impl Budget {
     }
 
     /// Also whether enough is left for the clique that the removal leaves.
-    fn pays_for(&mut self, Removal { nodes, degree, steps }: Removal) -> bool {
+    fn pays_for(&mut self, Contraction { nodes, degree, steps }: Contraction) -> bool {
         let clique = |size: usize| (real(size).powi(2) / 2.0, real(size).powi(3) / 6.0);
         let (before, after) = (clique(degree + nodes), clique(degree));
         self.arcs -= before.0 - after.0;

@@ -5,9 +5,9 @@ use num_traits::{AsPrimitive, Signed};
 use super::{Headroom, Limit, RoutingCodec, Search, SearchLists};
 use crate::Error;
 use crate::encode::codec::Codec;
-use crate::encode::counted::{REWEIGHTING_BITS, Unsigned, Whole, ceiling, reweight};
 use crate::encode::exact::codec::{Exact, ExactLane};
 use crate::encode::float::{Float, FloatValue, may_saturate};
+use crate::encode::whole::codec::{REWEIGHTING_BITS, Unsigned, Whole, ceiling, reweight};
 use crate::engine::Engine;
 use crate::routing::ties::graph::TieGraph;
 use crate::routing::ties::tolerance;
@@ -30,12 +30,12 @@ where
     }
 
     fn head_start(&self, node: usize) -> L::Value {
-        (-self.units.height(node)).as_()
+        (-self.units.potential(node)).as_()
     }
 
     #[inline]
     fn is_past(&self, limit: Limit<'_>, to: usize, value: &L::Value) -> bool {
-        let total = value.as_() + self.units.height(to);
+        let total = value.as_() + self.units.potential(to);
         match &self.units.scale {
             Some(scale) => scale.exceeds(total, |part| limit.number(part)),
             None => Number::Signed(total.into()).compare(limit.number(0)).is_gt(),
@@ -65,7 +65,7 @@ where
             None => (number(0).to_f64().fract() == 0.0).then(|| number(0).to_i64())?,
         };
         let count = count.max(-4 << REWEIGHTING_BITS);
-        let value = reweight(count, self.units.height(from), self.units.height(to));
+        let value = reweight(count, self.units.potential(from), self.units.potential(to));
         room.admitted.try_reserve(1).ok()?;
         let admitted = room.admitted.entry(from).or_default();
         (0..=room.slack + *admitted).contains(&value).then(|| {
@@ -106,11 +106,11 @@ impl<L: Engine<Value: FloatValue>> RoutingCodec for Float<L> {
 
 impl<L: ExactLane> RoutingCodec for Exact<L> {
     fn head_start(&self, node: usize) -> L::Value {
-        self.lane.value(-self.height(node))
+        self.lane.value(-self.potential(node))
     }
 
     fn is_past(&self, limit: Limit<'_>, to: usize, value: &L::Value) -> bool {
-        self.scale.exceeds(L::count(value) + self.height(to), |part| limit.number(part))
+        self.scale.exceeds(L::count(value) + self.potential(to), |part| limit.number(part))
     }
 
     fn has_exact_ties(&self) -> bool {

@@ -3,8 +3,8 @@
 
 use super::{Headroom, Limit, RoutingCodec, Search, SearchLists, Wanted};
 use crate::encode::codec::Codec;
-use crate::encode::custom::Opaque;
-use crate::kernel::{CheckedSum, Lane, Simd, Sum, SumU32};
+use crate::encode::custom::Custom;
+use crate::kernel::{CheckedSum, Lane, Simd, SumU32, Total};
 use crate::routing::ties::graph::TieGraph;
 use crate::support::bits::{self, Set};
 use crate::support::lists::Lists;
@@ -18,14 +18,20 @@ fn only<W: Weight>(weights: &dyn Weights) -> &W {
     weights.any(0).downcast_ref().expect("a task passes its graph's type")
 }
 
-impl<W: Weight> RoutingCodec for Opaque<W> {
-    fn is_past(&self, limit: Limit<'_>, _: usize, value: &Sum<W>) -> bool {
+impl<W: Weight> RoutingCodec for Custom<W> {
+    fn is_past(&self, limit: Limit<'_>, _: usize, value: &Total<W>) -> bool {
         value.get().is_none_or(|distance| distance > only(limit.weight))
     }
 
-    fn admit(&self, _: &mut Headroom, _: usize, _: usize, weight: &dyn Weights) -> Option<Sum<W>> {
+    fn admit(
+        &self,
+        _: &mut Headroom,
+        _: usize,
+        _: usize,
+        weight: &dyn Weights,
+    ) -> Option<Total<W>> {
         let weight: &W = only(weight);
-        (self.lookahead.is_none() && *weight >= W::zero()).then(|| Sum::Fits(weight.clone()))
+        (self.lookahead.is_none() && *weight >= W::zero()).then(|| Total::Fits(weight.clone()))
     }
 
     fn has_exact_ties(&self) -> bool {

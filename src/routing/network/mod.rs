@@ -7,7 +7,7 @@ pub(super) use tree::Settled;
 
 use std::sync::Arc;
 
-use super::cch::{Shortcuts, Skeleton};
+use super::cch::{Metric, Topology};
 use super::codec::{Headroom, RoutingCodec, Wanted};
 use super::lists::TwoWayLists;
 use crate::encode::codec::{Targets, Value};
@@ -58,7 +58,7 @@ pub(crate) trait Routes: Send + Sync {
     fn can_regroup(&self) -> bool;
 
     /// Makes it answer from a contraction hierarchy. It has no trees after that.
-    fn customize(&mut self, skeleton: Arc<Skeleton>, progress: &Progress<'_>) -> Result<(), Error>;
+    fn customize(&mut self, topology: Arc<Topology>, progress: &Progress<'_>) -> Result<(), Error>;
 
     /// Changes or closes the edges between some pairs, which must be there, unless the weight calls for
     /// another lane or other potentials. It says whether it did, and otherwise has changed none.
@@ -91,7 +91,7 @@ pub(crate) fn prepare<W: Weight>(
     tuning: Tuning,
     progress: &Progress<'_>,
 ) -> Result<Box<dyn Routes>, Error> {
-    if const { layout::may_be_opaque::<W>() } && layout::is_opaque::<W>() {
+    if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
         let rung = custom::searched(graph, progress)?;
         return Network::boxed(&rung, (rung.codec.clone(), Headroom::default()), closed, progress);
     }
@@ -127,7 +127,7 @@ struct Network<C: RoutingCodec> {
 #[derive(Clone)]
 enum Prepared<L: Lane> {
     Lists(TwoWayLists<L>),
-    Hierarchy(Shortcuts<L>),
+    Hierarchy(Metric<L>),
 }
 
 impl<C: RoutingCodec> Network<C> {
@@ -254,10 +254,10 @@ impl<C: RoutingCodec> Routes for Network<C> {
         C::Lane::CAN_REGROUP
     }
 
-    fn customize(&mut self, skeleton: Arc<Skeleton>, progress: &Progress<'_>) -> Result<(), Error> {
+    fn customize(&mut self, topology: Arc<Topology>, progress: &Progress<'_>) -> Result<(), Error> {
         if const { C::Lane::CAN_REGROUP } {
             let metric =
-                Shortcuts::new(self.codec.lane(), skeleton, &self.lists().forward.edges, progress)?;
+                Metric::new(self.codec.lane(), topology, &self.lists().forward.edges, progress)?;
             self.edges = Prepared::Hierarchy(metric);
         }
         Ok(())

@@ -90,7 +90,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
         Ok(Some((total, nodes)))
     }
 
-    /// Whether a sum of a user's own has overflowed, so that paths may be missing.
+    /// Whether a sum of custom weights has overflowed, so that paths may be missing.
     pub(crate) fn has_dropped_sums(&self) -> bool {
         self.has_dropped_sums
     }

@@ -2,7 +2,7 @@
 
 mod numbered;
 
-pub(crate) use numbered::Hierarchy;
+pub(crate) use numbered::TopologyChoice;
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -18,8 +18,7 @@ use numbered::Numbered;
 ///
 /// It owns a copy of the graph, and many threads can query it at once. On roads and other graphs with
 /// small separators, it holds a contraction hierarchy, and a query looks at a small part of it. It
-/// answers by searches on a graph without them, such as a large social network, and for a weight type
-/// that has only its own addition.
+/// answers by searches on a graph without them, such as a large social network, and for a custom weight.
 ///
 /// ```
 /// use gridpaths::SparseGraph;
@@ -59,12 +58,12 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn router(&self) -> Result<Router<W, N>, Error> {
-        self.tuned_router(Hierarchy::IfCheap, Tuning::default(), &self.watcher.progress())
+        self.tuned_router(TopologyChoice::IfCheap, Tuning::default(), &self.watcher.progress())
     }
 
     pub(crate) fn tuned_router(
         &self,
-        hierarchy: Hierarchy,
+        hierarchy: TopologyChoice,
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Router<W, N>, Error> {
@@ -153,7 +152,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// For an edge that it has or once had, it mends only the shortcuts that change. It weighs all of
     /// them again if the weight is of a new kind (far larger, finer, or the first negative one), or opens
     /// a lighter path into `to` in a graph with negative edges. A new edge may take a whole preparation,
-    /// and so does any edit where a type with only its own addition has a negative edge.
+    /// and so does any edit where a custom weight has a negative edge.
     ///
     /// ```
     /// let mut router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, 2)])?.router()?;
@@ -355,7 +354,7 @@ impl<W, N> fmt::Debug for Router<W, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Router")
             .field("node_count", &self.numbered.edges.len())
-            .field("has_hierarchy", &self.numbered.skeleton.is_some())
+            .field("has_hierarchy", &self.numbered.topology.is_some())
             .finish_non_exhaustive()
     }
 }

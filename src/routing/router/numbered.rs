@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::check_edge;
 use crate::encode::Tuning;
 use crate::graph::{Adjacency, lightest};
-use crate::routing::cch::Skeleton;
+use crate::routing::cch::Topology;
 use crate::routing::network::{self, Routes};
 use crate::support::lists::{Lists, id};
 use crate::support::parallel::lock;
@@ -19,18 +19,18 @@ use crate::{Error, Grid, SparseGraph, Weight};
 const ORDERING_SHARE: f64 = 0.4;
 
 /// Whether to prepare one.
-pub(crate) enum Hierarchy {
+pub(crate) enum TopologyChoice {
     Without,
     IfCheap,
-    /// The skeleton must join the ends of every edge.
-    On(Arc<Skeleton>),
+    /// The topology must join the ends of every edge.
+    On(Arc<Topology>),
 }
 
 /// A router by node number.
 pub(super) struct Numbered<W> {
     /// A closed edge keeps its place, so that opening it again is quick.
     pub(super) edges: Lists<Option<W>>,
-    pub(super) skeleton: Option<Arc<Skeleton>>,
+    pub(super) topology: Option<Arc<Topology>>,
     /// Queries change nothing, and no code of the user's runs in the middle of an edit.
     pub(super) routes: AssertUnwindSafe<Box<dyn Routes>>,
     tuning: Tuning,
@@ -40,7 +40,7 @@ impl<W: Weight> Numbered<W> {
     pub(super) fn new(
         graph: Adjacency<'_, W>,
         closed: &[(u32, u32)],
-        hierarchy: Hierarchy,
+        hierarchy: TopologyChoice,
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
@@ -57,19 +57,19 @@ impl<W: Weight> Numbered<W> {
                 Ok(())
             },
         )?;
-        let skeleton = match hierarchy {
-            Hierarchy::On(skeleton) => Some(skeleton),
-            Hierarchy::IfCheap if routes.can_regroup() => {
+        let topology = match hierarchy {
+            TopologyChoice::On(topology) => Some(topology),
+            TopologyChoice::IfCheap if routes.can_regroup() => {
                 progress.expect(1.0);
-                Skeleton::new(&edges.without_values()?, &progress.part(ORDERING_SHARE))?
+                Topology::new(&edges.without_values()?, &progress.part(ORDERING_SHARE))?
                     .map(Arc::new)
             }
             _ => None,
         };
-        if let Some(skeleton) = &skeleton {
-            routes.customize(Arc::clone(skeleton), progress)?;
+        if let Some(topology) = &topology {
+            routes.customize(Arc::clone(topology), progress)?;
         }
-        Ok(Self { edges, skeleton, routes: AssertUnwindSafe(routes), tuning })
+        Ok(Self { edges, topology, routes: AssertUnwindSafe(routes), tuning })
     }
 
     pub(super) fn table(
@@ -159,13 +159,13 @@ impl<W: Weight> Numbered<W> {
         }
         closed.sort_unstable();
         let graph = SparseGraph::from_checked_edges(self.edges.len(), open)?;
-        let hierarchy = match &self.skeleton {
-            Some(skeleton) if pairs.iter().all(|&(from, to)| skeleton.joins(from, to)) => {
-                Hierarchy::On(Arc::clone(skeleton))
+        let hierarchy = match &self.topology {
+            Some(topology) if pairs.iter().all(|&(from, to)| topology.joins(from, to)) => {
+                TopologyChoice::On(Arc::clone(topology))
             }
-            Some(_) => Hierarchy::IfCheap,
+            Some(_) => TopologyChoice::IfCheap,
             // One more edge will not give a graph the separators that it lacks.
-            None => Hierarchy::Without,
+            None => TopologyChoice::Without,
         };
         Self::new(graph.adjacency(), &closed, hierarchy, self.tuning, &Progress::default())
     }
@@ -176,7 +176,7 @@ impl<W: Clone> Clone for Numbered<W> {
         let routes = AssertUnwindSafe(self.routes.boxed_clone());
         Self {
             edges: self.edges.clone(),
-            skeleton: self.skeleton.clone(),
+            topology: self.topology.clone(),
             routes,
             tuning: self.tuning,
         }

@@ -61,8 +61,8 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Errors
     ///
-    /// [`Error::NegativeCycle`], [`Error::ZeroCycle`] as for a count, or [`Error::TooLarge`]. Only a type
-    /// with just its own addition can get [`Error::Overflow`].
+    /// [`Error::NegativeCycle`], [`Error::ZeroCycle`] as for a count, or [`Error::TooLarge`]. Only a custom
+    /// weight can get [`Error::Overflow`].
     ///
     /// # Complexity
     ///

@@ -1,11 +1,11 @@
 use super::*;
 
-fn streets(width: u32, length: u32) -> Skeleton {
+fn streets(width: u32, length: u32) -> Topology {
     let size = width * length;
     let along = (width..size).map(|node| (node - width, node, ()));
     let across = (0..size).filter(|node| node % width > 0).map(|node| (node - 1, node, ()));
     let edges = Lists::from_edges(size as usize, along.chain(across).collect()).unwrap();
-    Skeleton::new(&edges, &Progress::default()).unwrap().unwrap()
+    Topology::new(&edges, &Progress::default()).unwrap().unwrap()
 }
 
 #[test]
@@ -19,7 +19,7 @@ fn chains_and_strips_have_a_low_tree() {
 /// Going row by row would leave 64 for each node, in a tree as high as there are nodes.
 #[test]
 fn a_square_of_streets_gets_few_arcs() {
-    let Skeleton { arc_count, height, .. } = streets(64, 64);
+    let Topology { arc_count, height, .. } = streets(64, 64);
     assert!(arc_count < 20 * 64 * 64 && height < 5 * 64, "{arc_count}, {height}");
 }
 
@@ -27,7 +27,9 @@ fn a_square_of_streets_gets_few_arcs() {
 fn each_part_of_the_budget_runs_out() {
     let removals = |items: usize, degree: usize, steps: usize| {
         let mut budget = Budget::new(items);
-        (0..1_000_000).take_while(|_| budget.pays_for(Removal { nodes: 1, degree, steps })).count()
+        (0..1_000_000)
+            .take_while(|_| budget.pays_for(Contraction { nodes: 1, degree, steps }))
+            .count()
     };
     let (few, many) = (LEAST_ITEMS, 1 << 20);
     assert_eq!(removals(few, 0, 64), few);

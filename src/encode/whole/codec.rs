@@ -1,13 +1,13 @@
-//! [`Whole`], the codec for weights that [`whole`](super::whole) has counted.
+//! [`Whole`], the codec for weights that [`whole`](crate::encode::whole) has counted.
 
 use std::sync::Arc;
 
 use num_traits::AsPrimitive;
 
-use super::codec::{Codec, LaneRow, Targets, in_blocks};
-use super::rung::Encoded;
-use super::source::{BuiltIn, Source};
 use crate::Error;
+use crate::encode::codec::{Codec, LaneRow, Targets, in_blocks};
+use crate::encode::rung::Encoded;
+use crate::encode::source::{BuiltIn, Source};
 use crate::engine::{BUCKETS, Engine, Spread};
 use crate::kernel::{Lane, Simd};
 use crate::support::lists::Lists;
@@ -18,7 +18,7 @@ use crate::weight::scale::Scale;
 /// Potentials of up to this many bits, and distances shifted by them, stay well inside `i64`.
 pub(crate) const REWEIGHTING_BITS: u32 = 60;
 
-/// The count of an edge between nodes of these heights.
+/// The count of an edge between nodes of these potentials.
 #[inline(always)]
 pub(crate) fn reweight(count: i64, tail: i64, head: i64) -> i64 {
     // Far past every lane's ceiling, and far from overflow.
@@ -49,7 +49,7 @@ unsigned!(u8 => U8, u16 => U16, u32 => U32, u64 => U64);
 /// What the lanes of one graph share.
 pub(crate) struct Units {
     pub(crate) scale: Option<Scale>,
-    pub(super) heights: Option<Vec<i64>>,
+    pub(super) potentials: Option<Vec<i64>>,
     /// That of the weight type, if it is an integer.
     pub(super) range: Option<(i64, i64)>,
     /// Bounds on an edge, and an upper one on a distance, after reweighting.
@@ -61,8 +61,8 @@ pub(crate) struct Units {
 
 impl Units {
     #[inline]
-    pub(crate) fn height(&self, node: usize) -> i64 {
-        self.heights.as_ref().map_or(0, |heights| heights[node])
+    pub(crate) fn potential(&self, node: usize) -> i64 {
+        self.potentials.as_ref().map_or(0, |potentials| potentials[node])
     }
 
     /// Takes the potentials out of some distances, and appends them as weights.
@@ -73,18 +73,18 @@ impl Units {
         totals: &mut [i64],
         distances: &mut dyn Distances,
     ) {
-        match (&self.heights, targets) {
-            (Some(heights), Targets::From(first)) => {
+        match (&self.potentials, targets) {
+            (Some(potentials), Targets::From(first)) => {
                 totals
                     .iter_mut()
-                    .zip(&heights[first..])
-                    .for_each(|(total, end)| *total += end - heights[from]);
+                    .zip(&potentials[first..])
+                    .for_each(|(total, end)| *total += end - potentials[from]);
             }
-            (Some(heights), Targets::These(nodes)) => {
+            (Some(potentials), Targets::These(nodes)) => {
                 totals
                     .iter_mut()
                     .zip(nodes)
-                    .for_each(|(total, &to)| *total += heights[to as usize] - heights[from]);
+                    .for_each(|(total, &to)| *total += potentials[to as usize] - potentials[from]);
             }
             (None, _) => {}
         }
@@ -109,11 +109,11 @@ where
 
     /// Edits may add the `slack` to its longest path.
     pub(crate) fn new(lane: L, units: &Arc<Units>, slack: i64) -> Self {
-        let lowest = units.heights.iter().flatten().copied().min().unwrap_or(0);
+        let lowest = units.potentials.iter().flatten().copied().min().unwrap_or(0);
         let highest = units.longest.min(ceiling(lane) - 1) + slack - lowest;
         let may_overflow = match &units.scale {
             Some(scale) => scale.may_overflow(),
-            // A height below the range puts this above it.
+            // A potential below the range puts this above it.
             None => units.range.is_some_and(|(_, max)| highest > max),
         };
         Self { lane, units: Arc::clone(units), may_overflow }
@@ -137,17 +137,17 @@ where
         from: usize,
         list: &mut Vec<(u32, L::Value)>,
     ) -> Result<(), Error> {
-        let Units { scale, heights, .. } = &*self.units;
+        let Units { scale, potentials, .. } = &*self.units;
         graph.counts(scale.as_ref()).append(from, list, |to, count| {
-            let count = heights
+            let count = potentials
                 .as_ref()
-                .map_or(count, |heights| reweight(count, heights[from], heights[to]));
+                .map_or(count, |potentials| reweight(count, potentials[from], potentials[to]));
             count.min(ceiling(self.lane)).as_()
         })
     }
 
     fn all_at_once(&self, graph: BuiltIn<'_>) -> Result<Option<Lists<L::Value>>, Error> {
-        if self.units.heights.is_some() {
+        if self.units.potentials.is_some() {
             return Ok(None);
         }
         graph
@@ -165,11 +165,11 @@ where
         let narrow = |count: i64| count.min(ceiling(self.lane)).as_();
         self.units.simd.run(
             #[inline(always)]
-            || match self.units.heights.as_deref() {
-                Some(heights) => {
-                    let tail = heights[from];
+            || match self.units.potentials.as_deref() {
+                Some(potentials) => {
+                    let tail = potentials[from];
                     counts.write_row(from, row, self.lane.none(), |to, count| {
-                        narrow(reweight(count, tail, heights[to]))
+                        narrow(reweight(count, tail, potentials[to]))
                     });
                 }
                 None => counts.write_row(from, row, self.lane.none(), |_, count| narrow(count)),
@@ -185,7 +185,7 @@ where
         values: &[L::Value],
         distances: &mut dyn Distances,
     ) {
-        if self.units.scale.is_none() && self.units.heights.is_none() {
+        if self.units.scale.is_none() && self.units.potentials.is_none() {
             return distances.push_plain(L::Value::plain(values));
         }
         in_blocks(values, |offset, values, totals| {
@@ -209,7 +209,7 @@ where
     #[inline]
     fn fits(&self, from: usize, to: usize, value: &L::Value) -> bool {
         let Units { scale, range, .. } = &*self.units;
-        let total = value.as_() + self.units.height(to) - self.units.height(from);
+        let total = value.as_() + self.units.potential(to) - self.units.potential(from);
         match scale {
             Some(scale) => scale.split(total, |_, _| {}),
             None => range.is_none_or(|(min, max)| (min..=max).contains(&total)),

@@ -2,13 +2,17 @@
 //!
 //! Negative counts are first made non-negative by potentials, as in Johnson's algorithm.
 
+pub(crate) mod codec;
+mod diameter;
+
 use std::sync::Arc;
 
-use super::counted::{REWEIGHTING_BITS, Units, Whole, ceiling, reweight};
+use codec::{REWEIGHTING_BITS, Units, Whole, ceiling, reweight};
+
 use super::potentials::count_potentials;
 use super::source::{BuiltIn, InBlocks, Source};
 use super::survey::{self, Extremes};
-use super::{Encoding, Ladder, Purpose, diameter};
+use super::{Encoding, Ladder, Purpose};
 use crate::Error;
 use crate::kernel::{SumU8, SumU16, SumU32, SumU64};
 use crate::support::memory;
@@ -42,33 +46,33 @@ impl Ladder<'_, '_> {
         widest: usize,
     ) -> Result<bool, Error> {
         let (node_count, simd) = (self.shape.node_count(), self.tuning.simd);
-        let mut heights = None;
+        let mut potentials = None;
         if counts.least < 0 {
             if u128::from(counts.least.unsigned_abs()) * node_count as u128 > 1 << REWEIGHTING_BITS
             {
                 return Ok(false);
             }
             let source = graph.counts(scale.as_ref());
-            let heights = heights.insert(count_potentials(
+            let potentials = potentials.insert(count_potentials(
                 InBlocks { shape: graph.shape, read: &source.read },
                 self.progress,
             )?);
-            memory::push(heights, 0)?;
+            memory::push(potentials, 0)?;
             let include = |all: Extremes<i64>, from: usize, to: usize, count| {
-                all.with(reweight(count, heights[from], heights[to]))
+                all.with(reweight(count, potentials[from], potentials[to]))
             };
             counts = source.summarise(self.progress, Extremes::EMPTY, include, Extremes::union)?;
         }
         let heaviest = counts.greatest.max(0);
         let hops = if self.shape.is_complete() { 1 } else { node_count.saturating_sub(1) };
         let longest = if self.task.purpose().is_queries() {
-            longest_from_origin(&graph.counts(scale.as_ref()), heights.as_deref())
+            longest_from_origin(&graph.counts(scale.as_ref()), potentials.as_deref())
         } else {
             heaviest.saturating_mul(as_i64(&hops))
         };
         let units = Arc::new(Units {
             scale,
-            heights,
+            potentials,
             range: graph.parts.integer_range(),
             lightest: counts.least.min(heaviest),
             heaviest,
@@ -124,14 +128,14 @@ impl Ladder<'_, '_> {
 }
 
 /// A bound that takes a pass over the edges: a path leaves each node at most once.
-fn longest_from_origin(counts: &impl Source<i64>, heights: Option<&[i64]>) -> i64 {
-    let height = |node: usize| heights.map_or(0, |heights| heights[node]);
+fn longest_from_origin(counts: &impl Source<i64>, potentials: Option<&[i64]>) -> i64 {
+    let potential = |node: usize| potentials.map_or(0, |potentials| potentials[node]);
     let nodes = 0..counts.shape().node_count();
     let heaviest_from = |from: usize| {
         counts.fold(from, 0, |heaviest, to, count| {
-            reweight(count, height(from), height(to)).max(heaviest)
+            reweight(count, potential(from), potential(to)).max(heaviest)
         })
     };
-    let head_start = nodes.clone().map(|node| -height(node)).max().unwrap_or(0);
+    let head_start = nodes.clone().map(|node| -potential(node)).max().unwrap_or(0);
     nodes.map(heaviest_from).fold(head_start, i64::saturating_add)
 }
