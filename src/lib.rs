@@ -40,7 +40,8 @@
 //! | `petgraph` | `from_petgraph`, on `NamedGraph` and `SparseGraph` |
 //! | `serde` | Storing `Graph`, `SparseGraph`, `Grid` and `ShortestPaths` |
 #![cfg_attr(docsrs, feature(doc_cfg))]
-#![cfg_attr(not(feature = "routing"), allow(dead_code, reason = "only routing calls some helpers"))]
+// Only routing calls some helpers, and the docs link to its items.
+#![cfg_attr(not(feature = "routing"), allow(dead_code, rustdoc::broken_intra_doc_links))]
 
 mod all_pairs;
 mod encode;

@@ -48,10 +48,10 @@ impl<W: Weight> Hops<W> {
     pub(super) fn get(&self, rows: &[Row<W>], from: usize, to: usize) -> Option<usize> {
         const WHY: &str = "there is memory for the next hops";
         let targets = || memory::collect(rows.iter().map(|_| Target::default())).expect(WHY);
-        let kept = self
+        let cached = self
             .0
             .get_or_init(|| Arc::new(HopCache { targets: targets(), edges: OnceLock::new() }));
-        let Target { walked_steps, column } = &kept.targets[to];
+        let Target { walked_steps, column } = &cached.targets[to];
         if column.get().is_none()
             && walked_steps.load(Ordering::Relaxed) * NODES_PER_STEP < rows.len()
             && let Some(route) = walk(rows, from, to)
@@ -59,14 +59,14 @@ impl<W: Weight> Hops<W> {
             walked_steps.fetch_add(route.len(), Ordering::Relaxed);
             return route.get(1).copied();
         }
-        let edges = kept.edges.get_or_init(|| DirectEdges::new(rows).expect(WHY));
+        let edges = cached.edges.get_or_init(|| DirectEdges::new(rows).expect(WHY));
         let hop = column.get_or_init(|| edges.column(rows, to).expect(WHY))[from];
         (hop != UNKNOWN).then_some(hop as usize)
     }
 
     /// The same if it is at hand.
     #[inline]
-    pub(super) fn kept(&self, from: usize, to: usize) -> Option<usize> {
+    pub(super) fn cached(&self, from: usize, to: usize) -> Option<usize> {
         let hop = self.0.get()?.targets[to].column.get()?[from];
         (hop != UNKNOWN).then_some(hop as usize)
     }

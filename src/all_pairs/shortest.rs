@@ -109,7 +109,7 @@ impl<W: Weight> ShortestPaths<W> {
     pub fn next_hop(&self, from: usize, to: usize) -> Option<usize> {
         assert_node(from, self.node_count());
         assert_node(to, self.node_count());
-        self.hops.kept(from, to).or_else(|| self.find_hop(from, to))
+        self.hops.cached(from, to).or_else(|| self.find_hop(from, to))
     }
 
     fn find_hop(&self, from: usize, to: usize) -> Option<usize> {

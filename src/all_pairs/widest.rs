@@ -10,7 +10,7 @@ use crate::graph::{between, named_path};
 use crate::support::bits::{self, Set};
 use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::{Error, Graph, Key, Naming, Numbers, Plan, Row, Weight};
+use crate::{Error, Graph, Key, Labels, Naming, Numbers, Plan, Row, Weight};
 
 /// The result of [`widest_paths`], which has an example. One of a [`NamedGraph`](crate::NamedGraph) goes
 /// by label: see [`Naming`].
@@ -160,6 +160,20 @@ impl<W: Weight, N: Naming> WidestPaths<W, N> {
 
     pub(super) fn with_naming<M>(self, naming: Arc<M>) -> WidestPaths<W, M> {
         WidestPaths { rows: self.rows, plan: self.plan, naming }
+    }
+}
+
+impl<W, L> WidestPaths<W, Labels<L>> {
+    /// The labels, by node number. A [`Row`] goes by those numbers.
+    ///
+    /// ```
+    /// let paths = gridpaths::NamedGraph::from_edges([("b", "a", 1)])?.widest_paths()?;
+    /// assert_eq!(paths.labels()[..], ["b", "a"]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn labels(&self) -> &Labels<L> {
+        &self.naming
     }
 }
 

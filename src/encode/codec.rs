@@ -1,8 +1,8 @@
 //! [`Codec`], the way between a graph's weights and the values of one lane.
 
-use super::source::BLOCK;
+use super::edge_values::BLOCK;
 use crate::Error;
-use crate::engine::{Engine, Spread};
+use crate::engine::{Engine, WeightClass};
 use crate::graph::Shape;
 use crate::kernel::Lane;
 use crate::support::bits;
@@ -77,8 +77,8 @@ pub(crate) trait Codec: Send + Sync + 'static {
         false
     }
 
-    fn spread(&self) -> Spread {
-        Spread::Any
+    fn weight_class(&self) -> WeightClass {
+        WeightClass::Any
     }
 
     /// See [`LaneRules::lookahead`](crate::engine::LaneRules::lookahead).

@@ -8,9 +8,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::codec::{Codec, LaneRow, Targets};
+use super::edge_values::{BySlot, EdgeValues};
 use super::potentials::find_potentials;
 use super::rung::Encoded;
-use super::source::{BySlot, Source};
 use super::{Encoding, Ladder};
 use crate::graph::Adjacency;
 use crate::kernel::{CheckedSum, Total};
@@ -65,7 +65,7 @@ fn rung<W: Weight>(
     Encoded { shape: graph.shape, graph, codec }
 }
 
-fn weights<W: Sync>(graph: Adjacency<'_, W>) -> impl Source<&W> {
+fn weights<W: Sync>(graph: Adjacency<'_, W>) -> impl EdgeValues<&W> {
     BySlot { shape: graph.shape, value: move |slot: usize| &graph.weights[slot] }
 }
 

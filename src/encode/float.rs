@@ -3,14 +3,14 @@
 use num_traits::AsPrimitive;
 
 use super::codec::{Codec, LaneRow, Targets, in_blocks};
+use super::edge_values::{EdgeValues, ErasedGraph, InBlocks};
 use super::potentials::count_potentials;
 use super::rung::Encoded;
-use super::source::{BuiltIn, InBlocks, Source};
 use super::survey::{self, Extremes, FloatSurvey};
 use super::whole::codec::REWEIGHTING_BITS;
 use super::{Encoding, Ladder, Purpose, exact};
 use crate::Error;
-use crate::engine::{Engine, Spread};
+use crate::engine::{Engine, WeightClass};
 use crate::kernel::{SumF32, SumF64, UpwardF32, UpwardF64};
 use crate::support::lists::Lists;
 use crate::support::parallel::real;
@@ -21,7 +21,7 @@ use crate::weight::rounding::Rounding;
 impl Ladder<'_, '_> {
     pub(super) fn floats(
         &mut self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         digits: u32,
     ) -> Result<(bool, Rounding), Error> {
         let survey = self.survey_floats(graph)?;
@@ -43,7 +43,7 @@ impl Ladder<'_, '_> {
 
     fn unsigned_floats(
         &mut self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         digits: u32,
         survey: FloatSurvey,
     ) -> Result<bool, Error> {
@@ -64,7 +64,7 @@ impl Ladder<'_, '_> {
     /// No sum may be able to overflow.
     fn signed_floats(
         &mut self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         digits: u32,
         weights: Extremes<f64>,
     ) -> Result<bool, Error> {
@@ -96,7 +96,7 @@ impl Ladder<'_, '_> {
     /// A quick proof that floats no lower than `least` make no negative cycle: they make none even
     /// when rounded down to whole multiples of a coarse unit. A cycle that it finds is an error
     /// if it is clearly negative without that rounding too.
-    fn floors_rule_out_cycles(&self, graph: BuiltIn<'_>, least: f64) -> Result<bool, Error> {
+    fn floors_rule_out_cycles(&self, graph: ErasedGraph<'_>, least: f64) -> Result<bool, Error> {
         let most_units =
             2_f64.powi(REWEIGHTING_BITS.cast_signed()) / real(self.shape.node_count()) / -least;
         // Clearing the mantissa leaves a power of two, by which multiplying is exact.
@@ -123,7 +123,7 @@ impl Ladder<'_, '_> {
     }
 }
 
-fn sums_may_saturate(graph: BuiltIn<'_>, Extremes { least, greatest }: Extremes<f64>) -> bool {
+fn sums_may_saturate(graph: ErasedGraph<'_>, Extremes { least, greatest }: Extremes<f64>) -> bool {
     may_saturate(graph.parts, greatest.max(-least).max(0.0), graph.shape.node_count())
 }
 
@@ -168,7 +168,7 @@ pub(crate) struct Float<L> {
 }
 
 impl<L: Engine<Value: FloatValue>> Float<L> {
-    fn rung(graph: BuiltIn<'_>, lane: L, weights: Extremes<f64>) -> Encoded<'_, Self> {
+    fn rung(graph: ErasedGraph<'_>, lane: L, weights: Extremes<f64>) -> Encoded<'_, Self> {
         let (node_count, may_saturate) =
             (graph.shape.node_count(), sums_may_saturate(graph, weights));
         let is_uniform = !lane.is_signed() && weights.least == weights.greatest;
@@ -178,7 +178,7 @@ impl<L: Engine<Value: FloatValue>> Float<L> {
 
 impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
     type Lane = L;
-    type Graph<'a> = BuiltIn<'a>;
+    type Graph<'a> = ErasedGraph<'a>;
 
     fn lane(&self) -> L {
         self.lane
@@ -186,20 +186,20 @@ impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
 
     fn append_edges(
         &self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         from: usize,
         list: &mut Vec<(u32, L::Value)>,
     ) -> Result<(), Error> {
         graph.floats().append(from, list, |_, weight| FloatValue::of(weight))
     }
 
-    fn all_at_once(&self, graph: BuiltIn<'_>) -> Result<Option<Lists<L::Value>>, Error> {
+    fn all_at_once(&self, graph: ErasedGraph<'_>) -> Result<Option<Lists<L::Value>>, Error> {
         graph.floats().to_lists(FloatValue::of)
     }
 
     fn write_row(
         &self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         from: usize,
         row: &mut [L::Value],
     ) -> Result<(), Error> {
@@ -214,11 +214,11 @@ impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
         });
     }
 
-    fn find_lost(&self, graph: BuiltIn<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
+    fn find_lost(&self, graph: ErasedGraph<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
         self.may_saturate.then(|| row.find_saturated(self.lane, &self.lane.unit(), graph.shape))?
     }
 
-    fn spread(&self) -> Spread {
-        if self.is_uniform { Spread::Equal } else { Spread::Any }
+    fn weight_class(&self) -> WeightClass {
+        if self.is_uniform { WeightClass::Equal } else { WeightClass::Any }
     }
 }

@@ -9,17 +9,17 @@
 //! | Floats | [`whole`], if they are whole, or signed multiples of one unit; [`float`]; [`exact`] |
 //! | Any other type | [`custom`]: any method, and then a search |
 //!
-//! Built-in weights are read through a [`source`] of plain numbers, so that their rungs compile once,
+//! Built-in weights are read through [`edge_values`] as plain numbers, so that their rungs compile once,
 //! in this crate. A cycle that is negative by rounding alone gets a [`Padding`], and then [`exact`] sums.
-//! A graph can also [`stay`] in its lane for later calls.
+//! With [`prepare_for_queries`], a graph stays in its lane for later calls.
 
 pub(crate) mod codec;
 pub(crate) mod custom;
+pub(crate) mod edge_values;
 pub(crate) mod exact;
 pub(crate) mod float;
 mod potentials;
 pub(crate) mod rung;
-pub(crate) mod source;
 mod survey;
 pub(crate) mod whole;
 pub(crate) mod widths;
@@ -34,8 +34,8 @@ use crate::support::progress::Progress;
 use crate::weight::layout::{self, Family};
 use crate::weight::rounding::Rounding;
 use crate::{Error, Weight};
+use edge_values::ErasedGraph;
 use exact::Padding;
-use source::BuiltIn;
 
 /// What a task will do in its lane.
 #[derive(Clone, Copy, PartialEq)]
@@ -96,13 +96,13 @@ pub(crate) fn climb<W: Weight>(
     if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
         ladder.custom(graph).map(|()| Rounding::Nearest)
     } else {
-        ladder.built_in(BuiltIn::new(graph.shape, &graph.weights))
+        ladder.built_in(ErasedGraph::new(graph.shape, &graph.weights))
     }
 }
 
 /// What `copy` makes of the narrowest rung that it finds fit to stay for later calls.
-pub(crate) fn stay<T>(
-    graph: BuiltIn<'_>,
+pub(crate) fn prepare_for_queries<T>(
+    graph: ErasedGraph<'_>,
     needs_exact_sums: bool,
     tuning: Tuning,
     progress: &Progress<'_>,
@@ -127,7 +127,7 @@ pub(crate) fn on_top_rung<W: Weight>(
     if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
         ladder.custom_again(graph)
     } else {
-        let graph = BuiltIn::new(graph.shape, &graph.weights);
+        let graph = ErasedGraph::new(graph.shape, &graph.weights);
         ladder.exact(graph, &Padding::default()).or_else(|error| ladder.padded(graph, error))
     }
 }
@@ -141,12 +141,12 @@ struct Ladder<'a, 'p> {
 }
 
 impl Ladder<'_, '_> {
-    fn built_in(&mut self, graph: BuiltIn<'_>) -> Result<Rounding, Error> {
-        self.climb(graph).or_else(|error| self.padded(graph, error).map(|()| Rounding::Once))
+    fn built_in(&mut self, graph: ErasedGraph<'_>) -> Result<Rounding, Error> {
+        self.unpadded(graph).or_else(|error| self.padded(graph, error).map(|()| Rounding::Once))
     }
 
     /// Tries again after an error, if that is a cycle which may be negative by rounding alone.
-    fn padded(&mut self, graph: BuiltIn<'_>, error: Error) -> Result<(), Error> {
+    fn padded(&mut self, graph: ErasedGraph<'_>, error: Error) -> Result<(), Error> {
         let padding = graph.exactly(|graph| match &error {
             Error::NegativeCycle { cycle, .. } if exact::may_be_rounding(graph, cycle)? => {
                 Padding::find(graph, self.progress)
@@ -156,7 +156,7 @@ impl Ladder<'_, '_> {
         self.exact(graph, &padding)
     }
 
-    fn climb(&mut self, graph: BuiltIn<'_>) -> Result<Rounding, Error> {
+    fn unpadded(&mut self, graph: ErasedGraph<'_>) -> Result<Rounding, Error> {
         let (is_done, rounding) = match graph.parts.family {
             Family::Float { digits } => self.floats(graph, digits)?,
             Family::Integer => (self.integers(graph)?, Rounding::Nearest),

@@ -7,7 +7,7 @@
 use std::cmp::Ordering;
 use std::collections::VecDeque;
 
-use super::source::{InBlocks, Source};
+use super::edge_values::{EdgeValues, InBlocks};
 use crate::engine::Unweighted;
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
@@ -21,7 +21,7 @@ const PASSES_BETWEEN_SORTS: usize = 3;
 /// The least cost of any path into each node, or a negative cycle. Adding the tail's and subtracting
 /// the head's makes every edge non-negative.
 pub(super) fn find_potentials<P: Weight>(
-    costs: &impl Source<P>,
+    costs: &impl EdgeValues<P>,
     progress: &Progress<'_>,
 ) -> Result<Vec<P>, Error> {
     BellmanFord::new(costs)?.settle(progress)
@@ -57,7 +57,7 @@ pub(super) fn count_potentials(
 
 /// Sets `tight` to the edges from a node that are not known to lead above their head's potential.
 fn find_tight<P: Weight>(
-    costs: &impl Source<P>,
+    costs: &impl EdgeValues<P>,
     from: usize,
     potentials: &[P],
     tight: &mut Vec<(u32, P)>,
@@ -105,7 +105,7 @@ struct BellmanFord<'a, P, S> {
     has_overflowed: bool,
 }
 
-impl<'a, P: Weight, S: Source<P>> BellmanFord<'a, P, S> {
+impl<'a, P: Weight, S: EdgeValues<P>> BellmanFord<'a, P, S> {
     fn new(costs: &'a S) -> Result<Self, Error> {
         let node_count = costs.shape().node_count();
         Ok(Self {

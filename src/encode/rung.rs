@@ -1,6 +1,6 @@
 //! [`Rung`], a graph in one lane, as a task sees it: with the lane's type hidden.
 
-use super::BuiltIn;
+use super::ErasedGraph;
 use super::codec::{Codec, LaneRow, Targets, Value};
 use super::exact::codec::Exact;
 use super::float::Float;
@@ -73,8 +73,8 @@ pub(crate) struct Encoded<'a, C: Codec> {
     pub(crate) codec: C,
 }
 
-impl<'a, C: Codec<Graph<'a> = BuiltIn<'a>>> Encoded<'a, C> {
-    pub(super) fn new(graph: BuiltIn<'a>, codec: C) -> Self {
+impl<'a, C: Codec<Graph<'a> = ErasedGraph<'a>>> Encoded<'a, C> {
+    pub(super) fn new(graph: ErasedGraph<'a>, codec: C) -> Self {
         Self { shape: graph.shape, graph, codec }
     }
 }
@@ -88,7 +88,7 @@ impl<C: Codec> Rung for Encoded<'_, C> {
         let codec = &self.codec;
         let rules = LaneRules {
             needs_search: codec.needs_search(),
-            spread: codec.spread(),
+            weight_class: codec.weight_class(),
             lookahead: codec.lookahead(),
         };
         codec.lane().write_rows(self, rules, request, &|index, values| {

@@ -1,14 +1,14 @@
 //! What one pass over the edges tells about their weights.
 
 use super::Ladder;
-use super::source::{BuiltIn, InBlocks, summarise_runs};
+use super::edge_values::{ErasedGraph, InBlocks, summarise_runs};
 use crate::Error;
 use crate::support::progress::Progress;
 use crate::weight::layout::as_i64;
 use crate::weight::scale::{Places, Scale};
 
 /// The scale on which every path and cycle of a graph has an exact sum.
-pub(super) fn scale(graph: BuiltIn<'_>, progress: &Progress<'_>) -> Result<Scale, Error> {
+pub(super) fn scale(graph: ErasedGraph<'_>, progress: &Progress<'_>) -> Result<Scale, Error> {
     Scale::new(graph.parts, graph.shape.node_count(), |part| {
         let of_run = |nodes| {
             let mut places = Places::EMPTY;
@@ -64,13 +64,13 @@ impl FloatSurvey {
 impl Ladder<'_, '_> {
     pub(super) fn survey_counts(
         &self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         scale: Option<&Scale>,
     ) -> Result<Extremes<i64>, Error> {
         self.survey(&graph.counts(scale), Extremes::EMPTY, Extremes::with, Extremes::union)
     }
 
-    pub(super) fn survey_floats(&self, graph: BuiltIn<'_>) -> Result<FloatSurvey, Error> {
+    pub(super) fn survey_floats(&self, graph: ErasedGraph<'_>) -> Result<FloatSurvey, Error> {
         // Only a reduction of integers vectorises, and these order as the floats do.
         let ordered = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
         let include = |(all, fractions): (Extremes<i64>, u64), weight: f64| {

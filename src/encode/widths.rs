@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use num_traits::AsPrimitive;
 
 use super::codec::{Codec, Targets, in_blocks};
+use super::edge_values::{EdgeValues, ErasedGraph};
 use super::rung::Encoded;
-use super::source::{BuiltIn, Source};
 use super::survey::Extremes;
 use super::{Encoding, Ladder, Task, Tuning};
 use crate::engine::Engine;
@@ -31,13 +31,13 @@ pub(crate) fn run_on_keys<W: Weight>(
     progress: &Progress<'_>,
 ) -> Result<bool, Error> {
     Ladder { shape: graph.shape, task, tuning, progress }
-        .widths(BuiltIn::new(graph.shape, &graph.weights))
+        .widths(ErasedGraph::new(graph.shape, &graph.weights))
 }
 
 impl Ladder<'_, '_> {
     /// Inline, so that the codecs and loops for widths are compiled only in a program that has them.
     #[inline]
-    fn widths(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
+    fn widths(&mut self, graph: ErasedGraph<'_>) -> Result<bool, Error> {
         let whole = match graph.parts.family {
             Family::Float { .. } => self.survey_floats(graph)?.counts(),
             _ if graph.parts.integer_range().is_some() => Some(self.survey_counts(graph, None)?),
@@ -48,21 +48,21 @@ impl Ladder<'_, '_> {
             Some(Extremes { least, greatest }) => match greatest.saturating_sub(least) {
                 span if span < u8::MAX.into() => self.offer(Encoding::Other(&Encoded::new(
                     graph,
-                    Keys { lane: BottleneckU8::lane(simd), greatest },
+                    WholeWidths { lane: BottleneckU8::lane(simd), greatest },
                 ))),
                 span if span < u16::MAX.into() => self.offer(Encoding::Other(&Encoded::new(
                     graph,
-                    Keys { lane: BottleneckU16::lane(simd), greatest },
+                    WholeWidths { lane: BottleneckU16::lane(simd), greatest },
                 ))),
                 _ => self.offer(Encoding::Other(&Encoded::new(
                     graph,
-                    Keys { lane: BottleneckU32::lane(simd), greatest },
+                    WholeWidths { lane: BottleneckU32::lane(simd), greatest },
                 ))),
             },
             None if graph.parts.family == (Family::Float { digits: f32::MANTISSA_DIGITS }) => self
                 .offer(Encoding::Other(&Encoded::new(
                     graph,
-                    SingleKeys(BottleneckU32::lane(simd)),
+                    FloatWidths(BottleneckU32::lane(simd)),
                 ))),
             None => Ok(false),
         }
@@ -111,17 +111,17 @@ fn sort_by_width<W: Weight>(edges: &mut [(W, u32, u32)], workers: usize) -> Resu
 }
 
 /// For whole widths.
-struct Keys<L> {
+struct WholeWidths<L> {
     lane: L,
     greatest: i64,
 }
 
-impl<L: Engine<Value: AsPrimitive<i64> + PartialOrd>> Codec for Keys<L>
+impl<L: Engine<Value: AsPrimitive<i64> + PartialOrd>> Codec for WholeWidths<L>
 where
     i64: AsPrimitive<L::Value>,
 {
     type Lane = L;
-    type Graph<'a> = BuiltIn<'a>;
+    type Graph<'a> = ErasedGraph<'a>;
 
     fn lane(&self) -> L {
         self.lane
@@ -129,7 +129,7 @@ where
 
     fn append_edges(
         &self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         from: usize,
         list: &mut Vec<(u32, L::Value)>,
     ) -> Result<(), Error> {
@@ -138,7 +138,7 @@ where
 
     fn write_row(
         &self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         from: usize,
         row: &mut [L::Value],
     ) -> Result<(), Error> {
@@ -162,9 +162,9 @@ where
 }
 
 /// For `f32` widths, whose magnitudes order as their bits do.
-struct SingleKeys(VectorLane<u32>);
+struct FloatWidths(VectorLane<u32>);
 
-impl SingleKeys {
+impl FloatWidths {
     /// The key of zero.
     const MIDDLE: u32 = f32::MAX.to_bits();
 
@@ -182,9 +182,9 @@ impl SingleKeys {
     }
 }
 
-impl Codec for SingleKeys {
+impl Codec for FloatWidths {
     type Lane = VectorLane<u32>;
-    type Graph<'a> = BuiltIn<'a>;
+    type Graph<'a> = ErasedGraph<'a>;
 
     #[inline]
     fn lane(&self) -> VectorLane<u32> {
@@ -194,7 +194,7 @@ impl Codec for SingleKeys {
     #[inline]
     fn append_edges(
         &self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         from: usize,
         list: &mut Vec<(u32, u32)>,
     ) -> Result<(), Error> {
@@ -202,7 +202,7 @@ impl Codec for SingleKeys {
     }
 
     #[inline]
-    fn write_row(&self, graph: BuiltIn<'_>, from: usize, row: &mut [u32]) -> Result<(), Error> {
+    fn write_row(&self, graph: ErasedGraph<'_>, from: usize, row: &mut [u32]) -> Result<(), Error> {
         graph.floats().write_row(from, row, self.0.none(), Self::key);
         Ok(())
     }

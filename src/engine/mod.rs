@@ -83,7 +83,7 @@ const NODES_PER_TURN: usize = 1024;
 
 /// What is known of the values of all edges.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Spread {
+pub(crate) enum WeightClass {
     Equal,
     /// Whole numbers below [`BUCKETS`].
     Light,
@@ -94,7 +94,7 @@ pub(crate) enum Spread {
 pub(crate) struct LaneRules<'a, V> {
     /// Whether each distance must be the sum along one path, edge by edge.
     pub(crate) needs_search: bool,
-    pub(crate) spread: Spread,
+    pub(crate) weight_class: WeightClass,
     /// With negative edges, the best value of any path out of each node.
     pub(crate) lookahead: Option<&'a [V]>,
 }
@@ -165,7 +165,7 @@ fn run<L: Lane>(
         graph,
         request,
         lane: LaneCosts::of::<L>(),
-        spread: rules.spread,
+        weight_class: rules.weight_class,
         needs_search: rules.needs_search || L::IS_ONLY_SEARCHED,
         has_batches: L::IS_VECTOR && !lane.is_signed(),
         seems_symmetric: const { L::CAN_REGROUP && !L::IS_ONLY_SEARCHED }

@@ -103,7 +103,11 @@ impl<L: Clone> Labels<L> {
     ///
     /// If a node is out of range.
     #[must_use]
+    #[track_caller]
     pub fn resolve(&self, nodes: &[usize]) -> Vec<L> {
+        for &node in nodes {
+            super::assert_node(node, self.len());
+        }
         nodes.iter().map(|&node| self.in_order[node].clone()).collect()
     }
 }

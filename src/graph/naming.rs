@@ -31,6 +31,11 @@ mod sealed {
     impl Sealed for super::Numbers {}
 
     impl<L> Sealed for super::Labels<L> {}
+
+    /// A key from outside could give a number that is out of range.
+    pub trait SealedKey<N> {}
+
+    impl<K, N: super::Finds<K>> SealedKey<N> for K {}
 }
 
 /// What a [`SparseGraph`](crate::SparseGraph) calls its nodes: [`Numbers`] or [`Labels`].
@@ -74,16 +79,22 @@ pub trait Naming: sealed::Sealed {
     fn lookup<T>(outcome: Result<T, Error>) -> Self::Lookup<T>;
 }
 
-/// What names a node, in every call on a graph or result with the [`Naming`] `N`.
+/// What names a node, in every call on a graph or result that can have labels. `N` is its [`Naming`].
+/// A [`Graph`](crate::Graph) has only numbers, so it and its distances take a plain `usize`.
 ///
 /// | Nodes | Keys, each also by reference |
 /// |---|---|
 /// | [`Numbers`] | `usize` |
-/// | [`Labels<L>`] | `L` and `&L`; `&str` for any string type; `&[T]` for a `Vec<T>`; `&Path` for a `PathBuf` |
+/// | [`Labels<L>`] | `L` and `&L`; `&str` and `&String` for any string type; `&[T]` for a `Vec<T>`; `&Path` for a `PathBuf` |
+///
+/// To edit a graph of `&'static str` labels by a string that lives less long, pass that as a `&String`.
+///
+/// Generic code names each form of key that it uses in a bound: `for<'a> &'a K: Key<N>` to pass a key by
+/// reference, and `N::Node: Key<N>` to pass on a node of a route.
 ///
 /// One rule holds for a key that names no node. A call that returns a `Result` gives
-/// [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`], and every call by label returns one. A lookup by
-/// number that cannot fail otherwise panics, as indexing a slice does.
+/// [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`], and every call by label returns one. A call by
+/// number that cannot fail otherwise returns no `Result`, and panics, as indexing a slice does.
 ///
 /// ```
 /// use gridpaths::{Error, Key, Naming, SparseGraph};
@@ -97,7 +108,7 @@ pub trait Naming: sealed::Sealed {
 /// assert!(is_one_way(&numbered.with_labels(["Zurich", "Bern"])?, "Zurich", "Bern")?);
 /// # Ok::<(), Error>(())
 /// ```
-pub trait Key<N> {
+pub trait Key<N>: sealed::SealedKey<N> {
     #[doc(hidden)]
     fn number(&self, naming: &N, node_count: usize) -> Result<usize, Error>;
 }
@@ -204,6 +215,12 @@ borrowed_keys! {
     str => Cow<'_, str>;
     Path => PathBuf;
 }
+
+borrowed_keys!(@one [] &String, str, &str);
+borrowed_keys!(@one [] &String, str, Box<str>);
+borrowed_keys!(@one [] &String, str, Rc<str>);
+borrowed_keys!(@one [] &String, str, Arc<str>);
+borrowed_keys!(@one [] &String, str, Cow<'_, str>);
 
 /// Runs a call on the numbers of two nodes, and has its error name nodes as the user does.
 #[inline]

@@ -30,6 +30,8 @@ use crate::{Error, Graph, Weight};
 /// | The most central nodes | [`betweenness`](Self::betweenness) |
 /// | Every distance, a row at a time | [`for_each_row`](Self::for_each_row) |
 ///
+/// All but the last row need the default feature `routing`.
+///
 /// ```
 /// # #[cfg(feature = "routing")] {
 /// use gridpaths::SparseGraph;

@@ -36,7 +36,7 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
         let separator = separator_of(top.text);
         let cols = top.fields(separator).count();
         let top_gaps = memory::collect(top.gaps())?;
-        let is_title = |line: &Line| {
+        let is_title = |line: &TextLine| {
             line.number < top.number && line.fields(separator_of(line.text)).count() != cols
         };
         let body = || lines::<T>(text).filter(|line| !is_title(line));
@@ -72,15 +72,15 @@ fn is_cell<T: FromStr>(text: &str) -> bool {
 }
 
 /// The lines that are neither empty rows nor comments.
-fn lines<T: FromStr>(text: &str) -> impl Iterator<Item = Line<'_>> {
+fn lines<T: FromStr>(text: &str) -> impl Iterator<Item = TextLine<'_>> {
     text::lines(text.trim_start_matches('\u{feff}'))
-        .map(|(number, text)| Line { number, text })
+        .map(|(number, text)| TextLine { number, text })
         .filter(|line| !line.is_empty_row() && !line.is_comment::<T>())
 }
 
 /// Semicolons go with decimal commas, so there a point may group thousands, unless some cell shows
 /// that it does not.
-fn check_points<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<(), Error> {
+fn check_points<'a>(rows: impl Iterator<Item = TextLine<'a>>) -> Result<(), Error> {
     let mut doubtful = None;
     for line in rows {
         for (index, field) in line.fields(Separator::SEMICOLON).enumerate() {
@@ -121,12 +121,12 @@ fn separator_of(row: &str) -> Separator {
 }
 
 #[derive(Clone, Copy)]
-struct Line<'a> {
+struct TextLine<'a> {
     number: usize,
     text: &'a str,
 }
 
-impl<'a> Line<'a> {
+impl<'a> TextLine<'a> {
     fn fields(self, separator: Separator) -> impl Iterator<Item = Cow<'a, str>> {
         let is_trailing = |symbol: char| symbol.is_whitespace() || symbol == separator.symbol();
         Cells::new(self.text.trim_end_matches(is_trailing), separator).map(|cell| cell.text)

@@ -1,9 +1,9 @@
 //! Gathers what a reader finds into a [`Network`], under the rules that all formats share.
 
 use super::network::Nodes;
-use super::number::{Number, is_digits, is_infinity};
+use super::number::{Numeral, is_digits, is_infinity};
 use super::packed::{Entries, Entry, Mirror};
-use super::sheet::{Row, Rows};
+use super::sheet::{Record, Records};
 use super::{DecimalMark, Direction, Format, Network, ReadOptions, Reading, Zeros, input};
 use crate::grid::text::{self, Separator, quoted};
 use crate::support::memory;
@@ -14,7 +14,7 @@ pub(super) struct Collector<'a> {
     pub(super) entries: Entries,
     /// Unknown until a weight has a point or a comma.
     mark: Option<DecimalMark>,
-    no_edge: Option<Number<'a>>,
+    no_edge: Option<Numeral<'a>>,
     whole_weights: bool,
     /// Whether some entries lead one way, and whether some lead both.
     directions: [bool; 2],
@@ -30,7 +30,7 @@ impl<'a> Collector<'a> {
             options,
             entries: Entries::default(),
             mark,
-            no_edge: options.no_edge.as_deref().and_then(Number::parse),
+            no_edge: options.no_edge.as_deref().and_then(Numeral::parse),
             whole_weights: true,
             directions: [false; 2],
             first_zero: None,
@@ -46,8 +46,8 @@ impl<'a> Collector<'a> {
     #[inline(always)]
     pub(super) fn settle_mark(
         &mut self,
-        row: &Row<'_>,
-        below: &Rows<'_>,
+        row: &Record<'_>,
+        below: &Records<'_>,
         separator: Separator,
         weights: &std::ops::Range<usize>,
     ) -> Result<(), Error> {
@@ -69,14 +69,14 @@ impl<'a> Collector<'a> {
 
     fn find_mark(
         &self,
-        first: &Row<'_>,
-        mut below: Rows<'_>,
+        first: &Record<'_>,
+        mut below: Records<'_>,
         separator: Separator,
         weights: &std::ops::Range<usize>,
     ) -> Result<DecimalMark, Error> {
         let usual =
             if separator == Separator::SEMICOLON { DecimalMark::Comma } else { DecimalMark::Point };
-        let (mut doubt, mut later) = (None, Row::default());
+        let (mut doubt, mut later) = (None, Record::default());
         let mut row = first;
         loop {
             for (column, cell) in weights
@@ -84,7 +84,7 @@ impl<'a> Collector<'a> {
                 .map(|column| (column, row.cell(column)))
                 .filter(|(_, cell)| cell.contains(['.', ',']))
             {
-                match [usual, usual.other()].map(|mark| Number::parse_with(cell, mark).is_some()) {
+                match [usual, usual.other()].map(|mark| Numeral::parse_with(cell, mark).is_some()) {
                     [true, false] => return Ok(usual),
                     [false, true] => return Ok(usual.other()),
                     [true, true] if doubt.is_none() && !cell.contains(usual.symbol()) => {
@@ -118,7 +118,7 @@ impl<'a> Collector<'a> {
         if self.options.undirected && entry.mirror == Mirror::None {
             entry.mirror = Mirror::Same;
         }
-        match Number::plain(written) {
+        match Numeral::plain(written) {
             Some(number)
                 if self.no_edge.is_none()
                     && (number.is_whole || self.mark != Some(DecimalMark::Comma)) =>
@@ -137,7 +137,7 @@ impl<'a> Collector<'a> {
         full: bool,
         fault: impl FnOnce(String) -> Error,
     ) -> Result<(), Error> {
-        let Some(number) = Number::parse_with(written, self.mark.unwrap_or(DecimalMark::Point))
+        let Some(number) = Numeral::parse_with(written, self.mark.unwrap_or(DecimalMark::Point))
         else {
             return self.add_word(entry, written, fault);
         };
@@ -154,7 +154,7 @@ impl<'a> Collector<'a> {
     }
 
     #[inline(always)]
-    fn keep(&mut self, entry: Entry, number: &Number<'_>) -> Result<(), Error> {
+    fn keep(&mut self, entry: Entry, number: &Numeral<'_>) -> Result<(), Error> {
         self.whole_weights &= number.is_whole;
         self.directions[usize::from(entry.mirror == Mirror::Same)] = true;
         self.entries.push(entry, &number.text)

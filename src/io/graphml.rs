@@ -14,7 +14,7 @@ use crate::Error;
 use crate::grid::text::{self, quoted};
 
 /// A declared attribute of edges.
-struct Key {
+struct Attribute {
     id: String,
     name: String,
     is_numeric: bool,
@@ -37,7 +37,8 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
     let (keys, graph) = document.read_keys()?;
     let weight = document.choose_weight(&keys, options)?;
     // NetworkX declares an attribute once for each type of value that it has.
-    let keys: Vec<&Key> = keys.iter().filter(|key| Some(&key.name) == weight.as_ref()).collect();
+    let keys: Vec<&Attribute> =
+        keys.iter().filter(|key| Some(&key.name) == weight.as_ref()).collect();
     let weighs_one =
         weight.as_deref().is_none_or(|name| Heading::of(name) == Heading::Weight).then_some("1");
     let default =
@@ -104,7 +105,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
 
 impl<'a> Document<'a> {
     /// The keys of edges, and the tag that opens the graph.
-    fn read_keys(&mut self) -> Result<(Vec<Key>, BytesStart<'a>), Error> {
+    fn read_keys(&mut self) -> Result<(Vec<Attribute>, BytesStart<'a>), Error> {
         const MAX_KEYS: usize = 1000;
         let mut keys = Vec::new();
         while let Some(tag) = self.next_within(0)? {
@@ -131,7 +132,7 @@ impl<'a> Document<'a> {
                             default
                         };
                     }
-                    keys.push(Key { id, name, is_numeric, default });
+                    keys.push(Attribute { id, name, is_numeric, default });
                 }
                 _ => {}
             }
@@ -139,7 +140,11 @@ impl<'a> Document<'a> {
         Err(self.error("expected GraphML, with a <graph> element"))
     }
 
-    fn choose_weight(&self, keys: &[Key], options: &ReadOptions) -> Result<Option<String>, Error> {
+    fn choose_weight(
+        &self,
+        keys: &[Attribute],
+        options: &ReadOptions,
+    ) -> Result<Option<String>, Error> {
         let mut attributes: Vec<(String, bool)> =
             keys.iter().map(|key| (key.name.clone(), !key.is_numeric)).collect();
         attributes.sort();

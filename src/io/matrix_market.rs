@@ -3,7 +3,7 @@
 use super::collector::{Collector, check_length, check_node_count, parse_count, parse_node};
 use super::input::{self, HEADER_REACH, words};
 use super::network::Nodes;
-use super::number::Number;
+use super::number::Numeral;
 use super::packed::{Entry, Mirror};
 use super::{DecimalMark, Format, Network, ReadOptions};
 use crate::Error;
@@ -15,7 +15,7 @@ const BANNER: &str = "\"%%MatrixMarket matrix FORMAT FIELD SYMMETRY\"";
 #[derive(Clone, Copy)]
 struct Banner {
     storage: Storage,
-    field: Field,
+    field: ValueType,
     symmetry: Mirror,
 }
 
@@ -26,7 +26,7 @@ enum Storage {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Field {
+enum ValueType {
     Real,
     Integer,
     Pattern,
@@ -93,9 +93,9 @@ impl Banner {
             _ => return Err(input::unexpected(number, "coordinate or array", storage)),
         };
         let field = match field {
-            "real" | "double" => Field::Real,
-            "integer" | "unsigned-integer" => Field::Integer,
-            "pattern" => Field::Pattern,
+            "real" | "double" => ValueType::Real,
+            "integer" | "unsigned-integer" => ValueType::Integer,
+            "pattern" => ValueType::Pattern,
             _ => return Err(input::unexpected(number, "real, integer or pattern", field)),
         };
         let symmetry = match symmetry {
@@ -107,7 +107,8 @@ impl Banner {
                 return Err(input::unexpected(number, expected, symmetry));
             }
         };
-        if field == Field::Pattern && (storage == Storage::Array || symmetry == Mirror::Negated) {
+        if field == ValueType::Pattern && (storage == Storage::Array || symmetry == Mirror::Negated)
+        {
             let reason = "a pattern has no values, so it cannot be an array or skew-symmetric";
             return Err(text::error(number, reason));
         }
@@ -143,8 +144,8 @@ impl Banner {
 
     fn split_entry(self, number: usize, line: &str) -> Result<[&str; 3], Error> {
         let (fields, form) = match self.field {
-            Field::Pattern => (words(line).map(|[row, col]| [row, col, "1"]), "\"ROW COLUMN\""),
-            Field::Real | Field::Integer => (words(line), "\"ROW COLUMN VALUE\""),
+            ValueType::Pattern => (words(line).map(|[row, col]| [row, col, "1"]), "\"ROW COLUMN\""),
+            ValueType::Real | ValueType::Integer => (words(line), "\"ROW COLUMN VALUE\""),
         };
         fields.ok_or_else(|| input::unexpected(number, form, line))
     }
@@ -158,8 +159,8 @@ impl Banner {
         value: &str,
     ) -> Result<(), Error> {
         let fault = |reason: String| text::error(line, reason);
-        if self.field == Field::Integer
-            && Number::parse(value).is_some_and(|weight| !weight.is_whole)
+        if self.field == ValueType::Integer
+            && Numeral::parse(value).is_some_and(|weight| !weight.is_whole)
         {
             return Err(fault(format!(
                 "the header promises integers, but {} is not one",
@@ -167,7 +168,7 @@ impl Banner {
             )));
         }
         if self.symmetry == Mirror::Negated
-            && !Number::parse(value).is_some_and(|weight| from != to || weight.is_zero())
+            && !Numeral::parse(value).is_some_and(|weight| from != to || weight.is_zero())
         {
             return Err(fault(
                 "a skew-symmetric matrix must be finite, and zero on its diagonal".to_owned(),

@@ -7,7 +7,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::heading::has;
-use super::number::{Number, is_digits};
+use super::number::{Numeral, is_digits};
 use super::{Names, ReadOptions};
 use crate::Error;
 use crate::grid::text::{self, quoted};
@@ -215,7 +215,7 @@ pub(super) fn composed(name: &str) -> Cow<'_, str> {
 /// One form for the names that may be the same node.
 fn folded(name: &str) -> Cow<'_, str> {
     let name = without_comment(name);
-    match Number::parse(name) {
+    match Numeral::parse(name) {
         Some(number) if number.is_whole => number.text,
         Some(number) if !name.contains(['e', 'E']) => {
             number.text.trim_end_matches('0').to_owned().into()

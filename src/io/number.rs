@@ -10,13 +10,13 @@ const MAX_SPELLED_DIGITS: usize = 30;
 
 /// A finite weight. It stays text until the caller names a type, so nothing is rounded on the way.
 #[derive(PartialEq)]
-pub(super) struct Number<'a> {
+pub(super) struct Numeral<'a> {
     /// Any minus sign, and then plain digits if it is whole, or else a decimal with a point or an exponent.
     pub(super) text: Cow<'a, str>,
     pub(super) is_whole: bool,
 }
 
-impl<'a> Number<'a> {
+impl<'a> Numeral<'a> {
     /// Reads a number that needs no rewriting, as most do: `12` or `-0.25`, but not `012` or `2.0`.
     #[inline(always)]
     pub(super) fn plain(written: &'a str) -> Option<Self> {
@@ -62,8 +62,8 @@ impl<'a> Number<'a> {
         let is_plain = mark == DecimalMark::Point || !written.contains('.');
         is_plain.then(|| Self::parse(written)).flatten().or_else(|| {
             let plain = ungroup(written, mark)?;
-            Number::parse(&plain)
-                .map(|Number { text, is_whole }| Self { text: text.into_owned().into(), is_whole })
+            Numeral::parse(&plain)
+                .map(|Numeral { text, is_whole }| Self { text: text.into_owned().into(), is_whole })
         })
     }
 
@@ -87,7 +87,7 @@ pub(super) fn is_number(cell: &str) -> bool {
     is_infinity(cell)
         || [DecimalMark::Point, DecimalMark::Comma]
             .iter()
-            .any(|&mark| Number::parse_with(cell, mark).is_some())
+            .any(|&mark| Numeral::parse_with(cell, mark).is_some())
 }
 
 pub(super) fn is_infinity(cell: &str) -> bool {

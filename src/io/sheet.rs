@@ -6,7 +6,7 @@ use super::input::{self, COMMENT_MARKS, HEADER_REACH};
 use super::number::is_number;
 use super::{ReadOptions, separator};
 use crate::Error;
-use crate::grid::text::{self, Cell, Cells, Separator};
+use crate::grid::text::{self, Cells, Separator, TextCell};
 use crate::support::memory;
 
 /// Enough for the data to outnumber what stands above its header. A wide table needs fewer rows.
@@ -16,15 +16,15 @@ const TOP_CELLS: usize = 1 << 12;
 /// A text with at least one row that holds something.
 pub(super) struct Sheet<'a> {
     pub(super) text: &'a str,
-    start: Rows<'a>,
+    start: Records<'a>,
     /// The first rows that are not comments.
-    pub(super) top: Vec<Row<'a>>,
+    pub(super) top: Vec<Record<'a>>,
     /// Whether those are all.
     pub(super) is_whole: bool,
 }
 
 #[derive(Clone)]
-pub(super) struct Rows<'a> {
+pub(super) struct Records<'a> {
     rest: &'a str,
     line: usize,
     separator: Separator,
@@ -33,11 +33,11 @@ pub(super) struct Rows<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Row<'a> {
+pub(super) struct Record<'a> {
     pub(super) line: usize,
     /// As the file has it.
     pub(super) source: &'a str,
-    pub(super) cells: Vec<Cell<'a>>,
+    pub(super) cells: Vec<TextCell<'a>>,
     /// The number of cells up to the last one that is not empty.
     pub(super) width: usize,
     pub(super) margin: usize,
@@ -48,10 +48,14 @@ pub(super) struct Row<'a> {
 impl<'a> Sheet<'a> {
     pub(super) fn new(text: &'a str, options: &ReadOptions) -> Result<Self, Error> {
         let (separator, skipped) = separator::find(text, options)?;
-        let mut start =
-            Rows { rest: &text[skipped..], line: usize::from(skipped > 0), separator, margin: 0 };
+        let mut start = Records {
+            rest: &text[skipped..],
+            line: usize::from(skipped > 0),
+            separator,
+            margin: 0,
+        };
         let (mut rows, mut top, mut row, mut cell_count) =
-            (start.clone(), Vec::new(), Row::default(), 0);
+            (start.clone(), Vec::new(), Record::default(), 0);
         let mut is_whole = true;
         while is_whole && rows.next_data(&mut row, options)? {
             cell_count += row.cells.len();
@@ -60,7 +64,7 @@ impl<'a> Sheet<'a> {
                 && (cell_count < TOP_CELLS || top.iter().filter(|row| row.width > 2).count() < 4);
         }
         let indent =
-            |row: &Row<'_>| row.cells.iter().take_while(|cell| cell.text.is_empty()).count();
+            |row: &Record<'_>| row.cells.iter().take_while(|cell| cell.text.is_empty()).count();
         let Some(margin) = top.iter().map(indent).min() else {
             return Err(text::error(
                 input::last_line(text),
@@ -73,8 +77,8 @@ impl<'a> Sheet<'a> {
     }
 
     /// The rows from one of the top ones on, or from below them all.
-    pub(super) fn rows_from(&self, index: usize) -> Result<Rows<'a>, Error> {
-        let (mut rows, mut row) = (self.start.clone(), Row::default());
+    pub(super) fn rows_from(&self, index: usize) -> Result<Records<'a>, Error> {
+        let (mut rows, mut row) = (self.start.clone(), Record::default());
         let last_skipped = index.checked_sub(1).map_or(0, |last| self.top[last].line);
         while row.line < last_skipped && rows.next(&mut row)? {}
         Ok(rows)
@@ -119,10 +123,10 @@ impl<'a> Sheet<'a> {
     }
 }
 
-impl<'a> Rows<'a> {
+impl<'a> Records<'a> {
     /// Reads the next row that holds something, and says whether there was one.
     #[inline(always)]
-    pub(super) fn next(&mut self, row: &mut Row<'a>) -> Result<bool, Error> {
+    pub(super) fn next(&mut self, row: &mut Record<'a>) -> Result<bool, Error> {
         while !self.rest.is_empty() {
             self.line += 1;
             let mut cells = Cells::new(self.rest, self.separator);
@@ -153,7 +157,7 @@ impl<'a> Rows<'a> {
     /// [`next`](Self::next), past comments.
     pub(super) fn next_data(
         &mut self,
-        row: &mut Row<'a>,
+        row: &mut Record<'a>,
         options: &ReadOptions,
     ) -> Result<bool, Error> {
         while self.next(row)? {
@@ -165,7 +169,7 @@ impl<'a> Rows<'a> {
     }
 
     #[inline(always)]
-    fn split(&mut self, cells: &mut Cells<'a>, row: &mut Row<'a>) -> Result<(), Error> {
+    fn split(&mut self, cells: &mut Cells<'a>, row: &mut Record<'a>) -> Result<(), Error> {
         row.cells.clear();
         row.width = 0;
         loop {
@@ -190,7 +194,7 @@ impl<'a> Rows<'a> {
 
     /// Takes the rest of a line whole, if it is a comment between spaces or a Python dictionary.
     #[cold]
-    fn take_tail(&self, cells: &mut Cells<'a>, row: &mut Row<'a>) -> bool {
+    fn take_tail(&self, cells: &mut Cells<'a>, row: &mut Record<'a>) -> bool {
         let after_mark =
             cells.rest.strip_prefix(COMMENT_MARKS).filter(|_| self.separator == Separator::BLANKS);
         let is_data = !row.cell(0).is_empty() && separator::starts_dictionary(cells.rest);
@@ -199,7 +203,7 @@ impl<'a> Rows<'a> {
         }
         let (tail, rest) = cells.rest.split_at(text::first_line(cells.rest).0);
         if is_data {
-            row.cells.push(Cell { text: tail.trim_end().into(), is_quoted: false });
+            row.cells.push(TextCell { text: tail.trim_end().into(), is_quoted: false });
             row.width = row.cells.len();
         }
         cells.rest = rest;
@@ -207,7 +211,7 @@ impl<'a> Rows<'a> {
     }
 }
 
-impl Row<'_> {
+impl Record<'_> {
     /// The cell in a column, which is empty past the end of the row.
     #[inline]
     pub(super) fn cell(&self, column: usize) -> &str {

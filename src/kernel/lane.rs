@@ -159,7 +159,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         }
     }
 
-    /// Has each of the nodes that `has_news`, in turn, relax the lines at the heads of its edges. Those
+    /// Has each of the nodes that `is_dirty`, in turn, relax the lines at the heads of its edges. Those
     /// that change have news. It returns its steps.
     fn sweep(
         self,
@@ -167,17 +167,17 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         edges: &Lists<Self::Value>,
         nodes: Range<usize>,
         is_backward: bool,
-        has_news: &mut [bool],
+        is_dirty: &mut [bool],
     ) -> usize {
         let mut steps = 0;
         for turn in 0..nodes.len() {
             let from = if is_backward { nodes.end - 1 - turn } else { nodes.start + turn };
-            if std::mem::take(&mut has_news[from]) {
+            if std::mem::take(&mut is_dirty[from]) {
                 for (to, value) in edges.get(from) {
                     for slot in 0..Self::WIDTH {
                         let offer = self.combine(value, &lines[from * Self::WIDTH + slot]);
                         let held = &mut lines[*to as usize * Self::WIDTH + slot];
-                        has_news[*to as usize] |= Self::is_better(&offer, held);
+                        is_dirty[*to as usize] |= Self::is_better(&offer, held);
                         self.keep_better(held, offer);
                     }
                 }

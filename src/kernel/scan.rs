@@ -196,7 +196,7 @@ impl<T, L: Accumulator> Tile<'_, T, L> {
             } else {
                 &mut []
             };
-            let piece = Piece { first_row, above, left: &mut left, turns };
+            let piece = TilePart { first_row, above, left: &mut left, turns };
             is_tame &= if PACK {
                 for row in 0..ROWS {
                     for (packed, cell) in packed[row].iter_mut().zip(cells[row]) {
@@ -215,14 +215,14 @@ impl<T, L: Accumulator> Tile<'_, T, L> {
 }
 
 /// Up to [`PIECE_COLS`] columns of some rows of a [`Tile`].
-struct Piece<'a, L, const ROWS: usize> {
+struct TilePart<'a, L, const ROWS: usize> {
     first_row: usize,
     above: &'a mut [L],
     left: &'a mut [L; ROWS],
     turns: &'a mut [u8],
 }
 
-impl<L: Accumulator, const ROWS: usize> Piece<'_, L, ROWS> {
+impl<L: Accumulator, const ROWS: usize> TilePart<'_, L, ROWS> {
     #[inline(always)]
     fn advance<T, const MAX: bool, const TRACE: bool>(
         self,

@@ -257,7 +257,7 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
     edges: &Lists<R::Element>,
     nodes: Range<usize>,
     is_backward: bool,
-    has_news: &mut [bool],
+    is_dirty: &mut [bool],
 ) -> usize {
     /// The edges from asking for a line to needing it.
     const LEAD: usize = 16;
@@ -265,7 +265,7 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
     let lead = if is_backward { LEAD.wrapping_neg() } else { LEAD };
     for turn in 0..nodes.len() {
         let from = if is_backward { nodes.end - 1 - turn } else { nodes.start + turn };
-        if !std::mem::take(&mut has_news[from]) {
+        if !std::mem::take(&mut is_dirty[from]) {
             continue;
         }
         let (source, span) = (Line::<S, R>::load(simd, lines, from), edges.span(from));
@@ -281,7 +281,7 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
             let mut line = Line(held.0);
             line.relax(simd, factor, &source);
             // Whether it changes is a toss-up, so no branch depends on that.
-            has_news[to] |= line.differs_from(&held);
+            is_dirty[to] |= line.differs_from(&held);
             line.store(lines, to);
         }
     }

@@ -136,9 +136,9 @@ impl<T: Element> Lane for VectorLane<T> {
         edges: &Lists<T>,
         nodes: Range<usize>,
         is_backward: bool,
-        has_news: &mut [bool],
+        is_dirty: &mut [bool],
     ) -> usize {
-        self.loops.sweep(self.simd, lines, edges, nodes, is_backward, has_news)
+        self.loops.sweep(self.simd, lines, edges, nodes, is_backward, is_dirty)
     }
 
     #[inline(never)]
@@ -181,7 +181,7 @@ trait Loops<T>: Sync + std::panic::RefUnwindSafe {
         edges: &Lists<T>,
         nodes: Range<usize>,
         is_backward: bool,
-        has_news: &mut [bool],
+        is_dirty: &mut [bool],
     ) -> usize;
 
     fn mark_better(&self, simd: Simd, marks: &mut [u64], lines: &[T], bound: T);
@@ -219,12 +219,12 @@ impl<T: Element, R: Semiring<Element = T>> Loops<T> for R {
         edges: &Lists<T>,
         nodes: Range<usize>,
         is_backward: bool,
-        has_news: &mut [bool],
+        is_dirty: &mut [bool],
     ) -> usize {
         if const { matches!(R::OPERATION, Operation::UpwardSum) } {
             unreachable!("no plan sweeps negative edges");
         }
-        dispatch!(simd, simd => vector::sweep::<_, R>(simd, lines, edges, nodes, is_backward, has_news))
+        dispatch!(simd, simd => vector::sweep::<_, R>(simd, lines, edges, nodes, is_backward, is_dirty))
     }
 
     fn mark_better(&self, simd: Simd, marks: &mut [u64], lines: &[T], bound: T) {

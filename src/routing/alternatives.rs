@@ -6,8 +6,8 @@ use super::ranked::yen::Ranking;
 use super::ties::graph::TieGraph;
 use super::ties::{brandes, search};
 use crate::encode::codec::Targets;
+use crate::encode::edge_values::ErasedGraph;
 use crate::encode::rung::Encoded;
-use crate::encode::source::BuiltIn;
 use crate::encode::{self, Encoding, Tuning, custom};
 use crate::engine::Stop;
 use crate::graph::Adjacency;
@@ -40,20 +40,26 @@ pub(super) fn prepare<W: Weight>(
         return SimpleGraph::of(&custom::searched(graph, progress)?, progress)
             .map_err(Stop::into_error);
     }
-    prepare_built_in(BuiltIn::new(graph.shape, &graph.weights), progress)
+    prepare_built_in(ErasedGraph::new(graph.shape, &graph.weights), progress)
 }
 
 fn prepare_built_in(
-    graph: BuiltIn<'_>,
+    graph: ErasedGraph<'_>,
     progress: &Progress<'_>,
 ) -> Result<Box<dyn Alternatives>, Error> {
-    encode::stay(graph, true, Tuning::default(), progress, &|encoding| match encoding {
-        Encoding::Whole32(rung) => SimpleGraph::of(rung, progress),
-        Encoding::Whole64(rung) => SimpleGraph::of(rung, progress),
-        Encoding::Exact128(rung) => SimpleGraph::of(rung, progress),
-        Encoding::ExactBig(rung) => SimpleGraph::of(rung, progress),
-        _ => Err(Stop::Unfit),
-    })
+    encode::prepare_for_queries(
+        graph,
+        true,
+        Tuning::default(),
+        progress,
+        &|encoding| match encoding {
+            Encoding::Whole32(rung) => SimpleGraph::of(rung, progress),
+            Encoding::Whole64(rung) => SimpleGraph::of(rung, progress),
+            Encoding::Exact128(rung) => SimpleGraph::of(rung, progress),
+            Encoding::ExactBig(rung) => SimpleGraph::of(rung, progress),
+            _ => Err(Stop::Unfit),
+        },
+    )
 }
 
 /// A graph without self-loops or parallel edges.

@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use crate::Error;
 use crate::engine::plan::cost::LaneCosts;
 use crate::engine::plan::sample::Sample;
-use crate::engine::{SearchLists, Spread, Unweighted};
+use crate::engine::{SearchLists, Unweighted, WeightClass};
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
@@ -74,7 +74,7 @@ impl<L: Lane> SearchLists<L> {
     /// The threads worth waking for searches from so many sources.
     pub(super) fn workers_for(&self, source_count: usize) -> usize {
         let nanos =
-            LaneCosts::of::<L>().search_nanos(Sample::shallow(self.edges.size(), Spread::Any));
+            LaneCosts::of::<L>().search_nanos(Sample::shallow(self.edges.size(), WeightClass::Any));
         parallel::workers_for(real(source_count) * nanos)
     }
 

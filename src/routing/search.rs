@@ -13,12 +13,12 @@ use crate::{Error, Key, Naming, SearchTree, SparseGraph, Weight};
 
 /// Whether a search follows the edges or goes against them.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Direction {
+pub(super) enum Orientation {
     From,
     Toward,
 }
 
-impl Direction {
+impl Orientation {
     /// An error of the graph that was searched, as one of the user's.
     fn restore(self, error: Error) -> Error {
         if self == Self::Toward { error.reversed() } else { error }
@@ -79,7 +79,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         &self,
         sources: impl IntoIterator<Item: Key<N>>,
     ) -> Result<SearchTree<W, N>, Error> {
-        self.grow(Direction::From, sources, None)
+        self.grow(Orientation::From, sources, None)
     }
 
     /// [`search`](Self::search), for only the nodes at a distance of at most `limit`.
@@ -102,7 +102,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         sources: impl IntoIterator<Item: Key<N>>,
         limit: W,
     ) -> Result<SearchTree<W, N>, Error> {
-        self.grow(Direction::From, sources, Some(limit))
+        self.grow(Orientation::From, sources, Some(limit))
     }
 
     /// [`search`](Self::search) against the edges: from each node to the nearest of `targets`, which
@@ -122,7 +122,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         &self,
         targets: impl IntoIterator<Item: Key<N>>,
     ) -> Result<SearchTree<W, N>, Error> {
-        self.grow(Direction::Toward, targets, None)
+        self.grow(Orientation::Toward, targets, None)
     }
 
     /// [`search_toward`](Self::search_toward), for only the nodes at a distance of at most `limit`.
@@ -141,7 +141,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         targets: impl IntoIterator<Item: Key<N>>,
         limit: W,
     ) -> Result<SearchTree<W, N>, Error> {
-        self.grow(Direction::Toward, targets, Some(limit))
+        self.grow(Orientation::Toward, targets, Some(limit))
     }
 
     /// The least total weight from one node to another, or `None` if there is no path.
@@ -160,7 +160,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// ```
     pub fn distance(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            self.routes(Direction::From)?.distance(from, to)
+            self.routes(Orientation::From)?.distance(from, to)
         })
     }
 
@@ -177,13 +177,13 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// ```
     pub fn path(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<Vec<N::Node>>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            named_path(&*self.naming, &self.routes(Direction::From)?.path(from, to)?)
+            named_path(&*self.naming, &self.routes(Orientation::From)?.path(from, to)?)
         })
     }
 
     fn grow(
         &self,
-        direction: Direction,
+        direction: Orientation,
         sources: impl IntoIterator<Item: Key<N>>,
         limit: Option<W>,
     ) -> Result<SearchTree<W, N>, Error> {
@@ -198,14 +198,14 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         SearchTree::new(tree, distances, direction, Arc::clone(&self.naming), self.node_count())
     }
 
-    fn routes(&self, direction: Direction) -> Result<&(dyn Routes + 'static), Error> {
+    fn routes(&self, direction: Orientation) -> Result<&(dyn Routes + 'static), Error> {
         let prepare = |edges: Adjacency<'_, W>| {
             network::prepare(edges, &[], Tuning::default(), &Progress::default())
         };
         let Networks { forward, backward, .. } = self.networks();
         match direction {
-            Direction::From => get_or_prepare(forward, || prepare(self.adjacency())),
-            Direction::Toward => get_or_prepare(backward, || {
+            Orientation::From => get_or_prepare(forward, || prepare(self.adjacency())),
+            Orientation::Toward => get_or_prepare(backward, || {
                 prepare(self.adjacency().reversed(W::clone)?.adjacency())
             }),
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::index::NodeIndex;
 use super::network::Settled;
-use super::search::Direction;
+use super::search::Orientation;
 use crate::graph::named_path;
 use crate::support::{bits, memory};
 use crate::{Error, Key, Naming, Numbers, Weight};
@@ -38,12 +38,12 @@ struct Branches {
     positions: NodeIndex,
     /// One for each node of the tree, or none if they all have the first for their source.
     sources: Vec<u32>,
-    direction: Direction,
+    direction: Orientation,
     node_count: usize,
 }
 
 impl Branches {
-    fn new(tree: Settled, direction: Direction, node_count: usize) -> Result<Self, Error> {
+    fn new(tree: Settled, direction: Orientation, node_count: usize) -> Result<Self, Error> {
         let (positions, mut sources) = (NodeIndex::of(&tree.nodes, node_count)?, Vec::new());
         let links = tree.nodes.iter().zip(&tree.parents);
         if links.clone().filter(|(node, parent)| node == parent).count() > 1 {
@@ -71,7 +71,7 @@ impl Branches {
         let ancestry = std::iter::successors(Some(position), parent);
         let mut path =
             memory::collect(ancestry.map(|position| self.tree.nodes[position] as usize))?;
-        if self.direction == Direction::From {
+        if self.direction == Orientation::From {
             path.reverse();
         }
         Ok(path)
@@ -82,7 +82,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     pub(super) fn new(
         tree: Settled,
         distances: Vec<W>,
-        direction: Direction,
+        direction: Orientation,
         naming: Arc<N>,
         node_count: usize,
     ) -> Result<Self, Error> {

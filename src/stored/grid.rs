@@ -10,7 +10,7 @@ use crate::Grid;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Grid", deny_unknown_fields)]
-struct Form<Cells> {
+struct GridForm<Cells> {
     version: Version,
     rows: usize,
     cols: usize,
@@ -25,13 +25,13 @@ impl<T: Serialize> Serialize for Grid<T> {
         };
         let items = || self.as_slice().iter().enumerate().map(saved);
         let cells = Sequence { len: rows * cols, items };
-        Form { version: Version(1), rows, cols, cells }.serialize(serializer)
+        GridForm { version: Version(1), rows, cols, cells }.serialize(serializer)
     }
 }
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Grid<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let form = Form::<Lossless<Items<T>>>::deserialize(deserializer)?;
+        let form = GridForm::<Lossless<Items<T>>>::deserialize(deserializer)?;
         let Lossless(Items(cells)) = form.cells;
         Self::from_vec(form.rows, form.cols, cells).map_err(D::Error::custom)
     }

@@ -16,7 +16,7 @@ pub(super) struct Lossless<T>(pub(super) T);
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lossless<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         if deserializer.is_human_readable() {
-            T::deserialize(Text(deserializer)).map(Self)
+            T::deserialize(Loading(deserializer)).map(Self)
         } else {
             T::deserialize(deserializer).map(Self)
         }
@@ -24,7 +24,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lossless<T> {
 }
 
 /// Wraps each party to a deserialization, and in turn whatever that hands on.
-struct Text<X>(X);
+struct Loading<X>(X);
 
 /// Wraps a visitor that has not said what it expects, as that of an untagged enum.
 struct Any<V>(V);
@@ -38,12 +38,12 @@ macro_rules! requests {
             $($arg: $type,)*
             visitor: V,
         ) -> Result<V::Value, Self::Error> {
-            self.0.$method($($arg,)* Text(visitor))
+            self.0.$method($($arg,)* Loading(visitor))
         }
     )*};
 }
 
-impl<'de, D: Deserializer<'de>> Deserializer<'de> for Text<D> {
+impl<'de, D: Deserializer<'de>> Deserializer<'de> for Loading<D> {
     type Error = D::Error;
 
     fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
@@ -85,7 +85,7 @@ macro_rules! scalars {
 macro_rules! containers {
     ($($method:ident($access:ident);)*) => {$(
         fn $method<A: $access<'de>>(self, access: A) -> Result<V::Value, A::Error> {
-            self.0.$method(Text(access))
+            self.0.$method(Loading(access))
         }
     )*};
 }
@@ -138,25 +138,25 @@ macro_rules! visitors {
 }
 
 visitors! {
-    Text, takes_floats: false;
+    Loading, takes_floats: false;
     Any, takes_floats: true;
 }
 
-impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Text<S> {
+impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Loading<S> {
     type Value = S::Value;
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<S::Value, D::Error> {
-        self.0.deserialize(Text(deserializer))
+        self.0.deserialize(Loading(deserializer))
     }
 }
 
 macro_rules! entries {
     ($($access:ident { $($method:ident -> $value:ty;)* })*) => {$(
-        impl<'de, A: $access<'de>> $access<'de> for Text<A> {
+        impl<'de, A: $access<'de>> $access<'de> for Loading<A> {
             type Error = A::Error;
 
             $(fn $method<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<$value, A::Error> {
-                self.0.$method(Text(seed))
+                self.0.$method(Loading(seed))
             })*
 
             fn size_hint(&self) -> Option<usize> {
@@ -171,19 +171,19 @@ entries! {
     MapAccess { next_key_seed -> Option<S::Value>; next_value_seed -> S::Value; }
 }
 
-impl<'de, A: EnumAccess<'de>> EnumAccess<'de> for Text<A> {
+impl<'de, A: EnumAccess<'de>> EnumAccess<'de> for Loading<A> {
     type Error = A::Error;
-    type Variant = Text<A::Variant>;
+    type Variant = Loading<A::Variant>;
 
     fn variant_seed<S: DeserializeSeed<'de>>(
         self,
         seed: S,
     ) -> Result<(S::Value, Self::Variant), A::Error> {
-        self.0.variant_seed(seed).map(|(name, variant)| (name, Text(variant)))
+        self.0.variant_seed(seed).map(|(name, variant)| (name, Loading(variant)))
     }
 }
 
-impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Text<A> {
+impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Loading<A> {
     type Error = A::Error;
 
     fn unit_variant(self) -> Result<(), A::Error> {
@@ -191,7 +191,7 @@ impl<'de, A: VariantAccess<'de>> VariantAccess<'de> for Text<A> {
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<S::Value, A::Error> {
-        self.0.newtype_variant_seed(Text(seed))
+        self.0.newtype_variant_seed(Loading(seed))
     }
 
     requests! { tuple_variant(len: usize); struct_variant(fields: &'static [Name]); }

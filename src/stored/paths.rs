@@ -14,7 +14,7 @@ use crate::{Error, ShortestPaths, Weight};
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "ShortestPaths", deny_unknown_fields)]
-struct Form<Rows, Pairs, Edges> {
+struct PathsForm<Rows, Pairs, Edges> {
     version: Version<2>,
     distances: Rows,
     route_edges: Pairs,
@@ -23,13 +23,13 @@ struct Form<Rows, Pairs, Edges> {
     rounded_edges: Option<Edges>,
 }
 
-type Loaded<W> = Form<
+type LoadedPaths<W> = PathsForm<
     Lossless<Items<Items<Option<W>>>>,
     Items<(usize, usize)>,
     Lossless<Items<(usize, usize, W)>>,
 >;
 
-impl<Rows, Pairs, Edges> From<Fields<Rows, Pairs, Edges>> for Form<Rows, Pairs, Edges> {
+impl<Rows, Pairs, Edges> From<Fields<Rows, Pairs, Edges>> for PathsForm<Rows, Pairs, Edges> {
     fn from((version, distances, route_edges, rounded_edges): Fields<Rows, Pairs, Edges>) -> Self {
         Self { version, distances, route_edges, rounded_edges }
     }
@@ -51,7 +51,7 @@ impl<W: Weight + Serialize> Serialize for ShortestPaths<W> {
         let rounded_edges =
             (!rounded.is_empty()).then(|| saved_edges(rounded.len(), || rounded.iter().cloned()));
         let version = Version::with_extra(rounded_edges.is_some());
-        Form { version, distances, route_edges, rounded_edges }.serialize(serializer)
+        PathsForm { version, distances, route_edges, rounded_edges }.serialize(serializer)
     }
 }
 
@@ -62,7 +62,7 @@ impl<'de, W: Weight + Deserialize<'de>> Deserialize<'de> for ShortestPaths<W> {
     }
 }
 
-fn build<W: Weight>(form: Loaded<W>) -> Result<ShortestPaths<W>, Error> {
+fn build<W: Weight>(form: LoadedPaths<W>) -> Result<ShortestPaths<W>, Error> {
     form.version.check("rounded_edges", form.rounded_edges.is_some())?;
     let (Lossless(Items(rows)), Items(route_edges)) = (form.distances, form.route_edges);
     let distances = memory::collect(rows.into_iter().map(|Items(row)| row))?;

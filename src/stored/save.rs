@@ -48,8 +48,8 @@ struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
-    fn wrap<X>(self, inner: X) -> Text<'a, X> {
-        Text { inner, context: self }
+    fn wrap<X>(self, inner: X) -> Saving<'a, X> {
+        Saving { inner, context: self }
     }
 
     /// The context inside brackets or under the name of a variant.
@@ -64,12 +64,12 @@ impl<'a> Context<'a> {
 }
 
 /// Wraps a value, a serializer or an open collection, and in turn whatever that hands on.
-struct Text<'a, X> {
+struct Saving<'a, X> {
     inner: X,
     context: Context<'a>,
 }
 
-impl<T: Serialize + ?Sized> Serialize for Text<'_, &T> {
+impl<T: Serialize + ?Sized> Serialize for Saving<'_, &T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.inner.serialize(self.context.wrap(serializer))
     }
@@ -116,7 +116,7 @@ macro_rules! nulls {
 
 macro_rules! collections {
     ($($method:ident($($arg:ident: $type:ty),*) -> $open:ident;)*) => {$(
-        type $open = Text<'a, S::$open>;
+        type $open = Saving<'a, S::$open>;
 
         fn $method(self, $($arg: $type),*) -> Result<Self::$open, S::Error> {
             Ok(self.context.enclosed().wrap(self.inner.$method($($arg),*)?))
@@ -126,7 +126,7 @@ macro_rules! collections {
 
 type Name = &'static str;
 
-impl<'a, S: Serializer> Serializer for Text<'a, S> {
+impl<'a, S: Serializer> Serializer for Saving<'a, S> {
     type Ok = S::Ok;
     type Error = S::Error;
 
@@ -189,7 +189,7 @@ impl<'a, S: Serializer> Serializer for Text<'a, S> {
 
 macro_rules! open_collections {
     ($($open:ident { $method:ident($($key:ident)?) $(; $skip:ident)? })*) => {$(
-        impl<S: ser::$open> ser::$open for Text<'_, S> {
+        impl<S: ser::$open> ser::$open for Saving<'_, S> {
             type Ok = S::Ok;
             type Error = S::Error;
 
@@ -221,7 +221,7 @@ open_collections! {
     SerializeStructVariant { serialize_field(key); skip_field }
 }
 
-impl<S: ser::SerializeMap> ser::SerializeMap for Text<'_, S> {
+impl<S: ser::SerializeMap> ser::SerializeMap for Saving<'_, S> {
     type Ok = S::Ok;
     type Error = S::Error;
 

@@ -1,7 +1,7 @@
 //! [`Forced`], a planner that takes the method that a test wants, whatever it costs.
 
 use crate::encode::Tuning;
-use crate::engine::Spread;
+use crate::engine::WeightClass;
 use crate::engine::eliminate::{Reduction, Removal};
 use crate::engine::plan::{ByCost, Choice, Crossing, EliminationPolicy, Job, Planner, Traversal};
 use crate::support::parallel::real;
@@ -46,7 +46,7 @@ impl Planner for Forced {
             Self::Dense => {}
             Self::Pieces => choice.largest_piece = Some(size.nodes - 1),
             Self::Batches { may_use_bits, patience } if job.has_batches => {
-                let by_bits = may_use_bits && job.spread == Spread::Equal;
+                let by_bits = may_use_bits && job.weight_class == WeightClass::Equal;
                 choice.traversal =
                     traversal(if by_bits { Method::BreadthFirst } else { Method::Sweep }, patience);
             }

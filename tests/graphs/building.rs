@@ -125,3 +125,12 @@ fn every_graph_with_labels_takes_the_same_keys() -> Result<(), Error> {
     }
     Ok(())
 }
+
+#[test]
+fn static_labels_are_edited_by_a_string_that_lives_less_long() {
+    fn close(graph: &mut gridpaths::NamedGraph<&'static str, i32>, name: &str) -> Option<i32> {
+        graph.remove_edge(&name.to_owned(), "b").unwrap()
+    }
+    let mut graph = gridpaths::NamedGraph::from_edges([("a", "b", 4)]).unwrap();
+    assert_eq!((close(&mut graph, "a"), graph.edge_count()), (Some(4), 0));
+}

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use crate::Error;
-use crate::encode::source::{BuiltIn, BySlot, Source};
+use crate::encode::edge_values::{BySlot, EdgeValues, ErasedGraph};
 use crate::graph::Shape;
 use crate::support::memory;
 use crate::support::progress::Progress;
@@ -21,7 +21,7 @@ pub(crate) struct ExactGraph<'a> {
     pub(super) numbers: &'a NumberAt<'a>,
 }
 
-impl BuiltIn<'_> {
+impl ErasedGraph<'_> {
     pub(in crate::encode) fn exactly<T>(self, read: impl FnOnce(ExactGraph<'_>) -> T) -> T {
         let numbers = &|slot: usize, part: usize| self.weights.number(slot, part);
         read(ExactGraph { shape: self.shape, parts: self.parts, numbers })
@@ -59,7 +59,7 @@ impl ExactGraph<'_> {
         })
     }
 
-    pub(super) fn counts<N: Count>(self, scale: &Scale) -> impl Source<N> {
+    pub(super) fn counts<N: Count>(self, scale: &Scale) -> impl EdgeValues<N> {
         BySlot {
             shape: self.shape,
             value: move |slot: usize| scale.count(|part| self.number(slot, part)),

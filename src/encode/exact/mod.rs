@@ -14,8 +14,8 @@ pub(super) use padding::{Padding, may_be_rounding};
 
 use std::sync::Arc;
 
+use super::edge_values::{EdgeValues, ErasedGraph};
 use super::rung::Encoded;
-use super::source::{BuiltIn, Source};
 use super::{Encoding, Ladder};
 use crate::Error;
 use crate::kernel::{SumBig, SumU64, SumU128};
@@ -45,8 +45,8 @@ impl AnyExact {
 }
 
 impl Ladder<'_, '_> {
-    pub(super) fn exact(&mut self, graph: BuiltIn<'_>, padding: &Padding) -> Result<(), Error> {
-        let BuiltIn { shape, parts, weights } = graph;
+    pub(super) fn exact(&mut self, graph: ErasedGraph<'_>, padding: &Padding) -> Result<(), Error> {
+        let ErasedGraph { shape, parts, weights } = graph;
         let numbers = &|slot: usize, part: usize| {
             padding
                 .level(slot, part, parts.count)

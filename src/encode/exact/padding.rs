@@ -12,7 +12,7 @@ use super::Slacks;
 use super::component::Component;
 use super::graph::ExactGraph;
 use crate::Error;
-use crate::encode::source::{BySlot, Source};
+use crate::encode::edge_values::{BySlot, EdgeValues};
 use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::parallel::real;

@@ -6,9 +6,9 @@ use num_traits::AsPrimitive;
 
 use crate::Error;
 use crate::encode::codec::{Codec, LaneRow, Targets, in_blocks};
+use crate::encode::edge_values::{EdgeValues, ErasedGraph};
 use crate::encode::rung::Encoded;
-use crate::encode::source::{BuiltIn, Source};
-use crate::engine::{BUCKETS, Engine, Spread};
+use crate::engine::{BUCKETS, Engine, WeightClass};
 use crate::kernel::{Lane, Simd};
 use crate::support::lists::Lists;
 use crate::weight::erased::{Distances, Plain};
@@ -47,7 +47,7 @@ macro_rules! unsigned {
 unsigned!(u8 => U8, u16 => U16, u32 => U32, u64 => U64);
 
 /// What the lanes of one graph share.
-pub(crate) struct Units {
+pub(crate) struct Counting {
     pub(crate) scale: Option<Scale>,
     pub(super) potentials: Option<Vec<i64>>,
     /// That of the weight type, if it is an integer.
@@ -59,7 +59,7 @@ pub(crate) struct Units {
     pub(super) simd: Simd,
 }
 
-impl Units {
+impl Counting {
     #[inline]
     pub(crate) fn potential(&self, node: usize) -> i64 {
         self.potentials.as_ref().map_or(0, |potentials| potentials[node])
@@ -95,7 +95,7 @@ impl Units {
 #[derive(Clone)]
 pub(crate) struct Whole<L> {
     lane: L,
-    pub(crate) units: Arc<Units>,
+    pub(crate) units: Arc<Counting>,
     may_overflow: bool,
 }
 
@@ -103,12 +103,16 @@ impl<L: Engine<Value: Unsigned>> Whole<L>
 where
     i64: AsPrimitive<L::Value>,
 {
-    pub(super) fn rung<'a>(graph: BuiltIn<'a>, lane: L, units: &Arc<Units>) -> Encoded<'a, Self> {
+    pub(super) fn rung<'a>(
+        graph: ErasedGraph<'a>,
+        lane: L,
+        units: &Arc<Counting>,
+    ) -> Encoded<'a, Self> {
         Encoded::new(graph, Self::new(lane, units, 0))
     }
 
     /// Edits may add the `slack` to its longest path.
-    pub(crate) fn new(lane: L, units: &Arc<Units>, slack: i64) -> Self {
+    pub(crate) fn new(lane: L, units: &Arc<Counting>, slack: i64) -> Self {
         let lowest = units.potentials.iter().flatten().copied().min().unwrap_or(0);
         let highest = units.longest.min(ceiling(lane) - 1) + slack - lowest;
         let may_overflow = match &units.scale {
@@ -125,7 +129,7 @@ where
     i64: AsPrimitive<L::Value>,
 {
     type Lane = L;
-    type Graph<'a> = BuiltIn<'a>;
+    type Graph<'a> = ErasedGraph<'a>;
 
     fn lane(&self) -> L {
         self.lane
@@ -133,11 +137,11 @@ where
 
     fn append_edges(
         &self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         from: usize,
         list: &mut Vec<(u32, L::Value)>,
     ) -> Result<(), Error> {
-        let Units { scale, potentials, .. } = &*self.units;
+        let Counting { scale, potentials, .. } = &*self.units;
         graph.counts(scale.as_ref()).append(from, list, |to, count| {
             let count = potentials
                 .as_ref()
@@ -146,7 +150,7 @@ where
         })
     }
 
-    fn all_at_once(&self, graph: BuiltIn<'_>) -> Result<Option<Lists<L::Value>>, Error> {
+    fn all_at_once(&self, graph: ErasedGraph<'_>) -> Result<Option<Lists<L::Value>>, Error> {
         if self.units.potentials.is_some() {
             return Ok(None);
         }
@@ -157,7 +161,7 @@ where
 
     fn write_row(
         &self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         from: usize,
         row: &mut [L::Value],
     ) -> Result<(), Error> {
@@ -194,11 +198,11 @@ where
         });
     }
 
-    fn spread(&self) -> Spread {
+    fn weight_class(&self) -> WeightClass {
         match self.units.heaviest {
-            heaviest if heaviest == self.units.lightest => Spread::Equal,
-            heaviest if heaviest < as_i64(&BUCKETS) => Spread::Light,
-            _ => Spread::Any,
+            heaviest if heaviest == self.units.lightest => WeightClass::Equal,
+            heaviest if heaviest < as_i64(&BUCKETS) => WeightClass::Light,
+            _ => WeightClass::Any,
         }
     }
 
@@ -208,7 +212,7 @@ where
 
     #[inline]
     fn fits(&self, from: usize, to: usize, value: &L::Value) -> bool {
-        let Units { scale, range, .. } = &*self.units;
+        let Counting { scale, range, .. } = &*self.units;
         let total = value.as_() + self.units.potential(to) - self.units.potential(from);
         match scale {
             Some(scale) => scale.split(total, |_, _| {}),
@@ -216,7 +220,7 @@ where
         }
     }
 
-    fn find_lost(&self, graph: BuiltIn<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
+    fn find_lost(&self, graph: ErasedGraph<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
         let ceiling = ceiling(self.lane);
         let safe_below =
             (self.units.longest >= ceiling).then_some(ceiling - self.units.heaviest)?;

@@ -63,8 +63,8 @@ pub(super) fn guess_lane(
             Ok(())
         },
     )?;
-    let remoteness = if is_dense { longest_first_step(edges)? } else { 0 };
-    Ok(guesses[0].max(guesses[1]).max(lane_for(remoteness)))
+    let farthest_neighbour = if is_dense { longest_first_step(edges)? } else { 0 };
+    Ok(guesses[0].max(guesses[1]).max(lane_for(farthest_neighbour)))
 }
 
 /// The largest distance from a node to its nearest neighbour, over a sample of nodes. Reweighting

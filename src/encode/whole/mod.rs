@@ -7,10 +7,10 @@ mod diameter;
 
 use std::sync::Arc;
 
-use codec::{REWEIGHTING_BITS, Units, Whole, ceiling, reweight};
+use codec::{Counting, REWEIGHTING_BITS, Whole, ceiling, reweight};
 
+use super::edge_values::{EdgeValues, ErasedGraph, InBlocks};
 use super::potentials::count_potentials;
-use super::source::{BuiltIn, InBlocks, Source};
 use super::survey::{self, Extremes};
 use super::{Encoding, Ladder, Purpose};
 use crate::Error;
@@ -23,12 +23,12 @@ use crate::weight::scale::Scale;
 const ROWS_WORTH_AN_ESTIMATE: usize = 256;
 
 impl Ladder<'_, '_> {
-    pub(super) fn integers(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
+    pub(super) fn integers(&mut self, graph: ErasedGraph<'_>) -> Result<bool, Error> {
         let counts = self.survey_counts(graph, None)?;
         self.whole(graph, None, counts, size_of::<u64>())
     }
 
-    pub(super) fn compounds(&mut self, graph: BuiltIn<'_>) -> Result<bool, Error> {
+    pub(super) fn compounds(&mut self, graph: ErasedGraph<'_>) -> Result<bool, Error> {
         let scale = survey::scale(graph, self.progress)?;
         if scale.weight_bits() > REWEIGHTING_BITS {
             return Ok(false);
@@ -40,7 +40,7 @@ impl Ladder<'_, '_> {
     /// Tries the lanes of up to `widest` bytes. Without a scale, each weight is its own count.
     pub(super) fn whole(
         &mut self,
-        graph: BuiltIn<'_>,
+        graph: ErasedGraph<'_>,
         scale: Option<Scale>,
         mut counts: Extremes<i64>,
         widest: usize,
@@ -70,7 +70,7 @@ impl Ladder<'_, '_> {
         } else {
             heaviest.saturating_mul(as_i64(&hops))
         };
-        let units = Arc::new(Units {
+        let units = Arc::new(Counting {
             scale,
             potentials,
             range: graph.parts.integer_range(),
@@ -98,8 +98,8 @@ impl Ladder<'_, '_> {
     /// The size in bytes of the narrowest lane that is likely to hold every distance.
     fn first_lane(
         &self,
-        graph: BuiltIn<'_>,
-        units: &Arc<Units>,
+        graph: ErasedGraph<'_>,
+        units: &Arc<Counting>,
         widest: usize,
     ) -> Result<usize, Error> {
         let simd = self.tuning.simd;
@@ -128,7 +128,7 @@ impl Ladder<'_, '_> {
 }
 
 /// A bound that takes a pass over the edges: a path leaves each node at most once.
-fn longest_from_origin(counts: &impl Source<i64>, potentials: Option<&[i64]>) -> i64 {
+fn longest_from_origin(counts: &impl EdgeValues<i64>, potentials: Option<&[i64]>) -> i64 {
     let potential = |node: usize| potentials.map_or(0, |potentials| potentials[node]);
     let nodes = 0..counts.shape().node_count();
     let heaviest_from = |from: usize| {

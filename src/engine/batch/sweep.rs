@@ -15,7 +15,7 @@ pub(crate) struct LineSweep<'a, L: Lane> {
     graph: &'a SearchLists<L>,
     /// One for each node, holding its distances from a batch of sources.
     lines: Aligned<L::Value>,
-    has_news: Vec<bool>,
+    is_dirty: Vec<bool>,
 }
 
 impl<'a, L: Lane> LineSweep<'a, L> {
@@ -23,7 +23,7 @@ impl<'a, L: Lane> LineSweep<'a, L> {
         let node_count = graph.edges.len();
         let len = node_count.next_multiple_of(L::WIDTH) * L::WIDTH;
         let lines = Aligned::new(graph.lane.none(), len)?;
-        Ok(Self { graph, lines, has_news: memory::filled(false, node_count)? })
+        Ok(Self { graph, lines, is_dirty: memory::filled(false, node_count)? })
     }
 
     pub(crate) fn lines(&self) -> &[L::Value] {
@@ -41,18 +41,18 @@ impl<'a, L: Lane> LineSweep<'a, L> {
         self.lines.fill(lane.none());
         for (slot, node, value) in starts.edges() {
             self.lines[node as usize * L::WIDTH + slot as usize].clone_from(value);
-            self.has_news[node as usize] = true;
+            self.is_dirty[node as usize] = true;
         }
         let (turns, mut taken, mut ticker) =
             (edges.len().div_ceil(NODES_PER_TURN), 0, progress.ticker());
         // Going back and forth carries news a long way where neighbours have near numbers.
         let mut is_backward = false;
-        while self.has_news.contains(&true) {
+        while self.is_dirty.contains(&true) {
             for turn in 0..turns {
                 let first = NODES_PER_TURN * if is_backward { turns - 1 - turn } else { turn };
                 let nodes = first..edges.len().min(first + NODES_PER_TURN);
                 let work = nodes.len() / IDLE_NODES_PER_STEP
-                    + lane.sweep(&mut self.lines, edges, nodes, is_backward, &mut self.has_news);
+                    + lane.sweep(&mut self.lines, edges, nodes, is_backward, &mut self.is_dirty);
                 ticker.tick(work)?;
                 taken += work;
                 if taken > steps {

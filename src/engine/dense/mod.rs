@@ -117,10 +117,11 @@ fn close_in_rounds<L: Lane>(
     let buffer = || memory::filled(lane.none(), size.next_multiple_of(TILE_ROWS) * depth);
     let (mut columns, mut next_columns) = (buffer()?, buffer()?);
     let block = |first: usize| size.min(first)..size.min(first + depth);
-    let first = Block { lane, size, is_halved, pivots: block(0) };
+    let first = PivotBlock { lane, size, is_halved, pivots: block(0) };
     first.pack(&matrix.strips, &mut columns)?;
     for start in (0..size).step_by(depth) {
-        let [now, next] = [start, start + depth].map(|at| Block { pivots: block(at), ..first });
+        let [now, next] =
+            [start, start + depth].map(|at| PivotBlock { pivots: block(at), ..first });
         round(matrix, (&now, &columns), (&next, &mut next_columns), workers, progress)?;
         swap(&mut columns, &mut next_columns);
     }
@@ -131,8 +132,8 @@ fn close_in_rounds<L: Lane>(
 /// one thread closes and packs it while the others are still busy.
 fn round<L: Lane>(
     matrix: &mut Strips<L>,
-    (now, columns): (&Block<L>, &[L::Value]),
-    (next, next_columns): (&Block<L>, &mut [L::Value]),
+    (now, columns): (&PivotBlock<L>, &[L::Value]),
+    (next, next_columns): (&PivotBlock<L>, &mut [L::Value]),
     workers: usize,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
@@ -180,7 +181,7 @@ enum StripJob<'a, V> {
 }
 
 /// The pivots of one round.
-struct Block<L> {
+struct PivotBlock<L> {
     lane: L,
     /// That of the matrix.
     size: usize,
@@ -189,7 +190,7 @@ struct Block<L> {
     pivots: Range<usize>,
 }
 
-impl<L: Lane> Block<L> {
+impl<L: Lane> PivotBlock<L> {
     /// The strips that hold the pivots' columns.
     fn strips(&self) -> Range<usize> {
         if self.pivots.is_empty() {

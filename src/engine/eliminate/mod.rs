@@ -125,7 +125,7 @@ type List<L> = Vec<(u32, <L as Lane>::Value)>;
 
 /// Shortcuts are appended without a search, so a hub costs no more to link to than a leaf. Its lists
 /// hold repeats and removed nodes until enough has changed to pay for tidying them.
-struct Node<L: Lane> {
+struct LiveNode<L: Lane> {
     successors: List<L>,
     predecessors: List<L>,
     /// In-degree times out-degree at the last tidying.
@@ -136,7 +136,7 @@ struct Node<L: Lane> {
 
 struct Shrinking<L: Lane> {
     lane: L,
-    nodes: Vec<Node<L>>,
+    nodes: Vec<LiveNode<L>>,
     is_removed: Vec<bool>,
     /// Where each node stands in the list being tidied. Stale positions are told by their content.
     positions: Vec<u32>,
@@ -146,9 +146,13 @@ struct Shrinking<L: Lane> {
 impl<L: Lane> Shrinking<L> {
     fn new(lane: L, edges: &dyn Edges<L::Value>, progress: &Progress<'_>) -> Result<Self, Error> {
         let node_count = edges.unweighted().size().nodes;
-        let empty =
-            |_| Node { successors: Vec::new(), predecessors: Vec::new(), shortcuts: 0, changes: 1 };
-        let mut nodes: Vec<Node<L>> = memory::collect((0..node_count).map(empty))?;
+        let empty = |_| LiveNode {
+            successors: Vec::new(),
+            predecessors: Vec::new(),
+            shortcuts: 0,
+            changes: 1,
+        };
+        let mut nodes: Vec<LiveNode<L>> = memory::collect((0..node_count).map(empty))?;
         lane.ensure_room(2 * edges.unweighted().size().edges)?;
         let (mut entries, mut ticker) = (0, progress.ticker());
         for from in 0..node_count {
@@ -190,7 +194,7 @@ impl<L: Lane> Shrinking<L> {
         &mut self,
         near: &(u32, L::Value),
         far_side: &[(u32, L::Value)],
-        list: impl Fn(&mut Node<L>) -> &mut List<L>,
+        list: impl Fn(&mut LiveNode<L>) -> &mut List<L>,
     ) -> Result<(), Error> {
         let node = &mut self.nodes[near.0 as usize];
         let shortcuts =
@@ -203,7 +207,7 @@ impl<L: Lane> Shrinking<L> {
 
     /// The node's new number of shortcuts, if it was worth counting again and has changed.
     fn refresh_if_stale(&mut self, node: u32) -> Option<usize> {
-        let Node { successors, predecessors, shortcuts, changes } = &self.nodes[node as usize];
+        let LiveNode { successors, predecessors, shortcuts, changes } = &self.nodes[node as usize];
         let before = *shortcuts;
         let is_stale = 2 * changes >= successors.len() + predecessors.len();
         is_stale.then(|| self.refresh(node)).filter(|&after| after != before)

@@ -4,7 +4,7 @@
 //! thread count, because the method decides the order in which floats are added.
 
 use super::sample::{Sample, Size};
-use crate::engine::Spread;
+use crate::engine::WeightClass;
 use crate::engine::eliminate::Reduction;
 use crate::kernel::bit_lines::{self, MOST_WORDS};
 use crate::kernel::{Lane, SWEPT_NODE_STEPS};
@@ -120,10 +120,10 @@ impl LaneCosts {
 
     /// The time of one search.
     pub(crate) fn search_nanos(self, sample: Sample) -> f64 {
-        let heap_steps = match sample.spread {
-            Spread::Equal => 0,
-            Spread::Light => (2 + sample.width()).ilog2().saturating_sub(2).min(6),
-            Spread::Any => (2 + sample.width()).ilog2(),
+        let heap_steps = match sample.weight_class {
+            WeightClass::Equal => 0,
+            WeightClass::Light => (2 + sample.width()).ilog2().saturating_sub(2).min(6),
+            WeightClass::Any => (2 + sample.width()).ilog2(),
         };
         let node = SETTLING_NANOS + f64::from(heap_steps) * (HEAP_STEP_NANOS + self.relax_nanos);
         (real(sample.reach.nodes) * node

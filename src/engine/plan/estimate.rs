@@ -49,7 +49,7 @@ impl Estimate {
             f64::INFINITY
         };
 
-        let sample = Sample::shallow(whole, job.spread);
+        let sample = Sample::shallow(whole, job.weight_class);
         let plainest = by_matrix.min(Traversal::best(lane, sample, source_count, may_sweep).nanos);
         let sampling_nanos = (plainest / SAMPLING_SHARE).min(cost::listing_nanos(whole) / 10.0);
         let sample = sample.explored(graph, request.sources, sampling_nanos / SCAN_NANOS)?;

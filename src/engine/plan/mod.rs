@@ -5,7 +5,7 @@
 
 pub(crate) mod cost;
 mod estimate;
-mod outlook;
+mod forecast;
 pub(super) mod report;
 pub(crate) mod sample;
 mod traversal;
@@ -16,18 +16,18 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 
 use super::eliminate::{Reduction, Removal};
-use super::{Method, Request, Spread, Unweighted};
+use super::{Method, Request, Unweighted, WeightClass};
 use crate::Error;
 use cost::LaneCosts;
 use estimate::Estimate;
-use outlook::Outlook;
+use forecast::EliminationForecast;
 
 /// What a planner is told.
 pub(crate) struct Job<'a, 'p> {
     pub(crate) graph: &'a dyn Unweighted,
     pub(crate) request: Request<'a, 'p>,
     pub(crate) lane: LaneCosts,
-    pub(crate) spread: Spread,
+    pub(crate) weight_class: WeightClass,
     /// See [`LaneRules::needs_search`](super::LaneRules::needs_search).
     pub(crate) needs_search: bool,
     /// Whether the lane takes batches of sources along the edges.
@@ -82,7 +82,8 @@ impl Planner for ByCost {
             largest_piece: estimate
                 .may_gain_by_pieces()
                 .then_some(estimate.sample.whole.nodes / 4 * 3),
-            elimination: Outlook::of(estimate, job.graph).map(|outlook| Box::new(outlook) as _),
+            elimination: EliminationForecast::of(estimate, job.graph)
+                .map(|forecast| Box::new(forecast) as _),
             traversal: (!estimate.prefers_matrix_to_traversal()).then_some(estimate.traversal),
         })
     }

@@ -1,7 +1,7 @@
 //! A glance at a graph, from which the cost of each method is estimated.
 
 use crate::Error;
-use crate::engine::{Edges, Spread, Unweighted};
+use crate::engine::{Edges, Unweighted, WeightClass};
 use crate::kernel::Lane;
 use crate::support::bits::{self, Set};
 use crate::support::memory;
@@ -31,13 +31,13 @@ pub(crate) struct Sample {
     /// The share of those edges at which a path turns between rising and falling node numbers. A sweep
     /// carries news as far as the next turn.
     pub(super) turn_rate: f64,
-    pub(super) spread: Spread,
+    pub(super) weight_class: WeightClass,
 }
 
 impl Sample {
     /// The best case for batches: every source reaches all nodes at once.
-    pub(crate) fn shallow(whole: Size, spread: Spread) -> Self {
-        Self { whole, reach: whole, depth: 1, turn_rate: 0.5, spread }
+    pub(crate) fn shallow(whole: Size, weight_class: WeightClass) -> Self {
+        Self { whole, reach: whole, depth: 1, turn_rate: 0.5, weight_class }
     }
 
     /// Searches breadth first from some of the sources. The one at which the `steps` run out is taken
@@ -80,11 +80,17 @@ impl Sample {
         let share = real(core.nodes) / real(self.whole.nodes.max(1));
         let depth = num_traits::cast(real(self.depth) * (share * share.sqrt()).sqrt())
             .unwrap_or(self.depth);
-        Self { whole: core, reach: core, depth: depth.max(1), spread: Spread::Any, ..self }
+        Self {
+            whole: core,
+            reach: core,
+            depth: depth.max(1),
+            weight_class: WeightClass::Any,
+            ..self
+        }
     }
 
     pub(crate) fn is_uniform(self) -> bool {
-        self.spread == Spread::Equal
+        self.weight_class == WeightClass::Equal
     }
 
     /// The nodes at one depth.
@@ -163,7 +169,7 @@ fn extrapolated_depth(within: &[usize], node_count: usize) -> usize {
 pub(crate) fn guess_depth(graph: &dyn Unweighted, source: usize) -> Result<usize, Error> {
     let whole = graph.size();
     let steps = real(whole.nodes + whole.edges) / 16.0;
-    Ok(Sample::shallow(whole, Spread::Equal).explored(graph, &[source], steps)?.depth)
+    Ok(Sample::shallow(whole, WeightClass::Equal).explored(graph, &[source], steps)?.depth)
 }
 
 /// Whether a few edges each have a way back of the same value.

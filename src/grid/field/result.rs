@@ -27,7 +27,7 @@ use crate::support::memory;
 /// ```
 #[derive(Clone)]
 pub struct DistanceField<W> {
-    distances: Distances<W>,
+    distances: FieldDistances<W>,
     steps: Steps,
     rows: usize,
     only_source: Option<usize>,
@@ -37,14 +37,14 @@ pub struct DistanceField<W> {
 
 /// Arbitrary for a cell that is not settled.
 #[derive(Clone)]
-pub(super) enum Distances<W> {
+pub(super) enum FieldDistances<W> {
     Plain(Vec<W>),
     Tagged(Vec<Total<W>>),
 }
 
 impl<W: Weight> DistanceField<W> {
     pub(super) fn new(
-        distances: Distances<W>,
+        distances: FieldDistances<W>,
         steps: Steps,
         rows: usize,
         only_source: Option<usize>,
@@ -138,7 +138,7 @@ impl<W: Weight> DistanceField<W> {
     /// A cell whose distance does not fit can still be on the route to one whose distance does.
     #[inline]
     fn fits(&self, node: usize) -> bool {
-        !matches!(&self.distances, Distances::Tagged(distances) if distances[node].get().is_none())
+        !matches!(&self.distances, FieldDistances::Tagged(distances) if distances[node].get().is_none())
     }
 
     fn cell(&self, node: usize) -> Cell {
@@ -148,8 +148,8 @@ impl<W: Weight> DistanceField<W> {
     #[inline]
     fn at(&self, node: usize) -> Option<W> {
         match &self.distances {
-            Distances::Plain(distances) => Some(distances[node].clone()),
-            Distances::Tagged(distances) => distances[node].get().cloned(),
+            FieldDistances::Plain(distances) => Some(distances[node].clone()),
+            FieldDistances::Tagged(distances) => distances[node].get().cloned(),
         }
     }
 

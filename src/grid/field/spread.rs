@@ -4,7 +4,7 @@ use std::array;
 
 use prefetch_index::prefetch_index;
 
-use super::result::Distances;
+use super::result::FieldDistances;
 use super::steps::Steps;
 use super::{Cell, DistanceField, Neighbors};
 use crate::engine::Search;
@@ -44,7 +44,7 @@ pub(super) fn spread<T, W: Weight>(
     }
     let limit = limit.map(Error::unless_nan).transpose()?;
     let goal = goal.map(|goal| node_at(grid, goal, "goal")).transpose()?;
-    let job = Job { grid, sources: nodes, neighbors, cost, limit, goal };
+    let job = FieldRequest { grid, sources: nodes, neighbors, cost, limit, goal };
 
     let only_source =
         job.sources.first().filter(|&first| job.sources.iter().all(|source| source == first));
@@ -53,7 +53,7 @@ pub(super) fn spread<T, W: Weight>(
     if CappedSum::<W>::APPLIES
         && let Some((distances, steps)) = job.search(CappedSum::new())?
     {
-        return finish(Distances::Plain(distances), steps);
+        return finish(FieldDistances::Plain(distances), steps);
     }
     let (distances, steps) = match job.search_tagged() {
         Err(Error::Overflow { .. })
@@ -67,7 +67,7 @@ pub(super) fn spread<T, W: Weight>(
         }
         outcome => outcome,
     }?;
-    finish(Distances::Tagged(distances), steps)
+    finish(FieldDistances::Tagged(distances), steps)
 }
 
 fn can_widen<W: Weight>() -> bool {
@@ -117,7 +117,7 @@ impl<W: Weight> WeightLane<W> for CheckedSum<W> {
     }
 }
 
-struct Job<'a, T, W, F> {
+struct FieldRequest<'a, T, W, F> {
     grid: &'a Grid<T>,
     sources: Vec<usize>,
     neighbors: Neighbors,
@@ -126,19 +126,19 @@ struct Job<'a, T, W, F> {
     goal: Option<usize>,
 }
 
-type Found<V> = (Vec<V>, Steps);
+type Flooded<V> = (Vec<V>, Steps);
 
 /// Negative, or NaN.
 struct InvalidCost;
 
-impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
-    fn search_tagged(&self) -> Result<Found<Total<W>>, Error> {
+impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
+    fn search_tagged(&self) -> Result<Flooded<Total<W>>, Error> {
         Ok(self.search(CheckedSum::new(true))?.expect("this lane holds every sum that fits"))
     }
 
     /// A pair can overflow in a later part and still win by the first, so such a sum cannot be dropped.
     #[cold]
-    fn search_widened<const PARTS: usize>(&self) -> Result<Found<Total<W>>, Error> {
+    fn search_widened<const PARTS: usize>(&self) -> Result<Flooded<Total<W>>, Error> {
         let Self { grid, neighbors, goal, .. } = *self;
         let cost = &|from: Cell, to: Cell| {
             let cost = (self.cost)(from, to).filter(|cost| validity(cost) != Validity::Infinite)?;
@@ -146,7 +146,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
         };
         let (sources, limit) =
             (memory::collect(self.sources.iter().copied())?, self.limit.map(Widened::of));
-        let job = Job { grid, sources, neighbors, cost, limit: limit.as_ref(), goal };
+        let job = FieldRequest { grid, sources, neighbors, cost, limit: limit.as_ref(), goal };
         let (wide, steps) = job.search_tagged()?;
 
         let narrowed = |sum: &Total<Widened<W, PARTS>>| sum.get()?.narrowed();
@@ -168,7 +168,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
     }
 
     /// The field, unless a sum is too much for a lane that has another above it.
-    fn search<L: WeightLane<W>>(&self, lane: L) -> Result<Option<Found<L::Value>>, Error> {
+    fn search<L: WeightLane<W>>(&self, lane: L) -> Result<Option<Flooded<L::Value>>, Error> {
         let (cells, cols) = (self.grid.as_slice(), self.grid.cols());
         let mut search = Search::with_trail(lane, cells.len(), Steps::new(cells.len(), cols)?)?;
         search.expect_light_edges()?;
@@ -292,7 +292,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> Job<'_, T, W, F> {
     fn check_overflows<L: WeightLane<W>>(
         &self,
         overflowing: &[usize],
-        (distances, steps): &Found<L::Value>,
+        (distances, steps): &Flooded<L::Value>,
         room: &mut [(u32, L::Value); 8],
     ) -> Result<(), Error> {
         let distance = |node: usize| L::weight(&distances[node]).filter(|_| steps.is_settled(node));

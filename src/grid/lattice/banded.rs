@@ -17,8 +17,8 @@ pub(super) fn band_of<const STATES: usize>(
     band.start.min(end)..end
 }
 
-/// Checks that there is memory for some rows: a `Row` for each, and a `Cell` for each cell of its band.
-pub(super) fn ensure_rows<Row, Cell>(
+/// Checks that there is memory for some rows: a `RowSpan` for each, and a `Cell` for each cell of its band.
+pub(super) fn ensure_rows<RowSpan, Cell>(
     rows: Range<usize>,
     band: impl Fn(usize) -> Range<usize>,
 ) -> Result<(), Error> {
@@ -29,7 +29,7 @@ pub(super) fn ensure_rows<Row, Cell>(
             band(rows.start + rows.len() / 2).len()
         )
     };
-    let index_bytes = memory::bytes_of::<Row>(rows.len(), 1);
+    let index_bytes = memory::bytes_of::<RowSpan>(rows.len(), 1);
     // Asked first, because an absurd number of rows would take too long to add up.
     memory::ensure(index_bytes, what)?;
     let row_bytes = |row| memory::bytes_of::<Cell>(1, band(row).len());
@@ -37,17 +37,17 @@ pub(super) fn ensure_rows<Row, Cell>(
 }
 
 /// A row's first column, and where its items are.
-type Row = (usize, Range<usize>);
+type RowSpan = (usize, Range<usize>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Banded<T> {
     first_row: usize,
-    rows: Vec<Row>,
+    rows: Vec<RowSpan>,
     items: Vec<T>,
 }
 
 impl<T: Clone> Banded<T> {
-    pub(super) const ROW_BYTES: u128 = size_of::<Row>() as u128;
+    pub(super) const ROW_BYTES: u128 = size_of::<RowSpan>() as u128;
 
     pub(super) fn new<const STATES: usize>(
         lattice: &impl Lattice<STATES>,
@@ -62,7 +62,7 @@ impl<T: Clone> Banded<T> {
         band: impl Fn(usize) -> Range<usize>,
         blank: T,
     ) -> Result<Self, Error> {
-        ensure_rows::<Row, T>(rows.clone(), &band)?;
+        ensure_rows::<RowSpan, T>(rows.clone(), &band)?;
         let (first_row, mut len) = (rows.start, 0);
         let place = |row| {
             let band = band(row);

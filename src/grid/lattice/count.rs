@@ -16,9 +16,11 @@ pub(super) fn exactly<C, const STATES: usize>(
 where
     C: Zero + One + CheckedAdd + Clone + PartialEq + Send + Sync,
 {
-    let add = |a: Exact<C>, b: Exact<C>| Exact(a.0.zip(b.0).and_then(|(a, b)| a.checked_add(&b)));
-    let counting = Counting::<_, _, true> { paths, one: Exact(Some(C::one())) };
-    let Exact(count) = Sweep::new(&counting, Add(add))?.value()?.unwrap_or_default();
+    let add = |a: CheckedCount<C>, b: CheckedCount<C>| {
+        CheckedCount(a.0.zip(b.0).and_then(|(a, b)| a.checked_add(&b)))
+    };
+    let counting = Counting::<_, _, true> { paths, one: CheckedCount(Some(C::one())) };
+    let CheckedCount(count) = Sweep::new(&counting, Add(add))?.value()?.unwrap_or_default();
     count.ok_or_else(|| overflow_at_corner(paths.size()))
 }
 
@@ -47,9 +49,9 @@ pub(super) fn overflow_at_corner((rows, cols): (usize, usize)) -> Error {
 
 /// A count, or `None` once it has overflowed. Counts only grow, so that matters only at an end.
 #[derive(Clone, PartialEq)]
-struct Exact<C>(Option<C>);
+struct CheckedCount<C>(Option<C>);
 
-impl<C: Zero> Default for Exact<C> {
+impl<C: Zero> Default for CheckedCount<C> {
     fn default() -> Self {
         Self(Some(C::zero()))
     }

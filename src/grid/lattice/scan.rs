@@ -42,13 +42,13 @@ pub(super) fn best<T: Sync, W: Weight, const MAX: bool, const TRACE: bool>(
 }
 
 /// Some columns, and the sums of their latest row.
-struct Strip<L> {
+struct ScanStrip<L> {
     cols: Range<usize>,
     above: Vec<L>,
 }
 
 /// Some rows on their way through the strips, and the sums of their latest column.
-struct Block<'a, L> {
+struct ScanBlock<'a, L> {
     first_row: usize,
     left: Vec<L>,
     turns: &'a mut [u8],
@@ -71,18 +71,18 @@ fn scan<T: Sync, By: Weigh<T>, L: Accumulator, const MAX: bool, const TRACE: boo
 
     let unreached = L::unreached::<MAX>();
     let strip =
-        |cols: Range<usize>| Ok(Strip { above: memory::filled(unreached, cols.len())?, cols });
+        |cols: Range<usize>| Ok(ScanStrip { above: memory::filled(unreached, cols.len())?, cols });
     let mut strips = tiling.strips(cols).map(strip).collect::<Result<Vec<_>, Error>>()?;
     strips[0].above[0] = L::EMPTY_SUM;
     let mut turns = memory::filled(0, turn_rows * cols)?;
     let mut block_turns = turns.chunks_mut(tiling.block_rows / GROUP_ROWS * cols);
-    let block = |rows: Range<usize>| Block {
+    let block = |rows: Range<usize>| ScanBlock {
         first_row: rows.start,
         left: vec![unreached; rows.len()],
         turns: block_turns.next().unwrap_or_default(),
         is_tame: true,
     };
-    let advance = |strip: &mut Strip<L>, block: &mut Block<L>| {
+    let advance = |strip: &mut ScanStrip<L>, block: &mut ScanBlock<L>| {
         let tile = Tile {
             cells: &grid.as_slice()[block.first_row * cols + strip.cols.start..],
             turns: block.turns.get_mut(strip.cols.start..).unwrap_or_default(),
@@ -97,7 +97,7 @@ fn scan<T: Sync, By: Weigh<T>, L: Accumulator, const MAX: bool, const TRACE: boo
             tile.advance::<MAX, TRACE, false>(&number, terms)
         };
     };
-    let finish = |block: Block<L>| block.is_tame.then_some(()).ok_or(());
+    let finish = |block: ScanBlock<L>| block.is_tame.then_some(()).ok_or(());
     let blocks = &mut tiling.blocks(0..rows).map(block);
     if wavefront::run(&mut strips, blocks, &advance, finish).is_err() {
         return Ok(Outcome::Declined);

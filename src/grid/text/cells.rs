@@ -35,7 +35,7 @@ impl Separator {
 }
 
 #[cfg_attr(not(feature = "io"), allow(dead_code, reason = "only files care about quotes"))]
-pub(crate) struct Cell<'a> {
+pub(crate) struct TextCell<'a> {
     /// Without padding or quotes. A quote that is not closed at the end of the cell is kept.
     pub(crate) text: Cow<'a, str>,
     pub(crate) is_quoted: bool,
@@ -105,16 +105,16 @@ impl<'a> Cells<'a> {
 }
 
 impl<'a> Iterator for Cells<'a> {
-    type Item = Cell<'a>;
+    type Item = TextCell<'a>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Cell<'a>> {
+    fn next(&mut self) -> Option<TextCell<'a>> {
         if !self.has_next {
             return None;
         }
         let cell = match self.rest.starts_with('"').then(|| self.quoted()).flatten() {
-            Some(text) => Cell { text, is_quoted: true },
-            None => Cell { text: self.bare().into(), is_quoted: false },
+            Some(text) => TextCell { text, is_quoted: true },
+            None => TextCell { text: self.bare().into(), is_quoted: false },
         };
         self.has_next = !self.is_at_line_end();
         if self.has_next {

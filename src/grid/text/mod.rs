@@ -3,7 +3,7 @@
 mod cells;
 
 #[cfg(feature = "io")]
-pub(crate) use cells::Cell;
+pub(crate) use cells::TextCell;
 pub(crate) use cells::{Cells, Separator};
 
 use crate::Error;

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::grid::text::{self, quoted};
 use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::number::is_number;
-use crate::io::sheet::{Row, Sheet};
+use crate::io::sheet::{Record, Sheet};
 use crate::io::{ReadOptions, input, separator};
 
 #[derive(Default)]
@@ -173,7 +173,7 @@ impl Columns {
     ) -> Result<Self, Error> {
         const MAX_KEYS: usize = 64;
         let (mut rows, mut row, mut keys) =
-            (sheet.rows_from(header.body)?, Row::default(), Vec::<(String, bool)>::new());
+            (sheet.rows_from(header.body)?, Record::default(), Vec::<(String, bool)>::new());
         while rows.next_data(&mut row, options)?
             && !keys.iter().any(|(key, _)| key == "weight" && options.columns.is_none())
         {
@@ -200,7 +200,7 @@ impl Columns {
         &self,
         sheet: &Sheet<'_>,
         header: &Header,
-        row: &'r Row<'_>,
+        row: &'r Record<'_>,
     ) -> Result<&'r str, Error> {
         // Without a weight, a column with any digit could be meant as one, however badly that is typed.
         let is_numeric = |cell: &str| {
@@ -223,7 +223,7 @@ impl Columns {
 
     /// Whether the row says that its edge leads both ways, if it says anything.
     #[inline(always)]
-    pub(super) fn is_undirected(&self, row: &Row<'_>) -> Result<Option<bool>, Error> {
+    pub(super) fn is_undirected(&self, row: &Record<'_>) -> Result<Option<bool>, Error> {
         let Some((column, if_true)) =
             self.direction.filter(|&(column, _)| !row.cell(column).is_empty())
         else {
@@ -268,7 +268,7 @@ fn ambiguous(sheet: &Sheet<'_>, header: &Header) -> Error {
 }
 
 /// A column that is called `directed` or `undirected`, or that holds those words as Gephi's `Type` does.
-fn direction_column(edges: &[Row<'_>], header: &Header) -> Option<(usize, bool)> {
+fn direction_column(edges: &[Record<'_>], header: &Header) -> Option<(usize, bool)> {
     header.names.iter().enumerate().find_map(|(column, name)| {
         let if_true = parse_direction(name.trim_start_matches("is_"), None)
             .filter(|_| !name.eq_ignore_ascii_case("mutual"));

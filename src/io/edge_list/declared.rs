@@ -9,7 +9,7 @@ use crate::io::input::COMMENT_MARKS;
 use crate::io::names::NameList;
 use crate::io::network::Nodes;
 use crate::io::number::is_digits;
-use crate::io::sheet::{Row, Sheet};
+use crate::io::sheet::{Record, Sheet};
 use crate::support::lists::id;
 use crate::support::memory;
 
@@ -113,21 +113,21 @@ pub(in crate::io) fn says_undirected(comment: &str) -> bool {
 
 /// The counts of nodes and edges, as programming contests write them: on one line, or on two.
 fn contest_counts(sheet: &Sheet<'_>, options: &ReadOptions) -> Option<Counts> {
-    let count = |row: &Row<'_>, column: usize| {
+    let count = |row: &Record<'_>, column: usize| {
         row.cell(column).parse::<u128>().ok().filter(|_| row.texts().all(is_digits))
     };
     let ([top, next, ..], false) = (&sheet.top[..], options.header == Some(false)) else {
         return None;
     };
     let (line, nodes) = (top.line, Some(count(top, 0)?));
-    let holds_all = |row: &Row<'_>| {
+    let holds_all = |row: &Record<'_>| {
         (0..2).all(|end| row.cell(end).parse().is_ok_and(|node| Some(node) <= nodes))
     };
     let counts_names = || {
         let below = &sheet.top[1..];
         nodes > Some(1)
             && (!sheet.is_whole || count(top, 1) == Some(below.len() as u128))
-            && !below.iter().flat_map(Row::texts).any(is_digits)
+            && !below.iter().flat_map(Record::texts).any(is_digits)
     };
     match (top.width, next.width) {
         (1, 1) => Some(Counts { line, rows: 2, nodes, edges: Some(count(next, 0)?) }),

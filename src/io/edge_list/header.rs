@@ -8,7 +8,7 @@ use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::input::{COMMENT_MARKS, HEADER_REACH};
 use crate::io::names::{Interner, MISSING};
 use crate::io::number::is_number;
-use crate::io::sheet::{Row, Sheet};
+use crate::io::sheet::{Record, Sheet};
 
 /// How many columns a message lists.
 const MAX_LISTED: usize = 20;
@@ -71,7 +71,7 @@ impl Header {
         let mut names: Vec<String> = row.texts().map(str::to_owned).collect();
         // R leaves out the name of the column that numbers the rows.
         let is_counted = below.len() > 1 && sheet.is_spaced() && sheet.numbers_rows(index + 1);
-        let is_one_more = |edge: &Row<'_>| {
+        let is_one_more = |edge: &Record<'_>| {
             edge.cells.len() == row.cells.len() + 1 && (edge.cells[0].is_quoted || is_counted)
         };
         if !below.is_empty()
@@ -156,7 +156,7 @@ impl Header {
     pub(super) fn check_width(
         &self,
         sheet: &Sheet<'_>,
-        row: &Row<'_>,
+        row: &Record<'_>,
         has_chosen: bool,
     ) -> Result<(), Error> {
         let may_be_short = (has_chosen || !self.names.is_empty()) && !sheet.is_spaced()
@@ -245,7 +245,7 @@ impl Header {
     /// Refuses to skip a row above the header that could be an edge, as in a file that was sorted.
     fn check_titles(&self, sheet: &Sheet<'_>, columns: &Columns) -> Result<(), Error> {
         let titles @ [.., last] = &sheet.top[..self.body.saturating_sub(1)] else { return Ok(()) };
-        let is_edge = |row: &&Row<'_>| {
+        let is_edge = |row: &&Record<'_>| {
             row.width == self.width
                 && columns.ends.iter().all(|&end| !row.cell(end).is_empty())
                 && columns.weight.is_none_or(|column| is_number(row.cell(column)))
@@ -295,7 +295,7 @@ fn names_columns(sheet: &Sheet<'_>, cells: &[&str], body: usize, first: bool) ->
                 && !below.is_empty()
                 && !below
                     .iter()
-                    .flat_map(Row::texts)
+                    .flat_map(Record::texts)
                     .any(|cell| cell.to_lowercase().starts_with(stem))
         }
         Likeness::Unlike => false,
@@ -318,7 +318,7 @@ fn may_be_header(sheet: &Sheet<'_>, index: usize) -> bool {
     let is_linked = below
         .iter()
         .any(|edge| edge.texts().take(2).any(|end| row.texts().take(2).any(|own| own == end)));
-    let is_all_numbers = sheet.is_spaced() && below.iter().flat_map(Row::texts).all(is_number);
+    let is_all_numbers = sheet.is_spaced() && below.iter().flat_map(Record::texts).all(is_number);
     let names: Vec<&str> = row.texts().collect();
     !below.is_empty()
         && ((2..row.width).any(is_odd)

@@ -14,7 +14,7 @@ use super::names::{self, Interner};
 use super::network::Nodes;
 use super::number::{is_digits, is_number};
 use super::packed::{Entry, Mirror};
-use super::sheet::{Row, Sheet};
+use super::sheet::{Record, Sheet};
 use super::{Format, Names, Network, ReadOptions, Reading};
 use crate::Error;
 use crate::grid::text::quoted;
@@ -28,7 +28,7 @@ pub(super) fn read(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Network, 
     check_notation(sheet, &header, options.columns.is_some())?;
     let columns = Columns::find(sheet, &header, &declared, options)?;
     let mut reader = Reader::new(sheet, &header, &columns, &declared, options);
-    let (mut rows, mut row) = (sheet.rows_from(header.body)?, Row::default());
+    let (mut rows, mut row) = (sheet.rows_from(header.body)?, Record::default());
     let weights =
         columns.weight.filter(|_| columns.key.is_none()).map_or(0..0, |column| column..column + 1);
     while rows.next(&mut row)? {
@@ -123,7 +123,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn add(&mut self, row: &Row<'_>) -> Result<(), Error> {
+    fn add(&mut self, row: &Record<'_>) -> Result<(), Error> {
         if row.width != self.header.width {
             self.header.check_width(self.sheet, row, self.collector.options.columns.is_some())?;
         }
@@ -154,7 +154,7 @@ impl<'a> Reader<'a> {
     }
 
     #[inline(always)]
-    fn node(&mut self, row: &Row<'_>, end: usize) -> Result<usize, Error> {
+    fn node(&mut self, row: &Record<'_>, end: usize) -> Result<usize, Error> {
         let column = self.columns.ends[end];
         match row.cell(column) {
             "" => Err(row.cell_error(
@@ -185,7 +185,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether a line that starts with a comment mark is an edge from a node such as `#rust`.
-    fn is_edge_after_all(&self, row: &Row<'_>) -> Result<bool, Error> {
+    fn is_edge_after_all(&self, row: &Record<'_>) -> Result<bool, Error> {
         let could_be_number = |column: usize| {
             is_number(row.cell(column).trim_start_matches(COMMENT_MARKS))
                 || row.cell(column).eq_ignore_ascii_case("#n/a")
@@ -223,23 +223,23 @@ fn check_notation(sheet: &Sheet<'_>, header: &Header, has_chosen: bool) -> Resul
         cell.matches(['(', '[', '{']).count().cmp(&cell.matches([')', ']', '}']).count())
     };
     let rows = &sheet.top[header.body..];
-    let all = |test: &dyn Fn(&Row<'_>) -> bool| rows.len() > 1 && rows.iter().all(test);
+    let all = |test: &dyn Fn(&Record<'_>) -> bool| rows.len() > 1 && rows.iter().all(test);
     // `A-B 5`, `A B: 5`, `New York|Troy|5` and `A,B 5`.
-    let joins_ends = |row: &Row<'_>| {
+    let joins_ends = |row: &Record<'_>| {
         row.width == 2
             && row.cell(0).contains('-')
             && !is_number(row.cell(0))
             && is_number(row.cell(1))
     };
-    let splits_names = |row: &Row<'_>| {
+    let splits_names = |row: &Record<'_>| {
         row.width > 1 && row.texts().take(2).any(|cell| cell.ends_with(':') || cell.contains('|'))
     };
-    let has_weight = |row: &Row<'_>| {
+    let has_weight = |row: &Record<'_>| {
         row.width == 2
             && row.cell(1).rsplit_once(' ').is_some_and(|(_, last)| is_number(last))
             && !row.cell(0).contains(' ')
     };
-    let recurs = |row: &Row<'_>| {
+    let recurs = |row: &Record<'_>| {
         rows.iter().any(|other| row.cell(1).split(' ').next() == Some(other.cell(0)))
     };
     if is_bare

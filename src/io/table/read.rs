@@ -1,7 +1,7 @@
 //! Reads a table: the cell in row A and column B is the edge from A to B.
 
 use super::guard::unprotect;
-use super::shape::{Labels, TableShape, is_gap, is_zero, loose};
+use super::shape::{RowNames, TableShape, is_gap, is_zero, loose};
 use crate::Error;
 use crate::grid::text::quoted;
 use crate::io::collector::{Collector, check_length};
@@ -9,7 +9,7 @@ use crate::io::names::{Interner, NameList, is_total, total};
 use crate::io::network::Nodes;
 use crate::io::number::is_number;
 use crate::io::packed::{Entry, Mirror};
-use crate::io::sheet::{Row, Sheet};
+use crate::io::sheet::{Record, Sheet};
 use crate::io::{Format, Names, Network, ReadOptions};
 use crate::support::memory;
 
@@ -20,13 +20,13 @@ pub(in crate::io) fn read(
 ) -> Result<Network, Error> {
     check_titles(sheet, shape)?;
     let (size, mut loops) = (shape.size, 0);
-    let mut columns = Columns::new(sheet, shape)?;
+    let mut columns = ColumnNames::new(sheet, shape)?;
     let (mut collector, first) = (Collector::new(options, options.decimal), shape.first_weight());
-    let (mut rows, mut row, mut found) = (sheet.rows_from(shape.body)?, Row::default(), 0);
+    let (mut rows, mut row, mut found) = (sheet.rows_from(shape.body)?, Record::default(), 0);
     while rows.next_data(&mut row, options)? {
-        let from = if shape.labels == Labels::Names { columns.claim(&row)? } else { found };
+        let from = if shape.labels == RowNames::Names { columns.claim(&row)? } else { found };
         // R calls a column without a name `V1`, and its row `1`.
-        if shape.labels == Labels::Numbers
+        if shape.labels == RowNames::Numbers
             && columns.exact.find(&format!("V{}", row.cell(0))) == Some(from)
         {
             columns.rows[from] = Some(row.cell(0).to_owned());
@@ -37,7 +37,7 @@ pub(in crate::io) fn read(
         loops += usize::from(has_loop);
         // A node has no distance to itself, and a margin has its name or the only total on the diagonal.
         if from + 1 == size
-            && shape.labels == Labels::Names
+            && shape.labels == RowNames::Names
             && options.names != Some(Names::Exact)
             && !is_zero(row.cell(size))
             && (is_total(row.cell(0))
@@ -63,14 +63,14 @@ pub(in crate::io) fn read(
 }
 
 /// The names along the top, and the rows that have claimed them.
-struct Columns {
+struct ColumnNames {
     exact: Interner,
     /// Empty unless it tells all columns apart.
     loose: Interner,
     rows: Vec<Option<String>>,
 }
 
-impl Columns {
+impl ColumnNames {
     fn new(sheet: &Sheet<'_>, shape: TableShape) -> Result<Self, Error> {
         let mut columns = Self {
             exact: Interner::default(),
@@ -94,7 +94,7 @@ impl Columns {
         Ok(columns)
     }
 
-    fn claim(&mut self, row: &Row<'_>) -> Result<usize, Error> {
+    fn claim(&mut self, row: &Record<'_>) -> Result<usize, Error> {
         let name = unprotect(row.cell(0));
         let problem = match self.exact.find(name).or_else(|| self.loose.find(&loose(name))) {
             Some(node) if self.rows[node].replace(name.to_owned()).is_none() => return Ok(node),
@@ -120,7 +120,7 @@ impl Columns {
 
 /// Refuses to skip rows of numbers, such as another table, as if they were a title.
 fn check_titles(sheet: &Sheet<'_>, shape: TableShape) -> Result<(), Error> {
-    let is_data = |row: &&Row<'_>| {
+    let is_data = |row: &&Record<'_>| {
         let mut weights = row.texts().skip(1).filter(|cell| !is_gap(cell));
         weights.clone().count() > 1 && weights.all(is_number)
     };
@@ -131,7 +131,7 @@ fn check_titles(sheet: &Sheet<'_>, shape: TableShape) -> Result<(), Error> {
     })
 }
 
-fn check_width(row: &Row<'_>, first: usize, promised: usize) -> Result<(), Error> {
+fn check_width(row: &Record<'_>, first: usize, promised: usize) -> Result<(), Error> {
     // Empty cells count up to the last column, and are padding beyond it.
     let found = row.cells.len().min(first + promised).max(row.width) - first;
     let place = if first > 0 { "after a row's name" } else { "in a row" };

@@ -6,8 +6,8 @@ use crate::Error;
 use crate::io::heading::{self, Likeness, has};
 use crate::io::input::HEADER_REACH;
 use crate::io::names::composed;
-use crate::io::number::{Number, is_number};
-use crate::io::sheet::{Row, Sheet};
+use crate::io::number::{Numeral, is_number};
+use crate::io::sheet::{Record, Sheet};
 use crate::io::{Format, ReadOptions};
 
 /// An edge list may well have this many columns of numbers, and as many rows.
@@ -22,12 +22,12 @@ pub(in crate::io) struct TableShape {
     pub(super) size: usize,
     /// If the row above that names the columns, the cell of its first name.
     pub(super) first_name: Option<usize>,
-    pub(super) labels: Labels,
+    pub(super) labels: RowNames,
 }
 
 /// What stands to the left of the weights.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Labels {
+pub(super) enum RowNames {
     None,
     Names,
     /// The numbers that R and pandas give rows without names.
@@ -73,7 +73,7 @@ impl TableShape {
             return Ok(None);
         }
         let numbered = Self::labelled(sheet)
-            .map(|shape| Self { labels: Labels::Numbers, ..shape })
+            .map(|shape| Self { labels: RowNames::Numbers, ..shape })
             .find(|shape| {
                 shape.size > 1
                     && sheet.numbers_rows(shape.body)
@@ -96,7 +96,7 @@ impl TableShape {
                 body: index + 1,
                 size: header.width - first,
                 first_name: Some(first),
-                labels: Labels::Names,
+                labels: RowNames::Names,
             };
             [Some(shape(1)), is_short.then(|| shape(0))].into_iter().flatten()
         })
@@ -124,7 +124,7 @@ impl TableShape {
                 body: self.body - 1,
                 size: self.size + 1,
                 first_name: None,
-                labels: Labels::None,
+                labels: RowNames::None,
             },
         );
         let counts_from = |start: usize| {
@@ -168,8 +168,9 @@ impl TableShape {
         options: &ReadOptions,
         is_told: bool,
     ) -> Result<Option<Self>, Error> {
-        let is_data =
-            |row: &Row<'_>| row.cells.len() > 1 && row.texts().all(|cell| is_weight(cell, options));
+        let is_data = |row: &Record<'_>| {
+            row.cells.len() > 1 && row.texts().all(|cell| is_weight(cell, options))
+        };
         let Some(start) = sheet.top.iter().position(is_data) else { return Ok(None) };
         for body in (start..sheet.top.len()).take(2) {
             let (rows, above) =
@@ -192,7 +193,7 @@ impl TableShape {
             let is_numbering = header.is_some_and(|row| {
                 row.texts().enumerate().all(|(column, cell)| cell.parse() == Ok(column))
             });
-            let shape = Self { body, size, first_name: header.map(|_| 0), labels: Labels::None };
+            let shape = Self { body, size, first_name: header.map(|_| 0), labels: RowNames::None };
             let is_list = above.is_some_and(|row| {
                 !is_told && names_ends(row)
                     || row.cell(0).is_empty()
@@ -231,11 +232,12 @@ impl TableShape {
     /// Whether the top rows of weights are as wide as the size, and no more in number.
     fn is_square(self, sheet: &Sheet<'_>, options: &ReadOptions) -> bool {
         let (rows, first) = (&sheet.top[self.body..], self.first_weight());
-        let fits = |row: &Row<'_>| {
+        let fits = |row: &Record<'_>| {
             row.cells.len() >= first + self.size
                 && row.texts().skip(first).all(|cell| is_weight(cell, options))
         };
-        let has_enough = self.labels == Labels::None || !sheet.is_whole || rows.len() == self.size;
+        let has_enough =
+            self.labels == RowNames::None || !sheet.is_whole || rows.len() == self.size;
         rows.len() <= self.size && has_enough && rows.iter().all(fits)
     }
 
@@ -255,7 +257,7 @@ impl TableShape {
         diagonal.all(|cell| {
             is_zero(cell)
                 || is_weight(cell, options)
-                    && (Number::parse(cell).is_none() || Some(cell) == options.no_edge.as_deref())
+                    && (Numeral::parse(cell).is_none() || Some(cell) == options.no_edge.as_deref())
         })
     }
 
@@ -267,7 +269,7 @@ impl TableShape {
 
     /// The column of the first weight in a row.
     pub(super) fn first_weight(self) -> usize {
-        usize::from(self.labels != Labels::None)
+        usize::from(self.labels != RowNames::None)
     }
 }
 
@@ -294,10 +296,10 @@ fn is_weight(cell: &str, options: &ReadOptions) -> bool {
 }
 
 pub(super) fn is_zero(cell: &str) -> bool {
-    Number::parse(&cell.replace(',', ".")).is_some_and(|number| number.is_zero())
+    Numeral::parse(&cell.replace(',', ".")).is_some_and(|number| number.is_zero())
 }
 
-fn names_ends(row: &Row<'_>) -> bool {
+fn names_ends(row: &Record<'_>) -> bool {
     let names: Vec<&str> = row.texts().take(HEADER_REACH).collect();
     heading::ends(&names).iter().any(|ends| ends.likeness <= Likeness::Alike)
         || names.iter().any(|name| name.len() > 1 && heading::Heading::of(name).is_weight())

@@ -64,7 +64,7 @@ pub(super) struct Contraction {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum Role {
     /// Its list has its neighbours, and the cliques that it is in.
     Live,
     /// It was removed, and its list has the neighbours that it left.
@@ -74,7 +74,7 @@ enum State {
 
 #[derive(Clone, Copy)]
 struct Vertex {
-    state: State,
+    state: Role,
     start: u32,
     len: u32,
     /// The nodes that it stands for: itself and its twins, or else its members and theirs.
@@ -118,7 +118,7 @@ impl Quotient {
         for node in 0..node_count {
             let (start, len) = (id(graph.entries.len()), id(neighbours.get(node).len()));
             graph.entries.extend(neighbours.get(node).iter().map(|&(other, ())| other));
-            let state = if is_hub(node) { State::Gone } else { State::Live };
+            let state = if is_hub(node) { Role::Gone } else { Role::Live };
             let (size, degree, level, pivot, next_twin) = (1, len, 0, NIL, id(node));
             graph.vertices.push(Vertex {
                 state,
@@ -130,7 +130,7 @@ impl Quotient {
                 pivot,
                 next_twin,
             });
-            if state == State::Live {
+            if state == Role::Live {
                 graph.queue.push(id(node), LEVELS_PER_NEIGHBOUR * len)?;
                 graph.hub_free_count += 1;
             }
@@ -140,22 +140,22 @@ impl Quotient {
 
     /// Turns the pivot into the clique of all its neighbours, which absorbs the cliques that it was in.
     fn form_clique(&mut self, pivot: u32) -> Result<Range<usize>, Error> {
-        self.remove(pivot, State::Clique);
+        self.remove(pivot, Role::Clique);
         let first = self.entries.len();
         for place in self.vertices[pivot as usize].span() {
             let entry = &mut self.vertices[self.entries[place] as usize];
             let candidates = match entry.state {
-                State::Live => place..place + 1,
-                State::Clique => {
-                    entry.state = State::Gone;
+                Role::Live => place..place + 1,
+                Role::Clique => {
+                    entry.state = Role::Gone;
                     entry.span()
                 }
-                State::Gone => continue,
+                Role::Gone => continue,
             };
             for place in candidates {
                 let node = self.entries[place];
                 let vertex = &mut self.vertices[node as usize];
-                if vertex.state == State::Live && replace(&mut vertex.pivot, pivot) != pivot {
+                if vertex.state == Role::Live && replace(&mut vertex.pivot, pivot) != pivot {
                     memory::push(&mut self.entries, node)?;
                     self.queue.remove(node);
                 }
@@ -172,7 +172,7 @@ impl Quotient {
             steps += member.span().len();
             for &entry in &self.entries[member.span()] {
                 let clique = &mut self.vertices[entry as usize];
-                if clique.state == State::Clique && entry != pivot {
+                if clique.state == Role::Clique && entry != pivot {
                     let is_new = replace(&mut clique.pivot, pivot) != pivot;
                     clique.degree = if is_new { clique.size } else { clique.degree } - member.size;
                 }
@@ -192,10 +192,10 @@ impl Quotient {
                 let entry = self.entries[place];
                 let other = &mut self.vertices[entry as usize];
                 let count = match other.state {
-                    State::Live if other.pivot != pivot => other.size,
-                    State::Clique if entry != pivot && other.degree > 0 => other.degree,
-                    State::Clique if entry != pivot => {
-                        other.state = State::Gone;
+                    Role::Live if other.pivot != pivot => other.size,
+                    Role::Clique if entry != pivot && other.degree > 0 => other.degree,
+                    Role::Clique if entry != pivot => {
+                        other.state = Role::Gone;
                         continue;
                     }
                     _ => continue,
@@ -209,7 +209,7 @@ impl Quotient {
             if end == span.start
                 && self.vertices[member as usize].level <= self.vertices[pivot as usize].level + 1
             {
-                self.remove(member, State::Gone);
+                self.remove(member, Role::Gone);
                 continue;
             }
             // The pivot, or a clique that it absorbed, was dropped and left room.
@@ -235,7 +235,7 @@ impl Quotient {
                     self.vertices[first] =
                         Vertex { size, level, next_twin: twin.next_twin, ..kept };
                     self.vertices[other as usize] =
-                        Vertex { state: State::Gone, next_twin: kept.next_twin, ..twin };
+                        Vertex { state: Role::Gone, next_twin: kept.next_twin, ..twin };
                 }
             }
         }
@@ -246,7 +246,7 @@ impl Quotient {
         let (mut end, mut size) = (members.start, 0);
         for place in members.clone() {
             let vertex = &self.vertices[self.entries[place] as usize];
-            if vertex.state == State::Live {
+            if vertex.state == Role::Live {
                 self.entries[end] = self.entries[place];
                 (end, size) = (end + 1, size + vertex.size);
             }
@@ -266,7 +266,7 @@ impl Quotient {
     }
 
     /// Puts a node and its twins next in the order.
-    fn remove(&mut self, node: u32, state: State) {
+    fn remove(&mut self, node: u32, state: Role) {
         self.vertices[node as usize].state = state;
         let next =
             |&twin: &u32| Some(self.vertices[twin as usize].next_twin).filter(|&next| next != node);

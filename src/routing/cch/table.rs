@@ -17,13 +17,13 @@ use crate::support::progress::Progress;
 const LINE_NANOS: f64 = 2.0;
 
 /// The ancestors of a table's nodes, which are all that it needs lines for.
-struct Part {
+struct Ancestors {
     /// Ascending.
     ranks: Vec<u32>,
     lines: NodeIndex,
 }
 
-impl Part {
+impl Ancestors {
     fn line(&self, rank: u32) -> usize {
         self.lines.get(rank as usize).expect("the part has all ancestors")
     }
@@ -94,16 +94,21 @@ impl<L: Lane> Metric<L> {
         Ok(ranks)
     }
 
-    fn part(&self, climbed: &[u64], descended: &[u64]) -> Result<Part, Error> {
+    fn part(&self, climbed: &[u64], descended: &[u64]) -> Result<Ancestors, Error> {
         let mut both = memory::collect(climbed.iter().copied())?;
         bits::unite(&mut both, descended);
         let ranks = memory::collect(bits::members(&both).map(id))?;
         let lines = NodeIndex::of(&ranks, self.topology.nodes.len())?;
-        Ok(Part { ranks, lines })
+        Ok(Ancestors { ranks, lines })
     }
 
     /// The arcs of some nodes, between lines.
-    fn pass(&self, part: &Part, way: usize, ranks: Vec<usize>) -> Result<Pass<L::Value>, Error> {
+    fn pass(
+        &self,
+        part: &Ancestors,
+        way: usize,
+        ranks: Vec<usize>,
+    ) -> Result<Pass<L::Value>, Error> {
         let topology = &*self.topology;
         let arc_count = ranks.iter().map(|&rank| topology.nodes[rank].arcs().len()).sum();
         self.lane.ensure_room(arc_count)?;

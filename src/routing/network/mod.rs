@@ -1,4 +1,4 @@
-//! [`Network`], a graph that stays in its lane after the call, for searches, queries and edits.
+//! [`LaneNetwork`], a graph that stays in its lane after the call, for searches, queries and edits.
 
 pub(super) mod table;
 mod tree;
@@ -11,8 +11,8 @@ use super::cch::{Metric, Topology};
 use super::codec::{Headroom, RoutingCodec, Wanted};
 use super::lists::TwoWayLists;
 use crate::encode::codec::{Targets, Value};
+use crate::encode::edge_values::ErasedGraph;
 use crate::encode::rung::Encoded;
-use crate::encode::source::BuiltIn;
 use crate::encode::{self, Encoding, Tuning, custom};
 use crate::engine::Stop;
 use crate::graph::Adjacency;
@@ -28,7 +28,7 @@ use crate::{Error, Weight};
 pub(crate) type TableSink<'a> =
     dyn Fn(usize, &[u64], &dyn Fn(&mut dyn Distances)) -> Result<(), Error> + Sync + 'a;
 
-/// A [`Network`] in any lane. A weight that is passed in is the only one of its [`Weights`].
+/// A [`LaneNetwork`] in any lane. A weight that is passed in is the only one of its [`Weights`].
 pub(crate) trait Routes: Send + Sync {
     /// Appends the distance if there is a path. Without a place for that, it gives the nodes instead.
     fn pair(
@@ -93,30 +93,35 @@ pub(crate) fn prepare<W: Weight>(
 ) -> Result<Box<dyn Routes>, Error> {
     if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
         let rung = custom::searched(graph, progress)?;
-        return Network::boxed(&rung, (rung.codec.clone(), Headroom::default()), closed, progress);
+        return LaneNetwork::boxed(
+            &rung,
+            (rung.codec.clone(), Headroom::default()),
+            closed,
+            progress,
+        );
     }
-    prepare_built_in(BuiltIn::new(graph.shape, &graph.weights), closed, tuning, progress)
+    prepare_built_in(ErasedGraph::new(graph.shape, &graph.weights), closed, tuning, progress)
 }
 
 fn prepare_built_in(
-    graph: BuiltIn<'_>,
+    graph: ErasedGraph<'_>,
     closed: &[(u32, u32)],
     tuning: Tuning,
     progress: &Progress<'_>,
 ) -> Result<Box<dyn Routes>, Error> {
-    encode::stay(graph, false, tuning, progress, &|encoding| match encoding {
-        Encoding::Whole32(rung) => Network::of(rung, closed, progress),
-        Encoding::Whole64(rung) => Network::of(rung, closed, progress),
-        Encoding::Float32(rung) => Network::of(rung, closed, progress),
-        Encoding::Float64(rung) => Network::of(rung, closed, progress),
-        Encoding::Exact128(rung) => Network::of(rung, closed, progress),
-        Encoding::ExactBig(rung) => Network::of(rung, closed, progress),
+    encode::prepare_for_queries(graph, false, tuning, progress, &|encoding| match encoding {
+        Encoding::Whole32(rung) => LaneNetwork::of(rung, closed, progress),
+        Encoding::Whole64(rung) => LaneNetwork::of(rung, closed, progress),
+        Encoding::Float32(rung) => LaneNetwork::of(rung, closed, progress),
+        Encoding::Float64(rung) => LaneNetwork::of(rung, closed, progress),
+        Encoding::Exact128(rung) => LaneNetwork::of(rung, closed, progress),
+        Encoding::ExactBig(rung) => LaneNetwork::of(rung, closed, progress),
         Encoding::Other(_) => Err(Stop::Unfit),
     })
 }
 
 #[derive(Clone)]
-struct Network<C: RoutingCodec> {
+struct LaneNetwork<C: RoutingCodec> {
     codec: C,
     headroom: Headroom,
     /// The node of the lowest potential, if any is negative. A value is the least distance there.
@@ -130,7 +135,7 @@ enum Prepared<L: Lane> {
     Hierarchy(Metric<L>),
 }
 
-impl<C: RoutingCodec> Network<C> {
+impl<C: RoutingCodec> LaneNetwork<C> {
     fn of(
         rung: &Encoded<'_, C>,
         closed: &[(u32, u32)],
@@ -215,7 +220,7 @@ impl<C: RoutingCodec> Network<C> {
     }
 }
 
-impl<C: RoutingCodec> Routes for Network<C> {
+impl<C: RoutingCodec> Routes for LaneNetwork<C> {
     fn pair(
         &self,
         from: usize,

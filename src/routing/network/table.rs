@@ -1,15 +1,15 @@
-//! The distances between some sources and some targets of a [`Network`].
+//! The distances between some sources and some targets of a [`LaneNetwork`].
 
 use std::sync::Mutex;
 
-use super::{Network, Prepared, TableSink};
+use super::{LaneNetwork, Prepared, TableSink};
 use crate::Error;
 use crate::encode::codec::{Targets, Value};
 use crate::engine::plan::Traversal;
 use crate::engine::plan::cost::{LaneCosts, SCAN_NANOS};
 use crate::engine::plan::sample::Sample;
 use crate::engine::search::lists::IsLast;
-use crate::engine::{Method, SearchLists, Sink, Spread, Stop, Unweighted, batch};
+use crate::engine::{Method, SearchLists, Sink, Stop, Unweighted, WeightClass, batch};
 use crate::kernel::Lane;
 use crate::routing::codec::{RoutingCodec, Wanted};
 use crate::support::bits::{self, Set};
@@ -26,7 +26,7 @@ const FEW_SEARCHES: usize = 4;
 /// Batches are tried only up to this many nodes, where they take 512 MiB.
 const MOST_BATCHED_NODES: usize = 1 << 21;
 
-impl<C: RoutingCodec> Network<C> {
+impl<C: RoutingCodec> LaneNetwork<C> {
     pub(super) fn decode_table(
         &self,
         sources: &[usize],
@@ -180,12 +180,12 @@ pub(crate) fn plan_batches<L: Lane>(
         Some(Traversal::best(lane, sample, sources.len(), whole.nodes <= MOST_BATCHED_NODES))
             .filter(|best| best.method != Method::Search)
     };
-    let spread = match lists.common_value() {
-        Some(_) => Spread::Equal,
-        None if lists.seem_light() => Spread::Light,
-        None => Spread::Any,
+    let weight_class = match lists.common_value() {
+        Some(_) => WeightClass::Equal,
+        None if lists.seem_light() => WeightClass::Light,
+        None => WeightClass::Any,
     };
-    let sample = Sample::shallow(whole, spread);
+    let sample = Sample::shallow(whole, weight_class);
     let Some(at_best) = best(sample) else { return Ok(None) };
 
     // One search tells whether the targets are so near that each would stop in time to win.

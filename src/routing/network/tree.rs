@@ -1,6 +1,6 @@
-//! The tree of best paths from some sources of a [`Network`].
+//! The tree of best paths from some sources of a [`LaneNetwork`].
 
-use super::Network;
+use super::LaneNetwork;
 use crate::Error;
 use crate::encode::codec::{Targets, Value};
 use crate::engine::Search;
@@ -22,7 +22,7 @@ pub(crate) struct Settled {
     pub(crate) past_limit: Vec<u64>,
 }
 
-impl<C: RoutingCodec> Network<C> {
+impl<C: RoutingCodec> LaneNetwork<C> {
     pub(super) fn grow_tree(
         &self,
         sources: &[usize],

@@ -19,7 +19,7 @@ const FIRST_EFFORT: usize = 16;
 type Summed<V> = (V, Vec<usize>);
 
 /// A path from the target back to the source.
-struct Found {
+struct RankedPath {
     nodes: Vec<u32>,
     /// Where it left an earlier one, and the nodes to which those have gone from there.
     fork: usize,
@@ -45,7 +45,7 @@ pub(crate) struct Ranking<'a, L: Lane> {
     into: &'a Lists<L::Value>,
     tree: Search<L>,
     detour: Search<L>,
-    found: Vec<Found>,
+    found: Vec<RankedPath>,
     /// The found paths whose forks have been queued.
     expanded: usize,
     forks: BinaryHeap<Fork<L>>,
@@ -95,10 +95,10 @@ impl<'a, L: Lane> Ranking<'a, L> {
         self.has_dropped_sums
     }
 
-    fn find_next(&mut self) -> Result<Option<Found>, Error> {
+    fn find_next(&mut self) -> Result<Option<RankedPath>, Error> {
         if let Some(target) = self.first.take() {
             let nodes = memory::collect(self.tree.ancestry(target).map(id))?;
-            return Ok(Some(Found { nodes, fork: 0, taken: Vec::new() }));
+            return Ok(Some(RankedPath { nodes, fork: 0, taken: Vec::new() }));
         }
         if self.expanded < self.found.len() {
             self.queue_forks(self.expanded)?;
@@ -113,7 +113,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
             let nodes =
                 memory::collect(before.nodes[..=fork.place].iter().copied().chain(fork.rest))?;
             let taken = memory::collect(before.taken_from(fork.place))?;
-            return Ok(Some(Found { nodes, fork: fork.place, taken }));
+            return Ok(Some(RankedPath { nodes, fork: fork.place, taken }));
         }
         Ok(None)
     }
@@ -233,7 +233,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
     }
 }
 
-impl Found {
+impl RankedPath {
     /// The nodes to which found paths go from a place of this one, having come the same way.
     fn taken_from(&self, place: usize) -> impl Iterator<Item = u32> {
         let earlier = if place == self.fork { &self.taken[..] } else { &[] };

@@ -17,13 +17,13 @@ use crate::weight::scale::Scale;
 
 /// A graph of built-in weights.
 #[derive(Clone, Copy)]
-pub(crate) struct BuiltIn<'a> {
+pub(crate) struct ErasedGraph<'a> {
     pub(super) shape: Shape<'a>,
     pub(super) weights: &'a dyn Weights,
     pub(super) parts: Parts,
 }
 
-impl<'a> BuiltIn<'a> {
+impl<'a> ErasedGraph<'a> {
     pub(crate) fn new(shape: Shape<'a>, weights: &'a dyn Weights) -> Self {
         Self { shape, weights, parts: weights.parts() }
     }
@@ -44,7 +44,7 @@ impl<'a> BuiltIn<'a> {
 }
 
 /// A `T` for each edge of a graph.
-pub(super) trait Source<T>: Sync {
+pub(super) trait EdgeValues<T>: Sync {
     fn shape(&self) -> Shape<'_>;
 
     /// Folds over the `(to, value)` of the edges that leave `from`.
@@ -55,7 +55,7 @@ pub(super) trait Source<T>: Sync {
         self.fold(from, (), |(), to, value| visit(to, value));
     }
 
-    fn map<U>(self, convert: impl Fn(T) -> U + Sync) -> impl Source<U>
+    fn map<U>(self, convert: impl Fn(T) -> U + Sync) -> impl EdgeValues<U>
     where
         Self: Sized,
     {
@@ -137,7 +137,7 @@ struct Mapped<S, F, T> {
     input: PhantomData<fn(T)>,
 }
 
-impl<T, U, S: Source<T>, F: Fn(T) -> U + Sync> Source<U> for Mapped<S, F, T> {
+impl<T, U, S: EdgeValues<T>, F: Fn(T) -> U + Sync> EdgeValues<U> for Mapped<S, F, T> {
     fn shape(&self) -> Shape<'_> {
         self.source.shape()
     }
@@ -154,7 +154,7 @@ pub(super) struct BySlot<'a, F> {
     pub(super) value: F,
 }
 
-impl<T, F: Fn(usize) -> T + Sync> Source<T> for BySlot<'_, F> {
+impl<T, F: Fn(usize) -> T + Sync> EdgeValues<T> for BySlot<'_, F> {
     fn shape(&self) -> Shape<'_> {
         self.shape
     }
@@ -180,7 +180,7 @@ const READ_WHOLE_FROM: u32 = 4;
 /// Most lists are no longer, and a larger buffer would take longer to clear than to use.
 const LIST_BLOCK: usize = 8;
 
-impl<T: Copy + Default, F: Fn(usize, &mut [T]) + Sync> Source<T> for InBlocks<'_, F> {
+impl<T: Copy + Default, F: Fn(usize, &mut [T]) + Sync> EdgeValues<T> for InBlocks<'_, F> {
     fn shape(&self) -> Shape<'_> {
         self.shape
     }

@@ -1,4 +1,4 @@
-//! [`Outlook`]: whether an elimination is worth beginning, and going on with.
+//! [`EliminationForecast`]: whether an elimination is worth beginning, and going on with.
 
 use super::cost::{self, LaneCosts};
 use super::estimate::Estimate;
@@ -22,7 +22,7 @@ const CLOSING_DOUBT: f64 = 1.25;
 /// All that an elimination spends is lost if the core stays large, so it gets only this share of the alternative.
 const BUDGET_SHARE: f64 = 0.75;
 
-pub(super) struct Outlook {
+pub(super) struct EliminationForecast {
     estimate: Estimate,
     shortcut_nanos: f64,
     least_core: usize,
@@ -32,7 +32,7 @@ pub(super) struct Outlook {
     cheap_shortcuts: usize,
 }
 
-impl Outlook {
+impl EliminationForecast {
     /// `None` if no elimination is likely to gain.
     pub(super) fn of(estimate: Estimate, graph: &dyn Unweighted) -> Option<Self> {
         let (lane, whole) = (estimate.lane, estimate.sample.whole);
@@ -47,7 +47,7 @@ impl Outlook {
             (CORE_PER_WIDTH * junctions / estimate.sample.depth).min(junctions).max(too_heavy);
         let trimmed =
             Size { nodes: whole.nodes - thin, edges: whole.edges.saturating_sub(2 * thin) };
-        let mut outlook = Self {
+        let mut forecast = Self {
             estimate,
             shortcut_nanos,
             least_core,
@@ -56,17 +56,17 @@ impl Outlook {
         };
 
         let closing = cost::removal_nanos(whole.nodes - least_core)
-            + outlook.nanos_to_close(SHORTCUTS_PER_JUNCTION, junctions);
-        let mut sweeping = cost::removal_nanos(thin) + outlook.nanos_to_sweep(trimmed.nodes);
+            + forecast.nanos_to_close(SHORTCUTS_PER_JUNCTION, junctions);
+        let mut sweeping = cost::removal_nanos(thin) + forecast.nanos_to_sweep(trimmed.nodes);
         // Where streets meet in a plane, three of four junctions are cheap, and sweeps gain from their going.
         let is_flat = 2 * whole.edges <= 9 * whole.nodes && 8 * least_core <= junctions;
         let thinning = cost::removal_nanos(whole.nodes)
             + real(junctions) * THINNING_SHORTCUTS * shortcut_nanos
-            + outlook.nanos_to_sweep(junctions / 4);
+            + forecast.nanos_to_sweep(junctions / 4);
         if is_flat && thinning < sweeping {
-            (outlook.cheap_shortcuts, sweeping) = (MOST_THINNING_SHORTCUTS, thinning);
+            (forecast.cheap_shortcuts, sweeping) = (MOST_THINNING_SHORTCUTS, thinning);
         }
-        ((closing * CLOSING_DOUBT).min(sweeping) < time_left).then_some(outlook)
+        ((closing * CLOSING_DOUBT).min(sweeping) < time_left).then_some(forecast)
     }
 
     /// The time to a closed core, from where the next removal takes so many shortcuts.
@@ -82,7 +82,7 @@ impl Outlook {
     }
 }
 
-impl EliminationPolicy for Outlook {
+impl EliminationPolicy for EliminationForecast {
     fn is_worthwhile(&self, removal: &Removal) -> bool {
         let (shortcuts, nodes, plain) =
             (real(removal.shortcuts), removal.nodes_left, self.estimate.plain_nanos());
