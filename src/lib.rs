@@ -16,6 +16,7 @@
 //! |---|---|
 //! | Distances and routes between all pairs | [`floyd_warshall`] |
 //! | The same, by node name or petgraph id | [`NamedGraph`] |
+//! | The distances alone, as a plain matrix | [`SparseGraph::distance_matrix`] |
 //! | Sums and counts of right/down paths | [`Grid`] |
 //! | The same around walls | [`Grid::min_path_by`] |
 //! | All pairs despite negative cycles | [`floyd_warshall_with_cycles`] |

@@ -1,5 +1,7 @@
 //! `floyd_warshall` on every shape of graph.
 
+use std::hint::black_box;
+use std::ops::Add;
 use std::path::Path;
 
 use fastrand::Rng;
@@ -7,7 +9,8 @@ use gridpaths::{Graph, Weight};
 use rayon::ThreadPoolBuilder;
 
 use crate::inputs::{
-    Input, all_pairs, complete, random, real, shuffled, streets, undirected, weighted,
+    Input, all_pairs, complete, points_with_detours, random, real, real_points, shuffled, streets,
+    undirected, weighted,
 };
 use crate::race::Race;
 use crate::rivals::{
@@ -46,25 +49,82 @@ pub fn dense(race: &mut Race) {
 }
 
 pub fn small(race: &mut Race) {
-    for size in [4, 8, 16, 32, 64, 256] {
-        let case = &format!("small {size}, i32");
+    /// One call is too short to time.
+    fn against_loop<W>(race: &mut Race, case: &str, input: &Input<W>, far: W)
+    where
+        W: Weight + Copy + Default + Add<Output = W>,
+    {
+        let (graph, plain, runs) =
+            (input.graph(), textbook(input, far), 1 + 20_000 / input.nodes.pow(2));
+        let ours = &mut || (0..runs).for_each(|_| drop(black_box(graph.floyd_warshall())));
+        let rival = &mut || (0..runs).for_each(|_| drop(black_box(plain())));
+        race.by_turns(case, (ours, runs as f64), "textbook loop", (rival, runs as f64));
+    }
+    for size in [8, 16, 20, 32, 64, 100, 256] {
+        let case = &format!("small {size}");
         if race.wants(case) {
             let input = complete(size, LARGE);
-            let ours = time_solve(race, case, &input.graph());
-            race.against(case, ours, "petgraph", petgraph_floyd_warshall(&input));
-            if size >= 64 {
-                race.against(case, ours, "textbook loop", textbook(&input, i32::MAX / 2));
-            }
+            against_loop(race, &format!("{case}, i32"), &input, i32::MAX / 2);
+            against_loop(race, &format!("{case}, f64"), &with_fractions(&input), f64::INFINITY);
         }
     }
-    for size in [4, 64] {
-        let case = &format!("small {size}, f64");
-        if race.wants(case) {
-            let input = with_fractions(&complete(size, LARGE));
-            let ours = time_solve(race, case, &input.graph());
-            race.against(case, ours, "petgraph", petgraph_floyd_warshall(&input));
-            race.against(case, ours, "textbook loop", textbook(&input, f64::INFINITY));
+    let case = "small 25, streets of length 1";
+    if race.wants(case) {
+        against_loop(race, case, &streets(5, 1..2), i32::MAX / 2);
+    }
+}
+
+/// Matrices on which the solver does less than n³, and one on which it cannot.
+pub fn matrices(race: &mut Race, data: Option<&Path>) {
+    fn run<W>(
+        race: &mut Race,
+        case: &str,
+        far: W,
+        input: impl FnOnce() -> Input<W>,
+    ) -> Option<Graph<W>>
+    where
+        W: Weight + Copy + Default + Add<Output = W>,
+    {
+        let input = race.wants(case).then(input)?;
+        let graph = input.graph();
+        race.duel(case, || graph.floyd_warshall(), "textbook loop", textbook(&input, far));
+        Some(graph)
+    }
+    let far = i32::MAX / 2;
+    run(race, "matrix 2048, points with detours, i32", far, || points_with_detours(DENSE));
+    run(race, "matrix 2048, points with detours, f64", f64::INFINITY, || {
+        with_fractions(&points_with_detours(DENSE))
+    });
+    run(race, "matrix 2048, uniform from 0, f64", f64::INFINITY, || {
+        with_fractions(&complete(DENSE, 0..LARGE.end))
+    });
+    run(race, "matrix 2048, nothing to skip, i32", far, || complete(DENSE, 10_000..LARGE.end));
+    let Some(data) = data else { return };
+    let rounded = |square: f64| square.sqrt().round();
+    for (case, file, length, diameter) in [
+        ("matrix 2392, pr2392, i32", "pr2392_points.txt", &rounded as &dyn Fn(f64) -> f64, 16_867),
+        ("matrix 1797, digits squared, i32", "digits_points.txt", &|square| square, 4503),
+    ] {
+        if let Some(graph) = run(race, case, far, || real_points(data, file, length)) {
+            assert_eq!(
+                graph.floyd_warshall().unwrap().to_flat(0).into_iter().max(),
+                Some(diameter)
+            );
         }
+    }
+}
+
+pub fn plain_matrix(race: &mut Race) {
+    let case = "distance_matrix, 64 x 64 streets, f64";
+    if race.wants(case) {
+        let input = with_fractions(&streets(64, 1..1000));
+        let (sparse, graph) = (input.sparse(), input.graph());
+        race.duel(
+            case,
+            || sparse.distance_matrix(f64::INFINITY),
+            "floyd_warshall",
+            || graph.floyd_warshall(),
+        );
     }
 }
 

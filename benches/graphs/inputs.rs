@@ -116,3 +116,26 @@ pub fn real(folder: &Path, file: &str, header_lines: usize) -> Input<i32> {
     }
     Input { nodes: numbers.len(), edges }
 }
+
+/// The complete graph of some points, with a weight made from each squared distance.
+fn between_points(points: &[Vec<f64>], mut weigh: impl FnMut(f64) -> f64) -> Input<i32> {
+    let square = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum();
+    let edges = all_pairs(points.len())
+        .map(|(from, to)| (from, to, weigh(square(&points[from], &points[to])) as i32));
+    Input { nodes: points.len(), edges: edges.collect() }
+}
+
+/// Random points of a plane, whose edges are up to 30% longer than the straight line.
+pub fn points_with_detours(nodes: usize) -> Input<i32> {
+    let mut random = Rng::with_seed(6);
+    let points: Vec<_> = (0..nodes).map(|_| vec![1e6 * random.f64(), 1e6 * random.f64()]).collect();
+    between_points(&points, |square| square.sqrt() * (1.0 + 0.3 * random.f64()))
+}
+
+/// A file of the data folder with the coordinates of a point on each line.
+pub fn real_points(folder: &Path, file: &str, weigh: &dyn Fn(f64) -> f64) -> Input<i32> {
+    let text = std::fs::read_to_string(folder.join("graphs").join(file))
+        .expect("the data folder has these points");
+    let point = |line: &str| line.split(' ').map(|word| word.parse().expect("a number")).collect();
+    between_points(&text.lines().map(point).collect::<Vec<_>>(), weigh)
+}

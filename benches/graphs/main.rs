@@ -28,13 +28,15 @@ use race::Race;
 fn main() -> std::io::Result<()> {
     let Some(race) = &mut Race::from_arguments() else { return Ok(()) };
     let data = std::env::var_os("GRIDPATHS_DATA").map(PathBuf::from);
-    let simd = inputs::complete(64, 1..9).graph().floyd_warshall().unwrap().plan().simd;
+    let simd = inputs::complete(200, 1..9).graph().floyd_warshall().unwrap().plan().simd;
     let machine = format!("SIMD level: {simd}; threads: {}", rayon::current_num_threads());
     println!("{machine}");
 
     all_pairs::dense(race);
     all_pairs::symmetric(race);
+    all_pairs::matrices(race, data.as_deref());
     all_pairs::small(race);
+    all_pairs::plain_matrix(race);
     all_pairs::threads(race);
     all_pairs::networks(race, data.as_deref());
     all_pairs::shapes(race);

@@ -1,7 +1,10 @@
 //! [`Row`], the distances from one node.
 
 use std::fmt;
+use std::ops::{Deref, Range};
+use std::sync::Arc;
 
+use super::symmetry::Halves;
 use crate::Error;
 use crate::graph::assert_node;
 use crate::support::bits::{self, Set};
@@ -24,12 +27,42 @@ const PACKED_BELOW_ONE_IN: usize = if cfg!(test) { 2 } else { 8 };
 pub struct Row<W> {
     pub(super) node_count: usize,
     /// One for each node, and arbitrary where there is no path; or else one for each of `nodes`.
-    values: Vec<W>,
+    values: Values<W>,
     /// The reached nodes in order, if the row is packed. It is empty otherwise.
     nodes: Vec<u32>,
     pub(crate) reached: Set,
     /// The nodes to which the direct edge is a best path. Routes are made of these edges.
     pub(crate) direct: Set,
+}
+
+#[derive(Clone)]
+enum Values<W> {
+    Own(Vec<W>),
+    /// Part of the matrix of a small graph, for which allocating each row would take longer than solving.
+    Shared(Arc<[W]>, Range<u32>),
+}
+
+impl<W> Deref for Values<W> {
+    type Target = [W];
+
+    #[inline]
+    fn deref(&self) -> &[W] {
+        match self {
+            Self::Own(values) => values,
+            Self::Shared(matrix, span) => &matrix[span.start as usize..span.end as usize],
+        }
+    }
+}
+
+impl<W: Clone> Values<W> {
+    #[inline]
+    fn to_mut(&mut self) -> &mut Vec<W> {
+        if let Self::Shared(..) = self {
+            *self = Self::Own(self.to_vec());
+        }
+        let Self::Own(values) = self else { unreachable!("they were just copied") };
+        values
+    }
 }
 
 impl<W: Clone> Row<W> {
@@ -80,7 +113,8 @@ impl<W: Clone> Row<W> {
         } else {
             (&self.nodes[..], &[][..])
         };
-        let packed = packed.iter().zip(&self.values).map(|(&to, distance)| (to as usize, distance));
+        let packed =
+            packed.iter().zip(&*self.values).map(|(&to, distance)| (to as usize, distance));
         packed.chain(bits::present(full, &self.values)).map(|(to, distance)| (to, distance.clone()))
     }
 }
@@ -88,54 +122,28 @@ impl<W: Clone> Row<W> {
 impl<W> Row<W> {
     /// A row that has no values yet.
     pub(crate) fn unfilled(node_count: usize, reached: Set) -> Self {
-        Self { node_count, ..Self::full(Vec::new(), reached) }
+        let values = Values::Own(Vec::new());
+        Self { node_count, values, nodes: Vec::new(), reached, direct: Set::new(0) }
     }
 
-    /// A row with a value for every node, reached or not.
-    pub(crate) fn full(values: Vec<W>, reached: Set) -> Self {
-        Self { node_count: values.len(), values, nodes: Vec::new(), reached, direct: Set::new(0) }
-    }
-
-    /// Overwrites the values. `decode` appends those of the given nodes, or else of all.
-    pub(crate) fn fill(
-        &mut self,
-        decode: impl FnOnce(Option<&[u32]>, &mut Vec<W>),
-    ) -> Result<(), Error> {
-        let is_packed = self.reset()?;
-        decode(is_packed.then_some(&self.nodes), &mut self.values);
-        Ok(())
-    }
-
-    /// Makes room for the values, and says whether they are to be packed.
-    #[inline(never)]
-    fn reset(&mut self) -> Result<bool, Error> {
-        self.values.clear();
-        self.nodes.clear();
-        let count = bits::count(&self.reached);
-        let is_packed = count < self.node_count / PACKED_BELOW_ONE_IN;
-        if is_packed {
-            memory::reserve(&mut self.nodes, count)?;
-            bits::members(&self.reached).for_each(|to| self.nodes.push(id(to)));
-        }
-        memory::reserve(&mut self.values, if is_packed { count } else { self.node_count })?;
-        Ok(is_packed)
-    }
-
-    /// Makes a reached node one to which there is no path.
-    pub(super) fn forget(&mut self, to: usize) {
-        if !self.nodes.is_empty() {
-            let slot = self.slot(to);
-            self.nodes.remove(slot);
-            self.values.remove(slot);
-        }
-        bits::remove(&mut self.reached, to);
+    /// A row of a square matrix.
+    #[inline]
+    pub(super) fn shared(
+        matrix: &Arc<[W]>,
+        from: usize,
+        node_count: usize,
+        [reached, direct]: [Set; 2],
+    ) -> Self {
+        let span = id(from * node_count)..id((from + 1) * node_count);
+        let values = Values::Shared(Arc::clone(matrix), span);
+        Self { node_count, values, nodes: Vec::new(), reached, direct }
     }
 
     pub(crate) fn map<V>(self, convert: impl Fn(&W) -> V) -> Result<Row<V>, Error> {
         let Self { node_count, values, nodes, reached, direct } = self;
         Ok(Row {
             node_count,
-            values: memory::collect(values.iter().map(convert))?,
+            values: Values::Own(memory::collect(values.iter().map(convert))?),
             nodes,
             reached,
             direct,
@@ -145,13 +153,6 @@ impl<W> Row<W> {
     #[inline]
     pub(crate) fn at(&self, to: usize) -> Option<&W> {
         bits::contains(&self.reached, to).then(|| self.value(to))
-    }
-
-    /// The reached nodes if the row is packed, and its values before a reached node and from it on.
-    pub(super) fn split_at(&mut self, node: usize) -> (&[u32], &mut [W], &[W]) {
-        let slot = self.slot(node);
-        let (before, after) = self.values.split_at_mut(slot);
-        (&self.nodes, before, after)
     }
 
     /// The value for a node that is reached.
@@ -171,22 +172,72 @@ impl<W> Row<W> {
 }
 
 impl<W: Clone + PartialEq> Row<W> {
+    /// Overwrites the values. `decode` appends those of the given nodes, or else of all.
+    pub(crate) fn fill(
+        &mut self,
+        decode: impl FnOnce(Option<&[u32]>, &mut Vec<W>),
+    ) -> Result<(), Error> {
+        let is_packed = self.reset()?;
+        decode(is_packed.then_some(&self.nodes), self.values.to_mut());
+        Ok(())
+    }
+
+    /// Makes room for the values, and says whether they are to be packed.
+    #[inline(never)]
+    fn reset(&mut self) -> Result<bool, Error> {
+        self.values.to_mut().clear();
+        self.nodes.clear();
+        let count = bits::count(&self.reached);
+        let is_packed = count < self.node_count / PACKED_BELOW_ONE_IN;
+        if is_packed {
+            memory::reserve(&mut self.nodes, count)?;
+            bits::members(&self.reached).for_each(|to| self.nodes.push(id(to)));
+        }
+        memory::reserve(self.values.to_mut(), if is_packed { count } else { self.node_count })?;
+        Ok(is_packed)
+    }
+
+    /// Overwrites `out` with the distance to each node, or `no_path`.
+    pub(super) fn write_to(&self, out: &mut [W], no_path: &W) {
+        if self.nodes.is_empty() && bits::count(&self.reached) == self.node_count {
+            return out.clone_from_slice(&self.values);
+        }
+        out.fill(no_path.clone());
+        self.reachable().for_each(|(to, distance)| out[to] = distance);
+    }
+
+    /// Makes a reached node one to which there is no path.
+    pub(super) fn forget(&mut self, to: usize) {
+        if !self.nodes.is_empty() {
+            let slot = self.slot(to);
+            self.nodes.remove(slot);
+            self.values.to_mut().remove(slot);
+        }
+        bits::remove(&mut self.reached, to);
+    }
+
+    pub(super) fn split_at(&mut self, node: usize) -> Halves<'_, W> {
+        let slot = self.slot(node);
+        let (before, after) = self.values.to_mut().split_at_mut(slot);
+        (&self.nodes, before, after)
+    }
+
     /// The node must be reached already, unless the row is [unpacked](Self::unpack).
     #[inline]
     pub(crate) fn set(&mut self, to: usize, value: W) {
         let slot = self.slot(to);
-        self.values[slot] = value;
+        self.values.to_mut()[slot] = value;
         bits::insert(&mut self.reached, to);
     }
 
     /// Makes room for a value for every node.
     pub(crate) fn unpack(&mut self, filler: &W) -> Result<(), Error> {
         if self.values.len() < self.node_count {
-            let full = memory::filled(filler.clone(), self.node_count)?;
-            let packed = std::mem::replace(&mut self.values, full);
-            for (to, value) in std::mem::take(&mut self.nodes).into_iter().zip(packed) {
-                self.values[to as usize] = value;
+            let mut full = memory::filled(filler.clone(), self.node_count)?;
+            for (to, value) in std::mem::take(&mut self.nodes).into_iter().zip(&*self.values) {
+                full[to as usize].clone_from(value);
             }
+            self.values = Values::Own(full);
         }
         Ok(())
     }
@@ -209,7 +260,7 @@ impl<W: Clone + PartialEq> Row<W> {
                     bits::where_equal(present, &weights[run.clone()], &self.values[run]);
             }
         }
-        for (to, value) in self.nodes.iter().map(|&to| to as usize).zip(&self.values) {
+        for (to, value) in self.nodes.iter().map(|&to| to as usize).zip(&*self.values) {
             if bits::contains(present, to) && weights[to] == *value {
                 bits::insert(&mut self.direct, to);
             }

@@ -52,6 +52,9 @@ pub(super) struct FindRows<'a, 'p, W> {
     destination: Destination<'a, W>,
     /// Pairs that may overflow, and are left out of the rows.
     pub(super) unwanted: Option<&'a BitMatrix>,
+    /// Whether there is room for a whole matrix, and the most memory for a core beside it.
+    pub(super) keeps_rows: bool,
+    pub(super) core_bytes: u128,
     planner: &'static dyn Planner,
     progress: &'a Progress<'p>,
     spare_rows: Spares<Row<W>>,
@@ -67,8 +70,14 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         tuning: Tuning,
         progress: &'a Progress<'p>,
     ) -> Result<Self, Error> {
-        let sources = memory::collect(0..table.graph.node_count())?;
-        Ok(Self::new(table.graph.adjacency(), sources, Destination::Table(table), tuning, progress))
+        let (graph, size) = (table.graph.adjacency(), table.graph.node_count());
+        let sources = memory::collect(0..size)?;
+        Ok(Self {
+            keeps_rows: true,
+            // With the result, its bits and the panels, that stays within 2.2 matrices.
+            core_bytes: memory::bytes_of::<W>(size, size) / 4 * 3,
+            ..Self::new(graph, sources, Destination::Table(table), tuning, progress)
+        })
     }
 
     pub(super) fn streamed(
@@ -94,6 +103,8 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
             sources,
             destination,
             unwanted: None,
+            keeps_rows: false,
+            core_bytes: STREAMED_CORE_BYTES,
             planner,
             progress,
             spare_rows,
@@ -147,6 +158,8 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         match self.destination {
             // The wider matrix needs the room.
             Destination::Table(table) => table.slots.iter().for_each(|slot| *lock(slot) = None),
+            // Some methods find all rows or none, and a row that is kept can be written again.
+            Destination::Visitor(_) if self.keeps_rows => {}
             Destination::Visitor(_) => {
                 let mut delivered = delivered.into_iter().map(AtomicBool::into_inner);
                 self.sources.retain(|_| delivered.next() == Some(false));
@@ -162,20 +175,8 @@ impl<W: Weight> Task for FindRows<'_, '_, W> {
 
     fn attempt(&mut self, encoding: Encoding<'_>) -> Result<(), Stop> {
         let rung = encoding.rung();
-        let size = self.graph.shape.node_count();
-        let keeps_rows = matches!(self.destination, Destination::Table(_));
-        let request = Request {
-            sources: &self.sources,
-            keeps_rows,
-            // With the result, its bits and the panels, that stays within 2.2 matrices.
-            core_bytes: if keeps_rows {
-                memory::bytes_of::<W>(size, size) / 4 * 3
-            } else {
-                STREAMED_CORE_BYTES
-            },
-            planner: self.planner,
-            progress: self.progress,
-        };
+        let Self { keeps_rows, core_bytes, planner, progress, .. } = *self;
+        let request = Request { sources: &self.sources, keeps_rows, core_bytes, planner, progress };
         self.is_padded = rung.is_padded();
         let delivered = flags(self.sources.len())?;
         let outcome = rung.write_rows(request, &|index, row| {

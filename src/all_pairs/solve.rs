@@ -1,17 +1,22 @@
 //! [`floyd_warshall`]: the shortest paths between all pairs.
 
+use std::mem::needs_drop;
 use std::ops::ControlFlow;
 
 use super::hops::Hops;
 use super::sink::{FindRows, RowTable};
 use super::trees::Trees;
-use super::{audit, symmetry, tiny};
+use super::{audit, small, symmetry};
 use crate::encode::{self, Tuning};
+use crate::graph::{Adjacency, Shape};
 use crate::support::bits::BitMatrix;
 use crate::support::progress::Progress;
 use crate::weight::layout;
 use crate::weight::rounding::Rounding;
 use crate::{Error, Graph, Plan, Row, ShortestPaths, Weight};
+
+/// Each edge of a sparser matrix misses the cache whenever it is read, so they are first copied to lists.
+const LISTED_BELOW_ONE_IN: usize = 24;
 
 /// The shortest paths between all pairs of nodes.
 ///
@@ -95,11 +100,10 @@ pub(super) fn solve_table<W: Weight>(
     graph: &Graph<W>,
     progress: &Progress<'_>,
 ) -> Result<ShortestPaths<W>, Error> {
-    match tiny::solve(graph) {
-        Some(rows) => {
-            finish(graph, rows, tiny::plan(graph.node_count()), Rounding::Nearest, None, progress)
-        }
-        None => solve_tuned(graph, None, Tuning::default(), progress),
+    let tuning = Tuning::default();
+    match small::solve(graph, tuning.simd) {
+        Some((rows, plan)) => finish(graph, rows, plan, Rounding::Nearest, None, progress),
+        None => solve_tuned(graph, None, tuning, progress),
     }
 }
 
@@ -113,11 +117,18 @@ pub(crate) fn solve_tuned<W: Weight>(
     let table = RowTable::new(graph)?;
     let mut task = FindRows::all(&table, tuning, progress)?;
     task.unwanted = unwanted;
-    let rounding = encode::climb(graph.adjacency(), &mut task, tuning, progress)?;
+    let is_sparse = graph.edge_count() < graph.adjacency().weights.len() / LISTED_BELOW_ONE_IN;
+    let lists =
+        (is_sparse && !needs_drop::<W>()).then(|| graph.adjacency().to_lists()).transpose()?;
+    let edges = lists.as_ref().map_or(graph.adjacency(), |(heads, weights)| Adjacency {
+        shape: Shape::Lists(heads),
+        weights,
+    });
+    let rounding = encode::climb(edges, &mut task, tuning, progress)?;
     let (plan, is_padded) = (task.plan(), task.is_padded);
     let mut rows = table.into_rows()?;
     if unwanted.is_none() {
-        symmetry::restore(&mut rows, graph, plan, progress)?;
+        symmetry::symmetrize(&mut rows, graph, plan, progress)?;
     }
     let mut paths = finish(graph, rows, plan, rounding, unwanted, progress)?;
     // The padding decides among tied routes, so they must come from the very edges that were padded.

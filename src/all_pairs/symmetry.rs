@@ -15,62 +15,64 @@ use crate::{Error, Graph, Method, Plan, Row, Weight};
 /// The rows that are filled together, so that they read whole cache lines of the others.
 const ROWS_AT_ONCE: usize = 32;
 
-pub(super) fn restore<W: Weight>(
+/// The reached nodes of a row if it is packed, and its values before its own node and from it on.
+pub(super) type Halves<'a, W> = (&'a [u32], &'a mut [W], &'a [W]);
+
+/// Whether the two directions of a route may have been rounded differently.
+pub(super) fn may_differ<W: Weight>(plan: Plan) -> bool {
+    let has_rounded = rounding::epsilon::<W>().is_some() && matches!(plan.lane, "f32" | "f64");
+    has_rounded && plan.method != Method::Dense
+}
+
+pub(super) fn symmetrize<W: Weight>(
     rows: &mut [Row<W>],
     graph: &Graph<W>,
     plan: Plan,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
-    let has_rounded = rounding::epsilon::<W>().is_some() && matches!(plan.lane, "f32" | "f64");
-    if !has_rounded || plan.method == Method::Dense || !is_symmetric(graph) {
+    // Routes are made of direct edges, so the others need no way back.
+    let has_ways_back = |(from, row): (usize, &Row<W>)| {
+        bits::members(&row.direct).all(|to| graph.edge(to, from).as_ref() == Some(row.value(to)))
+    };
+    if !may_differ::<W>(plan) || !rows.iter().enumerate().all(has_ways_back) {
         return Ok(());
     }
-    mirror(rows, progress)?;
-    for (from, row) in rows.iter_mut().enumerate() {
+    mirror(rows.iter_mut().enumerate().map(|(from, row)| row.split_at(from)), progress)?;
+    let workers = parallel::workers_for(real(graph.edge_count()));
+    parallel::try_each(workers, rows.iter_mut().enumerate(), |(from, row)| {
         let mut direct = replace(&mut row.direct, Set::new(0));
         direct.fill(0);
         row.mark_direct_edges(from, graph.row(from), direct);
-    }
-    Ok(())
-}
-
-fn is_symmetric<W: Weight>(graph: &Graph<W>) -> bool {
-    (0..graph.node_count()).all(|from| {
-        let (present, weights) = graph.row(from);
-        bits::present(present, weights)
-            .all(|(to, weight)| graph.edge(to, from).as_ref() == Some(weight))
+        Ok(())
     })
 }
 
 /// Copies each distance to a higher node over that of the way back. The rows of one component reach
 /// the same nodes, so they are packed alike.
-fn mirror<W: Weight>(rows: &mut [Row<W>], progress: &Progress<'_>) -> Result<(), Error> {
+pub(super) fn mirror<'a, W: Weight>(
+    rows: impl ExactSizeIterator<Item = Halves<'a, W>>,
+    progress: &Progress<'_>,
+) -> Result<(), Error> {
     let size = rows.len();
     let (mut lowers, mut uppers) = (memory::with_capacity(size)?, memory::with_capacity(size)?);
-    for (from, row) in rows.iter_mut().enumerate() {
-        let (nodes, lower, upper) = row.split_at(from);
+    for (nodes, lower, upper) in rows {
         uppers.push((nodes.is_empty(), upper));
         lowers.push((nodes, lower));
     }
-    parallel::try_for_each(
-        parallel::workers_for(real(size * size)),
-        lowers.chunks_mut(ROWS_AT_ONCE).rev(),
-        || Ok(()),
-        |(), lowers| {
-            let longest = lowers.iter().map(|(_, lower)| lower.len()).max().unwrap_or(0);
-            for first in (0..longest).step_by(ROWS_AT_ONCE) {
-                for (nodes, lower) in &mut *lowers {
-                    let own_slot = lower.len();
-                    for slot in first..own_slot.min(first + ROWS_AT_ONCE) {
-                        let (is_full, upper) =
-                            uppers[nodes.get(slot).map_or(slot, |&to| to as usize)];
-                        if is_full == nodes.is_empty() {
-                            lower[slot].clone_from(&upper[own_slot - slot]);
-                        }
+    let workers = parallel::workers_for(real(size * size));
+    parallel::try_each(workers, lowers.chunks_mut(ROWS_AT_ONCE).rev(), |lowers| {
+        let longest = lowers.iter().map(|(_, lower)| lower.len()).max().unwrap_or(0);
+        for first in (0..longest).step_by(ROWS_AT_ONCE) {
+            for (nodes, lower) in &mut *lowers {
+                let own_slot = lower.len();
+                for slot in first..own_slot.min(first + ROWS_AT_ONCE) {
+                    let (is_full, upper) = uppers[nodes.get(slot).map_or(slot, |&to| to as usize)];
+                    if is_full == nodes.is_empty() {
+                        lower[slot].clone_from(&upper[own_slot - slot]);
                     }
                 }
             }
-            progress.advance(0.0)
-        },
-    )
+        }
+        progress.advance(0.0)
+    })
 }

@@ -146,15 +146,21 @@ impl<V> LaneRow<'_, V> {
 
     /// A sum that saturates reads as "no path", so it shows as an edge that leaves the reached nodes.
     /// No edge saturates a value that is better than `safe_below`.
-    pub(super) fn find_saturated(
+    pub(super) fn find_saturated<L: Lane<Value = V>>(
         &self,
-        lane: impl Lane<Value = V>,
+        lane: L,
         safe_below: &V,
         shape: Shape<'_>,
     ) -> Option<usize> {
         const WORDS_AT_ONCE: usize = 64;
-        if bits::count(self.reached) == shape.node_count() {
+        let count = bits::count(self.reached);
+        if count == shape.node_count() {
             return None;
+        }
+        if count <= self.reached.len() {
+            let at_risk = |&node: &usize| !L::is_better(&self.values[node], safe_below);
+            let mut nodes = bits::members(self.reached).filter(at_risk);
+            return nodes.find_map(|node| shape.successor_outside(node, self.reached));
         }
         let mut safe = [0; WORDS_AT_ONCE];
         let runs = self.reached.chunks(WORDS_AT_ONCE).zip(self.values.chunks(64 * WORDS_AT_ONCE));

@@ -15,6 +15,12 @@ pub(crate) trait Unweighted: Sync {
 
     /// Appends the heads of the edges that leave `from`.
     fn append_successors(&self, from: usize, list: &mut Vec<(u32, ())>) -> Result<(), Error>;
+
+    /// Whether many nodes have far fewer edges than others, as in a dense acyclic graph.
+    fn is_lopsided(&self) -> bool {
+        let Size { nodes, edges } = self.size();
+        (0..nodes).filter(|&node| 2 * self.out_degree(node) < edges / nodes).count() > nodes / 8
+    }
 }
 
 impl Unweighted for Shape<'_> {

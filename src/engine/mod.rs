@@ -9,6 +9,7 @@
 //! | [`search`] | Dijkstra's algorithm from each source |
 //! | [`batch`] | Bellman–Ford or breadth-first search from many sources at once |
 //! | [`pieces`] | Plans afresh for each unconnected part |
+//! | [`prune`] | Plans afresh for the few useful edges of a dense graph |
 
 pub(crate) mod batch;
 mod dense;
@@ -16,6 +17,7 @@ mod edges;
 pub(crate) mod eliminate;
 mod pieces;
 pub(crate) mod plan;
+mod prune;
 pub(crate) mod search;
 #[cfg(test)]
 pub(crate) mod tests;
@@ -31,7 +33,7 @@ use crate::support::progress::Progress;
 use crate::{Error, Weight};
 use eliminate::hierarchy::Hierarchy;
 use plan::cost::LaneCosts;
-use plan::{Job, Planner, sample};
+use plan::{ByCost, Job, Planner, sample};
 
 /// Takes each finished row, from any thread: its position in [`Request::sources`], and the value for
 /// each node, padded with "no path" to whole lines.
@@ -182,6 +184,12 @@ fn run<L: Lane>(
             pieces::solve(lane, edges, &groups, rules, request, sink)?,
         ));
     }
+    if const { L::IS_VECTOR }
+        && let Some(most) = choice.most_pruned_edges
+        && let Some(pruned) = prune::prune(lane, edges, most, progress)?
+    {
+        return run(lane, &pruned, rules, Request { planner: &ByCost, ..request }, sink);
+    }
     if const { !L::IS_ONLY_SEARCHED }
         && let Some(policy) = choice.elimination
     {
@@ -194,9 +202,8 @@ fn run<L: Lane>(
     }
     match choice.traversal {
         None if const { L::IS_ONLY_SEARCHED } => Err(Stop::Unfit),
-        None => {
-            dense::solve(lane, edges, sink, progress).map(|()| report(Method::Dense, node_count))
-        }
+        None => dense::solve(lane, edges, choice.skips_steps, sink, progress)
+            .map(|()| report(Method::Dense, node_count)),
         Some(_) if lane.is_signed() => Err(Stop::Unfit),
         Some(traversal) => {
             let lists = SearchLists::new(lane, edges, &[], rules.lookahead, progress)?;

@@ -73,6 +73,22 @@ impl Shape<'_> {
         }
     }
 
+    /// The heads of each node's edges, and the slots of all.
+    fn to_lists(self) -> Result<(Lists<()>, Vec<usize>), Error> {
+        let mut heads = Lists::with_capacity(self.node_count(), self.edge_count())?;
+        let mut slots = memory::with_capacity(self.edge_count())?;
+        for from in 0..self.node_count() {
+            heads.push_with(|list| {
+                self.for_each_slot(from, |to, slot| {
+                    list.push((id(to), ()));
+                    slots.push(slot);
+                });
+                Ok(())
+            })?;
+        }
+        Ok((heads, slots))
+    }
+
     /// Visits runs of slots that hold the edges from some nodes, and otherwise only zeros.
     pub(crate) fn for_each_run(self, nodes: Range<usize>, mut visit: impl FnMut(Range<usize>)) {
         for from in nodes {
@@ -142,6 +158,16 @@ impl<'a, W> Adjacency<'a, W> {
             self.for_each_edge(from, |to, weight| edges.push((id(from), id(to), value(weight))));
         }
         Ok(edges)
+    }
+
+    /// The same edges as lists, and their weights by slot.
+    pub(crate) fn to_lists(self) -> Result<(Lists<()>, Vec<W>), Error>
+    where
+        W: Clone,
+    {
+        let (heads, slots) = self.shape.to_lists()?;
+        // In a loop of their own, many of these cache misses overlap.
+        Ok((heads, memory::collect(slots.into_iter().map(|slot| self.weights[slot].clone()))?))
     }
 
     /// The graph with every edge turned round, and `value(weight)` for its weight.

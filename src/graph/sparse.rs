@@ -28,7 +28,7 @@ use crate::{Error, Graph, Weight};
 /// | Many routes, a table between stops, or the effect of a closed road | [`router`](Self::router) |
 /// | Alternative routes, or the number that tie | [`simple_paths`](Self::simple_paths), [`count_shortest_paths`](Self::count_shortest_paths) |
 /// | The most central nodes | [`betweenness`](Self::betweenness) |
-/// | Every distance, a row at a time | [`for_each_row`](Self::for_each_row) |
+/// | Every distance, as a matrix or a row at a time | [`distance_matrix`](Self::distance_matrix), [`for_each_row`](Self::for_each_row) |
 ///
 /// All but the last row need the default feature `routing`.
 ///

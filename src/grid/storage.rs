@@ -170,6 +170,28 @@ impl<T> Grid<T> {
         &self.cells
     }
 
+    /// The cells in row-major order.
+    ///
+    /// ```
+    /// let grid = gridpaths::Grid::from_rows([[1, 2], [3, 4]])?;
+    /// assert_eq!(grid.iter().sum::<i32>(), 10);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn iter(&self) -> std::slice::Iter<'_, T> {
+        self.cells.iter()
+    }
+
+    /// The cells in row-major order, without a copy.
+    ///
+    /// ```
+    /// assert_eq!(gridpaths::Grid::from_rows([[1, 2], [3, 4]])?.into_vec(), [1, 2, 3, 4]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn into_vec(self) -> Vec<T> {
+        self.cells
+    }
+
     /// A grid of the same shape with `convert` applied to each cell.
     ///
     /// ```
@@ -197,6 +219,15 @@ impl<T> Grid<T> {
 }
 
 /// Looks up `(row, col)`, and panics outside the grid as slices do.
+impl<'a, T> IntoIterator for &'a Grid<T> {
+    type Item = &'a T;
+    type IntoIter = std::slice::Iter<'a, T>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
 impl<T> Index<(usize, usize)> for Grid<T> {
     type Output = T;
 

@@ -27,6 +27,9 @@ pub(crate) trait Element: SimdElement + Ord + Zero + AsPrimitive<u64> + Send + S
 
     /// The float with these bits, if there is one of this size.
     fn as_float(self) -> Option<f64>;
+
+    /// A whole number, or the bits of a float, that is above a non-negative `bound` if any is.
+    fn above(bound: f64, is_float: bool) -> Self;
 }
 
 macro_rules! narrow_element {
@@ -42,6 +45,10 @@ macro_rules! narrow_element {
             #[inline(always)]
             fn as_float(self) -> Option<f64> {
                 None
+            }
+
+            fn above(bound: f64, _: bool) -> Self {
+                Self::saturating_add(bound.as_(), 1)
             }
         }
     };
@@ -82,6 +89,11 @@ macro_rules! wide_element {
             #[inline(always)]
             fn as_float(self) -> Option<f64> {
                 Some(<$float>::from_bits(self).into())
+            }
+
+            fn above(bound: f64, is_float: bool) -> Self {
+                let nearest = if is_float { <$float>::to_bits(bound.as_()) } else { bound.as_() };
+                nearest.saturating_add(1)
             }
         }
     };

@@ -9,7 +9,10 @@ use crate::support::bits;
 use crate::support::lists::Lists;
 
 /// [`Lane::product`] takes a multiple of this many lines: the tallest register tile.
-pub(crate) const TILE_ROWS: usize = 8;
+pub(crate) const MOST_ROWS: usize = 8;
+
+/// The lines that skip a step together. More of them would seldom all be able to.
+pub(crate) const TILE_ROWS: usize = 4;
 
 /// A batch counts its work in steps: one for an edge, and this many for a node that has news.
 pub(crate) const SWEPT_NODE_STEPS: usize = 3;
@@ -23,9 +26,12 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
 
     /// The values in a line. At least 16, and a power of two.
     const WIDTH: usize = 16;
-    /// The pivots in a block of the dense driver. Scalar sums are slow next to memory, so for them
+    /// The pivots in a block of the dense driver, a multiple of `WIDTH`. Scalar sums are slow next to memory, so for them
     /// deeper blocks would only delay cancellation.
     const DEPTH: usize = 16;
+    /// The left factor of a [`product`](Self::product) has a *band* for each `WIDTH` rows: a line for each
+    /// pivot, and then a line of bases and the floors of each tile.
+    const BAND_LEN: usize = (Self::DEPTH + 1 + Self::DEPTH / TILE_ROWS) * Self::WIDTH;
     /// The nominal time of one combine-and-choose in [`product`](Self::product).
     const RELAX_NANOS: f64 = 1.5;
 
@@ -84,6 +90,16 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         0
     }
 
+    /// The size of a value of a [vector](Self::IS_VECTOR) lane, which is infinite for "no path".
+    fn to_real(self, _: &Self::Value) -> f64 {
+        f64::INFINITY
+    }
+
+    /// A value whose [size](Self::to_real) is above a non-negative `bound`.
+    fn above(self, _bound: f64) -> Self::Value {
+        self.none()
+    }
+
     /// Fails if so many more values would not fit in memory, where each allocates by itself.
     #[inline]
     fn ensure_room(self, _count: usize) -> Result<(), Error> {
@@ -112,12 +128,23 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         }
     }
 
-    /// Relaxes line `i` of `out` by `left[i][k]` combined with line `k` of `right`, for every `k`.
-    fn product(self, out: &mut [Self::Value], left: &[Self::Value], right: &[Self::Value]) {
-        let depth = right.len() / Self::WIDTH;
-        for (out, factors) in out.chunks_exact_mut(Self::WIDTH).zip(left.chunks_exact(depth)) {
-            for (factor, line) in factors.iter().zip(right.chunks_exact(Self::WIDTH)) {
-                self.relax_line(out, factor, line);
+    /// Fills the rest of a [band](Self::BAND_LEN) from its first lines, for a product that
+    /// [skips](super::skip) steps.
+    fn find_floors(self, _band: &mut [Self::Value], _line_count: usize) {}
+
+    /// Relaxes line `i` of `out` by each line `k` of `right`, combined with the factor for `i` and `k` in the
+    /// bands of `left`. If it `skips` steps, which changes no result, those must have their floors.
+    fn product(
+        self,
+        out: &mut [Self::Value],
+        left: &[Self::Value],
+        right: &[Self::Value],
+        _skips: bool,
+    ) {
+        for (row, out) in out.chunks_exact_mut(Self::WIDTH).enumerate() {
+            let factors = left[row / Self::WIDTH * Self::BAND_LEN..].chunks_exact(Self::WIDTH);
+            for (factors, line) in factors.zip(right.chunks_exact(Self::WIDTH)) {
+                self.relax_line(out, &factors[row % Self::WIDTH], line);
             }
         }
     }

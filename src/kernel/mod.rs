@@ -13,13 +13,15 @@ pub(crate) mod scan;
 mod semiring;
 mod semirings;
 mod simd;
+mod skip;
+pub(crate) mod small;
 #[cfg(test)]
 mod tests;
 mod vector;
 mod vector_lane;
 
 pub(crate) use aligned::Aligned;
-pub(crate) use lane::{Lane, SWEPT_NODE_STEPS, TILE_ROWS};
+pub(crate) use lane::{Lane, MOST_ROWS, SWEPT_NODE_STEPS, TILE_ROWS};
 pub(crate) use scalar_lanes::{CappedSum, CheckedSum, SumBig, SumU128, Total};
 pub(crate) use semirings::{
     BottleneckU8, BottleneckU16, BottleneckU32, SumF32, SumF64, SumU8, SumU16, SumU32, SumU64,

@@ -15,8 +15,8 @@ pub(super) trait Semiring: Sync + RefUnwindSafe + 'static {
 
     const OPERATION: Operation;
     const NONE: Self::Element;
-    /// Whether `combine_roughly` differs from `combine`.
-    const HAS_ROUGH_SUMS: bool = false;
+    /// No base of a [skip](super::skip) is higher, so that two of them have a sum to subtract.
+    const GREATEST_BASE: Self::Element = Self::NONE;
     /// Whether `lift` can change a value.
     const LIFTS: bool = false;
 
@@ -49,6 +49,24 @@ pub(super) trait Semiring: Sync + RefUnwindSafe + 'static {
     #[inline(always)]
     fn combine_roughly<S: Simd>(a: Vector<S, Self>, b: Vector<S, Self>) -> Vector<S, Self> {
         Self::combine::<S>(a, b)
+    }
+
+    /// The greater of an excess and what `values` have above `bases`. No excess is negative, so all order
+    /// as integers.
+    #[inline(always)]
+    fn greater_excess<S: Simd>(
+        excess: Vector<S, Self>,
+        values: Vector<S, Self>,
+        bases: Vector<S, Self>,
+    ) -> Vector<S, Self> {
+        let is_sum = Self::OPERATION != Operation::Bottleneck;
+        excess.max(if is_sum { values.max(bases) - bases } else { values })
+    }
+
+    /// Lower by more than the few sums and differences of a [skip](super::skip) can round.
+    #[inline(always)]
+    fn lowered<S: Simd>(values: Vector<S, Self>) -> Vector<S, Self> {
+        values
     }
 
     /// What to store, given what was `held` and the best of that and the rough sums.

@@ -37,6 +37,29 @@ macro_rules! semiring {
     };
 }
 
+/// The excesses of a semiring whose values are the bits of floats.
+macro_rules! float_excesses {
+    ($bits:ident, $float:ident, $floats:ident) => {
+        const GREATEST_BASE: Self::Element = ($float::MAX / 2.0).to_bits();
+
+        #[inline(always)]
+        fn greater_excess<S: Simd>(
+            excess: S::$bits,
+            values: S::$bits,
+            bases: S::$bits,
+        ) -> S::$bits {
+            let above = S::$floats::from_bits(values) - S::$floats::from_bits(bases);
+            above.max(S::$floats::from_bits(excess)).to_bits()
+        }
+
+        #[inline(always)]
+        fn lowered<S: Simd>(values: S::$bits) -> S::$bits {
+            let (values, share) = (S::$floats::from_bits(values), 4.0 * $float::EPSILON);
+            (values * (1.0 - share)).min(values * (1.0 + share)).to_bits()
+        }
+    };
+}
+
 semiring! {
     /// Sums that saturate at "no path".
     SumU8: u8, Sum, u8::MAX, |a, b| a.saturating_add(b);
@@ -79,12 +102,16 @@ semiring! {
     /// The bits of non-negative floats.
     SumF32: u32, FloatSum, f32::INFINITY.to_bits(),
     |a, b| (a.bitcast::<S::f32s>() + b.bitcast::<S::f32s>()).bitcast();
+
+    float_excesses!(u32s, f32, f32s);
 }
 
 semiring! {
     /// The bits of non-negative floats.
     SumF64: u64, FloatSum, f64::INFINITY.to_bits(),
     |a, b| (a.bitcast::<S::f64s>() + b.bitcast::<S::f64s>()).bitcast();
+
+    float_excesses!(u64s, f64, f64s);
 
     #[inline(always)]
     fn choose<S: Simd>(a: S::u64s, b: S::u64s) -> S::u64s {
@@ -123,7 +150,7 @@ macro_rules! upward_semiring {
                 fell_short.select(step_up::<S, _>(sum, $float::MIN_POSITIVE), sum).to_bits()
             };
 
-            const HAS_ROUGH_SUMS: bool = true;
+            float_excesses!($bits, $float, $floats);
 
             #[inline(always)]
             fn choose<S: Simd>(a: S::$bits, b: S::$bits) -> S::$bits {

@@ -8,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 use super::element::Element;
 use super::semiring::Semiring;
 use super::simd::dispatch;
-use super::vector::{CAREFUL_DEPTH, tiled_product};
+use super::vector::tiled_product;
 use super::*;
 use crate::support::lists::{Lists, id};
 
@@ -48,23 +48,24 @@ fn check<const SIGNED: bool, R: Semiring<Element = V>, V: Element + Debug>(
 ) {
     let lane_at = |simd| VectorLane::new(semiring, simd);
     let config = Config {
-        cases: 6,
+        cases: if cfg!(debug_assertions) { 2 } else { 6 },
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..Config::default()
     };
     let palette = prop::collection::vec(prop_oneof![3 => values, 1 => Just(R::NONE)], 61);
-    let result = TestRunner::new(config).run(&(palette, 1..40_usize), |(palette, depth)| {
-        let fill = |len: usize, seed: usize| {
-            (0..len).map(|at| palette[(at * seed + at / 61) % 61]).collect::<Vec<V>>()
-        };
-        for simd in Simd::all() {
-            check_product::<SIGNED, R, V>(lane_at(simd), simd, depth, &fill, slack);
-            check_lists::<SIGNED, _>(lane_at(simd), &fill);
-            check_layout::<SIGNED, _>(lane_at(simd), &fill);
-        }
-        Ok(())
-    });
+    let result =
+        TestRunner::new(config).run(&(palette, 1..=VectorLane::<V>::DEPTH), |(palette, depth)| {
+            let fill = |len: usize, seed: usize| {
+                (0..len).map(|at| palette[(at * seed + at / 61) % 61]).collect::<Vec<V>>()
+            };
+            for simd in Simd::all() {
+                check_product::<SIGNED, R, V>(lane_at(simd), simd, depth, &fill, slack);
+                check_lists::<SIGNED, _>(lane_at(simd), &fill);
+                check_layout::<SIGNED, _>(lane_at(simd), &fill);
+            }
+            Ok(())
+        });
     result.unwrap();
 }
 
@@ -75,14 +76,24 @@ fn check_product<const SIGNED: bool, R: Semiring<Element = V>, V: Element + Debu
     fill: &impl Fn(usize, usize) -> Vec<V>,
     slack: fn(V) -> V,
 ) {
-    let (rows, width) = (2 * TILE_ROWS, VectorLane::<V>::WIDTH);
-    let (left, right) = (fill(rows * depth, 3), fill(depth * width, 5));
-    let [mut expected, mut native, mut tall] = [(); 3].map(|()| fill(rows * width, 7));
-    Plain::<_, SIGNED>(lane).product(&mut expected, &left, &right);
-    lane.product(&mut native, &left, &right);
+    let width = VectorLane::<V>::WIDTH;
+    let (mut left, right) = (fill(2 * VectorLane::<V>::BAND_LEN, 3), fill(depth * width, 5));
+    left.chunks_exact_mut(VectorLane::<V>::BAND_LEN).for_each(|band| lane.find_floors(band, depth));
+    let [mut expected, mut native, mut tall] =
+        [(); 3].map(|()| fill((width + MOST_ROWS) * width, 7));
+    let mut skipping = native.clone();
+    Plain::<_, SIGNED>(lane).product(&mut expected, &left, &right, false);
+    lane.product(&mut native, &left, &right, false);
+    // A second time, when most steps have nothing left to give.
+    for _ in 0..2 {
+        lane.product(&mut skipping, &left, &right, true);
+    }
+    let mut twice = native.clone();
+    lane.product(&mut twice, &left, &right, false);
+    assert_eq!(skipping, twice);
     // The tile of AVX-512, so that a machine without it still checks the shape.
-    dispatch!(simd, simd => tiled_product::<_, R, 8, 2>(simd, &mut tall, &left, &right));
-    assert_eq!(&native, if depth <= CAREFUL_DEPTH { &expected } else { &tall });
+    dispatch!(simd, simd => tiled_product::<_, R, 8, 2>(simd, &mut tall, &left, &right, false));
+    assert_eq!(native, tall);
     for (found, expected) in tall.into_iter().zip(expected) {
         assert!(
             [expected, slack(expected)].contains(&found),

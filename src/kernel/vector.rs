@@ -9,72 +9,63 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use prefetch_index::prefetch_index;
 
-use super::SWEPT_NODE_STEPS;
 use super::bit_lines::CODES;
-use super::element::Element;
+use super::element::{Element, Operation};
 use super::semiring::{Semiring, Vector};
+use super::{Lane, MOST_ROWS, SWEPT_NODE_STEPS, TILE_ROWS, VectorLane, skip};
+use crate::support::bits::{self, Ones};
 use crate::support::lists::Lists;
 
 /// Two cache lines: a block of 128 lines then fills half of a 32 KiB L1 cache.
 pub(crate) const LINE_BYTES: usize = 128;
 
 /// The most vectors in a line, which is with 16-byte ones.
-const LINE_VECTORS: usize = LINE_BYTES / 16;
+pub(super) const LINE_VECTORS: usize = LINE_BYTES / 16;
 
-/// The most pivots in a block of 64-bit values.
-pub(super) const WIDE_DEPTH: usize = 64;
+/// The most pivots in a block: the bits of a `u128`.
+pub(super) const MOST_DEPTH: usize = 128;
 
-/// Products this shallow are all that a small graph needs, and little of a large one's time.
-pub(super) const CAREFUL_DEPTH: usize = 16;
+/// After a tile that needs every step, so many more are taken to need them too.
+const UNTESTED_TILES: usize = 7;
 
-const fn width<R: Semiring>() -> usize {
+/// A tile that skips most steps is done too soon for the next to arrive by itself.
+const TILES_AHEAD: usize = 6;
+
+pub(super) const fn depth<R: Semiring>() -> usize {
+    VectorLane::<R::Element>::DEPTH
+}
+
+pub(super) const fn width<R: Semiring>() -> usize {
     LINE_BYTES / size_of::<R::Element>()
 }
 
 #[inline(always)]
-fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], at: usize) -> V {
+pub(super) fn load<S: Simd, V: SimdBase<S>>(simd: S, values: &[V::Element], at: usize) -> V {
     V::from_slice(simd, &values[at..at + V::LEN])
 }
 
 #[inline(always)]
-fn store<S: Simd, V: SimdBase<S>>(vector: V, values: &mut [V::Element], at: usize) {
+pub(super) fn store<S: Simd, V: SimdBase<S>>(vector: V, values: &mut [V::Element], at: usize) {
     vector.store_slice(&mut values[at..at + V::LEN]);
 }
 
-/// Picks a tile whose accumulators take half of the registers.
+/// Picks a tile that fits the registers, with enough accumulators to keep the vector units busy.
 #[inline(always)]
 pub(super) fn product<S: Simd, R: Semiring>(
     simd: S,
     out: &mut [R::Element],
     left: &[R::Element],
     right: &[R::Element],
+    skips: bool,
 ) {
-    if R::HAS_ROUGH_SUMS && right.len() <= CAREFUL_DEPTH * width::<R>() {
-        careful_product::<S, R>(simd, out, left, right);
+    if const { S::u8s::LEN == 64 } && !skips {
+        tiled_product::<S, R, MOST_ROWS, 2>(simd, out, left, right, false);
     } else if const { S::u8s::LEN == 64 } {
-        tiled_product::<S, R, 8, 2>(simd, out, left, right);
+        tiled_product::<S, R, 4, 2>(simd, out, left, right, skips);
     } else if cfg!(target_arch = "aarch64") {
-        tiled_product::<S, R, 4, 4>(simd, out, left, right);
+        tiled_product::<S, R, 4, 4>(simd, out, left, right, skips);
     } else {
-        tiled_product::<S, R, 2, 4>(simd, out, left, right);
-    }
-}
-
-/// Uses no rough sums, so that a sum which is exact stays so.
-#[inline(always)]
-fn careful_product<S: Simd, R: Semiring>(
-    simd: S,
-    out: &mut [R::Element],
-    left: &[R::Element],
-    right: &[R::Element],
-) {
-    let depth = right.len() / width::<R>();
-    for row in 0..out.len() / width::<R>() {
-        let mut line = Line::<S, R>::load(simd, out, row).lifted();
-        for step in 0..depth {
-            line.relax(simd, left[row * depth + step], &Line::load(simd, right, step));
-        }
-        line.store(out, row);
+        tiled_product::<S, R, 2, 4>(simd, out, left, right, skips);
     }
 }
 
@@ -82,20 +73,25 @@ fn careful_product<S: Simd, R: Semiring>(
 #[repr(align(64))]
 struct Lines<T>(T);
 
-/// Holds `ROWS` by `VECTORS` of `out` in registers while all of `right` goes by.
+/// Takes a few lines of `out` at a time through their useful steps.
 #[inline(always)]
 pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTORS: usize>(
     simd: S,
     out: &mut [R::Element],
     left: &[R::Element],
     right: &[R::Element],
+    skips: bool,
 ) {
-    let (width, lanes) = (width::<R>(), Vector::<S, R>::LEN);
-    let depth = right.len() / width;
+    let (width, lanes, band_len) =
+        (width::<R>(), Vector::<S, R>::LEN, VectorLane::<R::Element>::BAND_LEN);
+    let (count, mut columns) = (right.len() / width, Lines([R::NONE; LINE_BYTES + MOST_DEPTH]));
+    if skips {
+        skip::find::<S, R>(simd, &mut columns.0, right, width);
+    }
     // Lifting one factor ahead of time keeps that out of the inner loop.
     let mut lifted;
     let right = if R::LIFTS {
-        lifted = Lines([R::NONE; WIDE_DEPTH * LINE_BYTES / 8]);
+        lifted = Lines([R::NONE; MOST_DEPTH * LINE_BYTES / 8]);
         for at in (0..right.len()).step_by(lanes) {
             store(R::lift::<S>(load(simd, right, at)), &mut lifted.0, at);
         }
@@ -103,36 +99,100 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
     } else {
         right
     };
-    for (out, left) in out.chunks_exact_mut(ROWS * width).zip(left.chunks_exact(ROWS * depth)) {
-        let mut factors = [left; ROWS];
-        for row in 0..ROWS {
-            factors[row] = &left[row * depth..][..depth];
+    let (all, mut next_tested) = (u128::MAX >> (MOST_DEPTH - count), 0);
+    let height = TILE_ROWS.max(ROWS);
+    for (index, tile) in out.chunks_exact_mut(height * width).enumerate() {
+        let band = &left[index * height / width * band_len..][..band_len];
+        let ((factors, bounds), top) =
+            (band.split_at(depth::<R>() * width), index * height % width);
+        let mut steps = all;
+        if skips && index >= next_tested {
+            for half_line in 0..2 * TILE_ROWS {
+                prefetch_index(&*tile, (TILES_AHEAD * 2 * TILE_ROWS + half_line) * width / 2);
+            }
+            steps &= skip::useful_steps::<S, R>(simd, tile, (bounds, top), &columns.0);
+            next_tested = if steps == all { index + 1 + UNTESTED_TILES } else { 0 };
         }
-        for tile_index in 0..width / (VECTORS * lanes) {
-            let first = tile_index * VECTORS * lanes;
-            let mut tile = [[Vector::<S, R>::splat(simd, R::NONE); VECTORS]; ROWS];
-            for row in 0..ROWS {
-                for col in 0..VECTORS {
-                    tile[row][col] =
-                        R::lift::<S>(load(simd, out, row * width + first + col * lanes));
-                }
+        if steps == 0 {
+            continue;
+        }
+        // Finding each step takes time too.
+        let few = (steps.count_ones() as usize * 8 < count * 7).then_some(steps);
+        for (part, out) in tile.chunks_exact_mut(ROWS * width).enumerate() {
+            for first in (0..width).step_by(VECTORS * lanes) {
+                let mut held = Tile::<S, R, ROWS, VECTORS>::load(simd, out, first);
+                let factors = Factors { left: factors, top: top + part * ROWS, right, first };
+                held.relax(simd, &factors, few);
+                held.store(simd, out, first);
             }
-            for (step, line) in (0..depth).zip(right.chunks_exact(width)) {
-                for row in 0..ROWS {
-                    let factor = Vector::<S, R>::splat(simd, factors[row][step]);
-                    for col in 0..VECTORS {
-                        let offer =
-                            R::combine_roughly::<S>(factor, load(simd, line, first + col * lanes));
-                        tile[row][col] = R::choose::<S>(tile[row][col], offer);
-                    }
-                }
+        }
+    }
+}
+
+/// The lines of both factors, and the places in them that a [`Tile`] starts at.
+struct Factors<'a, T> {
+    left: &'a [T],
+    top: usize,
+    right: &'a [T],
+    first: usize,
+}
+
+/// `ROWS` by `VECTORS` of a strip, held in registers.
+struct Tile<S: Simd, R: Semiring, const ROWS: usize, const VECTORS: usize>(
+    [[Vector<S, R>; VECTORS]; ROWS],
+);
+
+impl<S: Simd, R: Semiring, const ROWS: usize, const VECTORS: usize> Tile<S, R, ROWS, VECTORS> {
+    const LANES: usize = Vector::<S, R>::LEN;
+
+    #[inline(always)]
+    fn load(simd: S, lines: &[R::Element], first: usize) -> Self {
+        let mut tile = [[Vector::<S, R>::splat(simd, R::NONE); VECTORS]; ROWS];
+        for row in 0..ROWS {
+            for col in 0..VECTORS {
+                let at = row * width::<R>() + first + col * Self::LANES;
+                tile[row][col] = R::lift::<S>(load(simd, lines, at));
             }
-            for row in 0..ROWS {
-                for col in 0..VECTORS {
-                    let at = row * width + first + col * lanes;
-                    let best = R::unlift::<S>(tile[row][col]);
-                    store(R::correct::<S>(load(simd, out, at), best), out, at);
-                }
+        }
+        Self(tile)
+    }
+
+    /// Takes a `few` steps, or all.
+    #[inline(always)]
+    fn relax(&mut self, simd: S, factors: &Factors<'_, R::Element>, few: Option<u128>) {
+        let (&Factors { left, top, right, first }, width) = (factors, width::<R>());
+        let Some(steps) = few else {
+            for (left, right) in left.chunks_exact(width).zip(right.chunks_exact(width)) {
+                self.step(simd, &left[top..], &right[first..]);
+            }
+            return;
+        };
+        for (offset, word) in [0, 64].into_iter().zip(bits::halves(steps)) {
+            for bit in Ones::of(word) {
+                let line = (offset + bit) * width..(offset + bit + 1) * width;
+                self.step(simd, &left[line.clone()][top..], &right[line][first..]);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step(&mut self, simd: S, left: &[R::Element], right: &[R::Element]) {
+        for (row, &factor) in left[..ROWS].iter().enumerate() {
+            let factor = Vector::<S, R>::splat(simd, factor);
+            for col in 0..VECTORS {
+                let offer = R::combine_roughly::<S>(factor, load(simd, right, col * Self::LANES));
+                self.0[row][col] = R::choose::<S>(self.0[row][col], offer);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn store(&self, simd: S, lines: &mut [R::Element], first: usize) {
+        for row in 0..ROWS {
+            for col in 0..VECTORS {
+                let at = row * width::<R>() + first + col * Self::LANES;
+                let best = R::unlift::<S>(self.0[row][col]);
+                store(R::correct::<S>(load(simd, lines, at), best), lines, at);
             }
         }
     }
@@ -261,6 +321,7 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
 ) -> usize {
     /// The edges from asking for a line to needing it.
     const LEAD: usize = 16;
+    assert!(R::OPERATION != Operation::UpwardSum, "no plan sweeps negative edges");
     let (entries, mut steps) = (edges.entries(), 0);
     let lead = if is_backward { LEAD.wrapping_neg() } else { LEAD };
     for turn in 0..nodes.len() {
@@ -326,15 +387,21 @@ pub(super) fn mark_better<S: Simd, R: Semiring>(
     simd: S,
     marks: &mut [u64],
     lines: &[R::Element],
-    bound: R::Element,
+    bound: &R::Element,
 ) {
-    let (lanes, bound) = (Vector::<S, R>::LEN, Vector::<S, R>::splat(simd, bound));
-    for (word, run) in marks.iter_mut().zip(lines.chunks(64)) {
-        let mut marked = 0;
-        for (index, values) in run.chunks_exact(lanes).enumerate() {
-            marked |= R::mark_better::<S>(load(simd, values, 0), bound) << (index * lanes);
+    let (lanes, bound) = (Vector::<S, R>::LEN, Vector::<S, R>::splat(simd, *bound));
+    let (runs, rest) = lines.as_chunks::<64>();
+    for (word, run) in marks.iter_mut().zip(runs) {
+        *word = 0;
+        for index in 0..64 / lanes {
+            *word |= R::mark_better::<S>(load(simd, run, index * lanes), bound) << (index * lanes);
         }
-        *word = marked;
+    }
+    if let Some(word) = marks.get_mut(runs.len()).filter(|_| !rest.is_empty()) {
+        *word = 0;
+        for (index, values) in rest.chunks_exact(lanes).enumerate() {
+            *word |= R::mark_better::<S>(load(simd, values, 0), bound) << (index * lanes);
+        }
     }
 }
 

@@ -9,8 +9,40 @@ use super::bit_lines::CODES;
 use super::element::{Element, Operation};
 use super::semiring::Semiring;
 use super::simd::dispatch;
-use super::{Lane, Simd, vector};
+use super::{Lane, Simd, skip, vector};
 use crate::support::lists::Lists;
+
+/// Lists the loops that depend on the operation, each with its vector code. It `declare`s them in
+/// [`Loops`], `define`s them for a semiring `R`, or has a lane `forward` to them.
+macro_rules! loops {
+    ($role:ident) => {
+        loops!($role skip::of_rows, find_floors(band: &mut [T], line_count: usize));
+        loops!($role vector::product, product(out: &mut [T], left: &[T], right: &[T], skips: bool));
+        loops!($role vector::gather, gather(out: &mut [T], terms: &Lists<T>, lines: &[T]));
+        loops!($role vector::push, push(lines: &mut [T], source: u32, terms: &[(u32, T)]));
+        loops!($role vector::mark_better, mark_better(marks: &mut [u64], lines: &[T], bound: &T));
+        loops!($role vector::pull, pull(
+            lines: &mut [T], targets: &[u32], terms: &Lists<T>, first: usize, is_started: &[bool]
+        ));
+        loops!($role vector::sweep, sweep(
+            lines: &mut [T], edges: &Lists<T>, nodes: Range<usize>, is_backward: bool,
+            is_dirty: &mut [bool]
+        ) -> usize);
+    };
+    (declare $code:path, $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)?) => {
+        fn $name(&self, simd: Simd, $($arg: $type),*) $(-> $out)?;
+    };
+    (define $module:ident::$code:ident, $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)?) => {
+        fn $name(&self, simd: Simd, $($arg: $type),*) $(-> $out)? {
+            dispatch!(simd, simd => $module::$code::<_, R>(simd, $($arg),*))
+        }
+    };
+    (forward $code:path, $name:ident($($arg:ident: $type:ty),*) $(-> $out:ty)?) => {
+        fn $name(self, $($arg: $type),*) $(-> $out)? {
+            self.loops.$name(self.simd, $($arg),*)
+        }
+    };
+}
 
 /// The functions of [`semirings`](super::semirings) make one.
 #[derive(Clone, Copy)]
@@ -27,6 +59,10 @@ impl<T: Element> VectorLane<T> {
     pub(super) fn new<R: Semiring<Element = T>>(semiring: &'static R, simd: Simd) -> Self {
         Self { simd, operation: R::OPERATION, none: R::NONE, loops: semiring }
     }
+
+    fn is_float(self) -> bool {
+        matches!(self.operation, Operation::FloatSum | Operation::UpwardSum)
+    }
 }
 
 impl<T: Element> Lane for VectorLane<T> {
@@ -35,15 +71,15 @@ impl<T: Element> Lane for VectorLane<T> {
     const WIDTH: usize = vector::LINE_BYTES / size_of::<T>();
     /// Deep enough to hide loading and storing a tile, and the traffic to main memory. Wide values take
     /// half, so that their packed columns need no more memory.
-    const DEPTH: usize = if size_of::<T>() < 8 { 128 } else { vector::WIDE_DEPTH };
+    const DEPTH: usize =
+        if size_of::<T>() < 8 { vector::MOST_DEPTH } else { vector::MOST_DEPTH / 2 };
     #[allow(clippy::cast_precision_loss, reason = "a size of at most 8")]
     const RELAX_NANOS: f64 = 0.006 * size_of::<T>() as f64;
     const IS_VECTOR: bool = true;
     const IS_WHOLE: bool = true;
 
     fn name(self) -> &'static str {
-        match (matches!(self.operation, Operation::FloatSum | Operation::UpwardSum), size_of::<T>())
-        {
+        match (self.is_float(), size_of::<T>()) {
             (true, 4) => "f32",
             (true, _) => "f64",
             (false, 1) => "u8",
@@ -107,39 +143,18 @@ impl<T: Element> Lane for VectorLane<T> {
         self.simd
     }
 
-    fn product(self, out: &mut [T], left: &[T], right: &[T]) {
-        self.loops.product(self.simd, out, left, right);
+    #[inline]
+    #[allow(clippy::cast_precision_loss, reason = "a size may be rounded")]
+    fn to_real(self, value: &T) -> f64 {
+        let whole = if *value == self.none { f64::INFINITY } else { Self::whole(value) as f64 };
+        value.as_float().filter(|_| self.is_float()).unwrap_or(whole)
     }
 
-    fn gather(self, out: &mut [T], terms: &Lists<T>, lines: &[T]) {
-        self.loops.gather(self.simd, out, terms, lines);
+    fn above(self, bound: f64) -> T {
+        self.none.min(T::above(bound, self.is_float()))
     }
 
-    fn pull(
-        self,
-        lines: &mut [T],
-        targets: &[u32],
-        terms: &Lists<T>,
-        first: usize,
-        is_started: &[bool],
-    ) {
-        self.loops.pull(self.simd, lines, targets, terms, first, is_started);
-    }
-
-    fn push(self, lines: &mut [T], source: u32, terms: &[(u32, T)]) {
-        self.loops.push(self.simd, lines, source, terms);
-    }
-
-    fn sweep(
-        self,
-        lines: &mut [T],
-        edges: &Lists<T>,
-        nodes: Range<usize>,
-        is_backward: bool,
-        is_dirty: &mut [bool],
-    ) -> usize {
-        self.loops.sweep(self.simd, lines, edges, nodes, is_backward, is_dirty)
-    }
+    loops!(forward);
 
     #[inline(never)]
     fn look_up(self, out: &mut [T], codes: &[u8], table: &[T; CODES], last_code: usize) {
@@ -150,84 +165,13 @@ impl<T: Element> Lane for VectorLane<T> {
     fn transpose(self, out: &mut [T], out_stride: usize, values: &[T], stride: usize, rows: usize) {
         dispatch!(self.simd, simd => vector::transpose(simd, out, out_stride, values, stride, rows));
     }
-
-    fn mark_better(self, marks: &mut [u64], lines: &[T], bound: &T) {
-        self.loops.mark_better(self.simd, marks, lines, *bound);
-    }
 }
 
 /// The loops of [`Lane`] that depend on the operation.
 trait Loops<T>: Sync + std::panic::RefUnwindSafe {
-    fn product(&self, simd: Simd, out: &mut [T], left: &[T], right: &[T]);
-
-    fn gather(&self, simd: Simd, out: &mut [T], terms: &Lists<T>, lines: &[T]);
-
-    fn pull(
-        &self,
-        simd: Simd,
-        lines: &mut [T],
-        targets: &[u32],
-        terms: &Lists<T>,
-        first: usize,
-        is_started: &[bool],
-    );
-
-    fn push(&self, simd: Simd, lines: &mut [T], source: u32, terms: &[(u32, T)]);
-
-    fn sweep(
-        &self,
-        simd: Simd,
-        lines: &mut [T],
-        edges: &Lists<T>,
-        nodes: Range<usize>,
-        is_backward: bool,
-        is_dirty: &mut [bool],
-    ) -> usize;
-
-    fn mark_better(&self, simd: Simd, marks: &mut [u64], lines: &[T], bound: T);
+    loops!(declare);
 }
 
 impl<T: Element, R: Semiring<Element = T>> Loops<T> for R {
-    fn product(&self, simd: Simd, out: &mut [T], left: &[T], right: &[T]) {
-        dispatch!(simd, simd => vector::product::<_, R>(simd, out, left, right));
-    }
-
-    fn gather(&self, simd: Simd, out: &mut [T], terms: &Lists<T>, lines: &[T]) {
-        dispatch!(simd, simd => vector::gather::<_, R>(simd, out, terms, lines));
-    }
-
-    fn pull(
-        &self,
-        simd: Simd,
-        lines: &mut [T],
-        targets: &[u32],
-        terms: &Lists<T>,
-        first: usize,
-        is_started: &[bool],
-    ) {
-        dispatch!(simd, simd => vector::pull::<_, R>(simd, lines, targets, terms, first, is_started));
-    }
-
-    fn push(&self, simd: Simd, lines: &mut [T], source: u32, terms: &[(u32, T)]) {
-        dispatch!(simd, simd => vector::push::<_, R>(simd, lines, source, terms));
-    }
-
-    fn sweep(
-        &self,
-        simd: Simd,
-        lines: &mut [T],
-        edges: &Lists<T>,
-        nodes: Range<usize>,
-        is_backward: bool,
-        is_dirty: &mut [bool],
-    ) -> usize {
-        if const { matches!(R::OPERATION, Operation::UpwardSum) } {
-            unreachable!("no plan sweeps negative edges");
-        }
-        dispatch!(simd, simd => vector::sweep::<_, R>(simd, lines, edges, nodes, is_backward, is_dirty))
-    }
-
-    fn mark_better(&self, simd: Simd, marks: &mut [u64], lines: &[T], bound: T) {
-        dispatch!(simd, simd => vector::mark_better::<_, R>(simd, marks, lines, bound));
-    }
+    loops!(define);
 }

@@ -44,6 +44,13 @@ pub(crate) fn count(words: &[u64]) -> usize {
     words.iter().map(|word| word.count_ones() as usize).sum()
 }
 
+/// The two words of a set of 128 bits.
+#[inline]
+#[allow(clippy::cast_possible_truncation, reason = "it is split in two")]
+pub(crate) fn halves(set: u128) -> [u64; 2] {
+    [set as u64, (set >> 64) as u64]
+}
+
 /// The members of a set, in increasing order.
 #[inline]
 pub(crate) fn members(words: &[u64]) -> impl Iterator<Item = usize> {
@@ -150,7 +157,7 @@ pub(crate) fn where_equal<T: PartialEq>(word: u64, a: &[T], b: &[T]) -> u64 {
     word & bytes.rev().fold(0, |equal, byte| equal << 8 | byte)
 }
 
-/// The words of one set. Up to 64 members it allocates nothing, which tiny graphs would notice.
+/// The words of one set. Up to 64 members it allocates nothing, which small graphs would notice.
 #[derive(Clone, Debug)]
 pub(crate) enum Set {
     Small([u64; 1]),
@@ -171,6 +178,13 @@ impl Set {
         } else {
             Self::Large(memory::filled(0, words_for(bits))?)
         })
+    }
+
+    /// A set of up to 128 `bits`.
+    #[inline]
+    pub(crate) fn of(members: u128, bits: usize) -> Self {
+        let [low, high] = halves(members);
+        if bits <= 64 { Self::Small([low]) } else { Self::Large(vec![low, high]) }
     }
 }
 
@@ -226,6 +240,13 @@ impl BitMatrix {
     #[inline]
     pub(crate) fn row(&self, row: usize) -> &[u64] {
         &self.words[row * words_for(self.size)..][..words_for(self.size)]
+    }
+
+    /// A row of a matrix of up to 128 nodes.
+    #[inline]
+    pub(crate) fn short_row(&self, row: usize) -> u128 {
+        let words = self.row(row);
+        u128::from(words[0]) | u128::from(*words.get(1).unwrap_or(&0)) << 64
     }
 
     #[inline]

@@ -12,6 +12,10 @@ pub(super) enum Forced {
     No,
     Search,
     Dense,
+    /// With the nodes ordered, if they have an order, and useless steps skipped.
+    Skipping,
+    /// Without the useless edges, if a sample finds light ones.
+    Pruned,
     /// Where there are any.
     Pieces,
     Elimination {
@@ -43,7 +47,9 @@ impl Planner for Forced {
         match *self {
             _ if job.needs_search => return ByCost.choose(job),
             Self::No => return ByCost.choose(job),
-            Self::Dense => {}
+            Self::Skipping => choice.skips_steps = true,
+            Self::Pruned if job.has_batches => choice.most_pruned_edges = Some(usize::MAX),
+            Self::Dense | Self::Pruned => {}
             Self::Pieces => choice.largest_piece = Some(size.nodes - 1),
             Self::Batches { may_use_bits, patience } if job.has_batches => {
                 let by_bits = may_use_bits && job.weight_class == WeightClass::Equal;

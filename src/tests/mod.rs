@@ -2,12 +2,14 @@
 
 mod alternatives;
 mod batches;
+mod dense;
 mod edits;
 mod floats;
 mod forced;
 mod integers;
 mod oracle;
 mod routes;
+mod small;
 mod sparse;
 mod sparse_oracle;
 mod variants;
@@ -37,6 +39,7 @@ fn forced_tunings() -> impl Strategy<Value = (Forced, Tuning)> {
     let forced = prop_oneof![
         Just(Forced::No),
         Just(Forced::Dense),
+        Just(Forced::Pruned),
         Just(Forced::Search),
         Just(Forced::Pieces),
         (0..6_usize).prop_map(|core_size| Forced::Elimination { core_size }),

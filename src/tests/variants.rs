@@ -135,7 +135,7 @@ proptest! {
     #[test]
     fn streamed_rows(graph in graphs(9, small_or_extreme()), picks in prop::collection::vec(0..9_usize, 0..12), (forced, tuning) in super::forced_tunings()) {
         let size = graph.node_count();
-        let needs_all = matches!(forced, Forced::Dense | Forced::Pieces);
+        let needs_all = matches!(forced, Forced::Dense | Forced::Pruned | Forced::Pieces);
         let mut sources: Vec<usize> = if needs_all { (0..size).collect() } else { picks.iter().map(|pick| pick % size).collect() };
         let with_parallels = graph.edges().flat_map(|(from, to, weight)| [(from, to, weight.saturating_add(1)), (from, to, weight)]);
         let rows = Mutex::new(Vec::new());

@@ -1,9 +1,10 @@
-//! Graphs through the public API. The tests that force each plan are in `src/paths/tests`.
+//! Graphs through the public API. The tests that force each plan are in `src/tests`.
 
 mod alternatives;
 mod building;
 mod cases;
 mod independence;
+mod matrix;
 mod negative;
 mod overflow;
 mod own_rounding;

@@ -18,22 +18,22 @@ fn below(bound: u32) -> impl Fn(usize, usize) -> i32 {
 
 #[test]
 fn the_lane_comes_from_the_data() {
-    assert_eq!(plan_of(&complete(40, below(254))), (Method::Dense, "u8"));
+    assert_eq!(plan_of(&complete(130, below(254))), (Method::Dense, "u8"));
     assert_eq!(
-        plan_of(&complete(40, |from, to| f64::from(below(254)(from, to)))),
+        plan_of(&complete(130, |from, to| f64::from(below(254)(from, to)))),
         (Method::Dense, "u8")
     );
-    assert_eq!(plan_of(&complete(40, |_, _| 255)), (Method::Dense, "u16"));
-    assert_eq!(plan_of(&complete(40, |_, _| 65_535)), (Method::Dense, "u32"));
-    assert_eq!(plan_of(&complete(40, |_, _| 1e10)), (Method::Dense, "f64"));
-    assert_eq!(plan_of(&complete(40, |_, _| 0.5)), (Method::Dense, "f64"));
+    assert_eq!(plan_of(&complete(130, |_, _| 255)), (Method::Dense, "u16"));
+    assert_eq!(plan_of(&complete(130, |_, _| 65_535)), (Method::Dense, "u32"));
+    assert_eq!(plan_of(&complete(130, |_, _| 1e10)), (Method::Dense, "f64"));
+    assert_eq!(plan_of(&complete(130, |_, _| 0.5)), (Method::Dense, "f64"));
     assert_eq!(
-        plan_of(&complete(40, |from, to| if (from, to) == (0, 1) { -0.25 } else { 1.5 })),
+        plan_of(&complete(130, |from, to| if (from, to) == (0, 1) { -0.25 } else { 1.5 })),
         (Method::Dense, "u8")
     );
     let tilt = |node: usize| below(1_000_000)(node, 0);
     assert_eq!(
-        plan_of(&complete(40, |from, to| below(100)(from, to) + tilt(to) - tilt(from))),
+        plan_of(&complete(130, |from, to| below(100)(from, to) + tilt(to) - tilt(from))),
         (Method::Dense, "u8")
     );
 }

@@ -1,4 +1,4 @@
-//! `floyd_warshall`.
+//! `floyd_warshall` and `distance_matrix`.
 
 use gridpaths::{Graph, Weight};
 
@@ -30,4 +30,22 @@ fn a_solve_needs_at_most_2_2_result_matrices() {
     // These need a lane twice as wide as the result.
     assert_peak(SIZE, |random| (1 << 30) + random);
     assert_peak(SIZE, |random| (1 << 61) + u64::from(random));
+}
+
+#[test]
+#[cfg_attr(debug_assertions, ignore = "slow without --release")]
+fn a_distance_matrix_needs_a_quarter_more_than_itself() {
+    let (_turn, size, mut random) = (alone(), 5000, fastrand::Rng::with_seed(1));
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    // Neighbours are near each other, as on a manifold, or anywhere.
+    for reach in [60, size - 1] {
+        let edges = (0..10 * size)
+            .map(|edge| (edge / 10, (edge / 10 + random.usize(..reach)) % size, random.f64()));
+        let graph =
+            gridpaths::SparseGraph::from_edges(size, edges).unwrap().to_undirected().unwrap();
+        let (_, bytes) = peak_of(|| pool.install(|| graph.distance_matrix(f64::INFINITY).unwrap()));
+        let percent = bytes * 100 / (size * size * size_of::<f64>());
+        println!("{percent}% of the matrix");
+        assert!(percent < 125);
+    }
 }

@@ -8,7 +8,7 @@ pub(super) mod sweep;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::dense::strips::Band;
+use super::dense::strips::PlainRows;
 use super::plan::Traversal;
 use super::{Method, SearchLists, Sink, Stop};
 use crate::Error;
@@ -86,7 +86,7 @@ pub(crate) fn write_rows<L: Lane>(
         Some(heads) => Ok(Some(Batch::of_levels(graph, heads, words)?)),
         None => Ok(Some(Batch::Sweeps(
             LineSweep::new(graph)?,
-            Band::new(graph.lane, graph.edges.len())?,
+            PlainRows::new(graph.lane, graph.edges.len())?,
         ))),
     };
     parallel::try_for_each(
@@ -114,7 +114,7 @@ pub(crate) fn write_rows<L: Lane>(
 
 /// The buffers of one thread.
 enum Batch<'a, L: Lane> {
-    Sweeps(LineSweep<'a, L>, Band<L>),
+    Sweeps(LineSweep<'a, L>, PlainRows<L>),
     /// With the distance that each code stands for, and a row.
     Levels(Levels<'a>, Box<[L::Value; CODES]>, Vec<L::Value>),
 }
@@ -145,9 +145,9 @@ impl<'a, L: Lane> Batch<'a, L> {
         progress: &Progress<'_>,
     ) -> Result<bool, Error> {
         match self {
-            Self::Sweeps(sweep, band) => {
+            Self::Sweeps(sweep, plain) => {
                 let is_done = sweep.run(starts, steps, progress)?;
-                band.load(sweep.lines());
+                plain.load(sweep.lines());
                 Ok(is_done)
             }
             Self::Levels(levels, ..) => levels.run(sources, steps, progress),
@@ -156,7 +156,7 @@ impl<'a, L: Lane> Batch<'a, L> {
 
     fn row(&mut self, lane: L, slot: usize) -> &[L::Value] {
         match self {
-            Self::Sweeps(_, band) => band.row(slot),
+            Self::Sweeps(_, plain) => plain.row(slot),
             Self::Levels(levels, distances, row) => {
                 let (codes, last_code) = levels.codes(slot);
                 lane.look_up(row, codes, distances, last_code);

@@ -1,5 +1,6 @@
 //! Blocked Floyd–Warshall: the one driver for every lane.
 
+mod order;
 pub(super) mod strips;
 
 use std::mem::swap;
@@ -8,25 +9,25 @@ use std::ops::Range;
 use super::plan::cost::LaneCosts;
 use super::{Edges, Sink, Stop};
 use crate::Error;
-use crate::kernel::{Aligned, Lane, TILE_ROWS};
+use crate::kernel::{Aligned, Lane, MOST_ROWS};
+use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::parallel::{self, real};
 use crate::support::progress::Progress;
-use strips::{Band, Strips, read, transpose};
-
-/// Blocks this small are closed by squaring: four products, which is less than a scalar loop costs.
-const BASE_DEPTH: usize = 16;
+use order::Point;
+use strips::{PlainRows, Strips};
 
 /// The rows of a strip between two turns of the progress callback.
 const ROWS_PER_TURN: usize = 2048;
 
-/// Closes the whole matrix and writes every row.
+/// Closes the whole matrix and writes every row. If it `skips` steps, it first orders the nodes for that.
 ///
 /// The matrix is held transposed, so that a strip is all the rows of some sources and can be freed
 /// as soon as they are written.
 pub(super) fn solve<L: Lane>(
     lane: L,
     edges: &dyn Edges<L::Value>,
+    skips: bool,
     sink: &Sink<'_, L::Value>,
     progress: &Progress<'_>,
 ) -> Result<(), Stop> {
@@ -36,31 +37,61 @@ pub(super) fn solve<L: Lane>(
     })?;
     let workers = parallel::workers_for(LaneCosts::of::<L>().closure_nanos(size));
     progress.expect(LaneCosts::of::<L>().closure_nanos(size));
-    let mut matrix = load_transposed(lane, edges, workers, progress)?;
-    close(lane, &mut matrix, workers, progress)?;
+    let order = if const { L::IS_VECTOR } && skips { order_nodes(lane, edges)? } else { None };
+    let order = order.as_deref();
+    let mut matrix = load_transposed(lane, edges, order, workers, progress)?;
+    close(lane, &mut matrix, skips, workers, progress)?;
     parallel::try_for_each(
         workers,
         matrix.strips.into_iter().enumerate(),
-        || Ok(Band::new(lane, size)?),
-        |band, (index, strip)| {
-            band.load(&strip);
+        || Ok(PlainRows::new(lane, size)?),
+        |plain, (index, strip)| {
+            plain.load_ordered(&strip, order)?;
             drop(strip);
-            (index * L::WIDTH..size)
-                .take(L::WIDTH)
-                .try_for_each(|from| sink(from, band.row(from % L::WIDTH)))?;
+            for place in (index * L::WIDTH..size).take(L::WIDTH) {
+                sink(order.map_or(place, |order| order[place]), plain.row(place % L::WIDTH))?;
+            }
             Ok(progress.advance(0.0)?)
         },
     )
 }
 
-/// For a matrix, and for the packed pivots and the band of each thread.
+/// The node at each place of the matrix, if an order helps.
+fn order_nodes<L: Lane>(lane: L, edges: &dyn Edges<L::Value>) -> Result<Option<Vec<usize>>, Error> {
+    let (graph, size) = (edges.unweighted(), edges.unweighted().size());
+    if graph.is_lopsided() {
+        // That is nearly a topological order, in which most tiles stay without a path.
+        let mut nodes = memory::collect(0..size.nodes)?;
+        nodes.sort_unstable_by_key(|&node| (graph.out_degree(node), node));
+        return Ok(Some(nodes));
+    }
+    // With many edges missing, nearness is unknown.
+    if size.edges < size.nodes * size.nodes / 4 * 3 {
+        return Ok(None);
+    }
+    let mut row = memory::filled(lane.none(), size.nodes)?;
+    order::by_nearness(size.nodes, &mut |from, points: &mut [Point]| {
+        row.fill(lane.none());
+        edges.write_row(from, &mut row)?;
+        for point in points {
+            let weight = lane.to_real(&row[point.node]);
+            point.weight = if weight.is_finite() { weight } else { 0.0 };
+        }
+        Ok(())
+    })
+}
+
+/// For a matrix, and for the packed pivots and the plain rows of each thread.
 pub(super) fn ensure_room<L: Lane>(lane: L, size: usize) -> Result<(), Error> {
-    lane.ensure_room(size * (size + 2 * L::DEPTH + L::WIDTH * parallel::thread_count()))
+    lane.ensure_room(
+        size * (size + 2 * L::BAND_LEN / L::WIDTH + L::WIDTH * parallel::thread_count()),
+    )
 }
 
 fn load_transposed<L: Lane>(
     lane: L,
     edges: &dyn Edges<L::Value>,
+    order: Option<&[usize]>,
     workers: usize,
     progress: &Progress<'_>,
 ) -> Result<Strips<L>, Error> {
@@ -70,16 +101,17 @@ fn load_transposed<L: Lane>(
     parallel::try_for_each(
         workers,
         strips.iter_mut().enumerate(),
-        || Band::new(lane, size),
-        |band, (index, strip)| {
-            for from in index * L::WIDTH..(index + 1) * L::WIDTH {
-                let row = band.cleared_row(from % L::WIDTH);
-                if from < size {
+        || PlainRows::new(lane, size),
+        |plain, (index, strip)| {
+            for place in index * L::WIDTH..(index + 1) * L::WIDTH {
+                let row = plain.cleared_row(place % L::WIDTH);
+                if place < size {
+                    let from = order.map_or(place, |order| order[place]);
                     edges.write_row(from, row)?;
                     row[from] = lane.unit();
                 }
             }
-            *strip = Some(band.to_strip()?);
+            *strip = Some(plain.make_strip(order)?);
             progress.advance(0.0)
         },
     )?;
@@ -92,12 +124,13 @@ fn load_transposed<L: Lane>(
 pub(super) fn close<L: Lane>(
     lane: L,
     matrix: &mut Strips<L>,
+    skips: bool,
     workers: usize,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
     let is_symmetric =
-        L::CAN_REGROUP && matrix.size > BASE_DEPTH && matrix.is_symmetric(lane, workers)?;
-    close_in_rounds(lane, matrix, is_symmetric && matrix.size > L::DEPTH, workers, progress)?;
+        L::CAN_REGROUP && matrix.size > L::WIDTH && matrix.is_symmetric(lane, workers)?;
+    close_in_rounds(lane, matrix, is_symmetric, skips, workers, progress)?;
     if is_symmetric { matrix.mirror(lane, workers) } else { Ok(()) }
 }
 
@@ -105,25 +138,43 @@ fn close_in_rounds<L: Lane>(
     lane: L,
     matrix: &mut Strips<L>,
     is_halved: bool,
+    skips: bool,
     workers: usize,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
     let size = matrix.size;
-    if size <= BASE_DEPTH {
-        close_by_squaring(lane, matrix)?;
+    // A product rounds every sum of a signed lane up, also an exact one. A small graph is spared that.
+    if size <= if lane.is_signed() { L::DEPTH } else { L::WIDTH } {
+        close_pivot_by_pivot(lane, matrix)?;
         return progress.advance(LaneCosts::of::<L>().closure_nanos(size));
     }
-    let depth = if size > L::DEPTH { L::DEPTH } else { BASE_DEPTH };
-    let buffer = || memory::filled(lane.none(), size.next_multiple_of(TILE_ROWS) * depth);
+    let depth = if size > L::DEPTH { L::DEPTH } else { L::WIDTH };
+    let buffer = || Aligned::new(lane.none(), matrix.strips.len() * L::BAND_LEN);
     let (mut columns, mut next_columns) = (buffer()?, buffer()?);
-    let block = |first: usize| size.min(first)..size.min(first + depth);
-    let first = PivotBlock { lane, size, is_halved, pivots: block(0) };
-    first.pack(&matrix.strips, &mut columns)?;
+    let block = |first: usize| {
+        let pivots = size.min(first)..size.min(first + depth);
+        PivotBlock { lane, size, is_halved, skips, pivots }
+    };
+    block(0).pack(&matrix.strips[block(0).strips()], &mut columns)?;
     for start in (0..size).step_by(depth) {
-        let [now, next] =
-            [start, start + depth].map(|at| PivotBlock { pivots: block(at), ..first });
+        let (now, next) = (block(start), block(start + depth));
         round(matrix, (&now, &columns), (&next, &mut next_columns), workers, progress)?;
         swap(&mut columns, &mut next_columns);
+    }
+    Ok(())
+}
+
+/// The textbook loop, for the smallest blocks.
+fn close_pivot_by_pivot<L: Lane>(lane: L, matrix: &mut Strips<L>) -> Result<(), Error> {
+    let mut column = memory::with_capacity(matrix.size)?;
+    for pivot in 0..matrix.size {
+        let lines = matrix.strips[pivot / L::WIDTH].chunks_exact(L::WIDTH);
+        column.clear();
+        column.extend((0..id(matrix.size)).zip(lines.map(|line| line[pivot % L::WIDTH].clone())));
+        column.swap_remove(pivot);
+        for strip in &mut matrix.strips {
+            lane.push(strip, id(pivot), &column);
+        }
     }
     Ok(())
 }
@@ -146,8 +197,8 @@ fn round<L: Lane>(
     let (left, rest) = matrix.strips.split_at_mut(ahead.start);
     let (leading, right) = rest.split_at_mut(ahead.len());
     // Above the diagonal, a column is known only as a row of the strips to the left.
-    let (above, below) = next_columns.split_at_mut(next.first_packed_row() * next.pivots.len());
-    let mut above = above.chunks_mut((L::WIDTH * next.pivots.len()).max(1));
+    let (above, below) = next_columns.split_at_mut(next.first_packed_band() * L::BAND_LEN);
+    let mut above = above.chunks_exact_mut(L::BAND_LEN);
     let mut jobs = memory::with_capacity(count + 1)?;
     jobs.push(StripJob::Leading(leading, below));
     for (index, strip) in (0..).zip(left).chain((ahead.end..).zip(right)) {
@@ -155,26 +206,27 @@ fn round<L: Lane>(
     }
     parallel::try_for_each(workers, jobs.into_iter(), scratch, |own, job| match job {
         StripJob::Leading([], _) => Ok(()),
-        StripJob::Leading(strips, packed) => {
+        StripJob::Leading(strips, bands) => {
             parallel::try_for_each(
                 1 + workers * ahead.len() / count.max(2 * ahead.len() + 1),
                 ahead.clone().zip(strips.iter_mut()),
                 scratch,
                 |own, (index, strip)| now.relax(index, strip, columns, own, report),
             )?;
-            next.pack(strips, packed)
+            next.pack(strips, bands)
         }
-        StripJob::Strip(index, strip, packed) => {
+        StripJob::Strip(index, strip, band) => {
             now.relax(index, strip, columns, own, report)?;
-            if let Some(packed) = packed {
-                next.pack_above(strip, packed);
+            if let Some(band) = band {
+                band[..next.lines().len()].clone_from_slice(&strip[next.lines()]);
+                next.finish_band(band);
             }
             Ok(())
         }
     })
 }
 
-/// Strips, with the part of the next columns that they give.
+/// Strips, with the bands of the next columns that they give.
 enum StripJob<'a, V> {
     Leading(&'a mut [Aligned<V>], &'a mut [V]),
     Strip(usize, &'a mut Aligned<V>, Option<&'a mut [V]>),
@@ -185,8 +237,9 @@ struct PivotBlock<L> {
     lane: L,
     /// That of the matrix.
     size: usize,
-    /// Whether a strip holds only the rows from its diagonal down. The pivots then start a strip.
+    /// Whether a strip holds only the rows from its diagonal down.
     is_halved: bool,
+    skips: bool,
     pivots: Range<usize>,
 }
 
@@ -199,37 +252,46 @@ impl<L: Lane> PivotBlock<L> {
         self.pivots.start / L::WIDTH..self.pivots.end.div_ceil(L::WIDTH)
     }
 
-    fn first_packed_row(&self) -> usize {
-        if self.is_halved { self.pivots.start } else { 0 }
+    /// The values of a strip that are the pivots' rows.
+    fn lines(&self) -> Range<usize> {
+        self.pivots.start * L::WIDTH..self.pivots.end * L::WIDTH
     }
 
-    /// Packs the pivots' columns from their strips, row by row, with the closed block in place of the
-    /// pivots' rows.
-    fn pack(&self, strips: &[Aligned<L::Value>], packed: &mut [L::Value]) -> Result<(), Error> {
-        let Self { lane, size, ref pivots, .. } = *self;
-        let column = pivots.start % L::WIDTH;
-        let mut block = Strips::square(lane, strips, pivots, column)?;
+    fn first_packed_band(&self) -> usize {
+        if self.is_halved { self.strips().start } else { 0 }
+    }
+
+    /// Packs the pivots' columns from their strips, with the closed block in place of the pivots' rows.
+    fn pack(&self, strips: &[Aligned<L::Value>], bands: &mut [L::Value]) -> Result<(), Error> {
+        let (lane, own, area) = (self.lane, self.strips(), L::WIDTH * L::WIDTH);
+        let mut block = Strips { size: self.pivots.len(), strips: Vec::new() };
+        for strip in strips {
+            let mut square = Aligned::new(lane.none(), own.len() * area)?;
+            square.clone_from_slice(&strip[own.start * area..own.end * area]);
+            block.strips.push(square);
+        }
         if self.is_halved {
             block.mirror(lane, 1)?;
         }
-        close_in_rounds(lane, &mut block, false, 1, &Progress::default())?;
-        let rows = self.first_packed_row()..size.next_multiple_of(TILE_ROWS);
-        for (row, out) in rows.zip(packed.chunks_exact_mut(pivots.len())) {
-            if pivots.contains(&row) {
-                read::<L>(&block.strips, row - pivots.start, 0, out);
-            } else if row < size {
-                read::<L>(strips, row, column, out);
+        close_in_rounds(lane, &mut block, false, false, 1, &Progress::default())?;
+        for (index, band) in (self.first_packed_band()..).zip(bands.chunks_exact_mut(L::BAND_LEN)) {
+            let (strips, tile) = if own.contains(&index) {
+                (&block.strips[..], index - own.start)
             } else {
-                out.fill(lane.none());
+                (strips, index)
+            };
+            for (strip, out) in strips.iter().zip(band.chunks_exact_mut(area)) {
+                lane.transpose(out, L::WIDTH, &strip[tile * area..], L::WIDTH, L::WIDTH);
             }
+            self.finish_band(band);
         }
         Ok(())
     }
 
-    /// Packs the pivots' rows of a strip to their left, as the columns that mirror them.
-    fn pack_above(&self, strip: &[L::Value], packed: &mut [L::Value]) {
-        let (depth, rows) = (self.pivots.len(), &strip[self.pivots.start * L::WIDTH..]);
-        transpose(self.lane, (packed, depth), (rows, L::WIDTH), depth, L::WIDTH);
+    fn finish_band(&self, band: &mut [L::Value]) {
+        if self.skips {
+            self.lane.find_floors(band, self.pivots.len());
+        }
     }
 
     /// Lets the paths of one strip pass through the pivots: first the pivots' rows, then all others
@@ -242,47 +304,26 @@ impl<L: Lane> PivotBlock<L> {
         pivot_rows: &mut [L::Value],
         report: impl Fn(usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Self { lane, size, ref pivots, .. } = *self;
-        let (depth, top) = (pivots.len(), if self.is_halved { index * L::WIDTH } else { 0 });
-        let lines = |rows: &Range<usize>| rows.start * L::WIDTH..rows.end * L::WIDTH;
+        let Self { lane, size, skips, ref pivots, .. } = *self;
+        let top = if self.is_halved { index * L::WIDTH } else { 0 };
+        let bands_from = |row: usize| &columns[row / L::WIDTH * L::BAND_LEN..];
         let relax = |strip: &mut [L::Value], rows: Range<usize>, pivot_rows: &[L::Value]| {
-            let factors = &columns[rows.start * depth..rows.end * depth];
-            lane.product(&mut strip[lines(&rows)], factors, pivot_rows);
+            let lines = &mut strip[rows.start * L::WIDTH..rows.end * L::WIDTH];
+            lane.product(lines, bands_from(rows.start), pivot_rows, skips);
             report(rows.len())
         };
         if top > pivots.start {
-            let (mirrored, rows) = (&columns[top * depth..], L::WIDTH.min(size - top));
-            transpose(lane, (&mut strip[lines(pivots)], L::WIDTH), (mirrored, depth), rows, depth);
+            strip[self.lines()].clone_from_slice(&bands_from(top)[..pivot_rows.len()]);
         }
-        let past_pivots = pivots.end.next_multiple_of(TILE_ROWS);
-        pivot_rows.clone_from_slice(&strip[lines(pivots)]);
+        let past_pivots = pivots.end.next_multiple_of(MOST_ROWS);
+        pivot_rows.clone_from_slice(&strip[self.lines()]);
         relax(strip, pivots.start..past_pivots, pivot_rows)?;
-        pivot_rows.clone_from_slice(&strip[lines(pivots)]);
-        for span in [top..pivots.start, past_pivots.max(top)..size.next_multiple_of(TILE_ROWS)] {
+        pivot_rows.clone_from_slice(&strip[self.lines()]);
+        for span in [top..pivots.start, past_pivots.max(top)..size.next_multiple_of(MOST_ROWS)] {
             for first in span.clone().step_by(ROWS_PER_TURN) {
                 relax(strip, first..span.end.min(first + ROWS_PER_TURN), pivot_rows)?;
             }
         }
         Ok(())
     }
-}
-
-/// Each squaring doubles the number of edges that a path may have.
-fn close_by_squaring<L: Lane>(lane: L, matrix: &mut Strips<L>) -> Result<(), Error> {
-    let size = matrix.size;
-    if size <= 2 {
-        return Ok(());
-    }
-    let rows = size.next_multiple_of(TILE_ROWS);
-    let mut left = memory::filled(lane.none(), rows * size)?;
-    let mut right = Aligned::new(lane.none(), size * L::WIDTH)?;
-    let strip = &mut matrix.strips[0][..rows * L::WIDTH];
-    for _ in 0..(size - 1).next_power_of_two().ilog2() {
-        right.clone_from_slice(&strip[..size * L::WIDTH]);
-        for (out, line) in left.chunks_exact_mut(size).zip(right.chunks_exact(L::WIDTH)) {
-            out.clone_from_slice(&line[..size]);
-        }
-        lane.product(strip, &left, &right);
-    }
-    Ok(())
 }

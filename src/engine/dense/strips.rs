@@ -1,9 +1,7 @@
 //! A square matrix laid out for the product kernel, and the way between it and plain rows.
 
-use std::ops::Range;
-
 use crate::Error;
-use crate::kernel::{Aligned, Lane, TILE_ROWS};
+use crate::kernel::{Aligned, Lane};
 use crate::support::{memory, parallel};
 
 /// A matrix cut into strips that are one line wide.
@@ -11,32 +9,12 @@ use crate::support::{memory, parallel};
 /// The rows of a strip lie end to end. So the pivot rows of a strip are already the packed right
 /// factor of a product, its other rows stream through the cache, and threads share no memory.
 pub(crate) struct Strips<L: Lane> {
-    /// The rows and columns in use. The rest is padding that holds "no path".
+    /// The rows and columns in use. The rest, up to whole lines, is padding that holds "no path".
     pub(crate) size: usize,
     pub(crate) strips: Vec<Aligned<L::Value>>,
 }
 
 impl<L: Lane> Strips<L> {
-    /// A copy of the square of some rows of `strips`, from a column on.
-    pub(super) fn square(
-        lane: L,
-        strips: &[Aligned<L::Value>],
-        rows: &Range<usize>,
-        column: usize,
-    ) -> Result<Self, Error> {
-        let size = rows.len();
-        let strip = |first: usize| {
-            let mut strip = Aligned::new(lane.none(), size.next_multiple_of(TILE_ROWS) * L::WIDTH)?;
-            for (row, line) in rows.clone().zip(strip.chunks_exact_mut(L::WIDTH)) {
-                read::<L>(strips, row, column + first, &mut line[..L::WIDTH.min(size - first)]);
-            }
-            Ok(strip)
-        };
-        let strips = (0..size).step_by(L::WIDTH).map(strip).collect::<Result<_, Error>>()?;
-        Ok(Self { size, strips })
-    }
-
-    /// Its strips must be padded to whole lines of rows.
     pub(super) fn is_symmetric(&self, lane: L, workers: usize) -> Result<bool, Error> {
         // One row settles it for nearly every other matrix, without waking a thread.
         let at =
@@ -79,80 +57,34 @@ impl<L: Lane> Strips<L> {
             memory::push(&mut uppers, upper)?;
             memory::push(&mut lowers, &*lower)?;
         }
-        parallel::try_for_each(
-            workers,
-            uppers.into_iter().enumerate().rev(),
-            || Ok(()),
-            |(), (index, upper)| {
-                let rows = L::WIDTH.min(size - index * L::WIDTH);
-                for (other, tile) in upper.chunks_exact_mut(area).enumerate() {
-                    let lower = &lowers[other][(index - other) * area..];
-                    transpose(lane, (tile, L::WIDTH), (lower, L::WIDTH), rows, L::WIDTH);
-                }
-                Ok(())
-            },
-        )
-    }
-}
-
-/// Copies `out.len()` values of a row of some strips, from column `first` on.
-pub(super) fn read<L: Lane>(
-    strips: &[Aligned<L::Value>],
-    row: usize,
-    first: usize,
-    out: &mut [L::Value],
-) {
-    let mut done = 0;
-    while done < out.len() {
-        let (strip, offset) = ((first + done) / L::WIDTH, (first + done) % L::WIDTH);
-        let count = (L::WIDTH - offset).min(out.len() - done);
-        out[done..][..count].clone_from_slice(&strips[strip][row * L::WIDTH + offset..][..count]);
-        done += count;
-    }
-}
-
-/// Transposes `rows` by `cols` values. Each side is a slice with the stride of its rows.
-pub(super) fn transpose<L: Lane>(
-    lane: L,
-    (out, out_stride): (&mut [L::Value], usize),
-    (values, stride): (&[L::Value], usize),
-    rows: usize,
-    cols: usize,
-) {
-    let tiled_rows = if cols.is_multiple_of(L::WIDTH) { rows - rows % L::WIDTH } else { 0 };
-    if tiled_rows > 0 {
-        for col in (0..cols).step_by(L::WIDTH) {
-            lane.transpose(
-                &mut out[col * out_stride..],
-                out_stride,
-                &values[col..],
-                stride,
-                tiled_rows,
-            );
-        }
-    }
-    for row in tiled_rows..rows {
-        for col in 0..cols {
-            out[col * out_stride + row].clone_from(&values[row * stride + col]);
-        }
+        parallel::try_each(workers, uppers.into_iter().enumerate().rev(), |(index, upper)| {
+            for (other, tile) in upper.chunks_exact_mut(area).enumerate() {
+                let lower = &lowers[other][(index - other) * area..];
+                lane.transpose(tile, L::WIDTH, lower, L::WIDTH, L::WIDTH);
+            }
+            Ok(())
+        })
     }
 }
 
 /// As many plain rows as a line has values: one strip, transposed.
-pub(crate) struct Band<L: Lane> {
+pub(crate) struct PlainRows<L: Lane> {
     lane: L,
     /// The length of a row, in whole lines.
     len: usize,
     stride: usize,
     values: Aligned<L::Value>,
+    /// A strip whose lines go by node, on its way to or from another order.
+    by_node: Option<Aligned<L::Value>>,
 }
 
-impl<L: Lane> Band<L> {
+impl<L: Lane> PlainRows<L> {
     pub(crate) fn new(lane: L, size: usize) -> Result<Self, Error> {
         let len = size.next_multiple_of(L::WIDTH);
         // An odd number of cache lines, so that a column spreads over all sets of the cache.
         let stride = len + L::WIDTH / 2;
-        Ok(Self { lane, len, stride, values: Aligned::new(lane.none(), stride * L::WIDTH)? })
+        let values = Aligned::new(lane.none(), stride * L::WIDTH)?;
+        Ok(Self { lane, len, stride, values, by_node: None })
     }
 
     pub(crate) fn row(&self, index: usize) -> &[L::Value] {
@@ -175,17 +107,44 @@ impl<L: Lane> Band<L> {
         }
     }
 
-    pub(super) fn to_strip(&self) -> Result<Aligned<L::Value>, Error> {
-        let mut strip = Aligned::new(self.lane.none(), self.len * L::WIDTH)?;
-        for first in (0..self.len).step_by(L::WIDTH) {
-            self.lane.transpose(
-                &mut strip[first * L::WIDTH..],
-                L::WIDTH,
-                &self.values[first..],
-                self.stride,
-                L::WIDTH,
-            );
+    /// [`load`](Self::load), from a strip that has the nodes in this `order`.
+    pub(super) fn load_ordered(
+        &mut self,
+        strip: &[L::Value],
+        order: Option<&[usize]>,
+    ) -> Result<(), Error> {
+        let Some(order) = order else {
+            self.load(strip);
+            return Ok(());
+        };
+        let mut by_node = self.take_strip()?;
+        for (line, node) in strip.chunks_exact(L::WIDTH).zip(order) {
+            by_node[node * L::WIDTH..][..L::WIDTH].clone_from_slice(line);
         }
+        self.load(&by_node);
+        self.by_node = Some(by_node);
+        Ok(())
+    }
+
+    pub(super) fn make_strip(
+        &mut self,
+        order: Option<&[usize]>,
+    ) -> Result<Aligned<L::Value>, Error> {
+        let mut by_node = self.take_strip()?;
+        for first in (0..self.len).step_by(L::WIDTH) {
+            let (out, rows) = (&mut by_node[first * L::WIDTH..], &self.values[first..]);
+            self.lane.transpose(out, L::WIDTH, rows, self.stride, L::WIDTH);
+        }
+        let Some(order) = order else { return Ok(by_node) };
+        let mut strip = self.take_strip()?;
+        for (line, node) in strip.chunks_exact_mut(L::WIDTH).zip(order) {
+            line.clone_from_slice(&by_node[node * L::WIDTH..][..L::WIDTH]);
+        }
+        self.by_node = Some(by_node);
         Ok(strip)
+    }
+
+    fn take_strip(&mut self) -> Result<Aligned<L::Value>, Error> {
+        self.by_node.take().map_or_else(|| Aligned::new(self.lane.none(), self.len * L::WIDTH), Ok)
     }
 }

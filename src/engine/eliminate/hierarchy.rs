@@ -7,7 +7,7 @@ use super::panel::{Panel, Pass};
 use crate::Error;
 use crate::engine::batch::sweep::LineSweep;
 use crate::engine::batch::{Patience, batch_size};
-use crate::engine::dense::strips::{Band, Strips};
+use crate::engine::dense::strips::{PlainRows, Strips};
 use crate::engine::plan::Crossing;
 use crate::engine::plan::cost::LaneCosts;
 use crate::engine::{SearchLists, Sink, Stop, dense};
@@ -57,7 +57,8 @@ impl<L: Lane> Hierarchy<L> {
             progress.expect(closing + filling);
             dense::ensure_room(lane, edges.len())?;
             let mut matrix = load_core(lane, edges, progress)?;
-            dense::close(lane, &mut matrix, parallel::workers_for(closing), progress)?;
+            let skips = costs.skipping_pays(matrix.size);
+            dense::close(lane, &mut matrix, skips, parallel::workers_for(closing), progress)?;
             Core::Closed(matrix)
         };
         let ascent = Pass { nodes: reduced.order, edges: reduced.upward };
@@ -81,16 +82,22 @@ impl<L: Lane> Hierarchy<L> {
         parallel::try_for_each(
             workers,
             sources.chunks(size).enumerate(),
-            || Ok((Panel::new(self.lane, node_count)?, Band::new(self.lane, node_count)?, None)),
-            |(panel, band, sweep), (index, sources)| {
+            || {
+                Ok((
+                    Panel::new(self.lane, node_count)?,
+                    PlainRows::new(self.lane, node_count)?,
+                    None,
+                ))
+            },
+            |(panel, plain, sweep), (index, sources)| {
                 let mut ticker = progress.ticker();
                 panel.start(sources.iter().copied());
                 panel.climb(&self.ascent, &mut ticker)?;
                 self.cross(panel, sweep, sources.len(), progress)?;
                 panel.descend(&self.descent, &mut ticker)?;
-                band.load(panel.lines());
+                plain.load(panel.lines());
                 (0..sources.len()).try_for_each(|row| {
-                    sink(index * size + row, band.row(row))?;
+                    sink(index * size + row, plain.row(row))?;
                     Ok(progress.advance(self.row_nanos)?)
                 })
             },

@@ -46,6 +46,13 @@ const PIECE_NANOS: f64 = 400.0;
 /// The share of a closure that a symmetric matrix needs.
 pub(super) const SYMMETRIC_SHARE: f64 = 0.6;
 
+/// In a smaller matrix, looking for steps to skip takes longer than it is likely to save.
+const SKIPS_FROM: usize = 1000;
+/// Reading a pair twice, to prune its edge.
+const PRUNING_NANOS: f64 = 2.0;
+/// The times that a sweep passes each edge of a pruned graph.
+const PRUNED_SCANS: f64 = 12.0;
+
 /// All that the costs need to know of a lane, so that the planner is compiled only once.
 #[derive(Clone, Copy)]
 pub(crate) struct LaneCosts {
@@ -104,6 +111,17 @@ impl LaneCosts {
 
     pub(crate) fn closure_nanos(self, size: usize) -> f64 {
         real(size).powi(3) * self.relax_nanos
+    }
+
+    /// A line of bytes spans so many nodes that nearly every step is of use to one.
+    pub(crate) fn skipping_pays(self, size: usize) -> bool {
+        size >= SKIPS_FROM && self.value_bytes > 1
+    }
+
+    /// The most edges that pruning may leave, if it and the sweeps are to take no longer than `nanos`.
+    pub(super) fn edges_worth_pruning_to(self, nanos: f64, node_count: usize) -> usize {
+        let per_edge = real(node_count.div_ceil(self.width)) * PRUNED_SCANS * SWEPT_EDGE_NANOS;
+        num_traits::cast((nanos - real(node_count).powi(2) * PRUNING_NANOS) / per_edge).unwrap_or(0)
     }
 
     /// The time to fill one row, apart from crossing the core.

@@ -5,6 +5,7 @@ use super::sample::{Sample, Size};
 use super::{Crossing, Job, Traversal};
 use crate::Error;
 use crate::engine::eliminate::Reduction;
+use crate::engine::prune::LIGHT_DEGREE;
 use crate::support::parallel::real;
 
 /// Sampling may take one part in this many of the time of the plainest plan.
@@ -80,6 +81,23 @@ impl Estimate {
     pub(super) fn may_gain_by_pieces(&self) -> bool {
         let overhead = cost::splitting_nanos(self.sample.whole);
         self.wants_all_rows && overhead < self.traversal.nanos && 4.0 * overhead < self.by_matrix
+    }
+
+    /// The most edges that pruning may leave, if it is worth trying.
+    pub(super) fn most_pruned_edges(&self, job: &Job<'_, '_>) -> Option<usize> {
+        let Size { nodes, edges } = self.sample.whole;
+        let most = self
+            .lane
+            .edges_worth_pruning_to(self.plain_nanos(), nodes)
+            .min(edges / 4)
+            .min(self.entry_limit);
+        let has_room = most >= 3 * LIGHT_DEGREE * nodes / 2;
+        (has_room
+            && job.has_batches
+            && self.prefers_matrix_to_traversal()
+            && !self.sample.is_uniform()
+            && !job.graph.is_lopsided())
+        .then_some(most)
     }
 
     /// The better way across the core, if it beats starting afresh.

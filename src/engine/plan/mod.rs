@@ -41,9 +41,13 @@ pub(crate) struct Job<'a, 'p> {
 pub(crate) struct Choice {
     /// Solve the unconnected pieces apart, if none has more nodes than this.
     pub(crate) largest_piece: Option<usize>,
+    /// Drop the useless edges and plan afresh, if no more than so many are left.
+    pub(crate) most_pruned_edges: Option<usize>,
     pub(crate) elimination: Option<Box<dyn EliminationPolicy>>,
     /// Follow the edges, in place of closing the whole matrix.
     pub(crate) traversal: Option<Traversal>,
+    /// Whether the closure of the whole matrix looks for steps to skip.
+    pub(crate) skips_steps: bool,
 }
 
 /// How far an elimination goes, and what follows it.
@@ -79,6 +83,8 @@ impl Planner for ByCost {
             return Ok(Choice { traversal: Some(search), ..Choice::default() });
         }
         Ok(Choice {
+            most_pruned_edges: estimate.most_pruned_edges(job),
+            skips_steps: job.lane.skipping_pays(estimate.sample.whole.nodes),
             largest_piece: estimate
                 .may_gain_by_pieces()
                 .then_some(estimate.sample.whole.nodes / 4 * 3),

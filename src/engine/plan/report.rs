@@ -18,8 +18,8 @@ use std::fmt;
 pub struct Plan {
     /// The algorithm.
     pub method: Method,
-    /// The type that sums were made in: `u8`, `u16`, `u32`, `u64`, `f32`, `f64`, or `generic` for
-    /// one that no vector holds.
+    /// The type that sums were made in: `u8`, `u16`, `u32`, `u64`, `f32`, `f64`, `i32` in a small
+    /// graph, or `generic` for one that no vector holds.
     pub lane: &'static str,
     /// The instruction set, such as `AVX2`, `NEON` or `scalar`.
     pub simd: &'static str,

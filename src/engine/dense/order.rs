@@ -1,0 +1,92 @@
+//! Gives near nodes near numbers, so that the cells of a tile are alike and most steps can be skipped.
+//!
+//! It needs only the matrix: the nodes are halved again and again, by which of two far ones is nearer.
+
+use crate::Error;
+use crate::kernel::{LINE_BYTES, TILE_ROWS};
+use crate::support::memory;
+use crate::support::parallel::real;
+
+/// The rows and columns that tell whether a matrix has near and far nodes at all.
+const SAMPLED_ROWS: usize = 8;
+const SAMPLED_COLUMNS: usize = 256;
+/// Two sampled rows of random weights correlate by 0.06 or so.
+const LEAST_CORRELATION: f64 = 0.3;
+
+/// Sets the `weight` of each point to that of the edge to it from a node, or to zero if there is none.
+pub(super) type Weigh<'a> = dyn FnMut(usize, &mut [Point]) -> Result<(), Error> + 'a;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Point {
+    pub(super) node: usize,
+    pub(super) weight: f64,
+    /// The weight from a node at the rim of the points that are being split.
+    from_pole: f64,
+}
+
+/// The nodes in their new order, unless no order would be better than another.
+pub(super) fn by_nearness(size: usize, weigh: &mut Weigh<'_>) -> Result<Option<Vec<usize>>, Error> {
+    if !rows_correlate(size, weigh)? {
+        return Ok(None);
+    }
+    let mut points = memory::collect((0..size).map(|node| Point { node, ..Point::default() }))?;
+    // The farthest from any node is at the rim, and so is the farthest from that.
+    for _ in 0..2 {
+        weigh(farthest(&points), &mut points)?;
+        points.iter_mut().for_each(Point::take_as_pole);
+    }
+    split(&mut points, weigh)?;
+    memory::collect(points.iter().map(|point| point.node)).map(Some)
+}
+
+impl Point {
+    fn take_as_pole(&mut self) {
+        self.from_pole = self.weight;
+    }
+}
+
+/// Ties go by node, here and below, so the order does not depend on how the standard library selects.
+fn farthest(points: &[Point]) -> usize {
+    let by_weight =
+        |a: &&Point, b: &&Point| a.from_pole.total_cmp(&b.from_pole).then(a.node.cmp(&b.node));
+    points.iter().max_by(by_weight).map_or(0, |point| point.node)
+}
+
+fn split(points: &mut [Point], weigh: &mut Weigh<'_>) -> Result<(), Error> {
+    if points.len() <= 2 * TILE_ROWS {
+        points.sort_unstable_by_key(|point| point.node);
+        return Ok(());
+    }
+    weigh(farthest(points), points)?;
+    // The cut falls between tiles, and between the lines of every lane.
+    let unit = LINE_BYTES.min(points.len().next_power_of_two() / 2);
+    let cut = (points.len() / 2).next_multiple_of(unit);
+    let side = |point: &Point| point.from_pole - point.weight;
+    points
+        .select_nth_unstable_by(cut, |a, b| side(a).total_cmp(&side(b)).then(a.node.cmp(&b.node)));
+    let (near, far) = points.split_at_mut(cut);
+    far.iter_mut().for_each(Point::take_as_pole);
+    split(near, weigh).and_then(|()| split(far, weigh))
+}
+
+/// Whether some sampled row tells much about another.
+fn rows_correlate(size: usize, weigh: &mut Weigh<'_>) -> Result<bool, Error> {
+    let columns = (1..size).step_by(size.div_ceil(SAMPLED_COLUMNS).max(2));
+    let mut points: Vec<Point> = columns.map(|node| Point { node, ..Point::default() }).collect();
+    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let mut earlier: Vec<(Vec<f64>, f64)> = Vec::new();
+    for from in (0..size).step_by(size.div_ceil(SAMPLED_ROWS).next_multiple_of(2)) {
+        weigh(from, &mut points)?;
+        let mean = points.iter().map(|point| point.weight).sum::<f64>() / real(points.len());
+        let row: Vec<f64> = points.iter().map(|point| point.weight - mean).collect();
+        let norm = dot(&row, &row).sqrt();
+        if earlier
+            .iter()
+            .any(|(other, its)| dot(&row, other).abs() > LEAST_CORRELATION * norm * its)
+        {
+            return Ok(true);
+        }
+        earlier.push((row, norm));
+    }
+    Ok(false)
+}

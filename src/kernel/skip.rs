@@ -1,0 +1,94 @@
+//! Finds the steps of a min-plus product that cannot change a tile, so that the product can skip them.
+//!
+//! Each row of the left factor has a *base*, its least value, and so has each column of the right one.
+//! What a value has above its base is its *excess*. Step `k` offers no cell of a tile less than its two
+//! bases and the two *floors* of the step: the least excess of the tile's rows at `k`, and that of its
+//! columns. So the step is useless if its floors add up to the greatest excess that a cell holds.
+//!
+//! Among near nodes, excesses differ far less than distances do, and potentials cancel in them.
+#![allow(clippy::needless_range_loop, reason = "code in closures can lose the instruction set")]
+
+use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use num_traits::Zero;
+
+use super::TILE_ROWS;
+use super::semiring::{Semiring, Vector};
+use super::vector::{LINE_BYTES, LINE_VECTORS, depth, load, store, width};
+
+/// See [`Lane::find_floors`](super::Lane::find_floors).
+#[inline(always)]
+pub(super) fn of_rows<S: Simd, R: Semiring>(simd: S, band: &mut [R::Element], steps: usize) {
+    let (lines, bounds) = band.split_at_mut(depth::<R>() * width::<R>());
+    find::<S, R>(simd, bounds, &lines[..steps * width::<R>()], TILE_ROWS);
+}
+
+/// Writes the base of each place in a line. Then, for each `group` of places, the floor of each line.
+#[inline(always)]
+pub(super) fn find<S: Simd, R: Semiring>(
+    simd: S,
+    bounds: &mut [R::Element],
+    lines: &[R::Element],
+    group: usize,
+) {
+    let (width, lanes) = (width::<R>(), Vector::<S, R>::LEN);
+    let zero = Vector::<S, R>::splat(simd, R::Element::zero());
+    let mut bases = [R::lift::<S>(Vector::<S, R>::splat(simd, R::GREATEST_BASE)); LINE_VECTORS];
+    for line in lines.chunks_exact(width) {
+        for col in 0..width / lanes {
+            bases[col] = R::choose::<S>(bases[col], R::lift::<S>(load(simd, line, col * lanes)));
+        }
+    }
+    for col in 0..width / lanes {
+        bases[col] = R::unlift::<S>(bases[col]);
+        store(R::lowered::<S>(bases[col]), bounds, col * lanes);
+    }
+    let floors = &mut bounds[width..][..width / group * depth::<R>()];
+    for (step, line) in (0..depth::<R>()).zip(lines.chunks_exact(width)) {
+        let mut excesses = [R::NONE; LINE_BYTES];
+        for col in 0..width / lanes {
+            let excess = R::greater_excess::<S>(zero, load(simd, line, col * lanes), bases[col]);
+            store(R::lowered::<S>(excess), &mut excesses, col * lanes);
+        }
+        for index in 0..width / group {
+            let mut floor = excesses[index * group];
+            for place in 1..group {
+                floor = Ord::min(floor, excesses[index * group + place]);
+            }
+            floors[index * depth::<R>() + step] = floor;
+        }
+    }
+}
+
+/// A bit for each step that may change a tile of `TILE_ROWS` lines. They are the rows from `first` on of
+/// the band that has the bounds `rows`.
+#[inline(always)]
+pub(super) fn useful_steps<S: Simd, R: Semiring>(
+    simd: S,
+    tile: &[R::Element],
+    (rows, first): (&[R::Element], usize),
+    columns: &[R::Element],
+) -> u128 {
+    let (width, depth, lanes) = (width::<R>(), depth::<R>(), Vector::<S, R>::LEN);
+    let mut greatest = [Vector::<S, R>::splat(simd, R::Element::zero()); LINE_VECTORS];
+    for (row, &base) in rows[first..][..TILE_ROWS].iter().enumerate() {
+        let base = Vector::<S, R>::splat(simd, base);
+        for col in 0..width / lanes {
+            let held = load(simd, tile, row * width + col * lanes);
+            let bases = R::combine_roughly::<S>(base, load(simd, columns, col * lanes));
+            greatest[col] = R::greater_excess::<S>(greatest[col], held, bases);
+        }
+    }
+    for col in 1..width / lanes {
+        greatest[0] = greatest[0].max(greatest[col]);
+    }
+    let (greatest, mut steps) = (greatest[0].reduce_max(), 0);
+    let floors = &rows[width + first / TILE_ROWS * depth..][..depth];
+    for index in 0..depth / lanes {
+        let (left, right) =
+            (load(simd, floors, index * lanes), load(simd, columns, width + index * lanes));
+        let is_useful = R::combine_roughly::<S>(left, right).simd_lt(greatest);
+        steps |= u128::from(is_useful.to_bitmask()) << (index * lanes);
+    }
+    steps
+}
