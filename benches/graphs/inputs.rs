@@ -77,7 +77,12 @@ pub fn streets(side: usize, weights: Range<i32>) -> Input<i32> {
 
 /// A million nodes: 1,600 squares of streets, joined by highways.
 pub fn towns() -> Input<i32> {
-    Input { nodes: 1_000_000, edges: roads::towns(40, 25) }
+    towns_of(40, 25)
+}
+
+/// A square of so many towns a side, each a square of streets.
+pub fn towns_of(towns: usize, side: usize) -> Input<i32> {
+    Input { nodes: (towns * side).pow(2), edges: roads::towns(towns, side) }
 }
 
 /// Each node has edges to `degree` others, picked at random.

@@ -19,6 +19,7 @@ mod other_calls;
 mod race;
 mod rivals;
 mod routes;
+mod transport;
 mod weights;
 
 use std::path::{Path, PathBuf};
@@ -54,6 +55,11 @@ fn main() -> std::io::Result<()> {
     other_calls::progress(race);
     other_calls::waits(race);
     routes::routes(race, data.as_deref());
+    transport::loading(race);
+    transport::two_measures(race);
+    transport::edits(race);
+    transport::second_routes(race);
+    transport::near_calls(race);
     alternatives::ranked(race, data.as_deref());
     alternatives::betweenness(race, data.as_deref());
     alternatives::next_hops(race);

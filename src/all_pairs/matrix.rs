@@ -29,8 +29,9 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Complexity
     ///
-    /// The time is that of `floyd_warshall`. From a few thousand nodes on, a sparse graph needs less than a
-    /// quarter more memory than the answer. A dense one needs a working matrix too.
+    /// The time is that of `floyd_warshall`. A large graph with few edges, such as 5,000 points with 30 neighbours
+    /// each, needs less than a quarter more memory than the answer. Where the dense method is quicker, that needs a
+    /// working matrix too.
     ///
     /// # Example
     ///
@@ -50,7 +51,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     pub fn distance_matrix(&self, no_path: W) -> Result<Grid<W>, Error> {
         let size = self.node_count();
         let cells = if size <= MOST_NODES {
-            let mut graph = Graph::from_edges(size, self.numbered_edges())?;
+            let mut graph = Graph::from_edges(size, self.edges_by_node())?;
             graph.watcher = self.watcher.clone();
             graph.floyd_warshall().map(|paths| paths.to_flat(no_path))
         } else {
@@ -85,7 +86,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         Ok(cells)
     }
 
-    /// Whether each edge has a way back that is no heavier.
+    /// Whether each edge has a way back that is no heavier. There are no direct edges to go by, as a result has.
     fn is_undirected(&self) -> Result<bool, Error> {
         let (graph, reversed) = (self.adjacency(), self.adjacency().reversed(|weight| weight)?);
         let (mut lightest_back, mut is_undirected) =

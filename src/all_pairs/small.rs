@@ -9,7 +9,7 @@ use std::sync::Arc;
 use num_traits::AsPrimitive;
 
 use crate::kernel::Simd;
-use crate::kernel::small::{MOST_NODES, Marks, SLACK, Signed};
+use crate::kernel::small::{MOST_NODES, Marks, SLACK, SmallValue};
 use crate::support::bits::{self, Ones, Set};
 use crate::weight::layout::{self, Family, Parts, as_f64, as_i64, of_f64, of_i64};
 use crate::weight::rounding;
@@ -39,7 +39,7 @@ pub(crate) fn solve<W: Weight>(graph: &Graph<W>, simd: Simd) -> Option<(Vec<Row<
     }
 }
 
-fn of_floats<W: Weight, T: Signed + Into<f64> + 'static>(
+fn of_floats<W: Weight, T: SmallValue + Into<f64> + 'static>(
     graph: &Graph<W>,
     simd: Simd,
     most: T,
@@ -52,7 +52,7 @@ where
     in_vectors(graph, simd, T::default()..=most, encode, |sum| of_f64(sum.into()))
 }
 
-fn of_integers<W: Weight, T: Signed + AsPrimitive<i64>>(
+fn of_integers<W: Weight, T: SmallValue + AsPrimitive<i64>>(
     graph: &Graph<W>,
     simd: Simd,
     most: i64,
@@ -61,15 +61,21 @@ where
     i64: AsPrimitive<T>,
 {
     let (min, max) = Parts::of::<W>().integer_range()?;
-    let range = (min.max(-most) / as_i64(&graph.node_count()).max(1)).as_()..=max.min(most).as_();
-    // What is clamped stays outside the range.
-    let bound = if size_of::<T>() == 4 { i32::MAX.into() } else { i64::MAX };
-    let encode = |weight: &W| as_i64(weight).clamp(!bound, bound).as_();
+    // No path of such edges falls below the least value. The distances are checked against the greatest.
+    let lightest = min.max(-most) / as_i64(&graph.node_count()).max(1);
+    let range = lightest.as_()..=max.min(most).as_();
+    // A weight that `T` cannot hold is clamped to one that is outside the range too.
+    let (low, high) = if size_of::<T>() == size_of::<i32>() {
+        (i32::MIN.into(), i32::MAX.into())
+    } else {
+        (i64::MIN, i64::MAX)
+    };
+    let encode = |weight: &W| as_i64(weight).clamp(low, high).as_();
     in_vectors(graph, simd, range, encode, |sum| of_i64(sum.as_()))
 }
 
 #[inline]
-fn in_vectors<W: Weight, T: Signed>(
+fn in_vectors<W: Weight, T: SmallValue>(
     graph: &Graph<W>,
     simd: Simd,
     range: RangeInclusive<T>,

@@ -10,7 +10,7 @@ use crate::engine::{
     Edges, Engine, LaneRules, Request, SearchLists, Stop, Unweighted, write_row_from_list,
 };
 use crate::graph::Shape;
-use crate::kernel::{Lane, SumBig, SumU128, VectorLane};
+use crate::kernel::{Lane, SumBig, SumU128, SumU256, VectorLane};
 use crate::support::bits;
 use crate::support::lists::Lists;
 use crate::support::progress::Progress;
@@ -37,6 +37,7 @@ pub(crate) enum Encoding<'a> {
     Float32(&'a Encoded<'a, Float<VectorLane<u32>>>),
     Float64(&'a Encoded<'a, Float<VectorLane<u64>>>),
     Exact128(&'a Encoded<'a, Exact<SumU128>>),
+    Exact256(&'a Encoded<'a, Exact<SumU256>>),
     ExactBig(&'a Encoded<'a, Exact<SumBig>>),
     Other(&'a dyn Rung),
 }
@@ -51,6 +52,7 @@ impl<'a> Encoding<'a> {
             Self::Float32(rung) => rung,
             Self::Float64(rung) => rung,
             Self::Exact128(rung) => rung,
+            Self::Exact256(rung) => rung,
             Self::ExactBig(rung) => rung,
             Self::Other(rung) => rung,
         }

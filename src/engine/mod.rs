@@ -145,6 +145,7 @@ engines! {
     impl for VectorLane<u32>;
     impl for VectorLane<u64>;
     impl for kernel::SumU128;
+    impl for kernel::SumU256;
     impl for kernel::SumBig;
     impl<W> for kernel::CheckedSum<W>;
 }

@@ -2,6 +2,7 @@
 //!
 //! The lightest edges lead from each node to one *hub*, and from there to each node. An edge that weighs
 //! more than that way round is useless. With random weights, all but about 16 edges of a node are.
+//! That holds for widest paths too, as the worst edge of the way round is no more than their sum.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -66,7 +67,8 @@ fn light_weight(sample: &mut [u64], size: usize) -> Option<f64> {
 struct Limits {
     tails: Vec<f64>,
     heads: Vec<f64>,
-    /// The limit of nearly all heads is at most this, and the others are `far`.
+    /// The limit of nearly all heads is at most this, so one vector comparison rules out most of a row. The
+    /// other heads are `far`, and are tested one by one.
     near: f64,
     far: Set,
 }

@@ -2,6 +2,7 @@
 
 mod adjacency;
 pub(crate) mod components;
+mod edge_numbers;
 mod labels;
 mod matrix;
 mod named;
@@ -10,6 +11,7 @@ mod sparse;
 mod widths;
 
 pub(crate) use adjacency::{Adjacency, Shape};
+pub(crate) use edge_numbers::EdgeNumbers;
 pub use labels::Labels;
 pub use matrix::Graph;
 pub use named::NamedGraph;

@@ -8,7 +8,8 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::{
-    Adjacency, Key, Labels, Naming, Numbers, Shape, between, check_edge, check_size, lightest,
+    Adjacency, EdgeNumbers, Key, Labels, Naming, Numbers, Shape, between, check_edge, check_size,
+    lightest,
 };
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
@@ -19,6 +20,10 @@ use crate::{Error, Graph, Weight};
 ///
 /// Weights mean what they do in a [`Graph`]. Nodes are numbers, or else labels: see [`Naming`].
 /// Its edges never change, so clones share them, and take O(1).
+///
+/// Each edge has a *number*, which a [`SearchTree`](crate::SearchTree::parent_edge) tells: its position among the edges as
+/// they were given, from 0. An infinite edge takes up a number too. Of m undirected edges from a file or from petgraph,
+/// the way back of edge i is m + i. A graph from a matrix or a router numbers them as [`edges`](Self::edges) lists them.
 ///
 /// | To find | Call |
 /// |---|---|
@@ -52,6 +57,8 @@ struct Shared<W> {
     heads: Lists<()>,
     /// One for each of the heads.
     weights: Vec<W>,
+    /// Its search trees share them.
+    numbers: Arc<EdgeNumbers>,
     #[cfg(feature = "routing")]
     networks: crate::routing::Networks,
 }
@@ -73,15 +80,26 @@ impl<W: Weight> SparseGraph<W> {
         node_count: usize,
         edges: impl IntoIterator<Item: Borrow<(usize, usize, W)>>,
     ) -> Result<Self, Error> {
+        let edges = edges.into_iter().map(|edge| edge.borrow().clone());
+        Self::from_numbered_edges(node_count, edges.enumerate(), 0)
+    }
+
+    /// A graph of edges that each come after their number. At least `count` numbers are taken.
+    pub(crate) fn from_numbered_edges(
+        node_count: usize,
+        edges: impl Iterator<Item = (usize, (usize, usize, W))>,
+        mut count: usize,
+    ) -> Result<Self, Error> {
         check_size(node_count, Self::MAX_NODES, memory::bytes_of::<usize>(node_count, 1), "")?;
-        let mut checked = Vec::new();
-        for edge in edges {
-            let (from, to, weight) = edge.borrow().clone();
+        let (mut checked, mut numbers) = (Vec::new(), Vec::new());
+        for (number, (from, to, weight)) in edges {
+            count = count.max(number.saturating_add(1));
             if check_edge(node_count, from, to, &weight)? {
                 memory::push(&mut checked, (id(from), id(to), weight))?;
+                memory::push(&mut numbers, (id(from), id(number), ()))?;
             }
         }
-        Self::from_checked_edges(node_count, checked)
+        Self::from_parts(node_count, checked, EdgeNumbers::new(node_count, numbers, count)?)
     }
 
     /// The same graph, with a label for each node in turn. Its calls then take and give labels.
@@ -168,9 +186,21 @@ impl<W> SparseGraph<W> {
     /// The most nodes that a sparse graph may have.
     pub const MAX_NODES: usize = 1 << 28;
 
+    /// For the library's own use, as its edges have no numbers.
     pub(crate) fn from_checked_edges(
         node_count: usize,
         edges: Vec<(u32, u32, W)>,
+    ) -> Result<Self, Error>
+    where
+        W: Clone,
+    {
+        Self::from_parts(node_count, edges, EdgeNumbers::new(0, Vec::new(), 0)?)
+    }
+
+    fn from_parts(
+        node_count: usize,
+        edges: Vec<(u32, u32, W)>,
+        numbers: EdgeNumbers,
     ) -> Result<Self, Error>
     where
         W: Clone,
@@ -179,6 +209,7 @@ impl<W> SparseGraph<W> {
         let shared = Arc::new(Shared {
             heads,
             weights,
+            numbers: Arc::new(numbers),
             #[cfg(feature = "routing")]
             networks: crate::routing::Networks::default(),
         });
@@ -189,6 +220,8 @@ impl<W> SparseGraph<W> {
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// The graph in which each edge also leads back, in O(nodes + edges). A negative weight makes the
     /// two a negative cycle. If there was a way back already, the two are parallel and the lighter counts.
+    ///
+    /// If m edges were given, the way back of edge number i has the number m + i. A self-loop stays one edge.
     ///
     /// # Errors
     ///
@@ -202,12 +235,19 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_undirected(&self) -> Result<Self, Error> {
-        let back = self.numbered_edges().filter(|(from, to, _)| from != to);
-        let both = self.numbered_edges().chain(back.map(|(from, to, weight)| (to, from, weight)));
-        Ok(Self {
-            shared: SparseGraph::from_edges(self.node_count(), both)?.shared,
-            ..self.clone()
-        })
+        let count = self.edge_numbers().count;
+        let back = self.reversed_edges().filter(|(_, (from, to, _))| from != to);
+        let own = self.edge_numbers().by_slot().zip(self.edges_by_node());
+        let both = own.chain(back.map(|(number, edge)| (count + number, edge)));
+        let graph =
+            SparseGraph::from_numbered_edges(self.node_count(), both, count.saturating_mul(2))?;
+        Ok(Self { shared: graph.shared, ..self.clone() })
+    }
+
+    /// Every edge turned round, after its number.
+    pub(crate) fn reversed_edges(&self) -> impl Iterator<Item = (usize, (usize, usize, W))> {
+        let edges = self.edges_by_node().map(|(from, to, weight)| (to, from, weight));
+        self.edge_numbers().by_slot().zip(edges)
     }
 
     /// The weight of the lightest edge from one node to another, in O(the edges of `from`).
@@ -236,7 +276,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn edges(&self) -> impl Iterator<Item = (N::Node, N::Node, W)> {
-        self.numbered_edges()
+        self.edges_by_node()
             .map(|(from, to, weight)| (self.naming.name(from), self.naming.name(to), weight))
     }
 }
@@ -308,11 +348,24 @@ impl<W, N> SparseGraph<W, N> {
         &self.shared.networks
     }
 
+    pub(crate) fn edge_numbers(&self) -> &Arc<EdgeNumbers> {
+        &self.shared.numbers
+    }
+
+    /// The edge in a slot of a node's list.
+    #[cfg(feature = "serde")]
+    pub(crate) fn edge_in(&self, from: usize, slot: usize) -> (usize, usize, W)
+    where
+        W: Clone,
+    {
+        (from, self.shared.heads.entries()[slot].0 as usize, self.shared.weights[slot].clone())
+    }
+
     pub(crate) fn adjacency(&self) -> Adjacency<'_, W> {
         Adjacency { shape: Shape::Lists(&self.shared.heads), weights: &self.shared.weights }
     }
 
-    pub(crate) fn numbered_edges(&self) -> impl Iterator<Item = (usize, usize, W)>
+    pub(crate) fn edges_by_node(&self) -> impl Iterator<Item = (usize, usize, W)>
     where
         W: Clone,
     {
@@ -363,7 +416,7 @@ impl<W: Clone + Debug, N: Debug> Debug for SparseGraph<W, N> {
         f.debug_struct("SparseGraph")
             .field("node_count", &self.node_count())
             .field("naming", &self.naming)
-            .field("edges", &self.numbered_edges().collect::<Vec<_>>())
+            .field("edges", &self.edges_by_node().collect::<Vec<_>>())
             .finish_non_exhaustive()
     }
 }

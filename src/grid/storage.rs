@@ -218,7 +218,6 @@ impl<T> Grid<T> {
     }
 }
 
-/// Looks up `(row, col)`, and panics outside the grid as slices do.
 impl<'a, T> IntoIterator for &'a Grid<T> {
     type Item = &'a T;
     type IntoIter = std::slice::Iter<'a, T>;
@@ -228,6 +227,7 @@ impl<'a, T> IntoIterator for &'a Grid<T> {
     }
 }
 
+/// Looks up `(row, col)`, and panics outside the grid as slices do.
 impl<T> Index<(usize, usize)> for Grid<T> {
     type Output = T;
 

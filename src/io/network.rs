@@ -84,7 +84,7 @@ impl Network {
     /// [`Error::Parse`] if `W` cannot hold a weight, and [`Error::TooLarge`] as for [`Graph::new`].
     pub fn to_graph<W: Weight + FromStr>(&self) -> Result<NamedGraph<String, W>, Error> {
         let mut graph = Graph::new(self.node_count())?;
-        self.for_each_edge(|from, to, line, written| match written {
+        self.for_each_edge(|_, from, to, line, written| match written {
             "" => graph.mark_infinite(from, to),
             _ => graph.add_edge(from, to, self.weight(line, written)?),
         })?;
@@ -112,7 +112,11 @@ impl Network {
         memory::ensure(memory::bytes_of::<u8>(nodes, LABEL_BYTES), || {
             format!("naming {nodes} nodes")
         })?;
-        SparseGraph::from_edges(nodes, self.edges()?)?
+        let (mut edges, rows) =
+            (memory::with_capacity(self.edge_count())?, self.entries.iter().count());
+        self.for_each_weight(|number, edge| edges.push((number, edge)))?;
+        let has_ways_back = self.entries.iter().any(|(entry, _)| entry.mirror != Mirror::None);
+        SparseGraph::from_numbered_edges(nodes, edges.into_iter(), rows << u8::from(has_ways_back))?
             .with_labels((0..nodes).map(|node| self.name(node).into_owned()))
     }
 
@@ -132,16 +136,20 @@ impl Network {
     /// [`Error::Parse`] if `W` cannot hold a weight, or [`Error::TooLarge`].
     pub fn edges<W: Weight + FromStr>(&self) -> Result<Vec<(usize, usize, W)>, Error> {
         let mut edges = memory::with_capacity(self.edge_count())?;
-        self.for_each_edge(|from, to, line, written| {
-            edges.extend(
-                (!written.is_empty())
-                    .then(|| self.weight(line, written))
-                    .transpose()?
-                    .map(|weight| (from, to, weight)),
-            );
+        self.for_each_weight(|_, edge| edges.push(edge)).map(|()| edges)
+    }
+
+    /// Visits each edge that has a weight, after its number.
+    fn for_each_weight<W: Weight + FromStr>(
+        &self,
+        mut visit: impl FnMut(usize, (usize, usize, W)),
+    ) -> Result<(), Error> {
+        self.for_each_edge(|number, from, to, line, written| {
+            if !written.is_empty() {
+                visit(number, (from, to, self.weight(line, written)?));
+            }
             Ok(())
-        })?;
-        Ok(edges)
+        })
     }
 
     /// The number of nodes.
@@ -218,18 +226,18 @@ impl Network {
     /// Visits the ends, the line and the weight of each directed edge. An empty weight is infinity.
     fn for_each_edge(
         &self,
-        mut visit: impl FnMut(usize, usize, usize, &str) -> Result<(), Error>,
+        mut visit: impl FnMut(usize, usize, usize, usize, &str) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.entries.iter().try_for_each(|(entry, weight)| {
+        let rows = self.entries.iter().count();
+        self.entries.iter().enumerate().try_for_each(|(number, (entry, weight))| {
             let (from, to) = (self.nodes.of(entry.from), self.nodes.of(entry.to));
-            visit(from, to, entry.line, weight)?;
+            visit(number, from, to, entry.line, weight)?;
+            let mut visit_back = |weight: &str| visit(rows + number, to, from, entry.line, weight);
             match (entry.mirror, weight.strip_prefix('-')) {
                 _ if from == to || entry.mirror == Mirror::None => Ok(()),
-                (Mirror::Negated, None) if weight != "0" => {
-                    visit(to, from, entry.line, &format!("-{weight}"))
-                }
-                (Mirror::Negated, Some(positive)) => visit(to, from, entry.line, positive),
-                _ => visit(to, from, entry.line, weight),
+                (Mirror::Negated, None) if weight != "0" => visit_back(&format!("-{weight}")),
+                (Mirror::Negated, Some(positive)) => visit_back(positive),
+                _ => visit_back(weight),
             }
         })
     }

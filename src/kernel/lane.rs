@@ -9,10 +9,10 @@ use crate::support::bits;
 use crate::support::lists::Lists;
 
 /// [`Lane::product`] takes a multiple of this many lines: the tallest register tile.
-pub(crate) const MOST_ROWS: usize = 8;
+pub(crate) const MOST_TILE_ROWS: usize = 8;
 
 /// The lines that skip a step together. More of them would seldom all be able to.
-pub(crate) const TILE_ROWS: usize = 4;
+pub(crate) const SKIP_ROWS: usize = 4;
 
 /// A batch counts its work in steps: one for an edge, and this many for a node that has news.
 pub(crate) const SWEPT_NODE_STEPS: usize = 3;
@@ -31,7 +31,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     const DEPTH: usize = 16;
     /// The left factor of a [`product`](Self::product) has a *band* for each `WIDTH` rows: a line for each
     /// pivot, and then a line of bases and the floors of each tile.
-    const BAND_LEN: usize = (Self::DEPTH + 1 + Self::DEPTH / TILE_ROWS) * Self::WIDTH;
+    const BAND_LEN: usize = (Self::DEPTH + 1 + Self::DEPTH / SKIP_ROWS) * Self::WIDTH;
     /// The nominal time of one combine-and-choose in [`product`](Self::product).
     const RELAX_NANOS: f64 = 1.5;
 
@@ -43,7 +43,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// Whether its loops are written with vectors. Only then does it take batches of sources.
     const IS_VECTOR: bool = false;
 
-    /// Whether all pairs are found by searches alone. Where each sum allocates, the other methods gain
+    /// Whether all pairs are found by searches alone. Where each sum is slow, the other methods gain
     /// too little to be worth their code.
     const IS_ONLY_SEARCHED: bool = false;
 

@@ -21,8 +21,8 @@ mod vector;
 mod vector_lane;
 
 pub(crate) use aligned::Aligned;
-pub(crate) use lane::{Lane, MOST_ROWS, SWEPT_NODE_STEPS, TILE_ROWS};
-pub(crate) use scalar_lanes::{CappedSum, CheckedSum, SumBig, SumU128, Total};
+pub(crate) use lane::{Lane, MOST_TILE_ROWS, SKIP_ROWS, SWEPT_NODE_STEPS};
+pub(crate) use scalar_lanes::{CappedSum, CheckedSum, SumBig, SumU128, SumU256, Total};
 pub(crate) use semirings::{
     BottleneckU8, BottleneckU16, BottleneckU32, SumF32, SumF64, SumU8, SumU16, SumU32, SumU64,
     UpwardF32, UpwardF64,

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use i256::U256;
 use num_bigint::BigInt;
 
 use super::Lane;
@@ -34,6 +35,38 @@ impl Lane for SumU128 {
     #[inline]
     fn is_better(a: &u128, b: &u128) -> bool {
         a < b
+    }
+}
+
+/// Sums that saturate at "no path". The top bit is left free, for the sign of a difference.
+#[derive(Clone, Copy)]
+pub(crate) struct SumU256;
+
+impl Lane for SumU256 {
+    type Value = U256;
+
+    const IS_ONLY_SEARCHED: bool = true;
+
+    #[inline]
+    fn none(self) -> U256 {
+        U256::MAX >> 1_u32
+    }
+
+    #[inline]
+    fn unit(self) -> U256 {
+        U256::from_u8(0)
+    }
+
+    #[inline]
+    fn combine(self, a: &U256, b: &U256) -> U256 {
+        let sum = a.wrapping_add(*b);
+        if sum.as_signed().is_negative() { self.none() } else { sum }
+    }
+
+    /// Without a branch, which a search could not foresee.
+    #[inline]
+    fn is_better(a: &U256, b: &U256) -> bool {
+        a.wrapping_sub(*b).as_signed().is_negative()
     }
 }
 

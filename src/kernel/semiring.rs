@@ -15,7 +15,7 @@ pub(super) trait Semiring: Sync + RefUnwindSafe + 'static {
 
     const OPERATION: Operation;
     const NONE: Self::Element;
-    /// No base of a [skip](super::skip) is higher, so that two of them have a sum to subtract.
+    /// No base of a [skip](super::skip) is higher, so that the sum of two is finite.
     const GREATEST_BASE: Self::Element = Self::NONE;
     /// Whether `lift` can change a value.
     const LIFTS: bool = false;

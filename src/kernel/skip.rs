@@ -3,7 +3,7 @@
 //! Each row of the left factor has a *base*, its least value, and so has each column of the right one.
 //! What a value has above its base is its *excess*. Step `k` offers no cell of a tile less than its two
 //! bases and the two *floors* of the step: the least excess of the tile's rows at `k`, and that of its
-//! columns. So the step is useless if its floors add up to the greatest excess that a cell holds.
+//! columns. So the step is useless if its floors add up to at least the greatest excess that a cell holds.
 //!
 //! Among near nodes, excesses differ far less than distances do, and potentials cancel in them.
 #![allow(clippy::needless_range_loop, reason = "code in closures can lose the instruction set")]
@@ -12,20 +12,32 @@ use fearless_simd::Simd;
 use fearless_simd::prelude::*;
 use num_traits::Zero;
 
-use super::TILE_ROWS;
+use super::SKIP_ROWS;
 use super::semiring::{Semiring, Vector};
 use super::vector::{LINE_BYTES, LINE_VECTORS, depth, load, store, width};
 
+/// Skipping changes no result, so its code is left out where it is of little use: for bytes, and for the
+/// few processors that have only SSE2.
+pub(super) const fn is_built<S: Simd, R: Semiring>() -> bool {
+    size_of::<R::Element>() > 1 && (S::u8s::LEN > 16 || !cfg!(target_arch = "x86_64"))
+}
+
 /// See [`Lane::find_floors`](super::Lane::find_floors).
 #[inline(always)]
-pub(super) fn of_rows<S: Simd, R: Semiring>(simd: S, band: &mut [R::Element], steps: usize) {
-    let (lines, bounds) = band.split_at_mut(depth::<R>() * width::<R>());
-    find::<S, R>(simd, bounds, &lines[..steps * width::<R>()], TILE_ROWS);
+pub(super) fn find_row_floors<S: Simd, R: Semiring>(
+    simd: S,
+    band: &mut [R::Element],
+    steps: usize,
+) {
+    if const { is_built::<S, R>() } {
+        let (lines, bounds) = band.split_at_mut(depth::<R>() * width::<R>());
+        find_bases_and_floors::<S, R>(simd, bounds, &lines[..steps * width::<R>()], SKIP_ROWS);
+    }
 }
 
 /// Writes the base of each place in a line. Then, for each `group` of places, the floor of each line.
 #[inline(always)]
-pub(super) fn find<S: Simd, R: Semiring>(
+pub(super) fn find_bases_and_floors<S: Simd, R: Semiring>(
     simd: S,
     bounds: &mut [R::Element],
     lines: &[R::Element],
@@ -60,7 +72,7 @@ pub(super) fn find<S: Simd, R: Semiring>(
     }
 }
 
-/// A bit for each step that may change a tile of `TILE_ROWS` lines. They are the rows from `first` on of
+/// A bit for each step that may change a tile of `SKIP_ROWS` lines. They are the rows from `first` on of
 /// the band that has the bounds `rows`.
 #[inline(always)]
 pub(super) fn useful_steps<S: Simd, R: Semiring>(
@@ -71,7 +83,7 @@ pub(super) fn useful_steps<S: Simd, R: Semiring>(
 ) -> u128 {
     let (width, depth, lanes) = (width::<R>(), depth::<R>(), Vector::<S, R>::LEN);
     let mut greatest = [Vector::<S, R>::splat(simd, R::Element::zero()); LINE_VECTORS];
-    for (row, &base) in rows[first..][..TILE_ROWS].iter().enumerate() {
+    for (row, &base) in rows[first..][..SKIP_ROWS].iter().enumerate() {
         let base = Vector::<S, R>::splat(simd, base);
         for col in 0..width / lanes {
             let held = load(simd, tile, row * width + col * lanes);
@@ -83,7 +95,7 @@ pub(super) fn useful_steps<S: Simd, R: Semiring>(
         greatest[0] = greatest[0].max(greatest[col]);
     }
     let (greatest, mut steps) = (greatest[0].reduce_max(), 0);
-    let floors = &rows[width + first / TILE_ROWS * depth..][..depth];
+    let floors = &rows[width + first / SKIP_ROWS * depth..][..depth];
     for index in 0..depth / lanes {
         let (left, right) =
             (load(simd, floors, index * lanes), load(simd, columns, width + index * lanes));

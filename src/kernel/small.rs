@@ -25,13 +25,14 @@ pub(crate) struct Marks {
     pub(crate) direct: u128,
 }
 
-pub(crate) trait Signed: SimdElement {
+/// A number type with a sign that vectors can add and compare.
+pub(crate) trait SmallValue: SimdElement {
     type Vector<S: Simd>: SimdBase<S, Element = Self>;
 
     const NAME: &str;
     /// The weight of an edge that is absent.
     const NONE: Self;
-    /// A walk with an absent edge weighs at least this much.
+    /// A walk with an absent edge weighs at least this much: `NONE`, less the most that a path can fall.
     const FAR: Self;
 
     /// Replaces each of the row-major `values` by a distance. It fails on a negative cycle, and unless
@@ -47,9 +48,9 @@ pub(crate) trait Signed: SimdElement {
     ) -> Option<Vec<Marks>>;
 }
 
-macro_rules! signed {
+macro_rules! small_value {
     ($number:ident, $vector:ident, $none:expr, $far:expr) => {
-        impl Signed for $number {
+        impl SmallValue for $number {
             type Vector<S: Simd> = S::$vector;
 
             const NAME: &str = stringify!($number);
@@ -69,13 +70,13 @@ macro_rules! signed {
     };
 }
 
-signed!(i32, i32s, i32::MAX / 2, i32::MAX / 8 * 3);
-signed!(f32, f32s, f32::INFINITY, f32::INFINITY);
-signed!(f64, f64s, f64::INFINITY, f64::INFINITY);
+small_value!(i32, i32s, i32::MAX / 2, i32::MAX / 8 * 3);
+small_value!(f32, f32s, f32::INFINITY, f32::INFINITY);
+small_value!(f64, f64s, f64::INFINITY, f64::INFINITY);
 
 /// The matrix is held in strips that are one vector wide, end to end.
 #[inline(always)]
-fn close<S: Simd, T: Signed>(
+fn close<S: Simd, T: SmallValue>(
     simd: S,
     values: &mut [T],
     present: &BitMatrix,
@@ -93,14 +94,14 @@ fn close<S: Simd, T: Signed>(
 }
 
 #[inline(always)]
-fn load<S: Simd, T: Signed>(
+fn load<S: Simd, T: SmallValue>(
     simd: S,
     strips: &mut [T::Vector<S>],
     values: &[T],
     present: &BitMatrix,
     range: &RangeInclusive<T>,
 ) -> Option<()> {
-    type Mask<S, T> = <<T as Signed>::Vector<S> as SimdBase<S>>::Mask;
+    type Mask<S, T> = <<T as SmallValue>::Vector<S> as SimdBase<S>>::Mask;
     let (size, lanes) = (present.size(), T::Vector::<S>::LEN);
     let [zero, none] = [T::Vector::splat(simd, T::default()), T::Vector::splat(simd, T::NONE)];
     let (mut least, mut greatest) = (zero, zero);
@@ -148,7 +149,7 @@ fn relax<S: Simd, V: SimdBase<S>>(simd: S, strips: &mut [V], size: usize) -> Opt
 
 /// Overwrites the weights with the distances, unless one is past the `longest`.
 #[inline(always)]
-fn store<S: Simd, T: Signed>(
+fn store<S: Simd, T: SmallValue>(
     simd: S,
     strips: &[T::Vector<S>],
     values: &mut [T],

@@ -80,7 +80,7 @@ fn check_product<const SIGNED: bool, R: Semiring<Element = V>, V: Element + Debu
     let (mut left, right) = (fill(2 * VectorLane::<V>::BAND_LEN, 3), fill(depth * width, 5));
     left.chunks_exact_mut(VectorLane::<V>::BAND_LEN).for_each(|band| lane.find_floors(band, depth));
     let [mut expected, mut native, mut tall] =
-        [(); 3].map(|()| fill((width + MOST_ROWS) * width, 7));
+        [(); 3].map(|()| fill((width + MOST_TILE_ROWS) * width, 7));
     let mut skipping = native.clone();
     Plain::<_, SIGNED>(lane).product(&mut expected, &left, &right, false);
     lane.product(&mut native, &left, &right, false);

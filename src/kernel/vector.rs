@@ -12,7 +12,7 @@ use prefetch_index::prefetch_index;
 use super::bit_lines::CODES;
 use super::element::{Element, Operation};
 use super::semiring::{Semiring, Vector};
-use super::{Lane, MOST_ROWS, SWEPT_NODE_STEPS, TILE_ROWS, VectorLane, skip};
+use super::{Lane, MOST_TILE_ROWS, SKIP_ROWS, SWEPT_NODE_STEPS, VectorLane, skip};
 use crate::support::bits::{self, Ones};
 use crate::support::lists::Lists;
 
@@ -58,10 +58,11 @@ pub(super) fn product<S: Simd, R: Semiring>(
     right: &[R::Element],
     skips: bool,
 ) {
+    let skips = const { skip::is_built::<S, R>() } && skips;
     if const { S::u8s::LEN == 64 } && !skips {
-        tiled_product::<S, R, MOST_ROWS, 2>(simd, out, left, right, false);
+        tiled_product::<S, R, MOST_TILE_ROWS, 2>(simd, out, left, right, false);
     } else if const { S::u8s::LEN == 64 } {
-        tiled_product::<S, R, 4, 2>(simd, out, left, right, skips);
+        tiled_product::<S, R, SKIP_ROWS, 2>(simd, out, left, right, true);
     } else if cfg!(target_arch = "aarch64") {
         tiled_product::<S, R, 4, 4>(simd, out, left, right, skips);
     } else {
@@ -86,7 +87,7 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
         (width::<R>(), Vector::<S, R>::LEN, VectorLane::<R::Element>::BAND_LEN);
     let (count, mut columns) = (right.len() / width, Lines([R::NONE; LINE_BYTES + MOST_DEPTH]));
     if skips {
-        skip::find::<S, R>(simd, &mut columns.0, right, width);
+        skip::find_bases_and_floors::<S, R>(simd, &mut columns.0, right, width);
     }
     // Lifting one factor ahead of time keeps that out of the inner loop.
     let mut lifted;
@@ -100,15 +101,15 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
         right
     };
     let (all, mut next_tested) = (u128::MAX >> (MOST_DEPTH - count), 0);
-    let height = TILE_ROWS.max(ROWS);
+    let height = SKIP_ROWS.max(ROWS);
     for (index, tile) in out.chunks_exact_mut(height * width).enumerate() {
         let band = &left[index * height / width * band_len..][..band_len];
         let ((factors, bounds), top) =
             (band.split_at(depth::<R>() * width), index * height % width);
         let mut steps = all;
         if skips && index >= next_tested {
-            for half_line in 0..2 * TILE_ROWS {
-                prefetch_index(&*tile, (TILES_AHEAD * 2 * TILE_ROWS + half_line) * width / 2);
+            for half_line in 0..2 * SKIP_ROWS {
+                prefetch_index(&*tile, (TILES_AHEAD * 2 * SKIP_ROWS + half_line) * width / 2);
             }
             steps &= skip::useful_steps::<S, R>(simd, tile, (bounds, top), &columns.0);
             next_tested = if steps == all { index + 1 + UNTESTED_TILES } else { 0 };

@@ -16,7 +16,7 @@ use crate::support::lists::Lists;
 /// [`Loops`], `define`s them for a semiring `R`, or has a lane `forward` to them.
 macro_rules! loops {
     ($role:ident) => {
-        loops!($role skip::of_rows, find_floors(band: &mut [T], line_count: usize));
+        loops!($role skip::find_row_floors, find_floors(band: &mut [T], line_count: usize));
         loops!($role vector::product, product(out: &mut [T], left: &[T], right: &[T], skips: bool));
         loops!($role vector::gather, gather(out: &mut [T], terms: &Lists<T>, lines: &[T]));
         loops!($role vector::push, push(lines: &mut [T], source: u32, terms: &[(u32, T)]));

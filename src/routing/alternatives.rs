@@ -2,9 +2,11 @@
 
 use super::codec::{RoutingCodec, Wanted};
 use super::lists::TwoWayLists;
+use super::ranked::marks::Marks;
 use super::ranked::yen::Ranking;
+use super::ties::brandes;
 use super::ties::graph::TieGraph;
-use super::ties::{brandes, search};
+use super::ties::search::Ties;
 use crate::encode::codec::Targets;
 use crate::encode::edge_values::ErasedGraph;
 use crate::encode::rung::Encoded;
@@ -12,6 +14,7 @@ use crate::encode::{self, Encoding, Tuning, custom};
 use crate::engine::Stop;
 use crate::graph::Adjacency;
 use crate::kernel::Lane;
+use crate::support::parallel::Spares;
 use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
 use crate::weight::layout;
@@ -21,8 +24,13 @@ use crate::{Error, Weight};
 pub(super) trait Alternatives: Send + Sync {
     fn ranked(&self, from: usize, to: usize) -> Result<Box<Ranked<'_>>, Error>;
 
-    /// The edges on best paths between two nodes.
-    fn ties_between(&self, from: usize, to: usize) -> Result<TieGraph, Error>;
+    /// Has the edges on best paths between two nodes `read`.
+    fn ties_between(
+        &self,
+        from: usize,
+        to: usize,
+        read: &mut dyn FnMut(&TieGraph),
+    ) -> Result<(), Error>;
 
     fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error>;
 }
@@ -66,6 +74,20 @@ fn prepare_built_in(
 struct SimpleGraph<C: RoutingCodec> {
     codec: C,
     lists: TwoWayLists<C::Lane>,
+    /// They spare a call between near nodes the cost of a buffer for every node.
+    spare_marks: Spares<Marks>,
+    spare_ties: Spares<TieGraph>,
+}
+
+/// A ranking that gives its buffers back when the user is done with it.
+struct Lent<'a, L: Lane>(Option<Ranking<'a, L>>, &'a Spares<Marks>);
+
+impl<L: Lane> Drop for Lent<'_, L> {
+    fn drop(&mut self) {
+        if let Some(ranking) = self.0.take().filter(|_| !std::thread::panicking()) {
+            ranking.give_back(self.1);
+        }
+    }
 }
 
 impl<C: RoutingCodec> SimpleGraph<C> {
@@ -73,20 +95,26 @@ impl<C: RoutingCodec> SimpleGraph<C> {
         let (codec, _) = rung.codec.for_queries().ok_or(Stop::Unfit)?;
         let mut lists = rung.to_lists(&[], progress)?;
         lists.simplify(progress)?;
-        Ok(Box::new(Self { codec, lists: TwoWayLists::new(lists) }))
+        Ok(Box::new(Self {
+            codec,
+            lists: TwoWayLists::new(lists),
+            spare_marks: Spares::new(),
+            spare_ties: Spares::new(),
+        }))
     }
 }
 
 impl<C: RoutingCodec> Alternatives for SimpleGraph<C> {
     fn ranked(&self, from: usize, to: usize) -> Result<Box<Ranked<'_>>, Error> {
         let (codec, lists, progress) = (&self.codec, &self.lists.forward, Progress::default());
-        let mut tree = lists.take_search()?;
-        lists.explore(&mut tree, &lists.source(from), None, None, &progress)?;
-        codec.check_dropped_sums(lists, &tree, Wanted::Targets(&[to]))?;
-        let mut ranking = Ranking::new(self.lists.backward(&progress)?, tree, to)?;
+        let ranking =
+            Ranking::new([lists, self.lists.backward(&progress)?], from, to, &self.spare_marks)?;
+        codec.check_dropped_sums(lists, ranking.tree(), Wanted::Targets(&[to]))?;
+        let mut lent = Lent(Some(ranking), &self.spare_marks);
         // Without negative edges, a path whose sum was dropped comes after all that fit.
         let may_fall = codec.reaches_negative_edge(lists, from)?;
         Ok(Box::new(move |totals| {
+            let Lent(Some(ranking), _) = &mut lent else { return Ok(None) };
             let path = ranking.next()?;
             if ranking.has_dropped_sums() && (path.is_none() || may_fall) && from != to {
                 return Err(Error::overflow(from, to));
@@ -100,8 +128,17 @@ impl<C: RoutingCodec> Alternatives for SimpleGraph<C> {
         }))
     }
 
-    fn ties_between(&self, from: usize, to: usize) -> Result<TieGraph, Error> {
-        search::ties_between(&self.codec, &self.lists.forward, from, to)
+    fn ties_between(
+        &self,
+        from: usize,
+        to: usize,
+        read: &mut dyn FnMut(&TieGraph),
+    ) -> Result<(), Error> {
+        let mut ties = Ties::new(&self.lists.forward, &self.codec, None, self.spare_ties.take())?;
+        ties.find(from, Some(to), &Progress::default())?;
+        read(&ties.found);
+        self.spare_ties.put(ties.give_back());
+        Ok(())
     }
 
     fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error> {

@@ -35,11 +35,15 @@ impl<L: Lane> TwoWayLists<L> {
         Ok(self.backward.get_or_init(|| backward))
     }
 
-    /// Gives all edges from one node to another this value.
+    /// Gives an edge of a [simple](SearchLists::simplify) graph this value.
     pub(super) fn set_edge(&mut self, from: usize, to: usize, value: &L::Value) {
-        self.forward.edges.set_values(from, id(to), value);
-        if let Some(backward) = self.backward.get_mut() {
-            backward.edges.set_values(to, id(from), value);
+        let sides = [(Some(&mut self.forward), from, to), (self.backward.get_mut(), to, from)];
+        for (side, tail, head) in sides {
+            if let Some(SearchLists { edges, .. }) = side
+                && let Ok(place) = edges.get(tail).binary_search_by_key(&id(head), |edge| edge.0)
+            {
+                edges.value_mut(edges.span(tail).start + place).clone_from(value);
+            }
         }
     }
 }

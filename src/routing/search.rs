@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use super::alternatives::{self, Alternatives};
 use super::network::{self, Routes};
+use super::search_tree::Branches;
 use crate::encode::Tuning;
-use crate::graph::{Adjacency, between, named_path, numbers};
+use crate::graph::{Adjacency, EdgeNumbers, between, named_path, numbers};
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
 use crate::{Error, Key, Naming, SearchTree, SparseGraph, Weight};
@@ -29,16 +30,22 @@ impl Orientation {
 /// half changed: it loses only the buffers of that search.
 #[derive(Default)]
 pub(crate) struct Networks {
-    forward: Cached<dyn Routes>,
-    backward: Cached<dyn Routes>,
-    alternatives: Cached<dyn Alternatives>,
+    forward: Cached<Searched>,
+    backward: Cached<Searched>,
+    alternatives: Cached<Box<dyn Alternatives>>,
 }
 
-type Cached<T> = OnceLock<AssertUnwindSafe<Box<T>>>;
+/// The graph in one orientation, and the numbers of the edges in its lists.
+struct Searched {
+    routes: Box<dyn Routes>,
+    numbers: Arc<EdgeNumbers>,
+}
 
-fn get_or_prepare<T: ?Sized>(
+type Cached<T> = OnceLock<AssertUnwindSafe<T>>;
+
+fn get_or_prepare<T>(
     cache: &Cached<T>,
-    prepare: impl FnOnce() -> Result<Box<T>, Error>,
+    prepare: impl FnOnce() -> Result<T, Error>,
 ) -> Result<&T, Error> {
     if let Some(prepared) = cache.get() {
         return Ok(&prepared.0);
@@ -160,7 +167,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// ```
     pub fn distance(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            self.routes(Orientation::From)?.distance(from, to)
+            self.searched(Orientation::From)?.routes.distance(from, to)
         })
     }
 
@@ -177,7 +184,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// ```
     pub fn path(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<Vec<N::Node>>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            named_path(&*self.naming, &self.routes(Orientation::From)?.path(from, to)?)
+            named_path(&*self.naming, &self.searched(Orientation::From)?.routes.path(from, to)?)
         })
     }
 
@@ -191,22 +198,27 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         limit.as_ref().map(Error::unless_nan).transpose()?;
         let (mut distances, slot) = (Vec::<W>::new(), limit.as_slice());
         let limit = limit.is_some().then_some(&slot as &dyn Weights);
-        let tree = self
-            .routes(direction)
-            .and_then(|routes| routes.tree(&sources, limit, &mut distances))
-            .map_err(|error| self.naming.explain(direction.restore(error)))?;
-        SearchTree::new(tree, distances, direction, Arc::clone(&self.naming), self.node_count())
+        let explain = |error: Error| self.naming.explain(direction.restore(error));
+        let Searched { routes, numbers } = self.searched(direction).map_err(explain)?;
+        let tree = routes.tree(&sources, limit, &mut distances).map_err(explain)?;
+        let branches = Branches::new(tree, direction, Arc::clone(numbers), self.node_count())?;
+        Ok(SearchTree { branches, distances, naming: Arc::clone(&self.naming) })
     }
 
-    fn routes(&self, direction: Orientation) -> Result<&(dyn Routes + 'static), Error> {
-        let prepare = |edges: Adjacency<'_, W>| {
-            network::prepare(edges, &[], Tuning::default(), &Progress::default())
+    fn searched(&self, direction: Orientation) -> Result<&Searched, Error> {
+        let prepare = |edges: Adjacency<'_, W>, numbers: &Arc<EdgeNumbers>| {
+            let routes = network::prepare(edges, &[], Tuning::default(), &Progress::default())?;
+            Ok(Searched { routes, numbers: Arc::clone(numbers) })
         };
         let Networks { forward, backward, .. } = self.networks();
         match direction {
-            Orientation::From => get_or_prepare(forward, || prepare(self.adjacency())),
+            Orientation::From => {
+                get_or_prepare(forward, || prepare(self.adjacency(), self.edge_numbers()))
+            }
             Orientation::Toward => get_or_prepare(backward, || {
-                prepare(self.adjacency().reversed(W::clone)?.adjacency())
+                let reversed =
+                    SparseGraph::from_numbered_edges(self.node_count(), self.reversed_edges(), 0)?;
+                prepare(reversed.adjacency(), reversed.edge_numbers())
             }),
         }
     }
@@ -215,8 +227,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         &self,
         progress: &Progress<'_>,
     ) -> Result<&(dyn Alternatives + 'static), Error> {
-        get_or_prepare(&self.networks().alternatives, || {
-            alternatives::prepare(self.adjacency(), progress)
-        })
+        let prepare = || alternatives::prepare(self.adjacency(), progress);
+        get_or_prepare(&self.networks().alternatives, prepare).map(|alternatives| &**alternatives)
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::index::NodeIndex;
 use super::network::Settled;
 use super::search::Orientation;
-use crate::graph::named_path;
+use crate::graph::{EdgeNumbers, named_path};
 use crate::support::{bits, memory};
 use crate::{Error, Key, Naming, Numbers, Weight};
 
@@ -25,25 +25,31 @@ use crate::{Error, Key, Naming, Numbers, Weight};
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub struct SearchTree<W, N = Numbers> {
-    branches: Branches,
+    pub(super) branches: Branches,
     /// One for each node of the tree.
-    distances: Vec<W>,
-    naming: Arc<N>,
+    pub(super) distances: Vec<W>,
+    pub(super) naming: Arc<N>,
 }
 
 /// All of a tree that does not depend on the user's types.
 #[derive(Clone)]
-struct Branches {
+pub(super) struct Branches {
     tree: Settled,
     positions: NodeIndex,
     /// One for each node of the tree, or none if they all have the first for their source.
     sources: Vec<u32>,
+    numbers: Arc<EdgeNumbers>,
     direction: Orientation,
     node_count: usize,
 }
 
 impl Branches {
-    fn new(tree: Settled, direction: Orientation, node_count: usize) -> Result<Self, Error> {
+    pub(super) fn new(
+        tree: Settled,
+        direction: Orientation,
+        numbers: Arc<EdgeNumbers>,
+        node_count: usize,
+    ) -> Result<Self, Error> {
         let (positions, mut sources) = (NodeIndex::of(&tree.nodes, node_count)?, Vec::new());
         let links = tree.nodes.iter().zip(&tree.parents);
         if links.clone().filter(|(node, parent)| node == parent).count() > 1 {
@@ -54,7 +60,7 @@ impl Branches {
                 sources.push(above.copied().unwrap_or(node));
             }
         }
-        Ok(Self { tree, positions, sources, direction, node_count })
+        Ok(Self { tree, positions, sources, numbers, direction, node_count })
     }
 
     #[inline]
@@ -62,12 +68,14 @@ impl Branches {
         self.tree.past_limit.is_empty() || !bits::contains(&self.tree.past_limit, position)
     }
 
+    #[inline]
+    fn parent(&self, position: usize) -> Option<usize> {
+        let parent = self.tree.parents[position];
+        (parent != self.tree.nodes[position]).then_some(parent as usize)
+    }
+
     fn path(&self, position: usize) -> Result<Vec<usize>, Error> {
-        let parent = |&position: &usize| {
-            self.positions
-                .get(self.tree.parents[position] as usize)
-                .filter(|&above| above != position)
-        };
+        let parent = |&position: &usize| self.positions.get(self.parent(position)?);
         let ancestry = std::iter::successors(Some(position), parent);
         let mut path =
             memory::collect(ancestry.map(|position| self.tree.nodes[position] as usize))?;
@@ -79,16 +87,6 @@ impl Branches {
 }
 
 impl<W: Weight, N: Naming> SearchTree<W, N> {
-    pub(super) fn new(
-        tree: Settled,
-        distances: Vec<W>,
-        direction: Orientation,
-        naming: Arc<N>,
-        node_count: usize,
-    ) -> Result<Self, Error> {
-        Ok(Self { branches: Branches::new(tree, direction, node_count)?, distances, naming })
-    }
-
     /// The distance between a node and its nearest source.
     ///
     /// ```
@@ -121,6 +119,52 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
         })
     }
 
+    /// The node before this one on its route from a source, or `None` for a source. In a search toward
+    /// some targets, it is the next node on the way there.
+    ///
+    /// ```
+    /// # let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 3)])?;
+    /// let tree = graph.search([0])?;
+    /// assert_eq!((tree.parent(2), tree.parent(0)), (Some(1), None));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    #[inline]
+    #[track_caller]
+    pub fn parent(&self, node: impl Key<N>) -> N::Lookup<Option<N::Node>> {
+        self.look_up(&node, |position| Some(self.naming.name(self.branches.parent(position)?)))
+    }
+
+    /// The number of the edge between a node and its [`parent`](Self::parent): its position among the
+    /// edges as they were given to the [`SparseGraph`](crate::SparseGraph). It tells parallel edges apart.
+    ///
+    /// # Example
+    ///
+    /// Loading the trips from node 0 on the links, in one pass from the leaves to the source:
+    ///
+    /// ```
+    /// let links = [(0, 1, 9), (0, 1, 4), (1, 2, 3)];
+    /// let tree = gridpaths::SparseGraph::from_edges(3, links)?.search([0])?;
+    /// let (mut trips_to, mut flows) = ([0, 10, 25], [0; 3]);
+    /// for (node, _) in tree.reached().rev() {
+    ///     if let (Some(parent), Some(link)) = (tree.parent(node), tree.parent_edge(node)) {
+    ///         flows[link] += trips_to[node];
+    ///         trips_to[parent] += trips_to[node];
+    ///     }
+    /// }
+    /// assert_eq!(flows, [0, 35, 25]);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    #[inline]
+    #[track_caller]
+    pub fn parent_edge(&self, node: impl Key<N>) -> N::Lookup<Option<usize>> {
+        let Branches { tree, numbers, .. } = &self.branches;
+        self.look_up(&node, |position| {
+            Some(numbers.get(self.branches.parent(position)?, tree.places[position] as usize))
+        })
+    }
+
     /// The route between a node and its nearest source, both included, in the order of travel. It takes
     /// O(1) for each of its nodes. If there is no memory for it, it fails as for a bad node.
     ///
@@ -136,14 +180,16 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
         N::lookup(self.position(&node).and_then(|position| position.map_or(Ok(None), path)))
     }
 
-    /// Each reached node with its distance. Without negative edges, the nearest come first, up to rounding.
+    /// Each reached node with its distance, after its [`parent`](Self::parent). Without negative edges, the
+    /// nearest come first, up to rounding. With them, a parent can be past the limit of the search, and so be left out.
     ///
     /// ```
     /// # let graph = gridpaths::SparseGraph::from_edges(4, [(0, 1, 4), (0, 2, 3)])?;
     /// assert!(graph.search([0])?.reached().eq([(0, 0), (2, 3), (1, 4)]));
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
-    pub fn reached(&self) -> impl Iterator<Item = (N::Node, W)> {
+    #[must_use]
+    pub fn reached(&self) -> impl DoubleEndedIterator<Item = (N::Node, W)> {
         let all = self.branches.tree.nodes.iter().zip(&self.distances).enumerate();
         all.filter(|&(position, _)| self.branches.is_within_limit(position))
             .map(|(_, (&node, distance))| (self.naming.name(node as usize), distance.clone()))

@@ -1,4 +1,4 @@
-//! Forms whose version 2 adds a last field. What does not need the field is stored as version 1.
+//! Forms whose later versions each add a last field. What needs no such field is stored as version 1.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -10,42 +10,44 @@ use serde::{Deserialize, Deserializer};
 use super::Version;
 use crate::Error;
 
-pub(super) type Fields<A, B, Extra> = (Version<2>, A, B, Option<Extra>);
+pub(super) type Fields<const NEWEST: u32, A, B, Extra> = (Version<NEWEST>, A, B, Option<Extra>);
 
-impl Version<2> {
-    pub(super) fn with_extra(has_extra: bool) -> Self {
-        Self(1 + u32::from(has_extra))
+impl<const NEWEST: u32> Version<NEWEST> {
+    /// This `version` for a form that has its field.
+    pub(super) fn with_extra(version: u32, has_extra: bool) -> Self {
+        Self(if has_extra { version } else { 1 })
     }
 
-    pub(super) fn check(&self, extra: &str, has_extra: bool) -> Result<(), Error> {
-        if (self.0 == 2) == has_extra {
+    pub(super) fn check(&self, version: u32, extra: &str, has_extra: bool) -> Result<(), Error> {
+        if (self.0 == version) == has_extra {
             return Ok(());
         }
-        let reason = format!("the field `{extra}` is in format version 2, and only there");
+        let reason = format!("the field `{extra}` is in format version {version}, and only there");
         Err(Error::InvalidArgument { reason })
     }
 }
 
-pub(super) fn load<'de, D: Deserializer<'de>, Form, A, B, Extra>(
+pub(super) fn load<'de, const NEWEST: u32, D: Deserializer<'de>, Form, A, B, Extra>(
     deserializer: D,
     name: &'static str,
     fields: &'static [&'static str],
 ) -> Result<Form, D::Error>
 where
-    Form: Deserialize<'de> + From<Fields<A, B, Extra>>,
+    Form: Deserialize<'de> + From<Fields<NEWEST, A, B, Extra>>,
     A: Deserialize<'de>,
     B: Deserialize<'de>,
     Extra: Deserialize<'de>,
 {
-    deserializer.deserialize_struct(name, fields, FormVisitor(name, PhantomData))
+    deserializer.deserialize_struct(name, fields, FormVisitor::<NEWEST, _, _>(name, PhantomData))
 }
 
 /// A binary format does not name its fields, so only the version tells how many there are.
-struct FormVisitor<Form, Parts>(&'static str, PhantomData<(Form, Parts)>);
+struct FormVisitor<const NEWEST: u32, Form, Parts>(&'static str, PhantomData<(Form, Parts)>);
 
-impl<'de, Form, A, B, Extra> Visitor<'de> for FormVisitor<Form, (A, B, Extra)>
+impl<'de, const NEWEST: u32, Form, A, B, Extra> Visitor<'de>
+    for FormVisitor<NEWEST, Form, (A, B, Extra)>
 where
-    Form: Deserialize<'de> + From<Fields<A, B, Extra>>,
+    Form: Deserialize<'de> + From<Fields<NEWEST, A, B, Extra>>,
     A: Deserialize<'de>,
     B: Deserialize<'de>,
     Extra: Deserialize<'de>,
@@ -62,10 +64,10 @@ where
 
     fn visit_seq<S: SeqAccess<'de>>(self, mut fields: S) -> Result<Form, S::Error> {
         let missing = |found: usize| S::Error::invalid_length(found, &self);
-        let version: Version<2> = fields.next_element()?.ok_or_else(|| missing(0))?;
+        let version: Version<NEWEST> = fields.next_element()?.ok_or_else(|| missing(0))?;
         let first = fields.next_element()?.ok_or_else(|| missing(1))?;
         let second = fields.next_element()?.ok_or_else(|| missing(2))?;
-        let extra = if version.0 == 2 { fields.next_element()?.flatten() } else { None };
+        let extra = if version.0 > 1 { fields.next_element()?.flatten() } else { None };
         Ok((version, first, second, extra).into())
     }
 }

@@ -29,8 +29,10 @@ type LoadedPaths<W> = PathsForm<
     Lossless<Items<(usize, usize, W)>>,
 >;
 
-impl<Rows, Pairs, Edges> From<Fields<Rows, Pairs, Edges>> for PathsForm<Rows, Pairs, Edges> {
-    fn from((version, distances, route_edges, rounded_edges): Fields<Rows, Pairs, Edges>) -> Self {
+impl<Rows, Pairs, Edges> From<Fields<2, Rows, Pairs, Edges>> for PathsForm<Rows, Pairs, Edges> {
+    fn from(
+        (version, distances, route_edges, rounded_edges): Fields<2, Rows, Pairs, Edges>,
+    ) -> Self {
         Self { version, distances, route_edges, rounded_edges }
     }
 }
@@ -50,7 +52,7 @@ impl<W: Weight + Serialize> Serialize for ShortestPaths<W> {
         let rounded = self.rounded_edges().map_err(S::Error::custom)?;
         let rounded_edges =
             (!rounded.is_empty()).then(|| saved_edges(rounded.len(), || rounded.iter().cloned()));
-        let version = Version::with_extra(rounded_edges.is_some());
+        let version = Version::with_extra(2, rounded_edges.is_some());
         PathsForm { version, distances, route_edges, rounded_edges }.serialize(serializer)
     }
 }
@@ -63,7 +65,7 @@ impl<'de, W: Weight + Deserialize<'de>> Deserialize<'de> for ShortestPaths<W> {
 }
 
 fn build<W: Weight>(form: LoadedPaths<W>) -> Result<ShortestPaths<W>, Error> {
-    form.version.check("rounded_edges", form.rounded_edges.is_some())?;
+    form.version.check(2, "rounded_edges", form.rounded_edges.is_some())?;
     let (Lossless(Items(rows)), Items(route_edges)) = (form.distances, form.route_edges);
     let distances = memory::collect(rows.into_iter().map(|Items(row)| row))?;
     let rounded_edges = form.rounded_edges.map_or_else(Vec::new, |Lossless(Items(edges))| edges);

@@ -113,17 +113,10 @@ impl<T> Lists<T> {
         self.starts[index]..self.starts[index + 1]
     }
 
-    /// Gives each entry for `node` in one list this value.
-    pub(crate) fn set_values(&mut self, index: usize, node: u32, value: &T)
-    where
-        T: Clone,
-    {
-        self.values_mut(index, node).for_each(|held| held.clone_from(value));
-    }
-
-    pub(crate) fn values_mut(&mut self, index: usize, node: u32) -> impl Iterator<Item = &mut T> {
-        let span = self.span(index);
-        self.entries[span].iter_mut().filter(move |entry| entry.0 == node).map(|entry| &mut entry.1)
+    /// The value at a place among the entries of all lists.
+    #[inline]
+    pub(crate) fn value_mut(&mut self, slot: usize) -> &mut T {
+        &mut self.entries[slot].1
     }
 
     /// Every entry, with the number of its list first.

@@ -16,12 +16,12 @@ fn assert_taken<W: Weight + std::fmt::Debug>(known: &[W], edits: &[(W, bool)]) {
         prepare(chain.adjacency(), &[], Tuning::default(), &Progress::default()).unwrap();
     for (weight, is_taken) in edits {
         assert_eq!(
-            kept.set_edges(&[(0, 1)], Some(&std::slice::from_ref(weight))),
+            kept.set_edges(&[(0, 1, Some(0))], &std::slice::from_ref(weight)),
             Ok(*is_taken),
             "{weight:?}"
         );
     }
-    assert_eq!(kept.set_edges(&[(0, 1)], None), Ok(true));
+    assert_eq!(kept.set_edges(&[(0, 1, None)], &known), Ok(true));
 }
 
 #[test]

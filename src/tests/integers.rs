@@ -115,6 +115,20 @@ proptest! {
         assert_exact(&graph, &solve(&graph, tuning), exact, fits);
     }
 
+    /// Their sums take from under 128 bits to over 256.
+    #[test]
+    fn wide_pairs(graph in graphs(6, (-1..4_i128, -3..9_i128)), shifts in (50..123_u32, 50..123_u32), tuning in tunings()) {
+        let widen = |(first, second): (i128, i128)| ((first << shifts.0) + first, (second << shifts.1) - second);
+        let graph = Graph::from_edges(graph.node_count(), graph.edges().map(|(from, to, pair)| (from, to, widen(pair)))).unwrap();
+        let (paths, exact) = (solve(&graph, tuning), |&(first, second): &(i128, i128)| (BigInt::from(first) << 140) + second);
+        assert_exact(&graph, &paths, exact, |distance| i128::try_from(distance - ((distance + (BigInt::from(1) << 139)) >> 140 << 140)).is_ok());
+        if let Ok(paths) = paths {
+            for (ask, to) in super::askers(&graph).iter().flat_map(|ask| (0..graph.node_count()).map(move |to| (ask, to))) {
+                prop_assert_eq!(ask.as_ref().unwrap()(0, to).unwrap().map(|(distance, _)| distance), paths.distance(0, to));
+            }
+        }
+    }
+
     /// A foreign type may report an overflow that hides a cycle, but never a wrong value or cycle.
     #[test]
     fn foreign_signed_types_are_never_wrong(graph in graphs(6, any::<i8>().prop_map(Custom)), tuning in tunings()) {

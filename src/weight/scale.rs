@@ -5,6 +5,7 @@
 use std::cmp::Ordering;
 use std::ops::{Shl, Shr};
 
+use i256::I256;
 use num_bigint::BigInt;
 use num_traits::float::FloatCore;
 use num_traits::{FromPrimitive, Signed, ToPrimitive};
@@ -186,6 +187,21 @@ macro_rules! wide_counts {
 }
 
 wide_counts!(i128: |count: &i128| u64::from(i128::BITS - count.abs().leading_zeros()), BigInt: BigInt::bits);
+
+impl Count for I256 {
+    fn of(number: Number, field: &Field) -> Self {
+        wide_count(number, field).expect("the scale has room")
+    }
+
+    /// One part of a pair nearly always has the quicker way.
+    #[inline]
+    fn worth(self, field: &Field) -> Option<Number> {
+        match Self::BITS - self.abs().leading_zeros() {
+            ..i128::BITS => self.as_i128().worth(field),
+            bits => wide_worth(&self, bits, field),
+        }
+    }
+}
 
 fn wide_count<N: Count + FromPrimitive>(number: Number, field: &Field) -> Option<N> {
     match number {

@@ -193,8 +193,11 @@ fn parallel_and_infinite_widths_are_stored() -> Result<(), Error> {
         assert_eq!(copy, graph);
         assert_eq!(widest_paths(&copy).unwrap_err(), widest_paths(&graph).unwrap_err());
     }
-    let damages =
-        [(":2", ":3", "format version 3"), ("[1,2]]", "[1,3]]", "node 3 is out of range")];
+    let damages = [
+        (":2", ":3", "format version 2"),
+        (":2", ":4", "format version 4"),
+        ("[1,2]]", "[1,3]]", "node 3 is out of range"),
+    ];
     assert_refused::<Graph<f64>>(GRAPH_V2, &damages);
     Ok(())
 }
@@ -233,4 +236,44 @@ fn paths_of_an_opaque_type_that_rounds_load_back() -> Result<(), Error> {
     }
     assert_eq!(load("0.600001"), None);
     Ok(())
+}
+
+#[test]
+fn edges_keep_their_numbers() {
+    use gridpaths::{Labels, SparseGraph};
+
+    let edges = [(2, 1, 1.0), (0, 2, f64::INFINITY), (1, 1, 3.0), (1, 0, 2.0)];
+    let graph = SparseGraph::from_edges(3, edges).unwrap().to_undirected().unwrap();
+    let text = serde_json::to_string(&graph).unwrap();
+    let edges = r#""edges":[[2,1,1.0],[1,1,3.0],[1,0,2.0],[1,2,1.0],[0,1,2.0]]"#;
+    assert_eq!(
+        text,
+        format!(r#"{{"version":3,"node_count":3,{edges},"unused_numbers":[[1,1],[5,2]]}}"#)
+    );
+    assert_eq!(serde_json::from_str::<Graph<f64>>(&text).unwrap(), graph.to_graph().unwrap());
+    assert!(serde_json::from_str::<SparseGraph<f64>>(&text.replace("[5,2]", "[9,2]")).is_err());
+    let binary = postcard::from_bytes(&postcard::to_allocvec(&graph).unwrap()).unwrap();
+    for loaded in [serde_json::from_str::<SparseGraph<f64>>(&text).unwrap(), binary] {
+        let tree = loaded.search([0]).unwrap();
+        assert_eq!((&loaded, tree.parent_edge(1), tree.parent_edge(2)), (&graph, Some(7), Some(4)));
+    }
+
+    let named = graph.with_labels(['a', 'b', 'c']).unwrap();
+    let binary = postcard::from_bytes(&postcard::to_allocvec(&named).unwrap()).unwrap();
+    let text = serde_json::to_string(&named).unwrap();
+    for loaded in [serde_json::from_str::<SparseGraph<f64, Labels<char>>>(&text).unwrap(), binary] {
+        assert_eq!(loaded.search(['a']).unwrap().parent_edge('b'), Ok(Some(7)));
+    }
+}
+
+#[test]
+fn the_edges_of_a_file_go_by_their_rows() {
+    let options = gridpaths::io::ReadOptions::new().undirected(true);
+    let roads = options
+        .parse("from,to,km\na,a,1\nb,c,inf\nb,a,4\nb,c,2\n")
+        .unwrap()
+        .to_sparse::<u32>()
+        .unwrap();
+    let tree = roads.search(["a"]).unwrap();
+    assert_eq!((tree.parent_edge("b"), tree.parent_edge("c")), (Ok(Some(4 + 2)), Ok(Some(3))));
 }

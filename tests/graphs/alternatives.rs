@@ -281,3 +281,19 @@ fn a_weight_that_a_custom_sum_swallows_favours_neither_end() -> Result<(), Error
     assert_eq!(graph.betweenness()?, [0.0; 3]);
     Ok(())
 }
+
+#[test]
+fn near_calls_on_a_large_graph_leave_nothing_stale() -> Result<(), Error> {
+    let streets = SparseGraph::from_edges(900, crate::street_edges(30, |_, _| 0.1))?;
+    for (from, to, tied) in
+        [(31, 62, 2), (0, 899, 30_067_266_499_541_040), (450, 513, 10), (5, 6, 1)]
+    {
+        assert_eq!(streets.count_shortest_paths::<u64>(from, to)?, tied);
+        let totals =
+            streets.simple_paths(from, to)?.take(12).map(|route| route.map(|route| route.total));
+        let totals: Vec<f64> = totals.collect::<Result<_, _>>()?;
+        assert!(totals.is_sorted());
+        assert_eq!(totals.iter().filter(|&&total| total == totals[0]).count() as u64, tied.min(12));
+    }
+    Ok(())
+}

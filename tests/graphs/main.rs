@@ -3,6 +3,7 @@
 mod alternatives;
 mod building;
 mod cases;
+mod edits;
 mod independence;
 mod matrix;
 mod negative;
@@ -13,6 +14,7 @@ mod progress;
 mod rounded_cycles;
 mod rounding;
 mod routing;
+mod trees;
 mod weights;
 mod widths;
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use i256::{I256, U256};
 use num_bigint::BigInt;
 use num_traits::{CheckedAdd, Zero};
 
@@ -11,7 +12,7 @@ use crate::encode::codec::{Codec, LaneRow, Targets, in_blocks};
 use crate::encode::edge_values::EdgeValues;
 use crate::encode::potentials::find_potentials;
 use crate::engine::Engine;
-use crate::kernel::{Lane, SumBig, SumU128, VectorLane};
+use crate::kernel::{Lane, SumBig, SumU128, SumU256, VectorLane};
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
@@ -55,6 +56,20 @@ impl ExactLane for SumU128 {
     #[inline]
     fn count(value: &u128) -> i128 {
         i128::try_from(*value).unwrap_or(0)
+    }
+}
+
+impl ExactLane for SumU256 {
+    type Count = I256;
+
+    #[inline]
+    fn value(self, count: I256) -> U256 {
+        count.as_unsigned()
+    }
+
+    #[inline]
+    fn count(value: &U256) -> I256 {
+        if Self::is_better(value, &Self.none()) { value.as_signed() } else { I256::zero() }
     }
 }
 

@@ -16,16 +16,18 @@ use std::sync::Arc;
 
 use super::edge_values::{EdgeValues, ErasedGraph};
 use super::rung::Encoded;
-use super::{Encoding, Ladder};
+use super::{Encoding, Ladder, Purpose};
 use crate::Error;
-use crate::kernel::{SumBig, SumU64, SumU128};
+use crate::kernel::{SumBig, SumU64, SumU128, SumU256};
 use crate::support::memory;
 use crate::support::progress::Progress;
+use crate::weight::scale::Scale;
 use codec::{Exact, ExactLane};
 use graph::ExactGraph;
 
 /// A reweighted distance is the sum of three paths, and an `i128` must hold it with its sign.
 const MAX_I128_SUM_BITS: u32 = i128::BITS - 3;
+const MAX_I256_SUM_BITS: u32 = MAX_I128_SUM_BITS + i128::BITS;
 
 /// The codec of a graph, on the lane that holds all its sums.
 enum AnyExact {
@@ -35,8 +37,7 @@ enum AnyExact {
 
 impl AnyExact {
     /// It fails on a negative cycle.
-    fn new(graph: ExactGraph<'_>, progress: &Progress<'_>) -> Result<Self, Error> {
-        let scale = graph.scale(progress)?;
+    fn new(graph: ExactGraph<'_>, scale: Scale, progress: &Progress<'_>) -> Result<Self, Error> {
         match scale.sum_bits() {
             ..=MAX_I128_SUM_BITS => Exact::new(SumU128, graph, scale, progress).map(Self::Wide),
             bits => Exact::new(SumBig { bits }, graph, scale, progress).map(Self::Big),
@@ -55,7 +56,15 @@ impl Ladder<'_, '_> {
         let graph = ExactGraph { shape, parts, numbers };
         let padded =
             (!padding.is_empty()).then(|| padding.edges(graph).map(Arc::new)).transpose()?;
-        match AnyExact::new(graph, self.progress)? {
+        let scale = graph.scale(self.progress)?;
+        // Ties are found in the two other widths, which spares their code a third copy.
+        if (MAX_I128_SUM_BITS + 1..=MAX_I256_SUM_BITS).contains(&scale.sum_bits())
+            && self.task.purpose() != (Purpose::Queries { needs_exact_sums: true })
+        {
+            let codec = Exact { padded, ..Exact::new(SumU256, graph, scale, self.progress)? };
+            return self.offer_last(Encoding::Exact256(&Encoded { shape, graph, codec }));
+        }
+        match AnyExact::new(graph, scale, self.progress)? {
             AnyExact::Wide(codec) => {
                 let codec = Exact { padded, ..codec };
                 // A padded graph has been offered no vector lane yet, and its distances often fit one.
@@ -77,7 +86,7 @@ impl Ladder<'_, '_> {
 
 /// Returns a negative cycle as an error, if exact sums show one.
 pub(super) fn check_cycles(graph: ExactGraph<'_>, progress: &Progress<'_>) -> Result<(), Error> {
-    AnyExact::new(graph, progress).map(drop)
+    AnyExact::new(graph, graph.scale(progress)?, progress).map(drop)
 }
 
 /// What exact potentials say about one float part of the weights.
@@ -92,7 +101,7 @@ struct Slacks {
 impl Slacks {
     /// The graph must be lists. It fails on a negative cycle.
     fn new(graph: ExactGraph<'_>, part: usize, progress: &Progress<'_>) -> Result<Self, Error> {
-        match AnyExact::new(graph, progress)? {
+        match AnyExact::new(graph, graph.scale(progress)?, progress)? {
             AnyExact::Wide(codec) => Self::of(&codec, graph, part),
             AnyExact::Big(codec) => Self::of(&codec, graph, part),
         }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use super::plan::cost::LaneCosts;
 use super::{Edges, Sink, Stop};
 use crate::Error;
-use crate::kernel::{Aligned, Lane, MOST_ROWS};
+use crate::kernel::{Aligned, Lane, MOST_TILE_ROWS};
 use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::parallel::{self, real};
@@ -61,9 +61,10 @@ fn order_nodes<L: Lane>(lane: L, edges: &dyn Edges<L::Value>) -> Result<Option<V
     let (graph, size) = (edges.unweighted(), edges.unweighted().size());
     if graph.is_lopsided() {
         // That is nearly a topological order, in which most tiles stay without a path.
-        let mut nodes = memory::collect(0..size.nodes)?;
-        nodes.sort_unstable_by_key(|&node| (graph.out_degree(node), node));
-        return Ok(Some(nodes));
+        let mut nodes =
+            memory::collect((0..size.nodes).map(|node| (id(graph.out_degree(node)), id(node))))?;
+        nodes.sort_unstable();
+        return memory::collect(nodes.into_iter().map(|(_, node)| node as usize)).map(Some);
     }
     // With many edges missing, nearness is unknown.
     if size.edges < size.nodes * size.nodes / 4 * 3 {
@@ -315,11 +316,12 @@ impl<L: Lane> PivotBlock<L> {
         if top > pivots.start {
             strip[self.lines()].clone_from_slice(&bands_from(top)[..pivot_rows.len()]);
         }
-        let past_pivots = pivots.end.next_multiple_of(MOST_ROWS);
+        let past_pivots = pivots.end.next_multiple_of(MOST_TILE_ROWS);
         pivot_rows.clone_from_slice(&strip[self.lines()]);
         relax(strip, pivots.start..past_pivots, pivot_rows)?;
         pivot_rows.clone_from_slice(&strip[self.lines()]);
-        for span in [top..pivots.start, past_pivots.max(top)..size.next_multiple_of(MOST_ROWS)] {
+        for span in [top..pivots.start, past_pivots.max(top)..size.next_multiple_of(MOST_TILE_ROWS)]
+        {
             for first in span.clone().step_by(ROWS_PER_TURN) {
                 relax(strip, first..span.end.min(first + ROWS_PER_TURN), pivot_rows)?;
             }

@@ -3,7 +3,7 @@
 //! It needs only the matrix: the nodes are halved again and again, by which of two far ones is nearer.
 
 use crate::Error;
-use crate::kernel::{LINE_BYTES, TILE_ROWS};
+use crate::kernel::{LINE_BYTES, SKIP_ROWS};
 use crate::support::memory;
 use crate::support::parallel::real;
 
@@ -21,7 +21,7 @@ pub(super) struct Point {
     pub(super) node: usize,
     pub(super) weight: f64,
     /// The weight from a node at the rim of the points that are being split.
-    from_pole: f64,
+    from_rim: f64,
 }
 
 /// The nodes in their new order, unless no order would be better than another.
@@ -33,27 +33,27 @@ pub(super) fn by_nearness(size: usize, weigh: &mut Weigh<'_>) -> Result<Option<V
     // The farthest from any node is at the rim, and so is the farthest from that.
     for _ in 0..2 {
         weigh(farthest(&points), &mut points)?;
-        points.iter_mut().for_each(Point::take_as_pole);
+        points.iter_mut().for_each(Point::measure_from_last);
     }
     split(&mut points, weigh)?;
     memory::collect(points.iter().map(|point| point.node)).map(Some)
 }
 
 impl Point {
-    fn take_as_pole(&mut self) {
-        self.from_pole = self.weight;
+    fn measure_from_last(&mut self) {
+        self.from_rim = self.weight;
     }
 }
 
 /// Ties go by node, here and below, so the order does not depend on how the standard library selects.
 fn farthest(points: &[Point]) -> usize {
     let by_weight =
-        |a: &&Point, b: &&Point| a.from_pole.total_cmp(&b.from_pole).then(a.node.cmp(&b.node));
+        |a: &&Point, b: &&Point| a.from_rim.total_cmp(&b.from_rim).then(a.node.cmp(&b.node));
     points.iter().max_by(by_weight).map_or(0, |point| point.node)
 }
 
 fn split(points: &mut [Point], weigh: &mut Weigh<'_>) -> Result<(), Error> {
-    if points.len() <= 2 * TILE_ROWS {
+    if points.len() <= 2 * SKIP_ROWS {
         points.sort_unstable_by_key(|point| point.node);
         return Ok(());
     }
@@ -61,11 +61,11 @@ fn split(points: &mut [Point], weigh: &mut Weigh<'_>) -> Result<(), Error> {
     // The cut falls between tiles, and between the lines of every lane.
     let unit = LINE_BYTES.min(points.len().next_power_of_two() / 2);
     let cut = (points.len() / 2).next_multiple_of(unit);
-    let side = |point: &Point| point.from_pole - point.weight;
+    let side = |point: &Point| point.from_rim - point.weight;
     points
         .select_nth_unstable_by(cut, |a, b| side(a).total_cmp(&side(b)).then(a.node.cmp(&b.node)));
     let (near, far) = points.split_at_mut(cut);
-    far.iter_mut().for_each(Point::take_as_pole);
+    far.iter_mut().for_each(Point::measure_from_last);
     split(near, weigh).and_then(|()| split(far, weigh))
 }
 

@@ -113,7 +113,7 @@ impl LaneCosts {
         real(size).powi(3) * self.relax_nanos
     }
 
-    /// A line of bytes spans so many nodes that nearly every step is of use to one.
+    /// It never does in `u8`, where a line has 128 nodes, and nearly every step is of use to one of them.
     pub(crate) fn skipping_pays(self, size: usize) -> bool {
         size >= SKIPS_FROM && self.value_bytes > 1
     }

@@ -30,7 +30,7 @@ pub(crate) struct Job<'a, 'p> {
     pub(crate) weight_class: WeightClass,
     /// See [`LaneRules::needs_search`](super::LaneRules::needs_search).
     pub(crate) needs_search: bool,
-    /// Whether the lane takes batches of sources along the edges.
+    /// Whether the lane takes batches of sources along the edges. None with negative values does.
     pub(crate) has_batches: bool,
     /// Whether half of the matrix is likely to give the other half.
     pub(crate) seems_symmetric: bool,

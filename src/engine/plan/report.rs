@@ -4,6 +4,8 @@ use std::fmt;
 
 /// How a result was found. It is there to explain a timing; the contract is the same for every plan.
 ///
+/// A dense graph with few useful edges reports the plan for those that are left.
+///
 /// ```
 /// use gridpaths::{Graph, Method};
 ///

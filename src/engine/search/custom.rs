@@ -56,7 +56,7 @@ impl<L: Lane> SearchLists<L> {
         search.clear_corrections(self.edges.len())?;
         for (source, start) in sources {
             if !search.is_reached(*source as usize) {
-                search.correct(*source as usize, *source as usize, start.clone(), lookahead);
+                search.correct((*source as usize, 0), *source as usize, start.clone(), lookahead);
             }
         }
         while let Some(from) =
@@ -67,11 +67,11 @@ impl<L: Lane> SearchLists<L> {
             if is_last.as_mut().is_some_and(|is_last| is_last(from, &start)) {
                 break;
             }
-            for (to, value) in self.edges.get(from) {
+            for (place, (to, value)) in self.edges.get(from).iter().enumerate() {
                 let (to, distance) = (*to as usize, lane.combine(&start, value));
                 if L::is_better(&distance, &search.distances[to]) {
                     self.edges.prefetch(to);
-                    search.correct(from, to, distance, lookahead);
+                    search.correct((from, place), to, distance, lookahead);
                 } else if !L::is_better(&distance, &lane.none()) {
                     search.has_dropped_sums = true;
                 }
@@ -94,11 +94,11 @@ impl<L: Lane> Search<L> {
         Ok(())
     }
 
-    /// Takes a better path to a node, by way of `from`.
+    /// Takes a better path to a node, by the edge at a place in the list of `from`.
     #[inline(always)]
     fn correct(
         &mut self,
-        from: usize,
+        (from, place): (usize, usize),
         to: usize,
         distance: L::Value,
         lookahead: Option<&Lookahead<L::Value>>,
@@ -107,10 +107,10 @@ impl<L: Lane> Search<L> {
             let key =
                 lookahead.map(|lookahead| self.lane.combine(&distance, &lookahead.onward[to]));
             self.corrections.statuses[to] = Status::Queued;
-            self.improve(from, to, key.unwrap_or_else(|| distance.clone()), distance);
+            self.improve((from, place), to, key.unwrap_or_else(|| distance.clone()), distance);
         } else if self.reopen(from, to, lookahead) {
             self.distances[to] = distance;
-            self.trail.link(from, to);
+            self.trail.link(from, place, to);
         }
     }
 

@@ -22,8 +22,8 @@ pub(crate) trait Trail {
     /// Whether the heap keeps a position for each node. If not, a node that improves is queued again.
     const TRACKS_HEAP: bool;
 
-    /// A source is linked to itself.
-    fn link(&mut self, from: usize, to: usize);
+    /// Notes the edge at a `place` among those that were followed. A source is linked to itself.
+    fn link(&mut self, from: usize, place: usize, to: usize);
 
     /// Notes that a node has its turn, unless it has had one.
     fn settle(&mut self, node: usize) -> bool;
@@ -39,19 +39,21 @@ pub(crate) trait Trail {
 }
 
 /// The trail for any graph.
-pub(crate) struct Parents {
+pub(crate) struct ParentTrail {
     /// Stale where there is no path.
     parents: Vec<u32>,
+    /// Where in its parent's list the edge to each node is.
+    places: Vec<u32>,
     /// With those in the heap, all that have been reached.
     settled: Vec<u32>,
 }
 
-impl Trail for Parents {
+impl Trail for ParentTrail {
     const TRACKS_HEAP: bool = true;
 
     #[inline(always)]
-    fn link(&mut self, from: usize, to: usize) {
-        self.parents[to] = id(from);
+    fn link(&mut self, from: usize, place: usize, to: usize) {
+        (self.parents[to], self.places[to]) = (id(from), id(place));
     }
 
     #[inline(always)]
@@ -66,7 +68,7 @@ impl Trail for Parents {
     }
 }
 
-pub(crate) struct Search<L: Lane, T = Parents> {
+pub(crate) struct Search<L: Lane, T = ParentTrail> {
     lane: L,
     distances: Vec<L::Value>,
     /// No path that is worse is followed.
@@ -80,9 +82,9 @@ pub(crate) struct Search<L: Lane, T = Parents> {
 
 impl<L: Lane> Search<L> {
     pub(crate) fn new(lane: L, node_count: usize) -> Result<Self, Error> {
-        let (parents, settled) =
-            (memory::filled(0, node_count)?, memory::with_capacity(node_count)?);
-        Self::with_trail(lane, node_count, Parents { parents, settled })
+        let (parents, places) = (memory::filled(0, node_count)?, memory::filled(0, node_count)?);
+        let settled = memory::with_capacity(node_count)?;
+        Self::with_trail(lane, node_count, ParentTrail { parents, places, settled })
     }
 
     /// Forgets the last search, and begins one from a node at this distance.
@@ -108,6 +110,11 @@ impl<L: Lane> Search<L> {
     /// The node before each reached one.
     pub(crate) fn parents(&self) -> &[u32] {
         &self.trail.parents
+    }
+
+    /// For each reached node, the place of the edge to it in its parent's list.
+    pub(crate) fn places(&self) -> &[u32] {
+        &self.trail.places
     }
 
     /// The nodes whose distances are final, each after its parent.
@@ -149,7 +156,7 @@ impl<L: Lane, T: Trail> Search<L, T> {
     #[inline]
     pub(crate) fn seed(&mut self, source: usize, start: L::Value) {
         if !self.is_reached(source) && !L::is_better(&self.reach, &start) {
-            self.improve(source, source, start.clone(), start);
+            self.improve((source, 0), source, start.clone(), start);
         }
     }
 
@@ -200,23 +207,23 @@ impl<L: Lane, T: Trail> Search<L, T> {
         edges: &[(u32, L::Value)],
         mut key: impl FnMut(usize, &L::Value) -> L::Value,
     ) {
-        let (start, mut edges) = (self.distances[from].clone(), edges.iter());
+        let (start, count, mut edges) = (self.distances[from].clone(), edges.len(), edges.iter());
         while let Some((to, distance)) = self.lane.specialize(
             #[inline(always)]
             |lane| next_gain(lane, &start, &mut edges, &self.distances),
         ) {
             if !L::is_better(&self.reach, &distance) {
-                self.improve(from, to, key(to, &distance), distance);
+                self.improve((from, count - edges.len() - 1), to, key(to, &distance), distance);
             }
         }
     }
 
-    /// Takes one path to a node by way of a settled one, and says whether it was better.
+    /// Takes one path to a node by way of a settled one, and says whether it was better. It notes no place.
     #[inline(always)]
     pub(crate) fn offer(&mut self, from: usize, to: usize, distance: L::Value) -> bool {
         let is_better = L::is_better(&distance, &self.distances[to]);
         if is_better {
-            self.improve(from, to, distance.clone(), distance);
+            self.improve((from, 0), to, distance.clone(), distance);
         }
         is_better
     }
@@ -237,10 +244,16 @@ impl<L: Lane, T: Trail> Search<L, T> {
     }
 
     #[inline(always)]
-    fn improve(&mut self, from: usize, to: usize, key: L::Value, distance: L::Value) {
+    fn improve(
+        &mut self,
+        (from, place): (usize, usize),
+        to: usize,
+        key: L::Value,
+        distance: L::Value,
+    ) {
         self.heap.offer(to, key, !T::TRACKS_HEAP || !self.is_reached(to));
         self.distances[to] = distance;
-        self.trail.link(from, to);
+        self.trail.link(from, place, to);
     }
 }
 

@@ -42,7 +42,11 @@ impl<L: Hash + Eq + Clone + Debug, W: Weight> NamedGraph<L, W> {
     where
         G: IntoNodeIdentifiers<NodeId = L> + IntoEdgeReferences + GraphProp,
     {
-        Self::from_nodes_and_edges(graph.node_identifiers(), directed_edges(graph, edge_weight))
+        let edges = edges(graph, edge_weight).flat_map(|edge| {
+            let directions = if graph.is_directed() || edge.0 == edge.1 { 1 } else { 2 };
+            both_ways(edge).into_iter().take(directions)
+        });
+        Self::from_nodes_and_edges(graph.node_identifiers(), edges)
     }
 }
 
@@ -69,16 +73,15 @@ impl<L: Hash + Eq + Clone + Debug, W: Weight> SparseGraph<W, Labels<L>> {
     where
         G: IntoNodeIdentifiers<NodeId = L> + IntoEdgeReferences + GraphProp,
     {
-        Self::from_nodes_and_edges(graph.node_identifiers(), directed_edges(graph, edge_weight))
+        let sparse =
+            Self::from_nodes_and_edges(graph.node_identifiers(), edges(graph, edge_weight))?;
+        if graph.is_directed() { Ok(sparse) } else { sparse.to_undirected() }
     }
 }
 
-fn directed_edges<G: IntoEdgeReferences + GraphProp, W: Clone>(
+fn edges<G: IntoEdgeReferences, W>(
     graph: G,
     mut edge_weight: impl FnMut(G::EdgeRef) -> W,
 ) -> impl Iterator<Item = (G::NodeId, G::NodeId, W)> {
-    graph.edge_references().flat_map(move |edge| {
-        let directions = if graph.is_directed() || edge.source() == edge.target() { 1 } else { 2 };
-        both_ways((edge.source(), edge.target(), edge_weight(edge))).into_iter().take(directions)
-    })
+    graph.edge_references().map(move |edge| (edge.source(), edge.target(), edge_weight(edge)))
 }

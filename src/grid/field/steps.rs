@@ -94,7 +94,7 @@ impl Trail for Steps {
 
     /// In a grid of one or two columns a step may pass for another, which leads to the same cell.
     #[inline(always)]
-    fn link(&mut self, from: usize, to: usize) {
+    fn link(&mut self, from: usize, _: usize, to: usize) {
         let row = usize::from(from + 1 >= to) + usize::from(from > to + 1);
         let col = from + self.cols + 1 - to - row * self.cols;
         self.marks[to] = (row << 2 | col).to_le_bytes()[0];

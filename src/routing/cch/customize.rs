@@ -3,9 +3,11 @@
 //! An arc's best path is an edge, or else goes down one arc and up another of a lower node. So the
 //! nodes are weighed from the lowest up, each from the blocks below it.
 
+use std::mem::{replace, take};
 use std::sync::Arc;
 
 use super::frontier::{DIRECT, Frontier, Label, RUN};
+use super::topology::NO_PARENT;
 use super::{DOWN, Metric, Topology, UP, Way};
 use crate::Error;
 use crate::kernel::Lane;
@@ -13,6 +15,9 @@ use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::support::parallel::real;
 use crate::support::progress::Progress;
+
+/// With an edit for one node in this many, nearly all arcs change.
+const RESWEPT_FROM_ONE_IN: usize = 2;
 
 impl<L: Lane> Metric<L> {
     /// The topology must join the ends of every edge, and no path may saturate the lane.
@@ -52,41 +57,49 @@ impl<L: Lane> Metric<L> {
 
     /// Gives all edges between each pair its value. After an error nothing has changed.
     pub(crate) fn set_edges(&mut self, edges: &[(usize, usize, L::Value)]) -> Result<(), Error> {
-        let topology = Arc::clone(&self.topology);
-        let located = edges
-            .iter()
-            .filter_map(|(from, to, value)| Some((locate(&topology, *from, *to)?, value)));
-        let depths = located.clone().map(|((_, rank, _), _)| topology.nodes[rank as usize].depth);
-        let depth = depths.max().unwrap_or(0) as usize;
-        let mut frontier = Frontier::new(self.lane, depth)?;
-        let mut is_stale = memory::filled(false, depth + 1)?;
-        for ((way, rank, head), value) in located {
-            self.ways[way].edges.set_values(rank as usize, head, value);
-            self.mend_from(rank, &mut frontier, &mut is_stale);
+        let mut frontier = Frontier::new(self.lane, self.topology.height)?;
+        let mut is_stale = memory::filled(false, self.topology.height)?;
+        let mut edited = memory::with_capacity(edges.len())?;
+        for (from, to, value) in edges {
+            let Some((way, rank, head)) = locate(&self.topology, *from, *to) else { continue };
+            let own = &mut self.ways[way].edges;
+            for slot in own.span(rank as usize) {
+                if own.entries()[slot].0 == head {
+                    own.value_mut(slot).clone_from(value);
+                }
+            }
+            edited.push(rank);
+        }
+        if edited.len() * RESWEPT_FROM_ONE_IN > self.topology.nodes.len() {
+            (0..id(self.topology.nodes.len()))
+                .for_each(|rank| _ = self.customize(rank, &mut frontier));
+        } else {
+            edited.sort_unstable_by(|a, b| b.cmp(a));
+            edited.dedup();
+            self.mend(edited, &mut frontier, &mut is_stale);
         }
         Ok(())
     }
 
-    /// Weighs a node again, and those of its ancestors that this affects.
-    fn mend_from(&mut self, mut rank: u32, frontier: &mut Frontier<L>, is_stale: &mut [bool]) {
-        let depth = self.topology.nodes[rank as usize].depth;
-        is_stale.fill(false);
-        is_stale[depth as usize] = true;
-        let mut highest_stale = depth;
-        for depth in (0..=depth).rev() {
-            let node = self.topology.nodes[rank as usize];
-            if depth < highest_stale {
-                break;
-            } else if is_stale[depth as usize] {
+    /// Weighs the `edited` nodes again, from the last of the list on, and those of their ancestors that this
+    /// affects. Each subtree is a run of ranks, so a stale node is the next one at its depth.
+    fn mend(&mut self, mut edited: Vec<u32>, frontier: &mut Frontier<L>, is_stale: &mut [bool]) {
+        let (mut stale_count, mut parent) = (0, NO_PARENT);
+        loop {
+            let next_edited = edited.last().copied().unwrap_or(NO_PARENT);
+            let rank = if stale_count > 0 { parent.min(next_edited) } else { next_edited };
+            let Some(&node) = self.topology.nodes.get(rank as usize) else { return };
+            let was_stale = take(&mut is_stale[node.depth as usize]);
+            stale_count -= usize::from(was_stale);
+            if edited.pop_if(|next| *next == rank).is_some() || was_stale {
                 // A changed arc is in a triangle with each other one, and the lower head holds the third side.
                 let changed =
                     self.customize(rank, frontier).min(node.arcs().len().saturating_sub(1));
                 for &head in &self.topology.heads(&node)[..changed] {
-                    is_stale[head as usize] = true;
-                    highest_stale = highest_stale.min(head);
+                    stale_count += usize::from(!replace(&mut is_stale[head as usize], true));
                 }
             }
-            rank = node.parent;
+            parent = node.parent;
         }
     }
 

@@ -41,7 +41,7 @@ pub(crate) struct Topology {
     /// For each node, the blocks with arcs both to it and past it, lowest first: their last node, and
     /// the place of this one among its heads.
     pub(super) below: Lists<u32>,
-    pub(super) arc_count: usize,
+    pub(crate) arc_count: usize,
     pub(super) height: usize,
 }
 

@@ -11,6 +11,7 @@ use crate::encode::whole::codec::{REWEIGHTING_BITS, Unsigned, Whole, ceiling, re
 use crate::engine::Engine;
 use crate::routing::ties::graph::TieGraph;
 use crate::routing::ties::tolerance;
+use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
 use crate::weight::layout::{Family, Number};
@@ -55,19 +56,20 @@ where
     fn admit(
         &self,
         room: &mut Headroom,
-        from: usize,
-        to: usize,
-        weight: &dyn Weights,
+        (from, to): (usize, usize),
+        weights: &dyn Weights,
+        slot: usize,
     ) -> Option<L::Value> {
-        let number = |part: usize| weight.number(0, part);
+        let number = |part: usize| weights.number(slot, part);
         let count = match &self.units.scale {
             Some(scale) => scale.has_place_for(number).then(|| scale.count(number))?,
             None => (number(0).to_f64().fract() == 0.0).then(|| number(0).to_i64())?,
         };
         let count = count.max(-4 << REWEIGHTING_BITS);
         let value = reweight(count, self.units.potential(from), self.units.potential(to));
-        room.admitted.try_reserve(1).ok()?;
-        let admitted = room.admitted.entry(from).or_default();
+        let missing = (from + 1).saturating_sub(room.admitted.len());
+        memory::extend(&mut room.admitted, std::iter::repeat_n(0, missing)).ok()?;
+        let admitted = &mut room.admitted[from];
         (0..=room.slack + *admitted).contains(&value).then(|| {
             room.slack -= (value - *admitted).max(0);
             *admitted = value.max(*admitted);
@@ -94,12 +96,12 @@ impl<L: Engine<Value: FloatValue>> RoutingCodec for Float<L> {
     fn admit(
         &self,
         _: &mut Headroom,
-        _: usize,
-        _: usize,
-        weight: &dyn Weights,
+        _: (usize, usize),
+        weights: &dyn Weights,
+        slot: usize,
     ) -> Option<L::Value> {
-        let size = weight.number(0, 0).to_f64();
-        (size >= 0.0 && !may_saturate(weight.parts(), size, self.node_count))
+        let size = weights.number(slot, 0).to_f64();
+        (size >= 0.0 && !may_saturate(weights.parts(), size, self.node_count))
             .then(|| FloatValue::of(size))
     }
 }
@@ -117,6 +119,10 @@ impl<L: ExactLane> RoutingCodec for Exact<L> {
         !matches!(self.parts.family, Family::Float { .. })
     }
 
+    fn is_gap(&self, near: &L::Value, far: &L::Value) -> bool {
+        tolerance::is_gap(self, L::count(near), L::count(far))
+    }
+
     fn append_ties(
         &self,
         lists: &SearchLists<L>,
@@ -124,17 +130,17 @@ impl<L: ExactLane> RoutingCodec for Exact<L> {
         ties: &mut TieGraph,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
-        tolerance::append_near_ties(self, &lists.edges, search, &mut ties.edges, progress)
+        tolerance::append_near_ties(self, &lists.edges, search, ties, progress)
     }
 
     fn admit(
         &self,
         _: &mut Headroom,
-        from: usize,
-        to: usize,
-        weight: &dyn Weights,
+        (from, to): (usize, usize),
+        weights: &dyn Weights,
+        slot: usize,
     ) -> Option<L::Value> {
-        let number = |part: usize| weight.number(0, part);
+        let number = |part: usize| weights.number(slot, part);
         let count = self.scale.has_place_for(number).then(|| self.scale.count(number))?;
         Some(self.shift(count, from, to))
             .filter(|count| !count.is_negative())

@@ -14,23 +14,23 @@ use crate::weight::erased::Weights;
 use crate::weight::overflow::improve;
 use crate::{Error, Weight};
 
-fn only<W: Weight>(weights: &dyn Weights) -> &W {
-    weights.any(0).downcast_ref().expect("a task passes its graph's type")
+fn typed<W: Weight>(weights: &dyn Weights, slot: usize) -> &W {
+    weights.any(slot).downcast_ref().expect("a task passes its graph's type")
 }
 
 impl<W: Weight> RoutingCodec for Custom<W> {
     fn is_past(&self, limit: Limit<'_>, _: usize, value: &Total<W>) -> bool {
-        value.get().is_none_or(|distance| distance > only(limit.weight))
+        value.get().is_none_or(|distance| distance > typed(limit.weight, 0))
     }
 
     fn admit(
         &self,
         _: &mut Headroom,
-        _: usize,
-        _: usize,
-        weight: &dyn Weights,
+        _: (usize, usize),
+        weights: &dyn Weights,
+        slot: usize,
     ) -> Option<Total<W>> {
-        let weight: &W = only(weight);
+        let weight: &W = typed(weights, slot);
         (self.lookahead.is_none() && *weight >= W::zero()).then(|| Total::Fits(weight.clone()))
     }
 
@@ -115,7 +115,7 @@ impl<W: Weight> RoutingCodec for Custom<W> {
         };
         let lost = match wanted {
             Wanted::Within(limit) => {
-                beating(limit.map(|limit| only(limit.weight))).map(|sum| (sum.from, sum.to))
+                beating(limit.map(|limit| typed(limit.weight, 0))).map(|sum| (sum.from, sum.to))
             }
             Wanted::Targets(targets) => {
                 let beyond = reached_from(lists, dropped.iter().map(|sum| sum.to))?;

@@ -3,8 +3,6 @@
 mod built_in;
 mod custom;
 
-use std::collections::HashMap;
-
 use super::ties::graph::TieGraph;
 use crate::Error;
 use crate::encode::codec::{Codec, Value};
@@ -60,7 +58,7 @@ pub(super) enum Wanted<'a> {
 pub(super) struct Headroom {
     slack: i64,
     /// The heaviest edge that each node has been given, which has been taken off the slack.
-    admitted: HashMap<usize, i64>,
+    admitted: Vec<i64>,
 }
 
 /// Its potentials end with a zero for the *origin*, a node after the last with an edge to each source.
@@ -87,9 +85,9 @@ pub(super) trait RoutingCodec: Codec + Clone {
     fn admit(
         &self,
         room: &mut Headroom,
-        from: usize,
-        to: usize,
-        weight: &dyn Weights,
+        ends: (usize, usize),
+        weights: &dyn Weights,
+        slot: usize,
     ) -> Option<Value<Self>>;
 
     /// Whether routes tie just where their values are equal, so that a search finds ties as it goes.
@@ -97,7 +95,12 @@ pub(super) trait RoutingCodec: Codec + Clone {
         true
     }
 
-    /// Otherwise, this appends the edges that tie after a whole search, by the turns of their tails.
+    /// Whether no step can tie that leads from a distance of `far` or more to one of `near` or less.
+    fn is_gap(&self, _near: &Value<Self>, _far: &Value<Self>) -> bool {
+        false
+    }
+
+    /// Without exact ties, this appends the edges that tie among the nodes that a search has settled, by the turns of their tails.
     fn append_ties(
         &self,
         _: &SearchLists<Self::Lane>,

@@ -28,7 +28,10 @@ use crate::{Error, Weight};
 pub(crate) type TableSink<'a> =
     dyn Fn(usize, &[u64], &dyn Fn(&mut dyn Distances)) -> Result<(), Error> + Sync + 'a;
 
-/// A [`LaneNetwork`] in any lane. A weight that is passed in is the only one of its [`Weights`].
+/// A pair of nodes, and the slot of the new weight of its edge unless that is closed.
+pub(crate) type Change = (u32, u32, Option<u32>);
+
+/// A [`LaneNetwork`] in any lane. A limit is the only one of its [`Weights`].
 pub(crate) trait Routes: Send + Sync {
     /// Appends the distance if there is a path. Without a place for that, it gives the nodes instead.
     fn pair(
@@ -57,16 +60,16 @@ pub(crate) trait Routes: Send + Sync {
     /// Whether it can be [customized](Self::customize).
     fn can_regroup(&self) -> bool;
 
-    /// Makes it answer from a contraction hierarchy. It has no trees after that.
-    fn customize(&mut self, topology: Arc<Topology>, progress: &Progress<'_>) -> Result<(), Error>;
-
-    /// Changes or closes the edges between some pairs, which must be there, unless the weight calls for
-    /// another lane or other potentials. It says whether it did, and otherwise has changed none.
-    fn set_edges(
+    /// Makes it take edits, and answer from a contraction hierarchy if there is one. It has no trees after that.
+    fn customize(
         &mut self,
-        pairs: &[(usize, usize)],
-        weight: Option<&dyn Weights>,
-    ) -> Result<bool, Error>;
+        topology: Option<Arc<Topology>>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error>;
+
+    /// Changes or closes some edges, which must be there, unless a weight calls for another lane or other
+    /// potentials. It says whether it did, and otherwise has changed none.
+    fn set_edges(&mut self, changes: &[Change], weights: &dyn Weights) -> Result<bool, Error>;
 
     fn boxed_clone(&self) -> Box<dyn Routes>;
 }
@@ -115,6 +118,7 @@ fn prepare_built_in(
         Encoding::Float32(rung) => LaneNetwork::of(rung, closed, progress),
         Encoding::Float64(rung) => LaneNetwork::of(rung, closed, progress),
         Encoding::Exact128(rung) => LaneNetwork::of(rung, closed, progress),
+        Encoding::Exact256(rung) => LaneNetwork::of(rung, closed, progress),
         Encoding::ExactBig(rung) => LaneNetwork::of(rung, closed, progress),
         Encoding::Other(_) => Err(Stop::Unfit),
     })
@@ -259,33 +263,40 @@ impl<C: RoutingCodec> Routes for LaneNetwork<C> {
         C::Lane::CAN_REGROUP
     }
 
-    fn customize(&mut self, topology: Arc<Topology>, progress: &Progress<'_>) -> Result<(), Error> {
-        if const { C::Lane::CAN_REGROUP } {
-            let metric =
-                Metric::new(self.codec.lane(), topology, &self.lists().forward.edges, progress)?;
-            self.edges = Prepared::Hierarchy(metric);
+    fn customize(
+        &mut self,
+        topology: Option<Arc<Topology>>,
+        progress: &Progress<'_>,
+    ) -> Result<(), Error> {
+        let Prepared::Lists(lists) = &mut self.edges else { return Ok(()) };
+        match topology {
+            Some(topology) if const { C::Lane::CAN_REGROUP } => {
+                let metric =
+                    Metric::new(self.codec.lane(), topology, &lists.forward.edges, progress)?;
+                self.edges = Prepared::Hierarchy(metric);
+            }
+            _ => lists.forward.simplify(progress)?,
         }
         Ok(())
     }
 
-    fn set_edges(
-        &mut self,
-        pairs: &[(usize, usize)],
-        weight: Option<&dyn Weights>,
-    ) -> Result<bool, Error> {
+    fn set_edges(&mut self, changes: &[Change], weights: &dyn Weights) -> Result<bool, Error> {
         let Self { codec, headroom, .. } = self;
         // A lookahead that counts on a closed edge would take harmless sums for doubtful.
         let closed = codec.lookahead().is_none().then(|| codec.lane().none());
-        let encode = |&(from, to): &(usize, usize)| {
-            let value =
-                weight.map_or(closed.clone(), |weight| codec.admit(headroom, from, to, weight));
-            Some((from, to, value?))
-        };
-        let Some(edges) = pairs.iter().map(encode).collect::<Option<Vec<_>>>() else {
-            return Ok(false);
-        };
+        codec.lane().ensure_room(changes.len())?;
+        let mut edges = memory::with_capacity(changes.len())?;
+        for &(from, to, slot) in changes {
+            let (from, to) = (from as usize, to as usize);
+            let admit = |slot: u32| codec.admit(headroom, (from, to), weights, slot as usize);
+            let Some(value) = slot.map_or_else(|| closed.clone(), admit) else { return Ok(false) };
+            edges.push((from, to, value));
+        }
         match &mut self.edges {
-            Prepared::Hierarchy(metric) => metric.set_edges(&edges)?,
+            Prepared::Hierarchy(metric) if const { C::Lane::CAN_REGROUP } => {
+                metric.set_edges(&edges)?;
+            }
+            Prepared::Hierarchy(_) => unreachable!("this lane has no hierarchy"),
             Prepared::Lists(lists) => {
                 for (from, to, value) in &edges {
                     lists.set_edge(*from, *to, value);

@@ -17,6 +17,8 @@ pub(crate) struct Settled {
     pub(crate) nodes: Vec<u32>,
     /// One for each of the nodes. A source is its own.
     pub(crate) parents: Vec<u32>,
+    /// The place of the edge to each of the nodes, in the list of its parent.
+    pub(crate) places: Vec<u32>,
     /// The positions of the nodes that are past the limit, and are there only because one within
     /// it may follow. It is empty where that cannot happen.
     pub(crate) past_limit: Vec<u64>,
@@ -81,7 +83,8 @@ impl<C: RoutingCodec> LaneNetwork<C> {
         }
         distances.reserve(nodes.len())?;
         codec.decode(origin, Targets::These(nodes), &values, distances);
-        let parents = memory::collect(nodes.iter().map(|&node| search.parents()[node as usize]))?;
-        Ok(Settled { nodes: memory::collect(nodes.iter().copied())?, parents, past_limit })
+        let of_nodes = |all: &[u32]| memory::collect(nodes.iter().map(|&node| all[node as usize]));
+        let (parents, places) = (of_nodes(search.parents())?, of_nodes(search.places())?);
+        Ok(Settled { nodes: memory::collect(nodes.iter().copied())?, parents, places, past_limit })
     }
 }

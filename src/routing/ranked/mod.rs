@@ -1,5 +1,7 @@
 //! The routes between two nodes, lightest first.
 
+mod guide;
+pub(super) mod marks;
 pub(super) mod yen;
 
 use crate::graph::{between, named_path};
@@ -36,9 +38,9 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Complexity
     ///
-    /// One search at the start. A further route then takes about as long as walking it, and at worst a
-    /// search for each of its nodes. Memory grows with the routes that have been given. The graph
-    /// keeps two copies of its edges.
+    /// One search, which goes no farther from the source than the routes that are asked for are long. A further
+    /// route then takes about as long as walking it, and at worst a search for each of its nodes. Memory grows
+    /// with the routes that have been given. The graph keeps two copies of its edges, and the buffers of a search.
     ///
     /// # Example
     ///

@@ -7,11 +7,14 @@
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
+use super::guide::Guide;
+use super::marks::Marks;
 use crate::Error;
 use crate::engine::{Search, SearchLists};
 use crate::kernel::Lane;
-use crate::support::lists::{Lists, id};
+use crate::support::lists::id;
 use crate::support::memory;
+use crate::support::parallel::Spares;
 
 /// The nodes that a fork's first search may settle, even if another fork has become more promising.
 const FIRST_EFFORT: usize = 16;
@@ -35,53 +38,69 @@ struct Fork<L: Lane> {
     so_far: L::Value,
     /// The nodes that its next search may settle.
     effort: usize,
-    /// Once the bound is met, the nodes past the fork.
-    rest: Vec<u32>,
+    /// Once the bound is met, the nodes past the fork up to one from which the tree leads on.
+    detour: Vec<u32>,
 }
 
 pub(crate) struct Ranking<'a, L: Lane> {
     lane: L,
     /// The edges into each node, in order of their tails.
-    into: &'a Lists<L::Value>,
-    tree: Search<L>,
+    backward: &'a SearchLists<L>,
+    guide: Guide<'a, L>,
     detour: Search<L>,
     found: Vec<RankedPath>,
     /// The found paths whose forks have been queued.
     expanded: usize,
     forks: BinaryHeap<Fork<L>>,
     marks: Marks,
+    /// The found path that the marks are of.
+    marked: Option<usize>,
     edges: Vec<(u32, L::Value)>,
     first: Option<usize>,
     has_dropped_sums: bool,
 }
 
 impl<'a, L: Lane> Ranking<'a, L> {
-    /// `backward` must be a [simple](SearchLists::simplify) graph turned round, and `tree` a whole search from the source.
+    /// The two must be a [simple](SearchLists::simplify) graph, and the same turned round.
     pub(crate) fn new(
-        backward: &'a SearchLists<L>,
-        tree: Search<L>,
+        [forward, backward]: [&'a SearchLists<L>; 2],
+        source: usize,
         target: usize,
+        spare_marks: &Spares<Marks>,
     ) -> Result<Self, Error> {
-        let (lane, node_count) = (backward.lane, backward.edges.len());
+        let (lane, guide) = (forward.lane, Guide::new(forward, source, target)?);
         Ok(Self {
             lane,
-            into: &backward.edges,
-            first: L::is_better(&tree.distances()[target], &lane.none()).then_some(target),
-            has_dropped_sums: tree.has_dropped_sums,
-            tree,
-            detour: Search::new(lane, node_count)?,
+            backward,
+            first: L::is_better(guide.bound(target), &lane.none()).then_some(target),
+            has_dropped_sums: guide.search.has_dropped_sums,
+            guide,
+            detour: backward.take_search()?,
             found: Vec::new(),
             expanded: 0,
             forks: BinaryHeap::new(),
-            marks: Marks { round: 0, stamps: memory::filled(0, node_count)? },
+            marks: spare_marks.take().map_or_else(|| Marks::new(forward.edges.len()), Ok)?,
+            marked: None,
             edges: Vec::new(),
         })
     }
 
+    /// The search from the source.
+    pub(crate) fn tree(&self) -> &Search<L> {
+        &self.guide.search
+    }
+
+    /// Leaves its buffers for the next, which then need not clear one for every node.
+    pub(crate) fn give_back(self, spare_marks: &Spares<Marks>) {
+        self.guide.give_back();
+        self.backward.spares.put(self.detour);
+        spare_marks.put(self.marks);
+    }
+
     /// The nodes of the next path from the source on, and their sum in that order.
     pub(crate) fn next(&mut self) -> Result<Option<Summed<L::Value>>, Error> {
-        // A search from a fork, and the bounds of a path's forks.
-        self.lane.ensure_room(4 * self.into.len())?;
+        // The tree, a search from a fork, and the bounds of a path's forks.
+        self.lane.ensure_room(6 * self.backward.edges.len())?;
         let Some(path) = self.find_next()? else { return Ok(None) };
         let steps = path.nodes.windows(2).rev().map(|pair| self.edge(pair[1], pair[0]));
         let total = steps.fold(self.lane.unit(), |total, step| self.lane.combine(&total, step));
@@ -97,7 +116,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
 
     fn find_next(&mut self) -> Result<Option<RankedPath>, Error> {
         if let Some(target) = self.first.take() {
-            let nodes = memory::collect(self.tree.ancestry(target).map(id))?;
+            let nodes = memory::collect(self.tree().ancestry(target).map(id))?;
             return Ok(Some(RankedPath { nodes, fork: 0, taken: Vec::new() }));
         }
         if self.expanded < self.found.len() {
@@ -105,46 +124,46 @@ impl<'a, L: Lane> Ranking<'a, L> {
             self.expanded += 1;
         }
         while let Some(fork) = self.forks.pop() {
-            if fork.rest.is_empty() {
+            let Some(&joint) = fork.detour.last() else {
                 self.look_into(fork)?;
                 continue;
-            }
-            let before = &self.found[fork.path];
-            let nodes =
-                memory::collect(before.nodes[..=fork.place].iter().copied().chain(fork.rest))?;
+            };
+            let (before, rest) =
+                (&self.found[fork.path], self.tree().ancestry(joint as usize).skip(1));
+            let nodes = before.nodes[..=fork.place].iter().copied().chain(fork.detour);
+            let nodes = memory::collect(nodes.chain(rest.map(id)))?;
             let taken = memory::collect(before.taken_from(fork.place))?;
             return Ok(Some(RankedPath { nodes, fork: fork.place, taken }));
         }
         Ok(None)
     }
 
+    fn mark(&mut self, path: usize) {
+        self.marks.reopen_all();
+        if self.marked.replace(path) != Some(path) {
+            self.marks.mark(&self.found[path].nodes);
+        }
+    }
+
     /// Bounds each fork of a path by the best first step from it.
     fn queue_forks(&mut self, path: usize) -> Result<(), Error> {
         let (lane, mut so_far) = (self.lane, self.lane.unit());
-        self.marks.clear();
+        self.mark(path);
         for place in 0..self.found[path].nodes.len() - 1 {
             let (node, next) = (self.found[path].nodes[place], self.found[path].nodes[place + 1]);
-            self.marks.close(node as usize);
             if place >= self.found[path].fork {
-                self.list_steps(node as usize, &so_far, Some((path, place)))?;
+                self.list_steps(node as usize, &so_far, path, place)?;
                 let mut bound = lane.none();
                 for (to, value) in &self.edges {
-                    let onward = &self.tree.distances()[*to as usize];
+                    let onward = self.guide.bound(*to as usize);
                     lane.keep_better(
                         &mut bound,
                         lane.combine(&lane.combine(&so_far, value), onward),
                     );
                 }
                 if !self.edges.is_empty() {
-                    let so_far = so_far.clone();
-                    self.queue(Fork {
-                        bound,
-                        path,
-                        place,
-                        so_far,
-                        effort: FIRST_EFFORT,
-                        rest: Vec::new(),
-                    })?;
+                    let (so_far, effort) = (so_far.clone(), FIRST_EFFORT);
+                    self.queue(Fork { bound, path, place, so_far, effort, detour: Vec::new() })?;
                 }
             }
             so_far = lane.combine(&so_far, self.edge(next, node));
@@ -154,23 +173,23 @@ impl<'a, L: Lane> Ranking<'a, L> {
 
     /// Searches from a fork, as A* does, to the first node from which the tree may be followed. It
     /// breaks off if the fork turns out worse than the next, since there may be no way at all.
+    ///
+    /// The tree's path cannot cross the detour: it would then have been clear from the crossing too.
     fn look_into(&mut self, mut fork: Fork<L>) -> Result<(), Error> {
-        let (lane, nodes) = (self.lane, &self.found[fork.path].nodes[..=fork.place]);
-        let start = nodes[fork.place] as usize;
-        self.marks.clear();
-        for &node in nodes {
-            self.marks.close(node as usize);
-        }
+        let (lane, start) = (self.lane, self.found[fork.path].nodes[fork.place] as usize);
+        self.mark(fork.path);
+        self.guide.cover(&fork.bound);
         self.detour.start(start, fork.so_far.clone());
         while let Some(node) = self.detour.settle() {
             let so_far = self.detour.distances()[node].clone();
             if node != start {
-                fork.bound = lane.combine(&so_far, &self.tree.distances()[node]);
-                if self.marks.is_clear_to_source(node, &self.tree) {
-                    fork.rest = memory::collect(self.detour.ancestry(node).map(id))?;
-                    fork.rest.pop();
-                    fork.rest.reverse();
-                    memory::extend(&mut fork.rest, self.tree.ancestry(node).skip(1).map(id))?;
+                fork.bound = lane.combine(&so_far, self.guide.bound(node));
+                if self.guide.holds(node)
+                    && self.marks.is_clear(self.guide.search.ancestry(node), fork.place)
+                {
+                    fork.detour = memory::collect(self.detour.ancestry(node).map(id))?;
+                    fork.detour.pop();
+                    fork.detour.reverse();
                     return self.queue(fork);
                 }
                 if self.detour.settled().len() > fork.effort
@@ -181,31 +200,34 @@ impl<'a, L: Lane> Ranking<'a, L> {
                 }
             }
             self.marks.close(node);
-            self.list_steps(node, &so_far, (node == start).then_some((fork.path, fork.place)))?;
-            let onward = self.tree.distances();
+            self.list_steps(node, &so_far, fork.path, fork.place)?;
+            let guide = &self.guide;
             self.detour
-                .relax_by_keys(node, &self.edges, |to, value| lane.combine(value, &onward[to]));
+                .relax_by_keys(node, &self.edges, |to, value| lane.combine(value, guide.bound(to)));
         }
         Ok(())
     }
 
-    /// Lists the edges into a node by which a path may go on. At a fork, those must be new.
+    /// Lists the edges into a node by which a path may go on, having followed the marked one up to a
+    /// place. At that fork itself, they must be new.
     fn list_steps(
         &mut self,
         node: usize,
         so_far: &L::Value,
-        fork: Option<(usize, usize)>,
+        path: usize,
+        place: usize,
     ) -> Result<(), Error> {
         let (lane, none) = (self.lane, self.lane.none());
-        let mut taken = match fork {
-            Some((path, place)) => memory::collect(self.found[path].taken_from(place))?,
-            None => Vec::new(),
-        };
+        let (found, mut taken) = (&self.found[path], Vec::new());
+        if found.nodes[place] == id(node) {
+            taken = memory::collect(found.taken_from(place))?;
+        }
         taken.sort_unstable();
         self.edges.clear();
-        for (tail, value) in self.into.get(node) {
-            let onward = &self.tree.distances()[*tail as usize];
-            if self.marks.is_closed(*tail as usize)
+        for (tail, value) in self.backward.edges.get(node) {
+            let onward = self.guide.bound(*tail as usize);
+            if self.marks.is_passed(*tail as usize, place)
+                || self.marks.is_closed(*tail as usize)
                 || !L::is_better(onward, &none)
                 || taken.binary_search(tail).is_ok()
             {
@@ -228,7 +250,7 @@ impl<'a, L: Lane> Ranking<'a, L> {
     }
 
     fn edge(&self, from: u32, to: u32) -> &'a L::Value {
-        let edges = self.into.get(to as usize);
+        let edges = self.backward.edges.get(to as usize);
         &edges[edges.partition_point(|&(tail, _)| tail < from)].1
     }
 }
@@ -241,43 +263,13 @@ impl RankedPath {
     }
 }
 
-/// What is known of each node for one fork, and is forgotten at once for the next.
-struct Marks {
-    /// A node whose stamp is this may be entered, but not left by the tree. One more, and it is closed.
-    round: u64,
-    stamps: Vec<u64>,
-}
-
-impl Marks {
-    fn clear(&mut self) {
-        self.round += 2;
-    }
-
-    fn close(&mut self, node: usize) {
-        self.stamps[node] = self.round + 1;
-    }
-
-    fn is_closed(&self, node: usize) -> bool {
-        self.stamps[node] > self.round
-    }
-
-    /// Whether the tree's path to a node avoids all that are closed.
-    fn is_clear_to_source<L: Lane>(&mut self, node: usize, tree: &Search<L>) -> bool {
-        let blocked = tree.ancestry(node).position(|node| self.stamps[node] >= self.round);
-        tree.ancestry(node)
-            .take(blocked.unwrap_or(0))
-            .for_each(|node| self.stamps[node] = self.round);
-        blocked.is_none()
-    }
-}
-
 /// The greatest has the best bound. Among ties, one that is met comes first.
 impl<L: Lane> Ord for Fork<L> {
     fn cmp(&self, other: &Self) -> Ordering {
         let key = |fork: &Self, rival: &Self| {
             (
                 L::is_better(&fork.bound, &rival.bound),
-                !fork.rest.is_empty(),
+                !fork.detour.is_empty(),
                 rival.path,
                 rival.place,
             )

@@ -1,5 +1,6 @@
 //! [`Router`], a sparse graph that is prepared once, for many queries and edits.
 
+mod edges;
 mod numbered;
 
 pub(crate) use numbered::TopologyChoice;
@@ -9,7 +10,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::encode::Tuning;
-use crate::graph::{between, check_edge, named_path, numbers};
+use crate::graph::{between, named_path, numbers};
+use crate::support::lists::id;
+use crate::support::memory;
 use crate::support::progress::{Progress, Watcher};
 use crate::{Error, Grid, Key, Labels, Naming, Numbers, SparseGraph, Weight};
 use numbered::Numbered;
@@ -152,7 +155,9 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// For an edge that it has or once had, it mends only the shortcuts that change. It weighs all of
     /// them again if the weight is of a new kind (far larger, finer, or the first negative one), or opens
     /// a lighter path into `to` in a graph with negative edges. A new edge may take a whole preparation,
-    /// and so does any edit where a custom weight has a negative edge.
+    /// and so does any edit where a custom weight has a negative edge. If new edges have made the hierarchy
+    /// larger and many edges are then closed, it prepares once without those, and forgets that it had them.
+    /// For many edits, [`set_edges`](Self::set_edges) is far quicker.
     ///
     /// ```
     /// let mut router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, 2)])?.router()?;
@@ -163,8 +168,44 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     pub fn set_edge(&mut self, from: impl Key<N>, to: impl Key<N>, weight: W) -> Result<(), Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            self.numbered.set_edges(&[(from, to)], Some(&weight))
+            self.numbered.set_edges(vec![(id(from), id(to), Some(weight))])
         })
+    }
+
+    /// [`set_edge`](Self::set_edge) for each `(from, to, weight)` in turn, as one edit. Only the graph after the
+    /// last has to be free of negative cycles.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`set_edge`](Self::set_edge). After an error the router is unchanged.
+    ///
+    /// # Complexity
+    ///
+    /// Each shortcut is weighed at most once, however many edges change. If some are new, it prepares at most once.
+    ///
+    /// # Example
+    ///
+    /// The rush hour:
+    ///
+    /// ```
+    /// let roads = [("depot", "mill", 4), ("mill", "farm", 3), ("depot", "farm", 9)];
+    /// let mut router = gridpaths::SparseGraph::from_named_edges(roads)?.router()?;
+    /// router.set_edges([("depot", "mill", 8), ("mill", "farm", 5)])?;
+    /// assert_eq!(router.distance("depot", "farm")?, Some(9));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn set_edges(
+        &mut self,
+        edges: impl IntoIterator<Item = (impl Key<N>, impl Key<N>, W)>,
+    ) -> Result<(), Error> {
+        let (edges, node_count) = (edges.into_iter(), self.node_count());
+        let mut edits = memory::with_capacity(edges.size_hint().0)?;
+        for (from, to, weight) in edges {
+            let (from, to) =
+                (from.number(&self.naming, node_count)?, to.number(&self.naming, node_count)?);
+            memory::push(&mut edits, (id(from), id(to), Some(weight)))?;
+        }
+        self.numbered.set_edges(edits).map_err(|error| self.naming.explain(error))
     }
 
     /// Closes all edges from one node to another, and returns the lightest weight if there was one.
@@ -183,8 +224,8 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     pub fn remove_edge(&mut self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            let weight = self.numbered.edge(from, to);
-            self.numbered.set_edges(&[(from, to)], None).map(|()| weight)
+            let weight = self.numbered.edges.weight(from, to);
+            self.numbered.set_edges(vec![(id(from), id(to), None)]).map(|()| weight)
         })
     }
 
@@ -207,7 +248,8 @@ impl<W: Weight, N: Naming> Router<W, N> {
         weight: W,
     ) -> Result<(), Error> {
         between(&*self.naming, self.node_count(), &a, &b, |a, b| {
-            self.numbered.set_edges(&[(a, b), (b, a)], Some(&weight))
+            self.numbered
+                .set_edges(vec![(id(a), id(b), Some(weight.clone())), (id(b), id(a), Some(weight))])
         })
     }
 
@@ -230,8 +272,10 @@ impl<W: Weight, N: Naming> Router<W, N> {
         b: impl Key<N>,
     ) -> Result<[Option<W>; 2], Error> {
         between(&*self.naming, self.node_count(), &a, &b, |a, b| {
-            let weights = [self.numbered.edge(a, b), self.numbered.edge(b, a)];
-            self.numbered.set_edges(&[(a, b), (b, a)], None).map(|()| weights)
+            let weights = [self.numbered.edges.weight(a, b), self.numbered.edges.weight(b, a)];
+            self.numbered
+                .set_edges(vec![(id(a), id(b), None), (id(b), id(a), None)])
+                .map(|()| weights)
         })
     }
 
@@ -249,7 +293,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_sparse(&self) -> Result<SparseGraph<W, N>, Error> {
-        let mut graph = SparseGraph::from_edges(self.node_count(), self.numbered.open_edges())?;
+        let mut graph = SparseGraph::from_edges(self.node_count(), self.numbered.edges.open())?;
         graph.watcher = self.watcher.clone();
         Ok(graph.with_naming(Arc::clone(&self.naming)))
     }
@@ -271,7 +315,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
         Self { watcher: Watcher::new(on_progress), ..self }
     }
 
-    /// The weight that the lightest edge from one node to another has now, in O(the edges of `from`).
+    /// The weight that the lightest edge from one node to another has now, in O(log of the edges of `from`).
     ///
     /// # Errors
     ///
@@ -284,7 +328,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     pub fn edge(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            Ok(self.numbered.edge(from, to))
+            Ok(self.numbered.edges.weight(from, to))
         })
     }
 
@@ -298,7 +342,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     pub fn edges(&self) -> impl Iterator<Item = (N::Node, N::Node, W)> {
         let name = |node: usize| self.naming.name(node);
-        self.numbered.open_edges().map(move |(from, to, weight)| (name(from), name(to), weight))
+        self.numbered.edges.open().map(move |(from, to, weight)| (name(from), name(to), weight))
     }
 
     /// The number of nodes.
@@ -309,10 +353,10 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     #[must_use]
     pub fn node_count(&self) -> usize {
-        self.numbered.edges.len()
+        self.numbered.edges.lists.len()
     }
 
-    /// The number of [`edges`](Self::edges) that it has now, in O(edges).
+    /// The number of [`edges`](Self::edges) that it has now.
     ///
     /// ```
     /// let mut router = gridpaths::SparseGraph::from_edges(3, [(0, 1, 5), (1, 2, 2)])?.router()?;
@@ -322,7 +366,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     #[must_use]
     pub fn edge_count(&self) -> usize {
-        self.numbered.open_edges().count()
+        self.numbered.edges.open_count
     }
 }
 
@@ -353,7 +397,7 @@ impl<W: Clone, N> Clone for Router<W, N> {
 impl<W, N> fmt::Debug for Router<W, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Router")
-            .field("node_count", &self.numbered.edges.len())
+            .field("node_count", &self.numbered.edges.lists.len())
             .field("has_hierarchy", &self.numbered.topology.is_some())
             .finish_non_exhaustive()
     }

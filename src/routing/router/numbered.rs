@@ -1,18 +1,18 @@
 //! What a router keeps, and when an edit makes it prepare again.
 
+use std::cmp::Reverse;
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex};
 
-use super::check_edge;
+use super::edges::{Edit, EditedEdges};
 use crate::encode::Tuning;
-use crate::graph::{Adjacency, lightest};
+use crate::graph::{Adjacency, check_edge};
 use crate::routing::cch::Topology;
 use crate::routing::network::{self, Routes};
-use crate::support::lists::{Lists, id};
+use crate::support::lists::id;
 use crate::support::parallel::lock;
 use crate::support::progress::Progress;
 use crate::support::{bits, memory};
-use crate::weight::erased::Weights;
 use crate::{Error, Grid, SparseGraph, Weight};
 
 /// The share of the preparation that goes to ordering the nodes.
@@ -28,11 +28,12 @@ pub(crate) enum TopologyChoice {
 
 /// A router by node number.
 pub(super) struct Numbered<W> {
-    /// A closed edge keeps its place, so that opening it again is quick.
-    pub(super) edges: Lists<Option<W>>,
+    pub(super) edges: EditedEdges<W>,
     pub(super) topology: Option<Arc<Topology>>,
     /// Queries change nothing, and no code of the user's runs in the middle of an edit.
     pub(super) routes: AssertUnwindSafe<Box<dyn Routes>>,
+    /// The edges of the first graph, and the arcs of its hierarchy if it had one.
+    first: (usize, Option<usize>),
     tuning: Tuning,
 }
 
@@ -44,32 +45,20 @@ impl<W: Weight> Numbered<W> {
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        let (mut routes, node_count) =
-            (network::prepare(graph, closed, tuning, progress)?, graph.shape.node_count());
-        let edges = Lists::with_closed(
-            node_count,
-            graph.shape.edge_count(),
-            closed,
-            &None,
-            |from, entries| {
-                graph
-                    .for_each_edge(from, |to, weight| entries.push((id(to), Some(weight.clone()))));
-                Ok(())
-            },
-        )?;
+        let mut routes = network::prepare(graph, closed, tuning, progress)?;
+        let edges = EditedEdges::new(graph, closed)?;
         let topology = match hierarchy {
             TopologyChoice::On(topology) => Some(topology),
             TopologyChoice::IfCheap if routes.can_regroup() => {
                 progress.expect(1.0);
-                Topology::new(&edges.without_values()?, &progress.part(ORDERING_SHARE))?
+                Topology::new(&edges.lists.without_values()?, &progress.part(ORDERING_SHARE))?
                     .map(Arc::new)
             }
             _ => None,
         };
-        if let Some(topology) = &topology {
-            routes.customize(Arc::clone(topology), progress)?;
-        }
-        Ok(Self { edges, topology, routes: AssertUnwindSafe(routes), tuning })
+        routes.customize(topology.clone(), progress)?;
+        let first = (edges.open_count, topology.as_ref().map(|topology| topology.arc_count));
+        Ok(Self { edges, topology, routes: AssertUnwindSafe(routes), first, tuning })
     }
 
     pub(super) fn table(
@@ -99,75 +88,96 @@ impl<W: Weight> Numbered<W> {
         Grid::from_vec(rows, cols, cells)
     }
 
-    pub(super) fn edge(&self, from: usize, to: usize) -> Option<W> {
-        let parallel = self.edges.get(from).iter().filter(|&&(head, _)| head == id(to));
-        lightest(parallel.filter_map(|(_, weight)| weight.as_ref()))
-    }
-
-    pub(super) fn open_edges(&self) -> impl Iterator<Item = (usize, usize, W)> {
-        let edges = self.edges.edges();
-        edges.filter_map(|(from, to, weight)| Some((from as usize, to as usize, weight.clone()?)))
-    }
-
-    /// Puts one edge of this weight, or none, in place of all between each of a few pairs. After an
-    /// error nothing has changed.
-    pub(super) fn set_edges(
-        &mut self,
-        pairs: &[(usize, usize)],
-        weight: Option<&W>,
-    ) -> Result<(), Error> {
-        let is_edge =
-            weight.map(|weight| check_edge(self.edges.len(), pairs[0].0, pairs[0].1, weight));
-        let weight = if is_edge.transpose()? == Some(true) { weight } else { None };
-        let mut pairs = pairs.to_vec();
-        pairs.dedup();
-        pairs.retain(|&(from, to)| weight.is_some() || self.edge(from, to).is_some());
-        let has_place = |&(from, to): &(usize, usize)| {
-            self.edges.get(from).iter().any(|&(head, _)| head == id(to))
-        };
-        let slot = weight.map(std::slice::from_ref);
-        let erased = slot.as_ref().map(|slot| slot as &dyn Weights);
-        let is_mended = pairs.is_empty()
-            || (pairs.iter().all(has_place) && self.routes.set_edges(&pairs, erased)?);
-        if !is_mended {
-            *self = self.prepared_with(&pairs, weight)?;
-            return Ok(());
-        }
-        for (from, to) in pairs {
-            // Of parallel edges, only the first stays open.
-            let mut weight = weight.cloned();
-            self.edges.values_mut(from, id(to)).for_each(|held| *held = weight.take());
-        }
-        Ok(())
-    }
-
-    /// A new router with that edit.
-    fn prepared_with(&self, pairs: &[(usize, usize)], weight: Option<&W>) -> Result<Self, Error> {
-        let unchanged = self
-            .edges
-            .edges()
-            .filter(|&(from, to, _)| !pairs.contains(&(from as usize, to as usize)));
-        let unchanged = unchanged.map(|(from, to, held)| (from, to, held.as_ref()));
-        let changed = pairs.iter().map(|&(from, to)| (id(from), id(to), weight));
-        let (mut open, mut closed) =
-            (memory::with_capacity(self.edges.entry_count() + pairs.len())?, Vec::new());
-        for (from, to, weight) in unchanged.chain(changed) {
-            match weight {
-                Some(weight) => open.push((from, to, weight.clone())),
-                None => memory::push(&mut closed, (from, to))?,
+    /// Puts one edge of a weight, or none, in place of all between each pair. The last edit of a pair
+    /// counts. It prepares at most once, and after an error nothing has changed.
+    pub(super) fn set_edges(&mut self, mut edits: Vec<Edit<W>>) -> Result<(), Error> {
+        for (from, to, weight) in &mut edits {
+            if let Some(given) = weight
+                && !check_edge(self.edges.lists.len(), *from as usize, *to as usize, given)?
+            {
+                *weight = None;
             }
         }
-        closed.sort_unstable();
-        let graph = SparseGraph::from_checked_edges(self.edges.len(), open)?;
+        let (mut by_slot, mut added) = (memory::with_capacity(edits.len())?, Vec::new());
+        for (turn, (from, to, weight)) in edits.iter().enumerate() {
+            // Of parallel edges, only the first stays open.
+            let (before, mut kept) = (by_slot.len(), weight.clone());
+            memory::extend(
+                &mut by_slot,
+                self.edges.slots(*from, *to).map(|slot| (slot, kept.take())),
+            )?;
+            if by_slot.len() == before {
+                memory::push(&mut added, (*from, *to, Reverse(turn)))?;
+            }
+        }
+        added.sort_unstable();
+        added.dedup_by_key(|&mut (from, to, _)| (from, to));
+        let added = added
+            .into_iter()
+            .filter_map(|(from, to, Reverse(turn))| Some((from, to, edits[turn].2.clone()?)));
+        let added = memory::collect(added)?;
+
+        self.edges.exchange(by_slot.iter_mut());
+        let outcome = self.follow(&edits, added);
+        outcome.inspect_err(|_| self.edges.exchange(by_slot.iter_mut().rev()))
+    }
+
+    /// Brings the routes up to date with the `edits` of the edges, and with some more.
+    fn follow(&mut self, edits: &[Edit<W>], added: Vec<(u32, u32, W)>) -> Result<(), Error> {
+        let sheds = self.is_bloated_by_closed_edges();
+        if added.is_empty() && !sheds {
+            let (mut changes, mut weights) =
+                (memory::with_capacity(edits.len())?, memory::with_capacity(edits.len())?);
+            for (from, to, weight) in edits {
+                if self.edges.slots(*from, *to).next().is_some() {
+                    changes.push((*from, *to, weight.is_some().then_some(id(weights.len()))));
+                    weights.extend(weight.clone());
+                }
+            }
+            if self.routes.set_edges(&changes, &&weights[..])? {
+                return Ok(());
+            }
+        }
         let hierarchy = match &self.topology {
-            Some(topology) if pairs.iter().all(|&(from, to)| topology.joins(from, to)) => {
+            _ if sheds => TopologyChoice::IfCheap,
+            Some(topology)
+                if added
+                    .iter()
+                    .all(|&(from, to, _)| topology.joins(from as usize, to as usize)) =>
+            {
                 TopologyChoice::On(Arc::clone(topology))
             }
             Some(_) => TopologyChoice::IfCheap,
-            // One more edge will not give a graph the separators that it lacks.
+            // More edges will not give a graph the separators that it lacks.
             None => TopologyChoice::Without,
         };
-        Self::new(graph.adjacency(), &closed, hierarchy, self.tuning, &Progress::default())
+        let (mut open, mut closed) =
+            (memory::with_capacity(self.edges.open_count + added.len())?, Vec::new());
+        for (from, to, weight) in self.edges.lists.edges() {
+            match weight {
+                Some(weight) => open.push((from, to, weight.clone())),
+                None if sheds => {}
+                None => memory::push(&mut closed, (from, to))?,
+            }
+        }
+        open.extend(added);
+        closed.sort_unstable();
+        let graph = SparseGraph::from_checked_edges(self.edges.lists.len(), open)?;
+        let fresh =
+            Self::new(graph.adjacency(), &closed, hierarchy, self.tuning, &Progress::default())?;
+        *self = Self { first: self.first, ..fresh };
+        Ok(())
+    }
+
+    /// Whether new edges have cost the hierarchy a quarter more arcs, or all of it, and half as many are
+    /// closed now. Shedding those takes a preparation, so each time there are at most half as many left.
+    fn is_bloated_by_closed_edges(&self) -> bool {
+        let (first_edges, Some(first_arcs)) = self.first else { return false };
+        let slots = self.edges.lists.entry_count();
+        let (added, closed) = (slots.saturating_sub(first_edges), slots - self.edges.open_count);
+        let is_bloated =
+            |topology: &Arc<Topology>| topology.arc_count > first_arcs + first_arcs / 4;
+        added > 0 && 2 * closed > added && self.topology.as_ref().is_none_or(is_bloated)
     }
 }
 
@@ -178,6 +188,7 @@ impl<W: Clone> Clone for Numbered<W> {
             edges: self.edges.clone(),
             topology: self.topology.clone(),
             routes,
+            first: self.first,
             tuning: self.tuning,
         }
     }

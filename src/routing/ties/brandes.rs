@@ -38,7 +38,7 @@ pub(crate) fn betweenness<C: RoutingCodec>(
         parallel::try_each(workers, jobs, |(first, sums)| {
             let new = || {
                 Ok::<_, Error>((
-                    Ties::new(graph, codec, heads.as_ref().zip(step))?,
+                    Ties::new(graph, codec, heads.as_ref().zip(step), None)?,
                     Shares::new(node_count)?,
                 ))
             };

@@ -70,12 +70,15 @@ impl TieGraph {
         self.turns[node as usize]
     }
 
+    /// The turn of a node, if it is among those that were noted.
+    pub(super) fn turn_among(&self, node: u32, settled: &[u32]) -> Option<u32> {
+        turn_among(&self.turns, node, settled)
+    }
+
     /// Keeps the edges by which a simple path may get to `target`. The turns must be noted.
     pub(super) fn keep_toward(&mut self, target: u32, settled: &[u32]) -> Result<(), Error> {
         let turns = &self.turns;
-        let turn = |node: u32| {
-            Some(turns[node as usize]).filter(|&turn| settled.get(turn as usize) == Some(&node))
-        };
+        let turn = |node: u32| turn_among(turns, node, settled);
         self.edges.retain(|&(from, to)| from != target && turn(to).is_some());
         let reversed =
             self.edges.iter().filter_map(|&(from, to)| Some((turn(to)?, turn(from)?, ())));
@@ -162,6 +165,10 @@ impl TieGraph {
             Span { edges: first_edge(turns.start)..first_edge(turns.end), turns, first_place }
         }))
     }
+}
+
+fn turn_among(turns: &[u32], node: u32, settled: &[u32]) -> Option<u32> {
+    Some(turns[node as usize]).filter(|&turn| settled.get(turn as usize) == Some(&node))
 }
 
 /// Some turns in a row, and the edges that leave their nodes.

@@ -32,7 +32,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Complexity
     ///
-    /// One search, and an addition for each edge of a tied route and for each way through a knot. The graph keeps a copy of its edges.
+    /// One search that stops just past the target, and an addition for each edge of a tied route and for each way through a knot. The graph keeps a copy of its edges.
     ///
     /// # Example
     ///
@@ -47,8 +47,9 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         C: Zero + One + CheckedAdd,
     {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            let ties = self.alternatives(&Progress::default())?.ties_between(from, to)?;
-            count_paths(&ties, from, to)?.ok_or_else(|| Error::overflow(from, to))
+            let (graph, mut count) = (self.alternatives(&Progress::default())?, Ok(None));
+            graph.ties_between(from, to, &mut |ties| count = count_paths(ties, from, to))?;
+            count?.ok_or_else(|| Error::overflow(from, to))
         })
     }
 

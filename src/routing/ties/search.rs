@@ -10,7 +10,7 @@ use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::support::progress::Progress;
 
-pub(super) struct Ties<'a, C, L: Lane> {
+pub(crate) struct Ties<'a, C, L: Lane> {
     graph: &'a SearchLists<L>,
     codec: &'a C,
     /// The graph without its values if they are all this one, which halves what a search reads.
@@ -18,15 +18,16 @@ pub(super) struct Ties<'a, C, L: Lane> {
     search: Search<L>,
     /// The edges that were no worse than any before them, each with its sum.
     offers: Vec<(u32, u32, L::Value)>,
-    pub(super) found: TieGraph,
+    pub(crate) found: TieGraph,
 }
 
 impl<'a, C: RoutingCodec<Lane = L>, L: Lane> Ties<'a, C, L> {
     /// The graph must be [simple](SearchLists::simplify).
-    pub(super) fn new(
+    pub(crate) fn new(
         graph: &'a SearchLists<L>,
         codec: &'a C,
         uniform: Option<(&'a Lists<()>, &'a L::Value)>,
+        spare: Option<TieGraph>,
     ) -> Result<Self, Error> {
         Ok(Self {
             graph,
@@ -34,8 +35,14 @@ impl<'a, C: RoutingCodec<Lane = L>, L: Lane> Ties<'a, C, L> {
             uniform,
             search: graph.take_search()?,
             offers: Vec::new(),
-            found: TieGraph::new(graph.edges.len())?,
+            found: spare.map_or_else(|| TieGraph::new(graph.edges.len()), Ok)?,
         })
+    }
+
+    /// Leaves its search for the next call, and returns its other buffer.
+    pub(crate) fn give_back(self) -> TieGraph {
+        self.graph.spares.put(self.search);
+        self.found
     }
 
     /// Those that the source reaches, itself first.
@@ -44,7 +51,7 @@ impl<'a, C: RoutingCodec<Lane = L>, L: Lane> Ties<'a, C, L> {
     }
 
     /// Finds the ties on the way to a target, or to all nodes.
-    pub(super) fn find(
+    pub(crate) fn find(
         &mut self,
         source: usize,
         target: Option<usize>,
@@ -63,7 +70,16 @@ impl<'a, C: RoutingCodec<Lane = L>, L: Lane> Ties<'a, C, L> {
             self.found.note_turns(self.search.settled());
             self.keep_best_offers(id(source))?;
         } else {
-            graph.explore(&mut self.search, &graph.source(source), None, None, progress)?;
+            // Past the target, a tied step could still lead back toward it, but not across a gap.
+            let mut farthest = None;
+            let mut is_last = |node: usize, distance: &L::Value| {
+                let is_last =
+                    farthest.as_ref().is_some_and(|before| codec.is_gap(before, distance));
+                farthest = (farthest.is_some() || Some(node) == target).then(|| distance.clone());
+                is_last
+            };
+            let is_last = target.and(Some(&mut is_last as _));
+            graph.explore(&mut self.search, &graph.source(source), None, is_last, progress)?;
             let wanted =
                 target.map_or(Wanted::Within(None), |_| Wanted::Targets(target.as_slice()));
             codec.check_dropped_sums(graph, &self.search, wanted)?;
@@ -141,17 +157,4 @@ fn pick<'a, V>(edges: &'a [(u32, V)], wanted: impl Fn(usize, &'a V) -> bool) -> 
         .iter()
         .fold(0, |word: u64, (to, value)| 2 * word + u64::from(wanted(*to as usize, value)));
     Ones::of(picked.reverse_bits() >> (64 - edges.len()))
-}
-
-/// The edges on best paths between two nodes.
-pub(crate) fn ties_between<C: RoutingCodec>(
-    codec: &C,
-    graph: &SearchLists<C::Lane>,
-    from: usize,
-    to: usize,
-) -> Result<TieGraph, Error> {
-    let mut ties = Ties::new(graph, codec, None)?;
-    ties.find(from, Some(to), &Progress::default())?;
-    graph.spares.put(ties.search);
-    Ok(ties.found)
 }

@@ -6,7 +6,7 @@
 
 use num_traits::{One, Signed, Zero};
 
-use super::graph::Edge;
+use super::graph::TieGraph;
 use crate::Error;
 use crate::encode::exact::codec::{Exact, ExactLane};
 use crate::engine::Search;
@@ -35,11 +35,30 @@ impl<N: Count> Inexact<N> {
     }
 }
 
+/// The tolerance of any step between two routes whose weights each have at most this size.
+fn loosest<L: ExactLane>(codec: &Exact<L>, size: L::Count) -> L::Count {
+    let Family::Float { digits } = codec.parts.family else { return L::Count::zero() };
+    let levels = codec.padded.iter().flat_map(|edges| edges.iter().map(|&(.., level)| level));
+    Inexact { size: size << 1, level: levels.max().unwrap_or(PaddingLevel::NONE) }.tolerance(digits)
+}
+
+/// See [`RoutingCodec::is_gap`](crate::routing::codec::RoutingCodec::is_gap).
+pub(crate) fn is_gap<L: ExactLane>(codec: &Exact<L>, near: L::Count, far: L::Count) -> bool {
+    // Without negative edges, only one of weight zero leads back, and no route is larger than its distance.
+    let size = if codec.scale.is_signed() {
+        L::Count::one() << codec.scale.sum_bits()
+    } else {
+        far.clone()
+    };
+    far - near > loosest(codec, size)
+}
+
+/// The turns must be noted.
 pub(crate) fn append_near_ties<L: ExactLane>(
     codec: &Exact<L>,
     edges: &Lists<L::Value>,
     search: &Search<L>,
-    ties: &mut Vec<Edge>,
+    ties: &mut TieGraph,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
     let Family::Float { digits } = codec.parts.family else { return Ok(()) };
@@ -54,28 +73,32 @@ pub(crate) fn append_near_ties<L: ExactLane>(
     };
 
     let none = Inexact { size: L::Count::zero(), level: PaddingLevel::NONE };
-    let mut routes = memory::filled(none, edges.len())?;
-    for node in nodes.clone() {
+    let mut routes = memory::filled(none, search.settled().len())?;
+    for (turn, node) in nodes.clone().enumerate() {
         let parent = search.parents()[node] as usize;
         let weight = codec.shift(distance(node) - distance(parent), node, parent);
-        routes[node] = routes[parent].clone().and(inexact(&weight, parent, node));
+        routes[turn] =
+            routes[ties.turn(id(parent)) as usize].clone().and(inexact(&weight, parent, node));
     }
 
     // Most edges lose by far more than any tolerance, and so are passed quickly.
-    let level = padded.iter().map(|&(.., level)| level).max().unwrap_or(PaddingLevel::NONE);
-    let any_route = Inexact { size: L::Count::one() << (codec.scale.sum_bits() + 1), level };
-    let (loosest, mut ticker) = (any_route.tolerance(digits), progress.ticker());
-    for from in nodes {
+    let (loosest, mut ticker) =
+        (loosest(codec, L::Count::one() << codec.scale.sum_bits()), progress.ticker());
+    for (turn, from) in nodes.enumerate() {
         for (to, value) in edges.get(from).iter().map(|(to, value)| (*to as usize, value)) {
             let excess = distance(from) + L::count(value) - distance(to);
             if excess > loosest {
                 continue;
             }
+            let Some(head_turn) = ties.turn_among(id(to), search.settled()) else { continue };
             let weight = codec.shift(L::count(value), to, from);
-            let both = routes[from].clone().and(routes[to].clone()).and(inexact(&weight, from, to));
+            let both = routes[turn]
+                .clone()
+                .and(routes[head_turn as usize].clone())
+                .and(inexact(&weight, from, to));
             // A positive edge ties only toward a farther node. Otherwise a tiny one would tie both ways.
             if excess <= both.tolerance(digits) && (!weight.is_positive() || excess < weight) {
-                memory::push(ties, (id(from), id(to)))?;
+                memory::push(&mut ties.edges, (id(from), id(to)))?;
             }
         }
         ticker.tick(1 + edges.get(from).len())?;
