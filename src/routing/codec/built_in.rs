@@ -63,12 +63,13 @@ where
         let number = |part: usize| weights.number(slot, part);
         let count = match &self.units.scale {
             Some(scale) => scale.has_place_for(number).then(|| scale.count(number))?,
-            None => (number(0).to_f64().fract() == 0.0).then(|| number(0).to_i64())?,
+            None => Some(number(0)).filter(|n| n.to_i64() as f64 == n.to_f64())?.to_i64(),
         };
         let count = count.max(-4 << REWEIGHTING_BITS);
         let value = reweight(count, self.units.potential(from), self.units.potential(to));
-        let missing = (from + 1).saturating_sub(room.admitted.len());
-        memory::extend(&mut room.admitted, std::iter::repeat_n(0, missing)).ok()?;
+        while room.admitted.len() <= from {
+            memory::push(&mut room.admitted, 0).ok()?;
+        }
         let admitted = &mut room.admitted[from];
         (0..=room.slack + *admitted).contains(&value).then(|| {
             room.slack -= (value - *admitted).max(0);

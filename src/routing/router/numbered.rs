@@ -8,7 +8,7 @@ use super::edges::{Edit, EditedEdges};
 use crate::encode::Tuning;
 use crate::graph::{Adjacency, check_edge};
 use crate::routing::cch::Topology;
-use crate::routing::network::{self, Routes};
+use crate::routing::network::{self, Change, Routes};
 use crate::support::lists::id;
 use crate::support::parallel::lock;
 use crate::support::progress::Progress;
@@ -90,53 +90,47 @@ impl<W: Weight> Numbered<W> {
 
     /// Puts one edge of a weight, or none, in place of all between each pair. The last edit of a pair
     /// counts. It prepares at most once, and after an error nothing has changed.
-    pub(super) fn set_edges(&mut self, mut edits: Vec<Edit<W>>) -> Result<(), Error> {
-        for (from, to, weight) in &mut edits {
-            if let Some(given) = weight
-                && !check_edge(self.edges.lists.len(), *from as usize, *to as usize, given)?
-            {
-                *weight = None;
-            }
-        }
+    pub(super) fn set_edges(&mut self, edits: Vec<Edit<W>>) -> Result<(), Error> {
         let (mut by_slot, mut added) = (memory::with_capacity(edits.len())?, Vec::new());
-        for (turn, (from, to, weight)) in edits.iter().enumerate() {
-            // Of parallel edges, only the first stays open.
-            let (before, mut kept) = (by_slot.len(), weight.clone());
-            memory::extend(
-                &mut by_slot,
-                self.edges.slots(*from, *to).map(|slot| (slot, kept.take())),
-            )?;
-            if by_slot.len() == before {
-                memory::push(&mut added, (*from, *to, Reverse(turn)))?;
+        let (mut changes, mut weights) =
+            (memory::with_capacity(edits.len())?, memory::with_capacity(edits.len())?);
+        for (turn, (from, to, mut weight)) in edits.into_iter().enumerate() {
+            if let Some(given) = &weight
+                && !check_edge(self.edges.lists.len(), from as usize, to as usize, given)?
+            {
+                weight = None;
             }
+            let mut slots = self.edges.slots(from, to);
+            let Some(first) = slots.next() else {
+                memory::push(&mut added, (from, to, Reverse(turn), weight))?;
+                continue;
+            };
+            changes.push((from, to, weight.is_some().then_some(id(weights.len()))));
+            weights.extend(weight.clone());
+            memory::push(&mut by_slot, (first, weight))?;
+            // Of parallel edges, only the first stays open.
+            slots.try_for_each(|slot| memory::push(&mut by_slot, (slot, None)))?;
         }
-        added.sort_unstable();
-        added.dedup_by_key(|&mut (from, to, _)| (from, to));
-        let added = added
-            .into_iter()
-            .filter_map(|(from, to, Reverse(turn))| Some((from, to, edits[turn].2.clone()?)));
+        added.sort_unstable_by_key(|&(from, to, turn, _)| (from, to, turn));
+        added.dedup_by_key(|&mut (from, to, ..)| (from, to));
+        let added = added.into_iter().filter_map(|(from, to, _, weight)| Some((from, to, weight?)));
         let added = memory::collect(added)?;
 
         self.edges.exchange(by_slot.iter_mut());
-        let outcome = self.follow(&edits, added);
+        let outcome = self.follow(&changes, &weights, added);
         outcome.inspect_err(|_| self.edges.exchange(by_slot.iter_mut().rev()))
     }
 
-    /// Brings the routes up to date with the `edits` of the edges, and with some more.
-    fn follow(&mut self, edits: &[Edit<W>], added: Vec<(u32, u32, W)>) -> Result<(), Error> {
+    /// Brings the routes up to date with the `changes` that the edges have had, and with some new edges.
+    fn follow(
+        &mut self,
+        changes: &[Change],
+        weights: &[W],
+        added: Vec<(u32, u32, W)>,
+    ) -> Result<(), Error> {
         let sheds = self.is_bloated_by_closed_edges();
-        if added.is_empty() && !sheds {
-            let (mut changes, mut weights) =
-                (memory::with_capacity(edits.len())?, memory::with_capacity(edits.len())?);
-            for (from, to, weight) in edits {
-                if self.edges.slots(*from, *to).next().is_some() {
-                    changes.push((*from, *to, weight.is_some().then_some(id(weights.len()))));
-                    weights.extend(weight.clone());
-                }
-            }
-            if self.routes.set_edges(&changes, &&weights[..])? {
-                return Ok(());
-            }
+        if added.is_empty() && !sheds && self.routes.set_edges(changes, &weights)? {
+            return Ok(());
         }
         let hierarchy = match &self.topology {
             _ if sheds => TopologyChoice::IfCheap,
