@@ -72,7 +72,9 @@ pub use error::{Error, Place};
 #[doc(hidden)]
 pub use graph::Finds;
 pub use graph::{Graph, Key, Labels, NamedGraph, Naming, Numbers, SparseGraph};
-pub use grid::{DistanceField, Grid, GridPath, Lattice, Move, Neighbors, Table, Traceback};
+pub use grid::{
+    DistanceField, Grid, GridPath, GridRoute, Lattice, Move, Neighbors, Table, Traceback,
+};
 #[cfg(feature = "routing")]
 pub use routing::{Route, Router, SearchTree};
 pub use weight::{Checked, Floating, Weight};

@@ -136,7 +136,7 @@ pub fn two_measures(race: &mut Race) {
     race.duel(&format!("{case}, search"), || graph.search([5000]), "Dijkstra", || trace(5000));
     let one_thread = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
     let table = &mut || {
-        drop(black_box(one_thread.install(|| graph.router().unwrap().table(&zones, &zones))))
+        drop(black_box(one_thread.install(|| graph.router().unwrap().table(&zones, &zones))));
     };
     let some_rows = &mut || zones.iter().step_by(20).for_each(|&zone| drop(black_box(trace(zone))));
     race.by_turns(
@@ -176,7 +176,7 @@ pub fn edits(race: &mut Race) {
             worn.set_edge(from, to, 5).and_then(|()| worn.remove_edge(from, to)).unwrap();
         }
         let routes = |router: &Router<i32>| {
-            (0..100).for_each(|stop| drop(black_box(router.path(stop * 23, 2499 - stop * 7))))
+            (0..100).for_each(|stop| drop(black_box(router.path(stop * 23, 2499 - stop * 7))));
         };
         race.by_turns(
             case,

@@ -8,9 +8,9 @@ use gridpaths::{Grid, Lattice, Move};
 use crate::race::Race;
 use crate::{SIDE, clear_corners, dtw, noise, on_one_thread, pipe, random_grid};
 
-const MODULUS: u32 = 1_000_000_007;
+pub const MODULUS: u32 = 1_000_000_007;
 
-fn letters(seed: u64, len: usize) -> Vec<u8> {
+pub fn letters(seed: u64, len: usize) -> Vec<u8> {
     noise(seed).take(len).map(|number| b"ACGT"[number as usize % 4]).collect()
 }
 
@@ -66,7 +66,7 @@ pub fn seam(race: &mut Race) {
     }
 }
 
-struct Edits<'a>(&'a [u8], &'a [u8]);
+pub struct Edits<'a>(pub &'a [u8], pub &'a [u8]);
 
 impl Lattice for Edits<'_> {
     type Value = u32;
@@ -89,7 +89,7 @@ impl Lattice for Edits<'_> {
     }
 }
 
-fn edits_by_hand(a: &[u8], b: &[u8]) -> Option<u32> {
+pub fn edits_by_hand(a: &[u8], b: &[u8]) -> Option<u32> {
     let mut row: Vec<u32> = (0..=b.len() as u32).collect();
     for letter in a {
         let mut corner = row[0];
@@ -185,8 +185,13 @@ pub fn affine_gaps(race: &mut Race) {
     }
 }
 
-/// For series of one length.
-fn warp_by_hand(x: &[f64], y: &[f64], radius: usize) -> Option<f64> {
+/// For series of one length. If it `GIVES_UP`, that is at the first row with no total below the `cutoff`.
+pub fn warp_by_hand<const GIVES_UP: bool>(
+    x: &[f64],
+    y: &[f64],
+    radius: usize,
+    cutoff: f64,
+) -> Option<f64> {
     let least = |a: f64, b: f64| if a < b { a } else { b };
     let mut row = vec![f64::INFINITY; y.len() + 1];
     row[0] = 0.0;
@@ -194,9 +199,13 @@ fn warp_by_hand(x: &[f64], y: &[f64], radius: usize) -> Option<f64> {
         let (first, end) = (i.saturating_sub(radius), y.len().min(i + radius + 1));
         let (mut corner, mut left) =
             (std::mem::replace(&mut row[first], f64::INFINITY), f64::INFINITY);
+        let mut best = f64::INFINITY;
         for (up, other) in row[first + 1..].iter_mut().zip(&y[first..end]) {
             left = least(least(corner, *up), left) + (sample - other).abs();
-            corner = std::mem::replace(up, left);
+            (corner, best) = (std::mem::replace(up, left), least(best, left));
+        }
+        if GIVES_UP && best >= cutoff {
+            return None;
         }
     }
     row.pop()
@@ -218,19 +227,24 @@ pub fn warping(race: &mut Race) {
                 case,
                 || ours(pair, SIDE),
                 "rolling row",
-                || warp_by_hand(black_box(x), y, SIDE),
+                || warp_by_hand::<false>(black_box(x), y, SIDE, 0.0),
             );
         });
     }
     let case = "DTW, 200000 samples, radius 16";
     if race.wants(case) {
         let pair @ [x, y] = &series(200_000);
-        race.agree(case, || ours(pair, 16), "rolling row", || warp_by_hand(x, y, black_box(16)));
+        race.agree(
+            case,
+            || ours(pair, 16),
+            "rolling row",
+            || warp_by_hand::<false>(x, y, black_box(16), 0.0),
+        );
     }
 }
 
 /// Keeps the counts of flat, upright and slanted pipes for two rows.
-fn count_pipes_by_hand(house: &Grid<u8>) -> u64 {
+pub fn count_pipes_by_hand(house: &Grid<u8>) -> u64 {
     let add = |a: u32, b: u32| (a + b).min((a + b).wrapping_sub(MODULUS));
     let cols = house.cols();
     let (mut above, mut counts) = (vec![(0, 0, 0); cols], vec![(0, 0, 0); cols]);

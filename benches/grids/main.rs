@@ -1,6 +1,7 @@
 //! The grid benchmarks, against the loops and crates that a user would otherwise run.
 //!
-//! `cargo bench --bench grids -- WORD...` runs the cases whose names hold one of the words.
+//! `cargo bench --bench grids -- WORD...` runs the cases whose names hold one of the words. A real
+//! map joins if `GRIDPATHS_DATA` names the data folder.
 #![allow(
     clippy::cast_possible_truncation,
     clippy::cast_possible_wrap,
@@ -20,6 +21,8 @@ mod pipe;
 #[allow(dead_code, reason = "the graph benchmarks use the rest")]
 #[path = "../graphs/race.rs"]
 mod race;
+mod routes;
+mod small;
 mod sums;
 
 use std::iter;
@@ -40,7 +43,10 @@ fn main() {
     lattices::affine_gaps(race);
     lattices::warping(race);
     lattices::counts(race);
+    small::many_series(race);
+    small::small_problems(race);
     fields::fields(race);
+    routes::routes(race);
     println!("\n{}", race.table());
 }
 

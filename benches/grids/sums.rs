@@ -11,7 +11,11 @@ use crate::{SIDE, clear_corners, random_grid};
 const DIJKSTRA_SIDE: usize = 512;
 
 /// The textbook loop. `step` takes the sums above and to the left, and the cell.
-fn rolling_row<T: Copy + Default>(grid: &Grid<T>, infinity: T, step: impl Fn(T, T, T) -> T) -> T {
+pub fn rolling_row<T: Copy + Default>(
+    grid: &Grid<T>,
+    infinity: T,
+    step: impl Fn(T, T, T) -> T,
+) -> T {
     let mut sums = vec![infinity; grid.cols()];
     sums[0] = T::default();
     for row in 0..grid.rows() {

@@ -7,6 +7,6 @@ mod parse;
 mod storage;
 pub(crate) mod text;
 
-pub use field::{DistanceField, Neighbors};
+pub use field::{DistanceField, GridRoute, Neighbors};
 pub use lattice::{GridPath, Lattice, Move, Table, Traceback};
 pub use storage::Grid;

@@ -139,3 +139,10 @@ pub(crate) fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>, E
     extend(&mut values, items)?;
     Ok(values)
 }
+
+/// Fills a vector up to `len`.
+pub(crate) fn resize<T: Clone>(values: &mut Vec<T>, len: usize, filler: T) -> Result<(), Error> {
+    reserve(values, len.saturating_sub(values.len()))?;
+    values.resize(len, filler);
+    Ok(())
+}

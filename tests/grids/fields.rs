@@ -111,6 +111,36 @@ impl Case {
         );
     }
 
+    /// From the first cell, with an estimate that is exact in some cells and zero in the others.
+    fn assert_route<W: Weight + Debug>(&self, weigh: impl Fn(u32) -> Option<W>) {
+        let rest = |from: Cell| {
+            Self { sources: vec![from], costs: self.costs.clone(), ..*self }.truth()[self.goal]
+        };
+        let known =
+            [(0, 1), (1, 1)].map(|cell| (cell, self.costs.get(cell).and_then(|_| rest(cell))));
+        let estimate = |cell: Cell| {
+            known.iter().find(|known| known.0 == cell).and_then(|known| weigh(known.1?))
+        };
+        let (cost, estimate) =
+            (|from, to| weigh(self.cost(from, to)?), |cell| estimate(cell).unwrap_or_else(W::zero));
+        match (self.costs.route((0, 0), self.goal, self.neighbors, cost, estimate), rest((0, 0))) {
+            (Err(Error::Overflow { .. }), Some(truth)) => assert_eq!(weigh(truth), None),
+            (Ok(Some(route)), Some(truth)) => {
+                assert_eq!(Some(route.total), weigh(truth));
+                assert!(route.cells.starts_with(&[(0, 0)]) && route.cells.ends_with(&[self.goal]));
+                assert_eq!(
+                    route
+                        .cells
+                        .windows(2)
+                        .map(|step| self.step(step[0], step[1]))
+                        .sum::<Option<u32>>(),
+                    Some(truth)
+                );
+            }
+            outcome => assert_eq!(outcome, (Ok(None), None)),
+        }
+    }
+
     fn assert_all<W: Weight + Debug>(&self, weigh: impl Fn(u32) -> Option<W> + Copy) {
         let Self { costs, neighbors, goal, limit, .. } = self;
         let (sources, cost) =
@@ -127,6 +157,7 @@ impl Case {
             weigh,
             (|_, distance| distance <= *limit, |distance| distance <= *limit),
         );
+        self.assert_route(weigh);
         let (until, radius) = (
             costs.distance_field_until(sources(), *goal, *neighbors, cost),
             self.truth()[*goal].unwrap_or(u32::MAX),
@@ -195,6 +226,10 @@ proptest! {
         }
         let until = costs.distance_field_until(sources.clone(), *goal, *neighbors, narrow);
         prop_assert_eq!(until.is_err(), overflows(*goal));
+        if let [source] = sources[..] {
+            let route = costs.route(source, *goal, *neighbors, narrow, |_| (0, 0));
+            prop_assert_eq!(route.ok().map(|route| Some(route?.total)), (!overflows(*goal)).then(|| fitting(*goal)));
+        }
         for (field, cell) in until.iter().flat_map(|field| case.cells().map(move |cell| (field, cell))) {
             let is_needed = cell == *goal || truth.distance(*goal).is_none_or(|radius| truth.distance(cell) < Some(radius));
             prop_assert!(field.distance(cell) == fitting(cell) || (!is_needed && field.distance(cell).is_none()));

@@ -8,10 +8,12 @@ mod fields;
 mod limits;
 mod problems;
 mod published;
+mod routes;
 mod storage;
 mod sums;
 mod text;
 mod walls;
+mod warping;
 mod weighted;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 use std::str::FromStr;
-use std::{env, fs};
+use std::{array, env, fs};
 
 use gridpaths::{Error, Grid, Lattice, Move, Neighbors};
 
 use crate::problems::Seam;
+use crate::routes::octile;
+use crate::warping::{below_cutoff, of_eight};
 use crate::weighted::{Weighted, from_corner};
 
 fn read(name: &str) -> Vec<u8> {
@@ -82,23 +84,57 @@ fn camera_seam() {
 
 #[test]
 #[ignore = "needs GRIDPATHS_DATA"]
-fn arena_routes() {
-    let [map, scenarios] =
-        ["arena.map", "arena.map.scen"].map(|name| String::from_utf8(read(name)).unwrap());
-    let arena = Grid::from_rows(map.lines().skip(4).map(str::chars)).unwrap();
-    let length = |from: (usize, usize), to: (usize, usize)| {
-        (arena[to] == '.')
-            .then(|| if from.0 == to.0 || from.1 == to.1 { 1.0 } else { 2_f64.sqrt() })
+fn game_map_routes() {
+    for (name, count) in [("arena.map", 160), ("Aftershock.map", 1810)] {
+        let [map, scenarios] =
+            [name, &format!("{name}.scen")].map(|name| String::from_utf8(read(name)).unwrap());
+        let map = Grid::from_rows(map.lines().skip(4).map(str::chars)).unwrap();
+        let length = |from, to| (map[to] == '.').then(|| octile(from, to));
+        assert_eq!(scenarios.lines().skip(1).count(), count);
+        for (number, scenario) in scenarios.lines().skip(1).enumerate() {
+            let fields: Vec<&str> = scenario.split('\t').collect();
+            let [start, goal] =
+                [4, 6].map(|x| (fields[x + 1].parse().unwrap(), fields[x].parse().unwrap()));
+            let route = map.route(start, goal, Neighbors::Eight, length, |cell| octile(cell, goal));
+            let (total, published) =
+                (route.unwrap().unwrap().total, fields[8].parse::<f64>().unwrap());
+            // The published lengths have six digits.
+            assert!((total - published).abs() < 1e-5 * published, "{scenario}");
+            if number < 160 || number % 50 == 0 {
+                let field =
+                    map.distance_field_until([start], goal, Neighbors::Eight, length).unwrap();
+                assert!((field.distance(goal).unwrap() - total).abs() < 1e-9, "{scenario}");
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs GRIDPATHS_DATA"]
+fn nearest_neighbours_of_gun_point() {
+    let [train, test] =
+        ["GunPoint_TRAIN.txt", "GunPoint_TEST.txt"].map(|name| parse::<Grid<f64>>(&read(name)));
+    let series = |row: usize| &train.row(row.min(train.rows() - 1))[1..];
+    let by_cutoff = |x: &[f64], radius: usize| {
+        let closer = |best: (f64, usize), row| {
+            below_cutoff(x, series(row), radius, best.0).map_or(best, |total| (total, row))
+        };
+        (0..train.rows()).fold((f64::INFINITY, 0), closer).1
     };
-    assert_eq!(scenarios.lines().skip(1).count(), 160);
-    for scenario in scenarios.lines().skip(1) {
-        let fields: Vec<&str> = scenario.split('\t').collect();
-        let [start, goal] =
-            [4, 6].map(|x| (fields[x + 1].parse().unwrap(), fields[x].parse().unwrap()));
-        let field = arena.distance_field_until([start], goal, Neighbors::Eight, length).unwrap();
-        assert!(
-            (field.distance(goal).unwrap() - fields[8].parse::<f64>().unwrap()).abs() < 1e-4,
-            "{scenario}"
+    let by_arrays = |x: &[f64], radius: usize| {
+        let eight = |first: usize| {
+            of_eight(x, array::from_fn(|k| series(first + k)), radius).unwrap().unwrap()
+        };
+        let totals = (0..train.rows()).step_by(8).flat_map(eight);
+        totals.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap().0
+    };
+    for nearest in [&by_cutoff as &dyn Fn(&[f64], usize) -> usize, &by_arrays] {
+        let is_wrong = |row: usize, radius| {
+            train[(nearest(&test.row(row)[1..], radius), 0)].total_cmp(&test[(row, 0)]).is_ne()
+        };
+        assert_eq!(
+            [0, 150].map(|radius| (0..test.rows()).filter(|&row| is_wrong(row, radius)).count()),
+            [13, 14]
         );
     }
 }

@@ -54,7 +54,6 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         })
     }
 
-    /// Keys may then never be better than the last that was popped.
     pub(super) fn add_ring(&mut self, node_count: usize) -> Result<(), Error> {
         if L::IS_WHOLE {
             self.ring = Some(Ring::new(node_count.min(RING_NODES))?);
@@ -161,6 +160,13 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         ring.and_then(Ring::upcoming).or_else(|| Some(self.entries.get(self.front.unwrap_or(0))?.1))
     }
 
+    /// Takes out a node from the bucket of the last that was popped. No key may have been better than that.
+    #[inline(always)]
+    pub(super) fn pop_tied(&mut self) -> Option<usize> {
+        let ring = Self::ring(self.ring.as_mut())?;
+        (ring.least() == Some(ring.floor)).then(|| ring.pop(ring.floor) as usize)
+    }
+
     /// Takes out the node with the best key.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {
@@ -180,7 +186,8 @@ impl<L: Lane, T: Trail> Heap<L, T> {
                     return Some(node as usize);
                 }
             }
-            ring.floor = if self.len > 0 { top } else { ring.floor };
+            // A key below the floor waits in the heap, and must not lower it under those in the ring.
+            ring.floor = if self.len > 0 { top.max(ring.floor) } else { ring.floor };
         }
         self.len = self.len.checked_sub(1)?;
         if let Some(front) = &mut self.front {

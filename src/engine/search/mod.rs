@@ -160,6 +160,17 @@ impl<L: Lane, T: Trail> Search<L, T> {
         }
     }
 
+    /// Adds nodes that are not reached, up to this many, for a heap that does not track them.
+    pub(crate) fn grow(&mut self, node_count: usize) -> Result<(), Error> {
+        memory::resize(&mut self.distances, node_count, self.lane.none())
+    }
+
+    #[inline(always)]
+    pub(crate) fn trail(&self) -> &T {
+        &self.trail
+    }
+
+    #[inline(always)]
     pub(crate) fn trail_mut(&mut self) -> &mut T {
         &mut self.trail
     }
@@ -177,6 +188,12 @@ impl<L: Lane, T: Trail> Search<L, T> {
             }
         }
         None
+    }
+
+    /// Another node that is as near as the last, if one is at hand in a heap that does not track its nodes.
+    #[inline(always)]
+    pub(crate) fn settle_tied(&mut self) -> Option<usize> {
+        self.heap.pop_tied().filter(|&node| self.trail.settle(node))
     }
 
     /// A node that is likely to be settled next.
@@ -226,6 +243,19 @@ impl<L: Lane, T: Trail> Search<L, T> {
             self.improve((from, 0), to, distance.clone(), distance);
         }
         is_better
+    }
+
+    /// Takes a better path to a node. The caller gives that its turn, or has it [queued](Self::queue).
+    #[inline(always)]
+    pub(crate) fn set_path(&mut self, from: usize, to: usize, distance: L::Value) {
+        self.distances[to] = distance;
+        self.trail.link(from, 0, to);
+    }
+
+    /// Gives a node a turn by a key, in a heap that does not track its nodes.
+    #[inline(always)]
+    pub(crate) fn queue(&mut self, node: usize, key: L::Value) {
+        self.heap.offer(node, key, true);
     }
 
     /// The distance to each node so far, padded to whole lines.

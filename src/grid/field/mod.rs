@@ -1,13 +1,17 @@
 //! Routes across a grid in any direction.
 //!
-//! [`steps`] lists a cell's neighbours for the one search, [`mod@spread`] runs it, and [`result`] is what
-//! it leaves.
+//! [`steps`] lists a cell's neighbours, and [`costs`] makes edges of them for the one search. [`mod@spread`] runs that
+//! for a field, which [`result`] holds. [`mod@route`] steers it to a goal, and keeps only the [`tiles`] that it visits.
 
+mod costs;
 mod result;
+mod route;
 mod spread;
 mod steps;
+mod tiles;
 
 pub use result::DistanceField;
+pub use route::GridRoute;
 pub use steps::Neighbors;
 
 use crate::{Error, Grid, Weight};
@@ -16,7 +20,76 @@ use spread::spread;
 /// A `(row, col)`.
 type Cell = (usize, usize);
 
+/// The search numbers its nodes in 32 bits.
+const MAX_CELLS: usize = u32::MAX as usize;
+
 impl<T> Grid<T> {
+    /// The cheapest route between two cells, in any direction, or `None` if there is none. It is found by A*.
+    ///
+    /// `cost(from, to)` is as in [`distance_field`](Self::distance_field). `estimate(cell)` guesses the cost from a cell
+    /// to the goal. The route is the best one if that guess is never too high, apart from rounding, and the
+    /// closer the guess is, the fewer cells are visited. Zero is always safe. A guess that is too high can give a
+    /// worse route.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidWeight`] for a cost that is negative or NaN, out of a cell that is visited.
+    /// - [`Error::Overflow`] if the total does not fit `W`.
+    /// - [`Error::InvalidArgument`] for an end outside the grid, or an estimate of NaN.
+    /// - [`Error::TooLarge`] past the free memory.
+    ///
+    /// # Complexity
+    ///
+    /// O(v log v) time and O(v) memory for the v cells that it visits, whatever the size of the grid. If there is no
+    /// route, those are all that `from` reaches. An estimate that falls by more than a step costs can have a cell
+    /// visited several times. Where a sum that overflows may matter, it costs a
+    /// [`distance_field_until`](Self::distance_field_until) as well.
+    ///
+    /// # Examples
+    ///
+    /// For four neighbours, the estimate is the *Manhattan* distance, times the least cost of a step:
+    ///
+    /// ```
+    /// use gridpaths::{Grid, Neighbors};
+    ///
+    /// let maze = Grid::from_rows(".#.\n.#.\n...".lines().map(str::chars))?;
+    /// let goal: (usize, usize) = (0, 2);
+    /// let manhattan = |(row, col): (usize, usize)| row.abs_diff(goal.0) + col.abs_diff(goal.1);
+    /// let cost = |_, to| (maze[to] == '.').then_some(1);
+    /// let route = maze.route((0, 0), goal, Neighbors::Four, cost, manhattan)?.unwrap();
+    /// assert_eq!(route.total, 6);
+    /// assert_eq!(maze.display_path(&route.cells).to_string(), "[.]  #  [.]\n[.]  #  [.]\n[.] [.] [.]");
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    ///
+    /// For eight, it is the *octile* distance:
+    ///
+    /// ```
+    /// use std::f64::consts::SQRT_2;
+    /// use gridpaths::{Grid, Neighbors};
+    ///
+    /// fn octile(a: (usize, usize), b: (usize, usize)) -> f64 {
+    ///     let (down, across) = (a.0.abs_diff(b.0), a.1.abs_diff(b.1));
+    ///     down.abs_diff(across) as f64 + SQRT_2 * down.min(across) as f64
+    /// }
+    ///
+    /// let (map, goal) = (Grid::from_rows(["....", ".#..", "...."].map(str::chars))?, (2, 3));
+    /// let cost = |from, to| (map[to] == '.').then(|| octile(from, to));
+    /// let route = map.route((0, 0), goal, Neighbors::Eight, cost, |cell| octile(cell, goal))?.unwrap();
+    /// assert_eq!(route.total, 3.0 + SQRT_2);
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    pub fn route<W: Weight>(
+        &self,
+        from: (usize, usize),
+        to: (usize, usize),
+        neighbors: Neighbors,
+        cost: impl Fn((usize, usize), (usize, usize)) -> Option<W>,
+        estimate: impl Fn((usize, usize)) -> W,
+    ) -> Result<Option<GridRoute<W>>, Error> {
+        route::route(self, (from, to), neighbors, &cost, &estimate)
+    }
+
     /// The distance and the route to each cell from the nearest of `sources`, in any direction.
     ///
     /// `cost(from, to)` gives the cost of a step between two neighbouring cells, each a `(row, col)`
@@ -90,7 +163,8 @@ impl<T> Grid<T> {
 
     /// [`distance_field`](Self::distance_field), which stops when it has the route to `goal`.
     ///
-    /// It then has every cell that is nearer, if its distance fits, and perhaps some that are as near.
+    /// It then has every cell that is nearer, if its distance fits, and perhaps some that are as near. For that
+    /// route alone, [`route`](Self::route) is faster.
     ///
     /// # Errors
     ///

@@ -1,24 +1,22 @@
 //! Runs the one search on a grid, whose edges are made as each cell is settled.
 
-use std::array;
-
 use prefetch_index::prefetch_index;
 
+use super::costs::{StepCosts, WeightLane};
 use super::result::FieldDistances;
-use super::steps::Steps;
-use super::{Cell, DistanceField, Neighbors};
+use super::steps::{MOST_STEPS, Steps};
+use super::{Cell, DistanceField, MAX_CELLS, Neighbors};
 use crate::engine::Search;
-use crate::kernel::{CappedSum, CheckedSum, Lane, Total};
+use crate::kernel::{CappedSum, CheckedSum, Total};
 use crate::support::bits::{self, Set};
-use crate::support::lists::id;
 use crate::support::memory;
 use crate::weight::layout::{self, Validity, validity};
 use crate::weight::overflow::improve;
 use crate::weight::widened::Widened;
 use crate::{Error, Grid, Place, Weight};
 
-/// The search numbers its nodes in 32 bits.
-const MAX_CELLS: usize = u32::MAX as usize;
+/// The most cells that are settled together.
+const BATCH: usize = 16;
 
 /// Pairs that are nested deeper are treated like a custom weight.
 const MOST_WIDENED_PARTS: usize = 8;
@@ -74,47 +72,11 @@ fn can_widen<W: Weight>() -> bool {
     (2..=MOST_WIDENED_PARTS).contains(&layout::part_count::<W>()) && !layout::is_custom::<W>()
 }
 
-fn node_at<T>(grid: &Grid<T>, cell: Cell, role: &str) -> Result<usize, Error> {
+pub(super) fn node_at<T>(grid: &Grid<T>, cell: Cell, role: &str) -> Result<usize, Error> {
     let (rows, cols) = (grid.rows(), grid.cols());
     grid.get(cell).map(|_| cell.0 * cols + cell.1).ok_or_else(|| Error::InvalidArgument {
         reason: format!("the {role} {cell:?} is out of range for a {rows} x {cols} grid"),
     })
-}
-
-/// A lane whose values are the user's own weights.
-trait WeightLane<W>: Lane {
-    /// Whether a sum that overflows is left to another lane.
-    const HAS_WIDER_LANE: bool;
-
-    fn wrap(weight: W) -> Self::Value;
-
-    fn weight(value: &Self::Value) -> Option<&W>;
-}
-
-impl<W: Weight> WeightLane<W> for CappedSum<W> {
-    const HAS_WIDER_LANE: bool = true;
-
-    #[inline(always)]
-    fn wrap(weight: W) -> W {
-        weight
-    }
-
-    #[inline(always)]
-    fn weight(value: &W) -> Option<&W> {
-        Some(value)
-    }
-}
-
-impl<W: Weight> WeightLane<W> for CheckedSum<W> {
-    const HAS_WIDER_LANE: bool = false;
-
-    fn wrap(weight: W) -> Total<W> {
-        Total::Fits(weight)
-    }
-
-    fn weight(value: &Total<W>) -> Option<&W> {
-        value.get()
-    }
 }
 
 struct FieldRequest<'a, T, W, F> {
@@ -127,9 +89,6 @@ struct FieldRequest<'a, T, W, F> {
 }
 
 type Flooded<V> = (Vec<V>, Steps);
-
-/// Negative, or NaN.
-struct InvalidCost;
 
 impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
     fn search_tagged(&self) -> Result<Flooded<Total<W>>, Error> {
@@ -161,10 +120,27 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
     }
 
     fn overflow(&self, node: usize) -> Error {
-        Error::overflow_at(Place::Cell {
-            row: node / self.grid.cols(),
-            col: node % self.grid.cols(),
-        })
+        let (row, col) = self.cell(node);
+        Error::overflow_at(Place::Cell { row, col })
+    }
+
+    #[inline(always)]
+    fn cell(&self, node: usize) -> Cell {
+        (node / self.grid.cols(), node % self.grid.cols())
+    }
+
+    #[inline(always)]
+    fn node(&self, (row, col): Cell) -> usize {
+        row * self.grid.cols() + col
+    }
+
+    #[inline(always)]
+    fn costs(&self) -> StepCosts<'_, F> {
+        StepCosts {
+            size: (self.grid.rows(), self.grid.cols()),
+            neighbors: self.neighbors,
+            cost: self.cost,
+        }
     }
 
     /// The field, unless a sum is too much for a lane that has another above it.
@@ -174,114 +150,83 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
         search.expect_light_edges()?;
         search.reserve(self.sources.len())?;
         self.sources.iter().for_each(|&source| search.seed(source, lane.unit()));
-        let (mut edges, mut overflowing) = (array::from_fn(|_| (0, lane.unit())), Vec::new());
-        while let Some(node) = search.settle() {
-            // Cells take their turns all over the grid, and the cost most likely reads the grid too.
-            let next = search.upcoming().unwrap_or(node);
-            for near in [next, next.wrapping_sub(cols), next + cols] {
-                prefetch_index(search.distances(), near);
-                prefetch_index(cells, near);
-                search.trail_mut().prefetch(near);
+        let (costs, mut overflowing) = (self.costs(), Vec::new());
+        let (mut batch, mut nodes) = ([0; BATCH], 0..0);
+        loop {
+            if nodes.is_empty() {
+                nodes = 0..self.settle_batch(&mut search, &mut batch);
             }
-            let start = search.distances()[node].clone();
-            if self.limit.is_some_and(|limit| L::weight(&start) > Some(limit)) {
-                search.trail_mut().unsettle(node);
-                break;
-            } else if Some(node) == self.goal {
+            let Some(node) = nodes.next().map(|place| batch[place]) else { break };
+            if Some(node) == self.goal {
                 break;
             }
-            let is_useless = |to: usize, cost: &L::Value| {
-                let sum = lane.combine(&start, cost);
-                L::is_better(&sum, &lane.none()) && !L::is_better(&sum, &search.distances()[to])
-            };
-            let edges = self.edges::<L>(node, &mut edges, is_useless)?;
-            if edges
-                .iter()
-                .any(|(_, cost)| !L::is_better(&lane.combine(&start, cost), &lane.none()))
-            {
-                if L::HAS_WIDER_LANE {
-                    return Ok(None);
-                }
+            search.reserve(MOST_STEPS)?;
+            let (start, mut overflows) = (search.distances()[node].clone(), false);
+            costs.follow(
+                self.cell(node),
+                &mut search,
+                #[inline(always)]
+                |search, to, cost| {
+                    let (to, sum) = (self.node(to), lane.combine(&start, &L::wrap(cost)));
+                    (L::is_better(&sum, &search.distances()[to]) || !lane.holds(&sum))
+                        .then_some((to, sum))
+                },
+                #[inline(always)]
+                |search, (to, sum)| overflows |= !search.offer(node, to, sum),
+            )?;
+            if overflows && L::HAS_WIDER_LANE {
+                return Ok(None);
+            } else if overflows {
                 memory::push(&mut overflowing, node)?;
             }
-            search.reserve(edges.len())?;
-            search.relax(node, edges, |_, _| {});
         }
         let found = search.into_parts();
         if !overflowing.is_empty() {
-            self.check_overflows::<L>(&overflowing, &found, &mut edges)?;
+            self.check_overflows::<L>(&overflowing, &found)?;
         }
         Ok(Some(found))
     }
 
-    /// The allowed steps from a cell. A diagonal that `is_useless` may be left out, which saves asking
-    /// about its detours.
+    /// Settles some of the nearest cells, which are equally near, and returns how many. Past the limit there are none.
+    ///
+    /// Cells take their turns all over the grid. In a batch, their waits for memory overlap.
     #[inline(always)]
-    fn edges<'a, L: WeightLane<W>>(
+    fn settle_batch<L: WeightLane<W>>(
         &self,
-        node: usize,
-        room: &'a mut [(u32, L::Value); 8],
-        is_useless: impl Fn(usize, &L::Value) -> bool,
-    ) -> Result<&'a [(u32, L::Value)], Error> {
-        let (size, cols) = ((self.grid.rows(), self.grid.cols()), self.grid.cols());
-        let (from, mut count, mut fault) = ((node / cols, node % cols), 0, None);
-        self.neighbors.offer_steps(
-            from,
-            size,
-            #[inline(always)]
-            |to, beside| {
-                let (head, Some(cost)) = (to.0 * cols + to.1, self.step(from, to)) else {
-                    return false;
-                };
-                let mut cost = cost.map(L::wrap);
-                if let Some([first, second]) = beside {
-                    if cost.as_ref().is_ok_and(|cost| is_useless(head, cost)) {
-                        return false;
-                    }
-                    let (Some(first), Some(second)) = (self.step(first, to), self.step(second, to))
-                    else {
-                        return false;
-                    };
-                    cost = first.and(second).and(cost);
-                }
-                let Ok(cost) = cost else {
-                    fault.get_or_insert(to);
-                    return false;
-                };
-                room[count] = (id(head), cost);
-                count += 1;
-                true
-            },
-        );
-        fault.map_or(Ok(&room[..count]), |(row, col)| {
-            Err(Error::invalid_cost(Place::Cell { row, col }))
-        })
-    }
-
-    /// The cost of a step, unless it is forbidden.
-    #[inline(always)]
-    fn step(&self, from: Cell, to: Cell) -> Option<Result<W, InvalidCost>> {
-        match (self.cost)(from, to)? {
-            cost if cost >= W::zero() && validity(&cost) == Validity::Finite => Some(Ok(cost)),
-            cost => (validity(&cost) != Validity::Infinite).then_some(Err(InvalidCost)),
+        search: &mut Search<L, Steps>,
+        batch: &mut [usize; BATCH],
+    ) -> usize {
+        let Some(first) = search.settle() else { return 0 };
+        if self.limit.is_some_and(|limit| L::weight(&search.distances()[first]) > Some(limit)) {
+            search.trail_mut().unsettle(first);
+            return 0;
+        }
+        let (mut count, cols) = (1, self.grid.cols());
+        batch[0] = first;
+        loop {
+            let tied = if count < BATCH { search.settle_tied() } else { None };
+            let next = tied.or_else(|| search.upcoming()).unwrap_or(first);
+            for near in [next, next.wrapping_sub(cols), next + cols] {
+                prefetch_index(search.distances(), near);
+                // The cost most likely reads the grid.
+                prefetch_index(self.grid.as_slice(), near);
+                search.trail().prefetch(near);
+            }
+            let Some(tied) = tied else { return count };
+            batch[count] = tied;
+            count += 1;
         }
     }
 
     /// Whether any steps lead to a cell, whatever they cost.
-    fn reaches<L: WeightLane<W>>(
-        &self,
-        goal: usize,
-        room: &mut [(u32, L::Value); 8],
-    ) -> Result<bool, Error> {
+    fn reaches(&self, goal: usize) -> Result<bool, Error> {
         let mut seen = Set::try_new(self.grid.as_slice().len())?;
         let mut stack = memory::collect(self.sources.iter().copied())?;
         while let Some(node) = stack.pop().filter(|_| !bits::contains(&seen, goal)) {
             if !bits::contains(&seen, node) {
                 bits::insert(&mut seen, node);
-                memory::extend(
-                    &mut stack,
-                    self.edges::<L>(node, room, |_, _| false)?.iter().map(|&(to, _)| to as usize),
-                )?;
+                let steps = self.costs().all_from(self.cell(node))?;
+                memory::extend(&mut stack, steps.iter().map(|&(to, _)| self.node(to)))?;
             }
         }
         Ok(bits::contains(&seen, goal))
@@ -293,12 +238,11 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
         &self,
         overflowing: &[usize],
         (distances, steps): &Flooded<L::Value>,
-        room: &mut [(u32, L::Value); 8],
     ) -> Result<(), Error> {
         let distance = |node: usize| L::weight(&distances[node]).filter(|_| steps.is_settled(node));
         let rim = match self.goal {
             Some(goal) if steps.is_settled(goal) => distance(goal),
-            Some(goal) if self.reaches::<L>(goal, room)? => return Err(self.overflow(goal)),
+            Some(goal) if self.reaches(goal)? => return Err(self.overflow(goal)),
             // The goal is walled off. Past a cell whose pair does not fit may be one whose pair does.
             Some(_) if can_widen::<W>() => None,
             // Otherwise only the cells that the field has must be right.
@@ -308,11 +252,11 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
             None => self.limit.filter(|limit| validity(*limit) == Validity::Finite),
         };
         for &node in overflowing {
-            for (to, cost) in self.edges::<L>(node, room, |_, _| false)? {
-                if let Some((start, cost)) = distance(node).zip(L::weight(cost))
-                    && improve(distance(*to as usize).or(rim), start, cost).is_err()
+            for (to, cost) in self.costs().all_from(self.cell(node))? {
+                if let Some(start) = distance(node)
+                    && improve(distance(self.node(to)).or(rim), start, &cost).is_err()
                 {
-                    return Err(self.overflow(*to as usize));
+                    return Err(self.overflow(self.node(to)));
                 }
             }
         }

@@ -5,6 +5,9 @@ use crate::Error;
 use crate::engine::Trail;
 use crate::support::memory;
 
+/// From one cell.
+pub(super) const MOST_STEPS: usize = 8;
+
 /// The cells to which a route may step.
 ///
 /// ```

@@ -72,7 +72,6 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    #[allow(clippy::eq_op, reason = "only NaN differs from itself")]
     pub(super) fn offer(
         &mut self,
         merge: &impl Merge<V>,
@@ -80,7 +79,7 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
         value: V,
         arrival: Arrival,
     ) {
-        self.has_nan |= value != value;
+        self.has_nan |= has_nan(&value);
         let (value, displaced) = match self.slot[state].take() {
             Some(kept) => merge.merge(kept, value),
             None => (value, true),
@@ -99,4 +98,40 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
             *value = value.take().or_else(M::stand_in);
         }
     }
+
+    /// Finishes a regular cell and puts it in its place, or gives up if it has a NaN or lacks a state.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn store_whole<M: Merge<V>, N: CellRecord<V, STATES>>(
+        &mut self,
+        cell: &mut [V; STATES],
+        record: Option<&mut N>,
+    ) -> Option<()> {
+        if self.has_nan {
+            return None;
+        }
+        self.finish::<M, N>(record);
+        for (held, value) in cell.iter_mut().zip(&mut self.slot) {
+            *held = value.take()?;
+        }
+        Some(())
+    }
+}
+
+/// `!=` leaves an array at its first NaN, which takes it out of its vectors. So the usual arrays are tested whole.
+#[cfg_attr(not(debug_assertions), inline(always))]
+#[allow(clippy::eq_op, reason = "only NaN differs from itself")]
+fn has_nan<V: PartialEq>(value: &V) -> bool {
+    macro_rules! test_whole {
+        ($float:ty: $($len:literal)*) => {$(
+            if const { size_of::<V>() == size_of::<[$float; $len]>() }
+                && let Ok(floats) = castaway::cast!(value, &[$float; $len])
+            {
+                // One comparison rules out NaN, unless there is a −∞.
+ return !floats.iter().fold(true, |all, &float| all & (float >= <$float>::MIN)) && value != value;
+            }
+        )*};
+    }
+    test_whole!(f64: 4 8 16 32);
+    test_whole!(f32: 4 8 16 32);
+    value != value
 }

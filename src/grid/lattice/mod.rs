@@ -1,7 +1,7 @@
 //! The monotone sweep, and the path methods of `Grid`.
 //!
 //! `problem` is the public face. It calls `sweep`, which `wavefront` spreads over threads and `row`
-//! carries out, by `cell` or by `run`. `traceback` and `checkpoints` recover a path.
+//! carries out, by `cell` or by `run`, or in one go if it is `narrow`. `traceback` and `checkpoints` recover a path.
 //! `right_down` and `sum` are `Grid`'s methods on top, and `scan` is their fast path.
 
 mod banded;
@@ -10,6 +10,7 @@ mod checkpoints;
 mod count;
 mod merge;
 mod moves;
+mod narrow;
 mod problem;
 mod right_down;
 mod row;

@@ -62,6 +62,13 @@ impl Move {
         (row - self.down, col.wrapping_sub(self.right.cast_unsigned()))
     }
 
+    /// The column from which this move reaches another, if there is one.
+    #[inline(always)]
+    pub(super) fn source_col(self, col: usize) -> Option<usize> {
+        col.checked_add_signed(self.right.checked_neg()?)
+    }
+
+    #[inline]
     pub(super) fn validate(self, states: usize) -> Result<(), Error> {
         let Self { down, right, from, to } = self;
         let fault = if down == 0 && right <= 0 {

@@ -13,13 +13,20 @@ use super::Lattice;
 use super::cell::{Arrival, CellRecord, Found, UNREACHED, arrival, for_each_move};
 use super::merge::Merge;
 use super::moves::Reach;
-use super::row::{Pace, RowSweep};
+use super::row::RowSweep;
 
 /// The cells of one first pass. The compiler leaves its first and last to scalar code.
 const DRAFT_CELLS: usize = if cfg!(debug_assertions) { 4 } else { 2 + 256 };
 /// A shorter run does not pay for a second pass, and larger cells would take too much of the stack.
 const LEAST_FOR_TWO_PASSES: usize = DRAFT_CELLS / 2;
 const MOST_CELL_BYTES: usize = 64;
+
+/// How the rest of a row goes on. It slows down when work has been done in vain.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Pace {
+    TwoPasses,
+    OnePass,
+}
 
 /// Cells after the first pass. Vectors need stores that cannot touch the lattice's data, so this must
 /// stay a local that no other function sees.
@@ -60,7 +67,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             is_in_order &= step.down == 0 || !along[step.to];
             along[step.to] |= step.down == 0;
         });
-        if const { size_of::<[L::Value; STATES]>() <= MOST_CELL_BYTES }
+        if const { size_of::<[L::Value; STATES]>() <= MOST_CELL_BYTES && !Self::IS_WIDE }
             && !self.goes_in_pairs()
             && is_in_order
             && *pace == Pace::TwoPasses
@@ -72,16 +79,19 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             );
             *pace = if done < count { Pace::OnePass } else { Pace::TwoPasses };
             done
-        } else if count > 0 {
-            self.in_one_pass(first_col, above, values, records)
-        } else {
+        } else if count == 0 {
             0
+        } else if Self::IS_WIDE {
+            // A call would leave the instruction set that the whole tile runs on.
+            self.finish::<N, true>(first_col, (above, &[]), values, records)
+        } else {
+            self.in_one_pass(first_col, above, values, records)
         }
     }
 
     /// The cells of the row above that the moves into one cell span, less one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn span(&self) -> usize {
+    pub(super) fn span(&self) -> usize {
         let reach = Reach::of(self.lattice.moves());
         reach.right.saturating_add(reach.left)
     }
@@ -220,7 +230,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     /// Finishes the cells after the first of `values`, and returns how many are regular. `sources` is
     /// the row above if the moves `DOWN` are still to be taken, and else a draft.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn finish<N: CellRecord<L::Value, STATES>, const DOWN: bool>(
+    pub(super) fn finish<N: CellRecord<L::Value, STATES>, const DOWN: bool>(
         &self,
         first_col: usize,
         (sources, arrivals): (&[[L::Value; STATES]], &[[Arrival; STATES]]),
@@ -233,11 +243,20 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         let (sources, is_recorded) = (&sources[..count + span], size_of::<N>() > 0);
         let records = if is_recorded { &mut records[..count] } else { records };
         let arrivals = if is_recorded && !DOWN { &arrivals[..count] } else { &[] };
+        let (lasts, mut corner) = (&sources[span..][..count], sources.first().cloned());
         count_regular(
             count,
             #[cfg_attr(not(debug_assertions), inline(always))]
             |index| {
-                let sources = (&sources[index..][..=span], arrivals.get(index));
+                // One load of two cells that were stored one by one would wait for the whole row above.
+                let pair;
+                let window = if span == 1 {
+                    pair = [corner.replace(lasts[index].clone())?, lasts[index].clone()];
+                    &pair
+                } else {
+                    &sources[index..][..=span]
+                };
+                let sources = (window, arrivals.get(index));
                 self.finish_cell::<N, DOWN>(
                     first_col + index,
                     sources,
@@ -262,14 +281,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         let mut found = Found::nothing();
         found.arrivals = arrivals.copied().unwrap_or(found.arrivals);
         self.take_moves::<DOWN, true>(col, window, left, &mut found)?;
-        if found.has_nan {
-            return None;
-        }
-        found.finish::<M, N>(record);
-        for (held, value) in left.iter_mut().zip(&mut found.slot) {
-            *held = value.take()?;
-        }
-        Some(())
+        found.store_whole::<M, N>(left, record)
     }
 
     /// Takes the moves that go `DOWN`, those `ALONG` the row, or both. Without the former, `window` is

@@ -23,6 +23,7 @@ pub(super) struct Tiling {
 
 impl Tiling {
     /// Tiles for a lattice with about `width` cells to compute in each row.
+    #[inline]
     pub(super) fn new((rows, cols): (usize, usize), width: usize) -> Self {
         let is_small = width < 2 * MIN_STRIP_COLS || rows.saturating_mul(width) < 8 * TILE_CELLS;
         let threads = if is_small { 1 } else { parallel::thread_count() };

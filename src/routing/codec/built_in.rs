@@ -63,7 +63,7 @@ where
         let number = |part: usize| weights.number(slot, part);
         let count = match &self.units.scale {
             Some(scale) => scale.has_place_for(number).then(|| scale.count(number))?,
-            None => Some(number(0)).filter(|n| n.to_i64() as f64 == n.to_f64())?.to_i64(),
+            None => (number(0).to_f64().fract() == 0.0).then(|| number(0).to_i64())?,
         };
         let count = count.max(-4 << REWEIGHTING_BITS);
         let value = reweight(count, self.units.potential(from), self.units.potential(to));
