@@ -1,5 +1,7 @@
 //! Gathers what a reader finds into a [`Network`], under the rules that all formats share.
 
+use std::collections::HashMap;
+
 use super::network::Nodes;
 use super::number::{Numeral, is_digits, is_infinity};
 use super::packed::{Entries, Entry, Mirror};
@@ -8,6 +10,9 @@ use super::{DecimalMark, Direction, Format, Network, ReadOptions, Reading, Zeros
 use crate::grid::text::{self, Separator, quoted};
 use crate::support::memory;
 use crate::{Error, SparseGraph};
+
+/// More than any matrix has cells, with room to count on.
+const ALL_GAPS: usize = 1 << (usize::BITS - 1);
 
 pub(super) struct Collector<'a> {
     pub(super) options: &'a ReadOptions,
@@ -20,8 +25,8 @@ pub(super) struct Collector<'a> {
     directions: [bool; 2],
     /// The first line on which a full matrix has a zero off its diagonal.
     first_zero: Option<usize>,
-    /// Whether a full matrix says "no edge" off its diagonal in some other way.
-    pub(super) marks_gaps: bool,
+    /// The cells off its diagonal that say "no edge" in some other way. Infinity, which is no slip, counts as all.
+    pub(super) gaps: usize,
 }
 
 impl<'a> Collector<'a> {
@@ -34,7 +39,7 @@ impl<'a> Collector<'a> {
             whole_weights: true,
             directions: [false; 2],
             first_zero: None,
-            marks_gaps: options.no_edge.is_some(),
+            gaps: if options.no_edge.is_some() { ALL_GAPS } else { 0 },
         }
     }
 
@@ -115,7 +120,7 @@ impl<'a> Collector<'a> {
         full: bool,
         fault: impl FnOnce(String) -> Error,
     ) -> Result<(), Error> {
-        if self.options.undirected && entry.mirror == Mirror::None {
+        if self.options.undirected == Some(true) && entry.mirror == Mirror::None {
             entry.mirror = Mirror::Same;
         }
         match Numeral::plain(written) {
@@ -169,7 +174,7 @@ impl<'a> Collector<'a> {
         if self.options.no_edge.as_deref().is_some_and(|word| word.eq_ignore_ascii_case(written)) {
             return Ok(());
         } else if is_infinity(written) {
-            self.marks_gaps |= entry.from != entry.to;
+            self.gaps |= if entry.from == entry.to { 0 } else { ALL_GAPS };
             return self.entries.push(entry, "");
         }
         let problem = match self.mark.filter(|_| written.contains(['.', ','])) {
@@ -183,13 +188,30 @@ impl<'a> Collector<'a> {
         Err(fault(format!("the weight {} {problem}", quoted(written))))
     }
 
-    pub(super) fn finish(self, nodes: Nodes, format: Format) -> Result<Network, Error> {
-        if let Some(line) =
-            self.first_zero.filter(|_| !self.marks_gaps && self.options.zeros.is_none())
-        {
-            let reason = "a zero off the diagonal is ambiguous, as nothing else in this matrix marks a \
-                          missing edge; say with the option `zeros` whether 0 is an edge or no edge";
-            return Err(text::error(line, reason));
+    /// A matrix of just zeros and ones lists edges, if it is large enough to show that. Other zeros are edges if gaps are at least as common.
+    fn settle_zeros(&mut self, line: usize, node_count: usize) -> Result<(), Error> {
+        let count = |wanted: &dyn Fn(&str) -> bool| {
+            self.entries.iter().filter(|(_, weight)| wanted(weight)).count()
+        };
+        let (zeros, ones) = (count(&|weight| weight == "0"), count(&|weight| weight == "1"));
+        let is_binary = ones > 0 && zeros + ones == count(&|weight| !weight.is_empty());
+        if is_binary && self.gaps == 0 && node_count > 2 {
+            let all = std::mem::take(&mut self.entries);
+            all.iter()
+                .filter(|&(_, weight)| weight != "0")
+                .try_for_each(|(entry, weight)| self.entries.push(entry, weight))
+        } else if self.gaps >= ALL_GAPS || self.gaps >= zeros && !is_binary {
+            Ok(())
+        } else {
+            let reason = "a zero off the diagonal is ambiguous, as it may mark a missing edge in this matrix; \
+                          say with the option `zeros` whether 0 is an edge or no edge";
+            Err(text::error(line, reason))
+        }
+    }
+
+    pub(super) fn finish(mut self, nodes: Nodes, format: Format) -> Result<Network, Error> {
+        if let Some(line) = self.first_zero.filter(|_| self.options.zeros.is_none()) {
+            self.settle_zeros(line, nodes.count())?;
         }
         check_node_count(nodes.count() as u128)?;
         let direction = match self.directions {
@@ -198,7 +220,8 @@ impl<'a> Collector<'a> {
             _ => Direction::Directed,
         };
         let reading = Reading { format, header: None, columns: Vec::new(), direction };
-        Ok(Network { nodes, entries: self.entries, whole_weights: self.whole_weights, reading })
+        let Self { entries, whole_weights, .. } = self;
+        Ok(Network { nodes, entries, whole_weights, reading, labels: HashMap::new() })
     }
 }
 

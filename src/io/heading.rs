@@ -1,17 +1,18 @@
 //! What the names of columns say. Structure cannot tell an end or a weight, so these few words do.
 
-const FROM: &str = "from source src origin";
-const TO: &str = "to target dst dest destination tgt";
+const FROM: &str = "from source src origin origen origem origine von quelle";
+const TO: &str = "to target dst dest destination tgt destino destinazione nach ziel";
 /// These name times as often as places.
-const START: &str = "start departure";
-const END: &str = "end arrival";
+const START: &str = "start departure départ partenza";
+const END: &str = "end arrival arrivée arrivo";
 /// What may be joined to a word for an end, as in `sourceid`, or stand for a node itself.
 const NODES: &str = "id node nodeid name person user";
 /// What alone tells two names for the ends apart, as in `u,v` or `stop1,stop2`.
 const TWINS: [[&str; 2]; 5] = [["1", "2"], ["0", "1"], ["a", "b"], ["u", "v"], ["i", "j"]];
 const MEASURES: &str = "weight weights edgeweight w wt value cost distance dist length len duration \
     time traveltime latency delay price fare toll amount rating score sign strength count capacity km \
-    kilometers kilometres miles meters metres minutes mins seconds secs hours days ms";
+    kilometers kilometres miles meters metres minutes mins seconds secs hours days ms \
+    distancia distância distanza distanz peso poids gewicht costo coste custo coût kosten tiempo tempo durée";
 /// What may stand beside a measure, as in `travel_time_s`.
 const QUALIFIERS: &str =
     "edge travel flight total mean avg average in m mi s sec min h kg usd eur gbp chf";

@@ -85,7 +85,11 @@ impl Banner {
     fn parse(number: usize, line: &str) -> Result<Self, Error> {
         let lower = line.trim_start_matches('%').to_ascii_lowercase();
         let Some(["matrixmarket", "matrix", storage, field, symmetry]) = words(&lower) else {
-            return Err(input::unexpected(number, BANNER, line));
+            let reason = format!(
+                "expected {BANNER}, but found {}; if this is another format, name it with the option `format`",
+                quoted(line)
+            );
+            return Err(text::error(number, reason));
         };
         let storage = match storage {
             "coordinate" => Storage::Coordinate,

@@ -17,8 +17,10 @@
 //! returns an error that names the line and the setting of [`ReadOptions`] that decides. The page
 //! `docs/file-formats.md` has the full rules.
 
+mod attributes;
 mod collector;
 mod dimacs;
+mod direction;
 mod edge_list;
 mod graphml;
 mod heading;

@@ -7,6 +7,7 @@ use hashbrown::{DefaultHashBuilder, HashTable};
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::heading::has;
+use super::network::Nodes;
 use super::number::{Numeral, is_digits};
 use super::{Names, ReadOptions};
 use crate::Error;
@@ -110,9 +111,35 @@ fn small_number(name: &str) -> Option<usize> {
     }
 }
 
-/// The nodes that an edge list's names stand for, and each name's node if some are the same.
-/// `line_of` tells where a name first appears.
+/// The nodes that an edge list's names stand for. `line_of` tells where a name first appears.
+///
+/// If all are whole numbers they keep their order, so that a matrix of the nodes is in the order that is expected.
 pub(super) fn identify(
+    names: NameList,
+    options: &ReadOptions,
+    line_of: impl Fn(usize) -> usize,
+) -> Result<Nodes, Error> {
+    let (names, merged) = merge(names, options, line_of)?;
+    let numbers = names
+        .iter()
+        .zip(0..)
+        .map_while(|(name, node): (_, u32)| Some((name.parse::<i128>().ok()?, node)));
+    let mut order = memory::collect(numbers)?;
+    if order.len() < names.len() || order.is_sorted() {
+        return Ok(Nodes::Named { names, renumbered: merged });
+    }
+    order.sort_unstable();
+    let (mut sorted, mut places) = (NameList::default(), memory::filled(0, names.len())?);
+    for (place, &(_, node)) in (0..).zip(&order) {
+        sorted.push(names.get(node as usize))?;
+        places[node as usize] = place;
+    }
+    let merged = merged.map(|nodes| nodes.into_iter().map(|node| places[node as usize]).collect());
+    Ok(Nodes::Named { names: sorted, renumbered: merged.or(Some(places)) })
+}
+
+/// The distinct names, and each name's node if some are the same.
+fn merge(
     names: NameList,
     options: &ReadOptions,
     line_of: impl Fn(usize) -> usize,

@@ -2,6 +2,7 @@
 
 use std::any::type_name;
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::str::FromStr;
 
 use super::Reading;
@@ -32,6 +33,7 @@ pub struct Network {
     pub(super) entries: Entries,
     pub(super) whole_weights: bool,
     pub(super) reading: Reading,
+    pub(super) labels: HashMap<usize, String>,
 }
 
 /// The nodes, and for each end in the entries its node, if that is another number.
@@ -61,7 +63,7 @@ impl Nodes {
         }
     }
 
-    fn of(&self, end: usize) -> usize {
+    pub(super) fn of(&self, end: usize) -> usize {
         let (Self::Numbered { renumbered, .. } | Self::Named { renumbered, .. }) = self;
         renumbered.as_ref().map_or(end, |nodes| nodes[end] as usize)
     }
@@ -215,6 +217,21 @@ impl Network {
             Nodes::Numbered { first, .. } => (first + node).to_string().into(),
             Nodes::Named { names, .. } => names.get(node).into(),
         }
+    }
+
+    /// The `name` or `label` that a GraphML file gives a node besides its id, if any. It need not be unique.
+    ///
+    /// ```
+    /// # use gridpaths::io::ReadOptions;
+    /// let file = r#"<graphml><key id="k" for="node" attr.name="name"/>
+    ///     <graph><node id="n0"><data key="k">Bern</data></node></graph></graphml>"#;
+    /// let network = ReadOptions::new().parse(file)?;
+    /// assert_eq!((&*network.name(0), network.label(0)), ("n0", Some("Bern")));
+    /// # Ok::<(), gridpaths::Error>(())
+    /// ```
+    #[must_use]
+    pub fn label(&self, node: usize) -> Option<&str> {
+        self.labels.get(&node).map(String::as_str)
     }
 
     /// How the file was understood. See [`Reading`] for an example.

@@ -15,7 +15,7 @@
 #[must_use]
 pub struct ReadOptions {
     pub(super) format: Option<Format>,
-    pub(super) undirected: bool,
+    pub(super) undirected: Option<bool>,
     pub(super) columns: Option<Vec<String>>,
     pub(super) header: Option<bool>,
     pub(super) zeros: Option<Zeros>,
@@ -51,7 +51,8 @@ impl ReadOptions {
         Self { format: Some(format), ..self }
     }
 
-    /// If `true`, every edge leads both ways, whatever the file says.
+    /// If `true`, every edge leads both ways, whatever the file says. If `false`, an edge leads one way unless the
+    /// file plainly says otherwise, so that a table which fills one triangle is not asked about.
     ///
     /// ```
     /// # use gridpaths::io::ReadOptions;
@@ -60,7 +61,7 @@ impl ReadOptions {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn undirected(self, undirected: bool) -> Self {
-        Self { undirected, ..self }
+        Self { undirected: Some(undirected), ..self }
     }
 
     /// Chooses the columns of an edge list: from, to and, unless every edge weighs 1, the weight.
@@ -80,7 +81,7 @@ impl ReadOptions {
         Self { columns: Some(columns.collect()), ..self }
     }
 
-    /// Says whether an edge list has a header, where its first row could also be an edge.
+    /// Says whether a file has a header, where its first row could also be an edge or the weights of a matrix.
     ///
     /// A first line with the counts of nodes and edges is a header too.
     ///
@@ -97,8 +98,8 @@ impl ReadOptions {
 
     /// Says what a weight of zero means.
     ///
-    /// Without it zero is an edge, except that a full table or array which has zeros off its
-    /// diagonal and no other mark for "no edge" is refused as ambiguous.
+    /// Without it zero is an edge, except in a full table or array. If that has only zeros and ones, a zero is no
+    /// edge. If its zeros may otherwise stand for "no edge", it is refused as ambiguous.
     ///
     /// ```
     /// # use gridpaths::io::{ReadOptions, Zeros};

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::sheet::Sheet;
-use super::table::{self, TableShape};
+use super::table::{self, TableLayout};
 use super::{
     Format, Network, ReadOptions, dimacs, edge_list, graphml, input, matrix_market, recognise,
 };
@@ -84,7 +84,8 @@ impl ReadOptions {
             ));
         }
         let bytes = input::unpack(bytes)?;
-        let text = &*input::decode(&bytes, self.encoding.as_deref())?;
+        let label = self.encoding.clone().or_else(|| graphml::encoding(&bytes));
+        let text = &*input::decode(&bytes, label.as_deref())?;
         if text.trim().is_empty() {
             return Err(text::error(1, "the file is empty"));
         }
@@ -106,15 +107,8 @@ impl ReadOptions {
             format => {
                 let sheet = Sheet::new(text, self)?;
                 let may_be_table = format != Some(Format::EdgeList) && self.columns.is_none();
-                match may_be_table.then(|| TableShape::find(&sheet, self)).transpose()?.flatten() {
-                    Some(shape)
-                        if sheet
-                            .preamble()
-                            .any(|(_, comment)| edge_list::says_undirected(comment)) =>
-                    {
-                        table::read(&sheet, shape, &self.clone().undirected(true))
-                    }
-                    Some(shape) => table::read(&sheet, shape, self),
+                match may_be_table.then(|| TableLayout::find(&sheet, self)).transpose()?.flatten() {
+                    Some(layout) => table::read(&sheet, layout, self),
                     None => edge_list::read(&sheet, self),
                 }
             }

@@ -3,7 +3,7 @@
 use super::heading::has;
 use super::input::{self, HEADER_REACH, words};
 use super::number::is_digits;
-use super::{Format, dimacs, matrix_market};
+use super::{Format, dimacs, graphml, matrix_market};
 use crate::Error;
 use crate::grid::text;
 
@@ -29,7 +29,7 @@ pub(super) fn format(text: &str, extension: &str) -> Result<Option<Format>, Erro
         return Ok(Some(Format::Dimacs));
     } else if ["% sym ", "% asym ", "% bip "].iter().any(|konect| text.starts_with(konect)) {
         return Ok(Some(Format::EdgeList));
-    } else if first.starts_with('<') && any(&|line| line.contains("<graphml")) {
+    } else if first.starts_with('<') && graphml::recognise(text) {
         return Ok(Some(Format::GraphMl));
     }
     let opens = |keyword: &str, bracket: char| {

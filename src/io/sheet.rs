@@ -84,6 +84,20 @@ impl<'a> Sheet<'a> {
         Ok(rows)
     }
 
+    /// The first cell of each row, up to a `limit` or else all that are in the top.
+    pub(super) fn first_column(
+        &self,
+        limit: usize,
+        options: &ReadOptions,
+    ) -> Result<Vec<String>, Error> {
+        let mut cells: Vec<String> = self.top.iter().map(|row| row.cell(0).to_owned()).collect();
+        let (mut rows, mut row) = (self.rows_from(cells.len())?, Record::default());
+        while cells.len() < limit && rows.next_data(&mut row, options)? {
+            memory::push(&mut cells, row.cell(0).to_owned())?;
+        }
+        Ok(cells)
+    }
+
     pub(super) fn separator(&self) -> Separator {
         self.start.separator
     }

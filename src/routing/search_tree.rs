@@ -138,6 +138,10 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     /// The number of the edge between a node and its [`parent`](Self::parent): its position among the
     /// edges as they were given to the [`SparseGraph`](crate::SparseGraph). It tells parallel edges apart.
     ///
+    /// It is an index into your own list or the rows of your file, and not into
+    /// [`SparseGraph::edges`](crate::SparseGraph::edges), which is ordered by node. In a graph that was made undirected, the
+    /// way back of edge i of m is m + i.
+    ///
     /// # Example
     ///
     /// Loading the trips from node 0 on the links, in one pass from the leaves to the source:

@@ -2,6 +2,7 @@
 
 use std::cell::Cell as Counter;
 use std::f64::consts::SQRT_2;
+use std::time::Duration;
 
 use gridpaths::{Error, Grid, Neighbors, Place};
 use proptest::prelude::*;
@@ -109,4 +110,34 @@ fn bad_input_is_named() {
         route((0, 2), 0.0),
         Err(Error::InvalidWeight { at: Place::Cell { row: 0, col: 2 }, .. })
     ));
+}
+
+#[test]
+fn neither_a_huge_cost_nor_an_uneven_estimate_floods_the_map() {
+    let (plain, goal, asked) =
+        (Grid::from_fn(150, 150, |_, _| ()).unwrap(), (149, 149), Counter::new(0));
+    let count = || Some(asked.replace(asked.get() + 1));
+    let seconds = |count: usize| Duration::from_secs(count as u64);
+    let cost = |_, to| {
+        count().map(|_| if to == (2, 0) || to == (0, 2) { Duration::MAX } else { seconds(1) })
+    };
+    let route =
+        plain.route((0, 0), goal, Neighbors::Four, cost, |cell| seconds(manhattan(cell, goal)));
+    assert!(route.unwrap().unwrap().total == seconds(298) && asked.replace(0) < 2000);
+
+    let mut random = fastrand::Rng::with_seed(1);
+    let costs = plain.map(|()| random.u32(1..100));
+    let cost = |from, to| count().map(|_| costs[from] + costs[to]);
+    let rest = costs.distance_field([goal], Neighbors::Four, cost).unwrap();
+    let estimates =
+        Grid::from_fn(150, 150, |row, col| random.u32(..=rest.distance((row, col)).unwrap()))
+            .unwrap();
+    let (for_a_field, route) = (
+        asked.replace(0),
+        costs.route((0, 0), goal, Neighbors::Four, cost, |cell| estimates[cell]),
+    );
+    assert!(
+        Some(route.unwrap().unwrap().total) == rest.distance((0, 0))
+            && asked.get() < 4 * for_a_field
+    );
 }

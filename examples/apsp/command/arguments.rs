@@ -26,15 +26,15 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", requires = "out")]
     pub stops: Option<PathBuf>,
 
-    /// Let every edge lead both ways
-    #[arg(long)]
-    undirected: bool,
+    /// Let every edge lead both ways, or with =no, one way where the file does not tell
+    #[arg(long, ignore_case = true, num_args = 0..=1, require_equals = true, default_missing_value = "yes")]
+    undirected: Option<Answer>,
 
     /// The columns of an edge list, by name or by number from 1
     #[arg(long, value_name = "FROM,TO[,WEIGHT]", value_delimiter = ',')]
     columns: Option<Vec<String>>,
 
-    /// Whether an edge list has a header, if the file does not tell
+    /// Whether the first row is a header, if the file does not tell
     #[arg(long, ignore_case = true)]
     header: Option<Answer>,
 
@@ -107,7 +107,10 @@ enum Decimal {
 
 impl Arguments {
     pub fn read_options(&self) -> ReadOptions {
-        let mut options = ReadOptions::new().undirected(self.undirected);
+        let mut options = ReadOptions::new();
+        if let Some(undirected) = self.undirected {
+            options = options.undirected(matches!(undirected, Answer::Yes));
+        }
         if let Some(columns) = &self.columns {
             options = options.columns(columns);
         }

@@ -26,20 +26,23 @@ const MOST_SUMMARY_STEPS: u64 = 10_000_000_000;
 pub struct Job<'a> {
     network: &'a Network,
     ends: Option<[usize; 2]>,
+    /// Whether the ends were given by their labels, which the route then has too.
+    shows_labels: bool,
     out: Option<&'a Path>,
     stops: Option<Vec<usize>>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(network: &'a Network, arguments: &'a Arguments) -> Result<Self, Failure> {
-        let mut ends = None;
+        let (mut ends, mut shows_labels) = (None, false);
         if let Some([from, to]) = arguments.path.as_deref() {
             let found = nodes::find(network, &[from, to]);
             ends = Some([found[0].clone()?, found[1].clone()?]);
+            shows_labels = !network.name(found[0].clone()?).eq_ignore_ascii_case(from);
         }
         let read = |file: &Path| nodes::read_stops(network, file, arguments.encoding.as_deref());
         let stops = arguments.stops.as_deref().map(read).transpose()?;
-        Ok(Self { network, ends, out: arguments.out.as_deref(), stops })
+        Ok(Self { network, ends, shows_labels, out: arguments.out.as_deref(), stops })
     }
 
     pub fn solve<W: Length>(
@@ -138,7 +141,9 @@ impl<'a> Job<'a> {
         screen: &mut dyn Write,
         route: Option<(W, Vec<usize>)>,
     ) -> Result<(), Failure> {
-        let names = |nodes: &[usize]| arrows(nodes.iter().map(|&node| self.name(node)));
+        let label = |node: usize| self.network.label(node).filter(|_| self.shows_labels);
+        let name = |&node: &usize| label(node).map_or_else(|| self.name(node), str::to_owned);
+        let names = |nodes: &[usize]| arrows(nodes.iter().map(name));
         match route {
             Some((distance, nodes)) => {
                 writeln!(screen, "distance: {}\nroute: {}", distance.tidy(), names(&nodes))?;

@@ -15,7 +15,7 @@ const MOST_UNLINKED_NAMES: usize = 1 << 22;
 
 const SEPARATORS: [char; 3] = [',', ';', '\t'];
 
-/// The node of each name: the one that is spelled just so, or else the only one that is nearly.
+/// The node of each name: the one that is spelled just so, or else the only one whose name or label is nearly.
 pub fn find(network: &Network, names: &[&str]) -> Vec<Result<usize, String>> {
     // Where names count the nodes from 0 or 1, there is no need to look at them all.
     let by_number = |name: &str| {
@@ -29,13 +29,21 @@ pub fn find(network: &Network, names: &[&str]) -> Vec<Result<usize, String>> {
     let scanned =
         if candidates.is_empty() { 0 } else { 2 * network.edge_count() + MOST_UNLINKED_NAMES };
     for node in 0..network.node_count().min(scanned) {
-        if let Some(nodes) = candidates.get_mut(&loose(&network.name(node))) {
-            nodes.push(node);
+        let name = loose(&network.name(node));
+        for name in
+            network.label(node).map(loose).filter(|label| *label != name).iter().chain([&name])
+        {
+            if let Some(nodes) = candidates.get_mut(name) {
+                nodes.push(node);
+            }
         }
     }
     let choose = |name: &str| {
         let nodes = &candidates[&loose(name)][..];
-        match (nodes.iter().find(|&&node| network.name(node).nfc().eq(name.nfc())), nodes) {
+        let labelled: Vec<usize> =
+            nodes.iter().copied().filter(|&node| network.label(node) == Some(name)).collect();
+        let nodes_left = if labelled.is_empty() { nodes } else { &labelled };
+        match (nodes.iter().find(|&&node| network.name(node).nfc().eq(name.nfc())), nodes_left) {
             (Some(&node), _) | (None, &[node]) => Ok(node),
             (None, []) => Err(format!("no node is labelled {name:?}")),
             (None, &[a, b, ..]) => {

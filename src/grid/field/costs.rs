@@ -57,8 +57,8 @@ pub(super) struct StepCosts<'a, F> {
 struct InvalidCost;
 
 impl<W: Weight, F: Fn(Cell, Cell) -> Option<W>> StepCosts<'_, F> {
-    /// Hands `take` each allowed step from a cell that `is_useful`, as that has made it from the step's cell and
-    /// cost. Asking that first saves asking about the detours of most diagonals.
+    /// Goes through the allowed steps from a cell. `if_useful` sees the head and the cost of each, and makes a
+    /// `Step` of those that matter, which goes to `take`. Only those have their detours checked, which is slow.
     #[inline(always)]
     pub(super) fn follow<S, Step>(
         &self,
@@ -71,6 +71,7 @@ impl<W: Weight, F: Fn(Cell, Cell) -> Option<W>> StepCosts<'_, F> {
         self.neighbors.offer_steps(
             from,
             self.size,
+            // It says whether a straight step is allowed, as the diagonals beside it depend on that.
             #[inline(always)]
             |to, beside| {
                 let Some(cost) = self.step(from, to) else { return false };

@@ -42,8 +42,10 @@ impl<T> Grid<T> {
     ///
     /// O(v log v) time and O(v) memory for the v cells that it visits, whatever the size of the grid. If there is no
     /// route, those are all that `from` reaches. An estimate that falls by more than a step costs can have a cell
-    /// visited several times. Where a sum that overflows may matter, it costs a
-    /// [`distance_field_until`](Self::distance_field_until) as well.
+    /// visited again. If that happens too often, the search starts over without the estimate. For a pair of costs,
+    /// estimate both parts, or it visits all routes that tie in the first.
+    ///
+    /// If a sum overflows and is not known to lose, it costs a [`distance_field_until`](Self::distance_field_until) too.
     ///
     /// # Examples
     ///
@@ -163,8 +165,8 @@ impl<T> Grid<T> {
 
     /// [`distance_field`](Self::distance_field), which stops when it has the route to `goal`.
     ///
-    /// It then has every cell that is nearer, if its distance fits, and perhaps some that are as near. For that
-    /// route alone, [`route`](Self::route) is faster.
+    /// It then has every cell that is nearer, if its distance fits, and perhaps some that are as near. With a good
+    /// estimate of the remaining cost, [`route`](Self::route) finds that route alone much sooner.
     ///
     /// # Errors
     ///

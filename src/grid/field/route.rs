@@ -10,12 +10,16 @@ use crate::kernel::{CappedSum, CheckedSum, Lane};
 use crate::support::lists::id;
 use crate::support::memory;
 use crate::weight::layout::{self, Family};
+use crate::weight::overflow::improve;
 use crate::{Error, Grid, Place, Weight};
 
 /// Enough for a short route, which then grows nothing.
 const FIRST_NODES: usize = 1 << 10;
-/// A search of fewer cells would take longer to set up buckets than they save.
+/// A search of fewer cells would take longer to set up buckets than they save. Debug builds lower it, so that tests get there.
 const NODES_WORTH_BUCKETS: usize = if cfg!(debug_assertions) { FIRST_NODES } else { 1 << 12 };
+
+/// Past this, it starts again without the estimate.
+const MOST_TURNS_PER_NODE: usize = 2;
 
 /// A route across a grid, from [`Grid::route`].
 ///
@@ -40,6 +44,8 @@ enum Outcome {
     NoRoute,
     /// A sum that overflowed may matter.
     Undecided,
+    /// The estimate is so uneven that it costs more visits than it saves.
+    Misled,
 }
 
 pub(super) fn route<T, W: Weight>(
@@ -51,10 +57,16 @@ pub(super) fn route<T, W: Weight>(
 ) -> Result<Option<GridRoute<W>>, Error> {
     node_at(grid, from, "source").and(node_at(grid, to, "goal"))?;
     let costs = StepCosts { size: (grid.rows(), grid.cols()), neighbors, cost };
-    let outcome = if CappedSum::<W>::APPLIES {
-        search(CappedSum::new(), &costs, (from, to), estimate)?
-    } else {
-        search(CheckedSum::new(true), &costs, (from, to), estimate)?
+    let search = |estimate| {
+        if CappedSum::<W>::APPLIES {
+            search(CappedSum::new(), &costs, (from, to), estimate)
+        } else {
+            search(CheckedSum::new(true), &costs, (from, to), estimate)
+        }
+    };
+    let outcome = match search(Some(estimate))? {
+        Outcome::Misled => search(None)?,
+        outcome => outcome,
     };
     match outcome {
         Outcome::Cells(cells) => {
@@ -65,7 +77,7 @@ pub(super) fn route<T, W: Weight>(
         }
         Outcome::NoRoute => Ok(None),
         // A field knows what each kind of overflow means.
-        Outcome::Undecided => {
+        Outcome::Undecided | Outcome::Misled => {
             let field = spread(grid, [from], neighbors, cost, None, Some(to))?;
             let route = field.distance(to).zip(field.path(to));
             Ok(route.map(|(total, cells)| GridRoute { total, cells }))
@@ -75,14 +87,15 @@ pub(super) fn route<T, W: Weight>(
 
 /// A cell's *bound* is its distance plus its estimate, and the least bound has its turn first. If the estimate
 /// falls by more than a step costs, a cell can improve after its turn, and then has another.
-struct Steered<'a, L: Lane, E> {
+struct Steered<'a, W, L: Lane, E> {
     lane: L,
     search: Search<L, Turns>,
-    estimate: &'a E,
+    estimate: Option<&'a E>,
     /// Cells whose bound is that of the one before them. Taking the last first heads for the goal, where the
     /// heap would visit all cells of all equally good routes.
     tied: Vec<u32>,
-    has_dropped_sums: bool,
+    /// The terms of each sum that did not fit the lane, unless there was no memory to list it.
+    dropped: Result<Vec<[W; 2]>, Error>,
     nan_estimate_at: Option<Cell>,
 }
 
@@ -90,21 +103,29 @@ fn search<W: Weight, L: WeightLane<W>>(
     lane: L,
     costs: &StepCosts<'_, impl Fn(Cell, Cell) -> Option<W>>,
     (from, goal): (Cell, Cell),
-    estimate: &impl Fn(Cell) -> W,
+    estimate: Option<&impl Fn(Cell) -> W>,
 ) -> Result<Outcome, Error> {
-    let (mut tiles, mut steered) = (Tiles::new()?, Steered::new(lane, estimate)?);
+    let (mut tiles, mut steered, mut turns) =
+        (Tiles::new(costs.size)?, Steered::new(lane, estimate)?, 0);
     steered.search.seed(tiles.node(from)?, lane.unit());
     while let Some(node) = steered.next_turn() {
-        // A plain number that was too large has lost to the goal's total. Of other types that is not known.
-        if tiles.cell(node) == goal && steered.has_dropped_sums && !L::HAS_WIDER_LANE {
-            break;
-        } else if tiles.cell(node) == goal {
+        if tiles.cell(node) == goal {
+            let total = L::weight(&steered.search.distances()[node]);
+            let may_win = |[a, b]: &[W; 2]| improve(total, a, b).is_err();
+            // A plain number that was too large for the lane has lost to any that was not.
+            if !CappedSum::<W>::APPLIES && steered.dropped?.iter().any(may_win) {
+                return Ok(Outcome::Undecided);
+            }
             let mut cells = memory::with_capacity(steered.search.ancestry(node).count())?;
             cells.extend(steered.search.ancestry(node).map(|node| tiles.cell(node)));
             cells.reverse();
             return Ok(Outcome::Cells(cells));
         }
         let vicinity = tiles.visit(node)?;
+        turns += 1;
+        if turns > MOST_TURNS_PER_NODE * vicinity.node_count {
+            return Ok(Outcome::Misled);
+        }
         steered.make_room(vicinity.node_count)?;
         steered.follow(node, &vicinity, costs)?;
         if let Some(cell) = steered.nan_estimate_at {
@@ -112,15 +133,15 @@ fn search<W: Weight, L: WeightLane<W>>(
             return Err(Error::InvalidArgument { reason });
         }
     }
-    Ok(if steered.has_dropped_sums { Outcome::Undecided } else { Outcome::NoRoute })
+    Ok(if steered.dropped?.is_empty() { Outcome::NoRoute } else { Outcome::Undecided })
 }
 
-impl<'a, W: Weight, L: WeightLane<W>, E: Fn(Cell) -> W> Steered<'a, L, E> {
-    fn new(lane: L, estimate: &'a E) -> Result<Self, Error> {
+impl<'a, W: Weight, L: WeightLane<W>, E: Fn(Cell) -> W> Steered<'a, W, L, E> {
+    fn new(lane: L, estimate: Option<&'a E>) -> Result<Self, Error> {
         let mut search = Search::with_trail(lane, FIRST_NODES, Turns::new(FIRST_NODES)?)?;
         search.reserve(FIRST_NODES / MOST_STEPS)?;
         let tied = memory::with_capacity(FIRST_NODES / MOST_STEPS)?;
-        Ok(Self { lane, search, estimate, tied, has_dropped_sums: false, nan_estimate_at: None })
+        Ok(Self { lane, search, estimate, tied, dropped: Ok(Vec::new()), nan_estimate_at: None })
     }
 
     #[inline(always)]
@@ -161,24 +182,28 @@ impl<'a, W: Weight, L: WeightLane<W>, E: Fn(Cell) -> W> Steered<'a, L, E> {
         costs: &StepCosts<'_, impl Fn(Cell, Cell) -> Option<W>>,
     ) -> Result<(), Error> {
         let (lane, start) = (self.lane, self.search.distances()[node].clone());
-        let own_bound = self.bound(vicinity.cell, &start);
+        let own_bound = lane.combine(&start, &L::wrap(self.rest(vicinity.cell)));
         costs.follow(
             vicinity.cell,
             self,
             #[inline(always)]
             |Self { search, .. }, cell, cost| {
-                let (to, sum) = (vicinity.node(cell), lane.combine(&start, &L::wrap(cost)));
+                let (to, sum) = (vicinity.node(cell), lane.combine(&start, &L::wrap(cost.clone())));
                 let held = &search.distances()[to];
                 // Equally good routes differ in their last places, which is not worth a second turn.
                 let gains = L::is_better(&sum, held)
                     && !(search.trail().had_turn[to] && ties::<W, L>(&sum, held));
-                (gains || !lane.holds(&sum)).then_some((cell, to, sum))
+                (gains || !lane.holds(&sum)).then_some((cell, to, sum, cost))
             },
             #[inline(always)]
-            |steered, (cell, to, sum)| {
-                let bound = steered.bound(cell, &sum);
+            |steered, (cell, to, sum, cost)| {
+                if !lane.holds(&sum) {
+                    return steered.drop_sum(&start, cost);
+                }
+                let rest = steered.rest(cell);
+                let bound = lane.combine(&sum, &L::wrap(rest.clone()));
                 if !lane.holds(&bound) {
-                    return steered.has_dropped_sums = true;
+                    return steered.drop_sum(&sum, rest);
                 }
                 steered.search.set_path(node, to, sum);
                 if ties::<W, L>(&bound, &own_bound) {
@@ -190,16 +215,23 @@ impl<'a, W: Weight, L: WeightLane<W>, E: Fn(Cell) -> W> Steered<'a, L, E> {
         )
     }
 
-    /// A negative estimate counts as zero, or the goal could have its turn too soon.
+    /// A cell's estimate. A negative one counts as zero, or the goal could have its turn too soon.
     #[inline(always)]
-    fn bound(&mut self, cell: Cell, distance: &L::Value) -> L::Value {
-        let rest = (self.estimate)(cell);
-        if rest > W::zero() {
-            return self.lane.combine(distance, &L::wrap(rest));
-        } else if rest.partial_cmp(&rest).is_none() {
+    fn rest(&mut self, cell: Cell) -> W {
+        let rest = self.estimate.map_or_else(W::zero, |estimate| estimate(cell));
+        if rest.partial_cmp(&rest).is_none() {
             self.nan_estimate_at.get_or_insert(cell);
         }
-        distance.clone()
+        if rest > W::zero() { rest } else { W::zero() }
+    }
+
+    #[cold]
+    fn drop_sum(&mut self, distance: &L::Value, term: W) {
+        if let (Ok(dropped), Some(distance)) = (&mut self.dropped, L::weight(distance))
+            && let Err(error) = memory::push(dropped, [distance.clone(), term])
+        {
+            self.dropped = Err(error);
+        }
     }
 }
 
@@ -208,7 +240,7 @@ impl<'a, W: Weight, L: WeightLane<W>, E: Fn(Cell) -> W> Steered<'a, L, E> {
 #[allow(clippy::cast_precision_loss, reason = "it is a power of two")]
 fn ties<W: Weight, L: WeightLane<W>>(a: &L::Value, b: &L::Value) -> bool {
     match (const { layout::built_in_family::<W>() }, L::weight(a).zip(L::weight(b))) {
-        (Family::Float { digits }, Some((a, b))) if L::HAS_WIDER_LANE => {
+        (Family::Float { digits }, Some((a, b))) if CappedSum::<W>::APPLIES => {
             let (a, b, epsilon) =
                 (layout::as_f64(a), layout::as_f64(b), 2.0 / (1_u64 << digits) as f64);
             let gap = (a - b).abs();

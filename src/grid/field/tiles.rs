@@ -14,7 +14,7 @@ const AREA: usize = SIDE * SIDE;
 /// Enough for a short route, which then grows nothing.
 const FIRST_TILES: usize = 24;
 
-/// The first nodes of a tile and the eight around it, row by row.
+/// The first nodes of a tile and the eight around it, row by row. One outside the grid has none.
 type Surroundings = [u32; 9];
 
 struct Tile {
@@ -23,8 +23,9 @@ struct Tile {
     surroundings: Option<Surroundings>,
 }
 
-/// The plane in squares of cells. Each takes the next [`AREA`] node numbers when it is first needed.
+/// A grid in squares of cells. Each takes the next [`AREA`] node numbers when it is first needed.
 pub(super) struct Tiles {
+    size: Cell,
     tiles: Vec<Tile>,
     first_nodes: HashMap<Cell, u32, BuildHasherDefault<CornerHasher>>,
 }
@@ -48,9 +49,9 @@ impl Vicinity<'_> {
 }
 
 impl Tiles {
-    pub(super) fn new() -> Result<Self, Error> {
+    pub(super) fn new(size: Cell) -> Result<Self, Error> {
         let first_nodes = HashMap::with_capacity_and_hasher(FIRST_TILES, BuildHasherDefault::new());
-        Ok(Self { tiles: memory::with_capacity(FIRST_TILES)?, first_nodes })
+        Ok(Self { size, tiles: memory::with_capacity(FIRST_TILES)?, first_nodes })
     }
 
     #[inline]
@@ -87,7 +88,9 @@ impl Tiles {
         let mut surroundings = [0; 9];
         for (place, first) in surroundings.iter_mut().enumerate() {
             let corner = (row.wrapping_add(place / 3 * SIDE), col.wrapping_add(place % 3 * SIDE));
-            *first = self.first_node(corner)?;
+            if corner.0 < self.size.0 && corner.1 < self.size.1 {
+                *first = self.first_node(corner)?;
+            }
         }
         Ok(surroundings)
     }

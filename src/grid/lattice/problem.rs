@@ -96,7 +96,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     /// reaches the latter in state `step.from`, though in [`count_paths_mod`](Self::count_paths_mod) it
     /// may be one that was refused earlier.
     ///
-    /// The sweep skips the cells that no path reaches, so refusing totals past a limit saves time. If `Value`
+    /// No step is taken from a cell that no path reaches, so refusing totals past a limit saves time. If `Value`
     /// is an array, mark this `#[inline(always)]`, to have it run in vector registers.
     fn step(&self, value: &Self::Value, step: Move, cell: (usize, usize)) -> Option<Self::Value>;
 

@@ -1,4 +1,7 @@
-//! The cells of one row, from the rows above: one by one where they are irregular, and else in runs.
+//! The cells of one row, from the rows above.
+//!
+//! A cell is *whole* if paths reach it in every state. Below whole cells and past the last start, cells are computed
+//! in [runs](super::run). All others are computed one by one.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -62,12 +65,13 @@ pub(super) struct RowSweep<'a, L, M, const STATES: usize> {
 
 impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L, M, STATES> {
     /// A value of this size is most likely an array, which has the vectors to itself.
-    pub(super) const IS_WIDE: bool = size_of::<L::Value>() > 16 && !mem::needs_drop::<L::Value>();
+    pub(super) const HAS_LARGE_VALUES: bool =
+        size_of::<L::Value>() > 16 && !mem::needs_drop::<L::Value>();
 
-    /// Runs `work` on the widest instruction set, if the values are wide enough to gain by that.
+    /// Runs `work` on the widest instruction set, if the values are large enough to gain by that.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn on_vectors<T>(&self, work: impl FnOnce() -> T) -> T {
-        if Self::IS_WIDE { self.simd.run(work) } else { work() }
+        if Self::HAS_LARGE_VALUES { self.simd.run(work) } else { work() }
     }
 
     /// A run clones each value, which is free only for plain data.
@@ -82,7 +86,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     pub(super) fn goes_in_pairs(&self) -> bool {
         let (moves, reach) = (self.lattice.moves(), Reach::of(self.lattice.moves()));
         STATES == 1
-            && !Self::IS_WIDE
+            && !Self::HAS_LARGE_VALUES
             && self.has_runs()
             && (reach.left, reach.right) == (0, 1)
             && moves.iter().any(|step| step.down == 0)
@@ -108,6 +112,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
         end: usize,
     ) -> Result<(), Error> {
         let starts = starts(self.lattice, self.row, row.cols.start..end);
+        // The columns that a start or a move from above can reach, and how far a move along the row goes on.
         let (mut fed, mut along) = (starts.clone(), 0);
         for_each_move!((_index, step) in self.lattice.moves() => {
             if step.down == 0 {
@@ -217,8 +222,8 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
     }
 }
 
-/// The columns from the first to the last of some in which a path may start. If there are none, it runs backward over all
-/// numbers, so that it adds nothing to another range.
+/// A range that holds each of the `cols` in which a path starts. If none does, it is `usize::MAX..0`, which
+/// is empty and changes no least start or greatest end.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) fn starts<const STATES: usize>(
     lattice: &impl Lattice<STATES>,

@@ -67,7 +67,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             is_in_order &= step.down == 0 || !along[step.to];
             along[step.to] |= step.down == 0;
         });
-        if const { size_of::<[L::Value; STATES]>() <= MOST_CELL_BYTES && !Self::IS_WIDE }
+        if const { size_of::<[L::Value; STATES]>() <= MOST_CELL_BYTES && !Self::HAS_LARGE_VALUES }
             && !self.goes_in_pairs()
             && is_in_order
             && *pace == Pace::TwoPasses
@@ -81,7 +81,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L
             done
         } else if count == 0 {
             0
-        } else if Self::IS_WIDE {
+        } else if Self::HAS_LARGE_VALUES {
             // A call would leave the instruction set that the whole tile runs on.
             self.finish::<N, true>(first_col, (above, &[]), values, records)
         } else {

@@ -68,7 +68,7 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
     }
 
     /// Gives all its room values to overwrite, from a row that has some.
-    pub(super) fn fill_like(&mut self, other: &Self) {
+    pub(super) fn pad_like(&mut self, other: &Self) {
         self.values.resize(self.width, other.values[0].clone());
     }
 
@@ -108,7 +108,7 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
         for (state, value) in slot.iter_mut().enumerate() {
             match (value.take(), self.values.get_mut(index)) {
                 (Some(value), Some(values)) => values[state] = value,
-                (Some(value), None) => self.fill(value),
+                (Some(value), None) => self.pad_with(value),
                 (None, _) => {}
             }
         }
@@ -128,7 +128,7 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
 
     #[cold]
     #[allow(clippy::needless_pass_by_value, reason = "a reference would keep each value in memory")]
-    fn fill(&mut self, value: V) {
+    fn pad_with(&mut self, value: V) {
         self.values.resize(self.width, array::from_fn(|_| value.clone()));
     }
 

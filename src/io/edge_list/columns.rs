@@ -1,13 +1,13 @@
 //! Decides which columns of an edge list hold the ends, the weight and the direction.
 
-use super::attributes::{choose_weight, entries};
 use super::{Declared, Header};
 use crate::Error;
 use crate::grid::text::{self, quoted};
+use crate::io::attributes::{Attributes, entries};
 use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::number::is_number;
 use crate::io::sheet::{Record, Sheet};
-use crate::io::{ReadOptions, input, separator};
+use crate::io::{ReadOptions, direction, input, separator};
 
 #[derive(Default)]
 pub(super) struct Columns {
@@ -171,26 +171,17 @@ impl Columns {
         header: &Header,
         options: &ReadOptions,
     ) -> Result<Self, Error> {
-        const MAX_KEYS: usize = 64;
-        let (mut rows, mut row, mut keys) =
-            (sheet.rows_from(header.body)?, Record::default(), Vec::<(String, bool)>::new());
-        while rows.next_data(&mut row, options)?
-            && !keys.iter().any(|(key, _)| key == "weight" && options.columns.is_none())
-        {
+        let (mut rows, mut row, mut attributes) =
+            (sheet.rows_from(header.body)?, Record::default(), Attributes::default());
+        while rows.next_data(&mut row, options)? {
             for (key, value) in entries(row.cell(2)).into_iter().flatten() {
-                match keys.iter().position(|(known, _)| known == key) {
-                    Some(known) => keys[known].1 |= is_number(value),
-                    None if keys.len() < MAX_KEYS => keys.push((key.to_owned(), is_number(value))),
-                    None => {
-                        return Err(
-                            row.error(format!("the edges have more than {MAX_KEYS} attributes"))
-                        );
-                    }
-                }
+                attributes.note(key, value, true).map_err(|reason| row.error(reason))?;
             }
         }
-        let key =
-            choose_weight(&keys, options).map_err(|reason| text::error(header.line, reason))?;
+        let key = attributes
+            .choose_weight(options)
+            .map_err(|reason| text::error(header.line, reason))?
+            .map(str::to_owned);
         Ok(Self { ends: [0, 1], weight: Some(2), key: Some(key), ..Self::default() })
     }
 
@@ -214,8 +205,7 @@ impl Columns {
         let mut entries = entries(cell).ok_or_else(|| {
             input::unexpected(row.line, "a dictionary such as {'weight': 4}", cell)
         })?;
-        // To NetworkX, an edge without a `weight` weighs 1.
-        let default = if key.as_deref().is_none_or(|key| key == "weight") { "1" } else { "" };
+        let default = if key.is_none() { "1" } else { "" };
         Ok(entries
             .find(|(name, _)| Some(*name) == key.as_deref())
             .map_or(default, |(_, value)| value))
@@ -229,15 +219,9 @@ impl Columns {
         else {
             return Ok(None);
         };
-        let reason = || {
-            format!(
-                "the type {} is neither Directed nor Undirected, nor true or false",
-                quoted(row.cell(column))
-            )
-        };
-        parse_direction(row.cell(column), Some(if_true))
+        direction::parse(row.cell(column), if_true)
             .map(Some)
-            .ok_or_else(|| row.cell_error(column, reason()))
+            .map_err(|reason| row.cell_error(column, reason))
     }
 
     /// The name or else the number of each column in use.
@@ -267,24 +251,16 @@ fn ambiguous(sheet: &Sheet<'_>, header: &Header) -> Error {
     )
 }
 
-/// A column that is called `directed` or `undirected`, or that holds those words as Gephi's `Type` does.
+/// A column that is called `directed` or the like, or that holds such words as Gephi's `Type` does.
 fn direction_column(edges: &[Record<'_>], header: &Header) -> Option<(usize, bool)> {
-    header.names.iter().enumerate().find_map(|(column, name)| {
-        let if_true = parse_direction(name.trim_start_matches("is_"), None)
-            .filter(|_| !name.eq_ignore_ascii_case("mutual"));
-        let holds_words = has("type direction", name)
-            && edges.iter().any(|row| parse_direction(row.cell(column), None).is_some());
-        if_true.or(holds_words.then_some(false)).map(|if_true| (column, if_true))
-    })
-}
-
-/// Whether a cell means "undirected".
-fn parse_direction(cell: &str, if_true: Option<bool>) -> Option<bool> {
-    let meanings = [
-        ("directed", Some(false)),
-        ("undirected mutual", Some(true)),
-        ("true t yes y 1 1.0", if_true),
-        ("false f no n 0 0.0", if_true.map(|both| !both)),
-    ];
-    meanings.into_iter().find(|(words, _)| has(words, cell))?.1
+    let holds_words = |&column: &usize| {
+        let mut meanings = edges.iter().map(|row| direction::meaning(row.cell(column), None));
+        if header.names.get(column).is_some_and(|name| has("type direction dir", name)) {
+            meanings.any(|meaning| meaning.is_some())
+        } else {
+            column > 1 && !edges.is_empty() && meanings.all(|meaning| meaning.is_some())
+        }
+    };
+    let named = direction::find_flag(header.names.iter().map(String::as_str));
+    named.or_else(|| Some(((0..header.width).find(holds_words)?, false)))
 }

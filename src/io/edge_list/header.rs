@@ -1,12 +1,12 @@
-//! Finds an edge list's header, and makes sure that no edge is taken for one or for a title.
+//! Finds the names of an edge list's columns, and makes sure that no edge is taken for a title.
 
-use super::{Columns, Declared, Tally};
+use super::Columns;
 use crate::Error;
 use crate::grid::text::{self, Cells, Separator, quoted};
 use crate::io::ReadOptions;
 use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::input::{COMMENT_MARKS, HEADER_REACH};
-use crate::io::names::{Interner, MISSING};
+use crate::io::names::MISSING;
 use crate::io::number::is_number;
 use crate::io::sheet::{Record, Sheet};
 
@@ -26,47 +26,32 @@ pub(super) struct Header {
 }
 
 impl Header {
-    pub(super) fn find(
-        sheet: &Sheet<'_>,
-        declared: &Declared,
-        options: &ReadOptions,
-    ) -> Result<Self, Error> {
-        let body = declared.counts.map_or(0, |counts| counts.rows);
-        let full = sheet.first_full().max(body).min(sheet.top.len() - 1);
-        let first = &sheet.top[full];
-        let bare = Self {
-            names: Vec::new(),
-            line: first.line,
-            width: first.width,
-            margin: first.margin,
-            body,
-        };
-        if options.header == Some(false)
-            || body > 0 && (options.header.is_some() || first.texts().any(is_number))
-        {
-            return Ok(bare);
-        }
-        let chosen = options.columns.as_deref().unwrap_or_default();
+    /// The top rows as edges, from one of them on.
+    pub(super) fn none(sheet: &Sheet<'_>, body: usize) -> Self {
+        let first = &sheet.top[sheet.first_full().max(body).min(sheet.top.len() - 1)];
+        Self { names: Vec::new(), line: first.line, width: first.width, margin: first.margin, body }
+    }
+
+    /// The row or comment, if any, whose names are sure to be those of columns.
+    pub(super) fn named(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Option<Self>, Error> {
+        let (chosen, full, bare) = (
+            options.columns.as_deref().unwrap_or_default(),
+            sheet.first_full(),
+            Self::none(sheet, 0),
+        );
         let is_header = |&index: &usize| {
             let row = &sheet.top[index];
             // Split at its spaces, a title such as "Fares from city to city" names both ends too.
-            let fits = !sheet.is_spaced() || (first.width - 1..=first.width).contains(&row.width);
+            let fits = !sheet.is_spaced() || (bare.width - 1..=bare.width).contains(&row.width);
             let cells: Vec<&str> = row.texts().collect();
             fits && (has_chosen(&cells, chosen)
                 || names_columns(sheet, &cells, index + 1, index == full))
         };
-        if let Some(index) = (body..sheet.top.len().min(HEADER_REACH)).find(is_header) {
-            return Ok(Self::at(sheet, index));
-        }
-        match (bare.in_comment(sheet, chosen)?, options.header) {
-            (Some(commented), _) => Ok(commented),
-            (None, Some(_)) => Ok(Self::at(sheet, full)),
-            (None, None) if may_be_header(sheet, full) => Err(bare.doubt(sheet)),
-            (None, None) => Ok(bare),
-        }
+        let row = (0..sheet.top.len().min(HEADER_REACH)).find(is_header);
+        row.map_or_else(|| bare.in_comment(sheet, chosen), |index| Ok(Some(Self::at(sheet, index))))
     }
 
-    fn at(sheet: &Sheet<'_>, index: usize) -> Self {
+    pub(super) fn at(sheet: &Sheet<'_>, index: usize) -> Self {
         let (row, below) = (&sheet.top[index], &sheet.top[index + 1..]);
         let mut names: Vec<String> = row.texts().map(str::to_owned).collect();
         // R leaves out the name of the column that numbers the rows.
@@ -141,16 +126,6 @@ impl Header {
         (0..self.width.min(MAX_LISTED)).map(describe).chain(more).collect::<Vec<_>>().join(", ")
     }
 
-    fn doubt(&self, sheet: &Sheet<'_>) -> Error {
-        let columns = self.list(sheet);
-        text::error(
-            self.line,
-            format!(
-                "this is either a header or an edge: {columns}; say with the option `header` whether it is a header"
-            ),
-        )
-    }
-
     /// Refuses a row whose cells may have slipped into other columns.
     #[cold]
     pub(super) fn check_width(
@@ -184,67 +159,13 @@ impl Header {
         )))
     }
 
-    /// Holds the reading of the top rows against the whole file. True if the first was a line of counts.
-    pub(super) fn check_guess(
-        &self,
-        sheet: &Sheet<'_>,
-        columns: &Columns,
-        nodes: &Interner,
-        tally: &Tally,
-        options: &ReadOptions,
-    ) -> Result<bool, Error> {
-        if !self.names.is_empty() {
-            self.check_titles(sheet, columns)?;
-            let recurs = columns.ends.iter().any(|&end| nodes.find(&self.names[end]).is_some());
-            let could_be_edge = self.body > 0
-                && columns.weight.is_none()
-                && options.header.is_none()
-                && options.columns.is_none();
-            return if recurs && could_be_edge { Err(self.doubt(sheet)) } else { Ok(false) };
-        }
-        if options.header.is_some() || self.body > 0 || tally.rows < 2 {
-            return Ok(false);
-        }
-        let (first, below) = (&sheet.top[0], tally.rows - 1);
-        let ends = columns.ends.map(|end| first.cell(end));
-        let is_alone = tally.recurs == [false; 2];
-        if let [Ok(count), Ok(edges)] = ends.map(str::parse::<usize>)
-            && (0..nodes.list.len()).all(|node| {
-                node == 1 && !tally.recurs[1]
-                    || nodes.list.get(node).parse().is_ok_and(|number: usize| number <= count)
-            })
-            && (edges == below || self.width == 2 && edges > count.min(below))
-        {
-            let reason = "this is either an edge or the counts of nodes and edges; say with the option `header` whether it is a header";
-            return if edges == below && edges > count && self.width == 2 {
-                Ok(true)
-            } else {
-                Err(first.error(reason))
-            };
-        }
-        // pandas numbers the columns that have no names.
-        let is_numbering = ends == ["0", "1"]
-            && self.width == 2
-            && !sheet.is_spaced()
-            && (is_alone || tally.is_repeated);
-        let could_name = ends.into_iter().all(could_name_column)
-            && columns.weight.is_none_or(|column| first.cell(column) == "0");
-        let others_recur = 2 * tally.rows > nodes.list.len();
-        let is_telling = first.texts().any(heading::may_name_nodes)
-            || !heading::ends(&ends).is_empty() && sheet.top[1].cell(0).len() > ends[0].len();
-        if is_numbering
-            || is_alone
-                && (could_name && others_recur
-                    || ends.into_iter().all(could_name_column) && is_telling)
-        {
-            return Err(self.doubt(sheet));
-        }
-        Ok(false)
-    }
-
     /// Refuses to skip a row above the header that could be an edge, as in a file that was sorted.
-    fn check_titles(&self, sheet: &Sheet<'_>, columns: &Columns) -> Result<(), Error> {
-        let titles @ [.., last] = &sheet.top[..self.body.saturating_sub(1)] else { return Ok(()) };
+    pub(super) fn check_titles(&self, sheet: &Sheet<'_>, columns: &Columns) -> Result<(), Error> {
+        let (titles @ [.., last], [_, ..]) =
+            (&sheet.top[..self.body.saturating_sub(1)], &self.names[..])
+        else {
+            return Ok(());
+        };
         let is_edge = |row: &&Record<'_>| {
             row.width == self.width
                 && columns.ends.iter().all(|&end| !row.cell(end).is_empty())
@@ -306,30 +227,7 @@ fn names_columns(sheet: &Sheet<'_>, cells: &[&str], body: usize, first: bool) ->
         || first && names_weight && cells.iter().all(|cell| could_name_column(cell))
 }
 
-/// Whether a row has text above numbers where an edge has its weight, or counts its columns.
-fn may_be_header(sheet: &Sheet<'_>, index: usize) -> bool {
-    let (row, below) = (&sheet.top[index], &sheet.top[index + 1..]);
-    let is_odd = |column: usize| {
-        !row.cell(column).is_empty()
-            && could_name_column(row.cell(column))
-            && sheet.holds_numbers(column, index + 1)
-    };
-    let is_numbering = row.texts().enumerate().all(|(column, cell)| cell.parse() == Ok(column));
-    let is_linked = below
-        .iter()
-        .any(|edge| edge.texts().take(2).any(|end| row.texts().take(2).any(|own| own == end)));
-    let is_all_numbers = sheet.is_spaced() && below.iter().flat_map(Record::texts).all(is_number);
-    let names: Vec<&str> = row.texts().collect();
-    !below.is_empty()
-        && ((2..row.width).any(is_odd)
-            || row.width > 2
-                && names.iter().all(|name| could_name_column(name))
-                && !heading::ends(&names).is_empty()
-            || !is_linked && (0..2).any(is_odd)
-            || is_numbering && row.width > 2 && !is_all_numbers)
-}
-
-fn could_name_column(cell: &str) -> bool {
+pub(super) fn could_name_column(cell: &str) -> bool {
     cell.is_empty()
         || cell.starts_with(char::is_alphabetic) && !has(MISSING, cell) && !is_number(cell)
 }

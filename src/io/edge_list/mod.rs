@@ -1,30 +1,39 @@
 //! Edge lists: one edge a row, with or without a header.
 
-mod attributes;
 mod columns;
 mod declared;
+mod first_row;
 mod header;
-
-pub(super) use attributes::choose_weight;
-pub(super) use declared::says_undirected;
 
 use super::collector::Collector;
 use super::input::{COMMENT_MARKS, HEADER_REACH};
 use super::names::{self, Interner};
-use super::network::Nodes;
 use super::number::{is_digits, is_number};
 use super::packed::{Entry, Mirror};
 use super::sheet::{Record, Sheet};
-use super::{Format, Names, Network, ReadOptions, Reading};
+use super::{Format, Names, Network, ReadOptions, Reading, direction};
 use crate::Error;
-use crate::grid::text::quoted;
+use crate::grid::text::{self, quoted};
 use columns::Columns;
 use declared::Declared;
+use first_row::{Evidence, FirstRow, Whole};
 use header::Header;
 
 pub(super) fn read(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Network, Error> {
-    let declared = Declared::find(sheet, options);
-    let header = Header::find(sheet, &declared, options)?;
+    let named = Header::named(sheet, options);
+    let evidence = Evidence { sheet, options, has_names: !matches!(named, Ok(None)), whole: None };
+    let verdict = check_doubt(evidence.verdict(), sheet, &Header::none(sheet, 0))?;
+    let count_rows = if let FirstRow::Counts(rows) = verdict { rows } else { 0 };
+    let header = match (verdict, named) {
+        (FirstRow::Header, named) => {
+            named?.unwrap_or_else(|| Header::at(sheet, sheet.first_full()))
+        }
+        (FirstRow::Counts(rows), Ok(Some(header))) if header.body > rows => header,
+        _ => Header::none(sheet, count_rows),
+    };
+    let mut declared = Declared::find(sheet, count_rows);
+    let first_edge = sheet.top.get(header.body).map_or(header.line, |row| row.line);
+    declared.is_undirected |= direction::is_undirected(sheet, header.line, first_edge, options)?;
     check_notation(sheet, &header, options.columns.is_some())?;
     let columns = Columns::find(sheet, &header, &declared, options)?;
     let mut reader = Reader::new(sheet, &header, &columns, &declared, options);
@@ -39,8 +48,11 @@ pub(super) fn read(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Network, 
     }
 
     let Reader { collector, names, tally, .. } = reader;
-    if declared.counts.is_none_or(|counts| counts.rows > 0)
-        && header.check_guess(sheet, &columns, &names, &tally, options)?
+    header.check_titles(sheet, &columns)?;
+    let whole = Some(Whole { header: &header, columns: &columns, nodes: &names, tally: &tally });
+    // The rows have been held against any counts, which settles it.
+    if declared.counts.is_none()
+        && check_doubt(Evidence { whole, ..evidence }.verdict(), sheet, &header)? != verdict
     {
         return read(sheet, &options.clone().header(true));
     }
@@ -52,13 +64,9 @@ pub(super) fn read(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Network, 
             .find(|(entry, _)| entry.from.max(entry.to) >= node)
             .map_or(1, |(entry, _)| entry.line)
     };
-    let named = |names| {
-        names::identify(names, options, first_line)
-            .map(|(names, renumbered)| Nodes::Named { names, renumbered })
-    };
     let nodes = declared
         .number_nodes(sheet, &names, tally.rows, first_line)?
-        .map_or_else(|| named(names), Ok)?;
+        .map_or_else(|| names::identify(names, options, first_line), Ok)?;
     let mut network = collector.finish(nodes, Format::EdgeList)?;
     let header_line = Some(header.line)
         .filter(|_| !header.names.is_empty())
@@ -66,6 +74,18 @@ pub(super) fn read(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Network, 
     network.reading =
         Reading { header: header_line, columns: columns.describe(&header), ..network.reading };
     Ok(network)
+}
+
+fn check_doubt(verdict: FirstRow, sheet: &Sheet<'_>, header: &Header) -> Result<FirstRow, Error> {
+    let doubt = match verdict {
+        FirstRow::HeaderOrEdge => format!("a header or an edge: {}", header.list(sheet)),
+        FirstRow::CountsOrEdge => "an edge or the counts of nodes and edges".to_owned(),
+        _ => return Ok(verdict),
+    };
+    Err(text::error(
+        header.line,
+        format!("this is either {doubt}; say with the option `header` whether it is a header"),
+    ))
 }
 
 /// What the rows show about the first of them.

@@ -1,10 +1,11 @@
 //! Square tables, with or without the nodes' names above and to the left.
 
+mod cells;
 mod guard;
+mod layout;
 mod read;
-mod shape;
 mod write;
 
+pub(super) use layout::TableLayout;
 pub(super) use read::read;
-pub(super) use shape::TableShape;
 pub use write::{write_table, write_table_between};

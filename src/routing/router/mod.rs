@@ -173,7 +173,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     }
 
     /// [`set_edge`](Self::set_edge) for each `(from, to, weight)` in turn, as one edit. Only the graph after the
-    /// last has to be free of negative cycles.
+    /// last has to be free of negative cycles. An edit replaces all parallel edges, so of those give only the lightest.
     ///
     /// # Errors
     ///

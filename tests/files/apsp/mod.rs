@@ -114,7 +114,7 @@ fn each_flag_reaches_the_reader() {
         ("a b 5", &["--undirected", "--path", "b", "a"], "distance: 5"),
         ("1,2,3,4", &["--columns", "1,2,4"], "diameter: 4"),
         ("0,1,2\n1,,7\n2,,", &["--format", "table"], "diameter: 7"),
-        (",a,b\na,0,0\nb,1,0", &["--zeros", "no-edge"], "reachable pairs: 1"),
+        (",a,b\na,0,0\nb,2,0", &["--zeros", "no-edge"], "reachable pairs: 1"),
         ("a;b;1.250", &["--decimal", "comma"], "diameter: 1250"),
     ];
     for (file, flags, expected) in cases {
@@ -161,4 +161,20 @@ fn it_says_what_it_read_and_solves_piped_input_rather_than_the_sample() {
     assert_eq!(screen, summary(2, 1, "2", "2.000000000"));
     assert!(notes.lines().count() == 1 && notes.contains("km"), "{notes}");
     assert!(apsp_piped(&[], b"").unwrap().1.contains("sample"));
+}
+
+#[test]
+fn a_route_through_graphml_is_asked_for_by_id_or_by_label() {
+    let node = |id: &str, name: &str| format!("<node id='{id}'><data key='k'>{name}</data></node>");
+    let file = format!(
+        "<graphml><key id='k' for='node' attr.name='name'/><graph>{}{}<edge source='n0' target='n1'/></graph></graphml>",
+        node("n0", "Bern"),
+        node("n1", "Basel")
+    );
+    for (ends, route) in
+        [(["n0", "n1"], "route: n0 -> n1"), (["bern", "Basel"], "route: Bern -> Basel")]
+    {
+        let (screen, _) = apsp_piped(&["--path", ends[0], ends[1]], file.as_bytes()).unwrap();
+        assert!(screen.contains(route), "{screen}");
+    }
 }

@@ -26,7 +26,13 @@ fn comments_and_columns_give_the_direction() {
             ("3\n3\n0 1 1\n1 0 2\n2 1 0", "0>1:1 1>0:2 2>1:0"),
             ("3 2\nA B\nB C", "A>B:1 B>C:1"),
             ("from to weight\n1 a b 4\n2 b c 2", "a>b:4 b>c:2"),
-            ("a,b,{'weight': 2}\nb,c,{}", "a>b:2 b>c:1"),
+            ("a,b,{'weight': 2}\nb,c,{'weight': 1}", "a>b:2 b>c:1"),
+            ("Undirected network\n\nfrom,to\na,b", "a>b:1 b>a:1"),
+            ("# directed: false\n1 2", "1>2:1 2>1:1"),
+            ("from,to,Two-way\na,b,yes\nb,c,no", "a>b:1 b>a:1 b>c:1"),
+            ("from,to,one_way\na,b,0\nb,c,1", "a>b:1 b>a:1 b>c:1"),
+            ("from,to,kind\na,b,two way\nb,c,one way", "a>b:1 b>a:1 b>c:1"),
+            ("u,v,key,oneway,length\n1,2,0,False,5\n2,1,0,False,6", "1>2:5 2>1:6"),
             ("\"V1\",\"V2\"\n\"a\",\"b\"", "a>b:1"),
             ("# Not an undirected graph\n1\t2", "1>2:1"),
             ("% asym posweighted\n1 2 4 1700000000", "1>2:4"),
@@ -103,4 +109,23 @@ fn a_weight_that_a_decimal_would_round_is_an_error() {
     for rounded in ["0.1234567890123456789012345678901", "0.00000000000000000000000000000001"] {
         assert!(edges(rounded).is_err(), "{rounded}");
     }
+}
+
+#[test]
+fn a_remark_that_may_give_the_direction_is_asked_about() {
+    let file = "# Some roads are two-way\n1 2";
+    assert_errors(
+        &ReadOptions::new(),
+        &[(file, "line 1: this line may call the graph undirected")],
+    );
+    assert_edges(&ReadOptions::new().undirected(false), &[(file, "1>2:1")]);
+}
+
+#[test]
+fn an_edge_of_networkx_never_weighs_one_in_silence() {
+    let cases = [
+        ("a b {'weight': 2}\nb c {}", "line 2, column 3: the weight is missing"),
+        ("a b {'label': '5 km'}", "ambiguous among \"label\""),
+    ];
+    assert_errors(&ReadOptions::new(), &cases);
 }

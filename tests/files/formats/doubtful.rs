@@ -44,7 +44,7 @@ fn only_a_usual_name_makes_a_column_the_weight() {
     for name in usual.split(' ') {
         assert_edges(&ReadOptions::new(), &[(&format!("from,to,{name}\na,b,3"), "a>b:3")]);
     }
-    let others = "route_id oneway created_at start_time fare_class € time,km line,cost km,Dauer";
+    let others = "route_id created_at start_time fare_class € time,km line,cost km,Dauer";
     for names in others.split(' ') {
         let numbers = ",1".repeat(names.split(',').count());
         assert_refused("columns are ambiguous", &[&format!("from,to,{names}\na,b{numbers}")]);
@@ -95,7 +95,7 @@ fn ends_are_told_by_name_and_never_by_position() {
 
 #[test]
 fn a_first_row_that_may_be_a_header_or_an_edge_is_left_to_the_caller() {
-    let (german, pandas) = ("Fahrplan\n\nvon;nach;Dauer\na;b;3", "0,1,2\na,b,5");
+    let (german, pandas) = ("Fahrplan\n\nhonnan;hova;perc\na;b;3", "0,1,2\na,b,5");
     let unfinished = "Bern,Basel,TBD\nChur,Zug,7\nZug,Genf,9";
     let files = [german, pandas, unfinished, "0,1\na,b", "u,v\nann,bob", "name,friend\nann,bob"];
     assert_refused("either a header or an edge", &files);
@@ -107,7 +107,7 @@ fn a_first_row_that_may_be_a_header_or_an_edge_is_left_to_the_caller() {
     assert_errors(&numbered(), &[(unfinished, "the option `header`")]);
     assert_errors(&numbered().header(false), &[(unfinished, "line 1, column 3: the weight")]);
     assert_edges(&numbered().header(true), &[(german, "a>b:3"), (pandas, "a>b:5")]);
-    assert_edges(&ReadOptions::new().columns(["von", "nach", "dauer"]), &[(german, "a>b:3")]);
+    assert_edges(&ReadOptions::new().columns(["honnan", "hova", "perc"]), &[(german, "a>b:3")]);
     assert_edges(&ReadOptions::new().columns([2, 3, 4]), &[(",0,1,2\n0,a,b,5", "a>b:5")]);
     assert_edges(&ReadOptions::new().header(false), &[("start,end\nend,x", "start>end:1 end>x:1")]);
     assert_edges(&ReadOptions::new(), &[("0,1\n0,2", "0>1:1 0>2:1"), ("a,b\nc,d", "a>b:1 c>d:1")]);
@@ -125,7 +125,7 @@ fn a_matrix_without_names_for_its_rows_is_no_edge_list() {
         &ReadOptions::new(),
         &[
             ("A,B,C\n0,5,2\n5,0,3\n2,3,0", "A>B:5 A>C:2 B>A:5 B>C:3 C>A:2 C>B:3"),
-            ("0 1 2 3\n1 0 - -\n2 - 0 -\n3 - 6 0", "1>2:1 1>3:2 1>4:3 2>1:1 3>1:2 4>1:3 4>3:6"),
+            ("0 1 2 4\n1 0 - -\n2 - 0 -\n3 - 6 0", "1>2:1 1>3:2 1>4:4 2>1:1 3>1:2 4>1:3 4>3:6"),
         ],
     );
     assert_edges(&ReadOptions::new(), &[("from,to\n0,1\n1,0", "0>1:1 1>0:1")]);

@@ -74,3 +74,16 @@ fn spaces_around_an_id_do_not_make_another_node() {
     let network = gridpaths::io::ReadOptions::new().parse(file).unwrap();
     assert_eq!((network.node_count(), &*network.name(1)), (2, "b"));
 }
+
+#[test]
+fn values_outside_the_specification_are_errors() {
+    let nested = "<node id='n'><graph>".repeat(200);
+    assert_errors(
+        &ReadOptions::new(),
+        &[
+            (&file("", "Undirected", ""), "line 4: edgedefault must be directed or undirected"),
+            (&file("", "directed", &edge(&[("w", "&five;")])), "malformed"),
+            (&file("", "directed", &nested), "nested over 100 deep"),
+        ],
+    );
+}

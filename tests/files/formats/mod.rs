@@ -5,6 +5,7 @@ mod declared;
 mod doubtful;
 mod edge_lists;
 mod graphml;
+mod layouts;
 mod names;
 mod numbered;
 mod saved_forms;

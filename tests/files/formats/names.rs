@@ -59,3 +59,14 @@ fn a_second_separator_does_not_end_up_in_names() {
         assert_errors(&ReadOptions::new(), &[(file, "separators of two kinds")]);
     }
 }
+
+#[test]
+fn whole_numbers_keep_their_order() {
+    let names = |options: ReadOptions, file: &str| {
+        options.parse(file).unwrap().to_graph::<u8>().unwrap().labels().join(" ")
+    };
+    assert_eq!(names(ReadOptions::new(), "10,2,4\n2,-1,4\n9,10,4"), "-1 2 9 10");
+    assert_eq!(names(ReadOptions::new(), "10,2\n2,x"), "10 2 x");
+    assert_edges(&ReadOptions::new().names(Names::Merge), &[("7,5,4\n5.0,3,6", "7>5:4 5>3:6")]);
+    assert_eq!(names(ReadOptions::new().names(Names::Merge), "7,5,4\n5.0,3,6"), "3 5 7");
+}

@@ -140,7 +140,7 @@ proptest! {
         let mut table = Vec::new();
         write_table(&mut table, &paths)?;
 
-        let graph = ReadOptions::new().zeros(Zeros::Edge).parse(&table)?.to_graph::<f64>()?;
+        let graph = ReadOptions::new().zeros(Zeros::Edge).undirected(false).parse(&table)?.to_graph::<f64>()?;
         prop_assert_eq!(graph.labels(), paths.labels());
         for from in 0..paths.labels().len() {
             for (to, distance) in paths.numbered().row(from).iter().enumerate() {

@@ -13,7 +13,8 @@ use crate::grid::lattice::row::{Above, OpenRow, RowSweep, may_have_end, starts};
 use crate::grid::lattice::segment::{RowSegment, Slot};
 use crate::support::memory;
 
-/// A row with fewer cells is narrow: it spends more on finding runs or a partner than they save.
+/// A row with fewer cells is narrow: it spends more on finding runs or a partner than they save. Debug builds
+/// lower it, so that the tests' small lattices have both kinds.
 const LEAST_WIDE_COLS: usize = if cfg!(debug_assertions) { 12 } else { 48 };
 
 /// Some columns, and their latest rows.
@@ -126,7 +127,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'_, L, M
             };
             if is_narrow && *row > 0 && nearest.is_whole(self.band(*row - 1)) {
                 current.clear(self.width)?;
-                current.fill_like(nearest);
+                current.pad_like(nearest);
                 let records = records.get_mut(*row - rows.start..).unwrap_or_default();
                 let done = self.fill_narrow_rows(*row..rows.end, [nearest, current], records);
                 // Trying again after a row that is not regular would be likely to waste more.
@@ -153,6 +154,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'_, L, M
                 let mut lower =
                     self.open(*row + 1, cols, spare, records.next(), lower_carried.as_deref_mut())?;
                 let ends = [upper.cols.end, lower.cols.end];
+                // However far it gets, the rest of each row follows alone.
                 sweep.begin_pair(&above, &mut upper, &mut lower);
                 sweep.fill_apart(&above, &mut upper, ends[0])?;
                 self.close(*row, cols, current, upper_carried, end)?;
