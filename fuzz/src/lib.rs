@@ -36,7 +36,7 @@ fn check_written_table(network: &Network) {
     };
     let mut table = Vec::new();
     write_table(&mut table, &paths).unwrap();
-    let options = ReadOptions::new().zeros(Zeros::Edge);
+    let options = ReadOptions::new().zeros(Zeros::Edge).undirected(false);
     let graph = options.parse(table).unwrap().to_graph::<f64>().unwrap();
     assert_eq!(graph.labels(), paths.labels());
     for from in 0..network.node_count() {

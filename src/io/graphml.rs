@@ -127,8 +127,8 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
         }
         let (from, to) =
             (names.intern(element.require("source")?)?, names.intern(element.require("target")?)?);
-        let stated =
-            flag.and_then(|(name, if_true)| Some(direction::parse(find(values, name)?, if_true)));
+        let stated = flag
+            .and_then(|(name, if_true)| Some(direction::parse(find(values, name)?, Some(if_true))));
         let mirror = if stated.transpose().map_err(fault)?.unwrap_or(!is_directed) {
             Mirror::Same
         } else {
@@ -292,7 +292,7 @@ impl<'a> Document<'a> {
                 Event::CData(text) => content += &text,
                 Event::GeneralRef(name) => {
                     content += &unescape(&format!("&{};", &*name))
-                        .map_err(|cause| self.malformed(&cause))?
+                        .map_err(|cause| self.malformed(&cause))?;
                 }
                 _ => {}
             }

@@ -26,7 +26,7 @@ struct Tile {
 /// A grid in squares of cells. Each takes the next [`AREA`] node numbers when it is first needed.
 pub(super) struct Tiles {
     size: Cell,
-    tiles: Vec<Tile>,
+    list: Vec<Tile>,
     first_nodes: HashMap<Cell, u32, BuildHasherDefault<CornerHasher>>,
 }
 
@@ -51,12 +51,12 @@ impl Vicinity<'_> {
 impl Tiles {
     pub(super) fn new(size: Cell) -> Result<Self, Error> {
         let first_nodes = HashMap::with_capacity_and_hasher(FIRST_TILES, BuildHasherDefault::new());
-        Ok(Self { size, tiles: memory::with_capacity(FIRST_TILES)?, first_nodes })
+        Ok(Self { size, list: memory::with_capacity(FIRST_TILES)?, first_nodes })
     }
 
     #[inline]
     fn node_count(&self) -> usize {
-        self.tiles.len() * AREA
+        self.list.len() * AREA
     }
 
     pub(super) fn node(&mut self, (row, col): Cell) -> Result<usize, Error> {
@@ -66,20 +66,20 @@ impl Tiles {
 
     #[inline(always)]
     pub(super) fn cell(&self, node: usize) -> Cell {
-        let (row, col) = self.tiles[node / AREA].corner;
+        let (row, col) = self.list[node / AREA].corner;
         (row + node % AREA / SIDE, col + node % SIDE)
     }
 
     /// Numbers the cells around a node, if they are not yet.
     #[inline(always)]
     pub(super) fn visit(&mut self, node: usize) -> Result<Vicinity<'_>, Error> {
-        let (cell, (row, col)) = (self.cell(node), self.tiles[node / AREA].corner);
+        let (cell, (row, col)) = (self.cell(node), self.list[node / AREA].corner);
         let corner = (row.wrapping_sub(SIDE), col.wrapping_sub(SIDE));
-        if self.tiles[node / AREA].surroundings.is_none() {
-            self.tiles[node / AREA].surroundings = Some(self.surroundings(corner)?);
+        if self.list[node / AREA].surroundings.is_none() {
+            self.list[node / AREA].surroundings = Some(self.surroundings(corner)?);
         }
         let surroundings =
-            self.tiles[node / AREA].surroundings.as_ref().expect("they were just found");
+            self.list[node / AREA].surroundings.as_ref().expect("they were just found");
         Ok(Vicinity { cell, node_count: self.node_count(), corner, surroundings })
     }
 
@@ -102,7 +102,7 @@ impl Tiles {
         }
         let first = *self.first_nodes.entry(corner).or_insert(id(next));
         if first as usize == next {
-            memory::push(&mut self.tiles, Tile { corner, surroundings: None })?;
+            memory::push(&mut self.list, Tile { corner, surroundings: None })?;
         }
         Ok(first)
     }

@@ -178,6 +178,12 @@ impl Columns {
                 attributes.note(key, value, true).map_err(|reason| row.error(reason))?;
             }
         }
+        if let (Some((name, _)), None) = (attributes.direction_flag(), options.undirected) {
+            return Err(text::error(
+                header.line,
+                direction::question(&format!("the edges have the attribute {}", quoted(name))),
+            ));
+        }
         let key = attributes
             .choose_weight(options)
             .map_err(|reason| text::error(header.line, reason))?
@@ -219,7 +225,7 @@ impl Columns {
         else {
             return Ok(None);
         };
-        direction::parse(row.cell(column), if_true)
+        direction::parse(row.cell(column), Some(if_true))
             .map(Some)
             .map_err(|reason| row.cell_error(column, reason))
     }
@@ -254,11 +260,13 @@ fn ambiguous(sheet: &Sheet<'_>, header: &Header) -> Error {
 /// A column that is called `directed` or the like, or that holds such words as Gephi's `Type` does.
 fn direction_column(edges: &[Record<'_>], header: &Header) -> Option<(usize, bool)> {
     let holds_words = |&column: &usize| {
-        let mut meanings = edges.iter().map(|row| direction::meaning(row.cell(column), None));
+        let mut cells = edges.iter().map(|row| row.cell(column));
         if header.names.get(column).is_some_and(|name| has("type direction dir", name)) {
-            meanings.any(|meaning| meaning.is_some())
+            cells.any(|cell| direction::parse(cell, None).is_ok())
         } else {
-            column > 1 && !edges.is_empty() && meanings.all(|meaning| meaning.is_some())
+            column > 1
+                && !edges.is_empty()
+                && cells.all(|cell| direction::plain_meaning(cell).is_some())
         }
     };
     let named = direction::find_flag(header.names.iter().map(String::as_str));

@@ -50,6 +50,7 @@ const RULES: &[Rule] = &[
     (header_names_occur_as_nodes, FirstRow::HeaderOrEdge),
     (|it| it.has_names || it.options.header.is_some(), FirstRow::Header),
     (text_above_numbers, FirstRow::HeaderOrEdge),
+    // `3 4` above four edges is no edge, as there is no node 4. `4 3` above three may be one.
     (
         |it| {
             it.counts().is_some_and(|(nodes, edges, below)| {
@@ -96,6 +97,7 @@ impl Evidence<'_> {
     fn counts(&self) -> Option<(usize, usize, usize)> {
         let (Whole { nodes, tally, .. }, ends) = self.as_edges()?;
         let (count, edges) = (ends[0].parse().ok()?, ends[1].parse().ok()?);
+        // Node 1 is the count of edges, unless another row has it too.
         let is_counted = |(node, name): (usize, &str)| {
             node == 1 && !tally.recurs[1] || name.parse().is_ok_and(|number: usize| number <= count)
         };

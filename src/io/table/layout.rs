@@ -89,29 +89,46 @@ struct Evidence<'a> {
 
 type Rule = (fn(&Evidence<'_>) -> bool, Verdict);
 
-/// The first that applies gives the verdict.
+/// The first that applies gives the verdict. In the examples, `/` ends a row.
 const RULES: &[Rule] = &[
-    // The caller has ruled out a header.
+    // Header ruled out by the caller.
     (|it| it.wants_header == Some(false) && it.top != Side::Absent, Verdict::No),
-    // The same names on both sides. `a,b,5` above `b,c,3` and `5,a,1` has that form by chance.
-    (|it| it.names_agree && it.may_be_edges() && (it.size == 1 || it.has_titles), Verdict::No),
-    (|it| it.names_agree && it.may_be_edges() && it.has_weight_for_corner(), Verdict::No),
-    (|it| it.names_agree && it.may_be_edges(), Verdict::TableOrEdges),
+    // Weights below the real header: the last three rows of `a,b,c / 0,5,9 / 5,0,2 / 9,2,0`.
+    (|it| it.may_be_symmetric() && it.drops_a_row && it.corner != Some(""), Verdict::No),
+    // Weights below their size: `3 / ,5,9 / 5,,2 / 9,2,`.
+    (
+        |it| it.may_be_symmetric() && it.size_line.is_some_and(|line| line.0 == it.size + 1),
+        Verdict::No,
+    ),
+    // Edges whose names agree by chance: `a,b / b,c`, the end of a longer list, or `0 1 2 / 1 2 3 / 2 0 5`.
+    (
+        |it| it.may_be_edges() && (it.size == 1 || it.has_titles || it.has_weight_for_corner()),
+        Verdict::No,
+    ),
+    // Two numbered nodes: `id,1,2 / 1,0,3 / 2,4,0`.
+    (|it| it.may_be_edges(), Verdict::TableOrEdges),
+    // The same names on both sides: `,a,b / a,0,3 / b,4,0`.
     (|it| it.names_agree && (it.wants_header.is_some() || !it.may_be_symmetric()), Verdict::Named),
-    // The first row and column of a symmetric matrix agree too.
-    (|it| it.names_agree && it.size_line.is_some_and(|line| line.0 == it.size + 1), Verdict::No),
+    // Numbers beside an empty corner, which is no part of the diagonal: `,5,7 / 5,0,3 / 7,4,0`.
     (
         |it| it.names_agree && it.corner == Some("") && (it.counts() || !it.corner_is_even),
         Verdict::Named,
     ),
+    // Numbering beside a corner that is unlike the diagonal: `0,1,2 / 1,,5 / 2,6,`.
     (|it| it.names_agree && it.counts() && it.is_hollow && !it.corner_is_even, Verdict::Named),
-    (|it| it.names_agree && it.corner == Some(""), Verdict::NamesOrWeights),
-    (|it| it.names_agree && it.has_odd_first_row(), Verdict::NamesOrWeights),
+    // Names or a symmetric matrix: `,5,7 / 5,,3 / 7,3,` and `0,1,2,3 / 1,0,5,9 / ...`.
+    (
+        |it| it.names_agree && (it.corner == Some("") || it.has_odd_first_row()),
+        Verdict::NamesOrWeights,
+    ),
+    // A symmetric matrix, which has a layout without names too.
     (|it| it.names_agree, Verdict::No),
-    // Without such names, only a square of weights that leaves nothing out will do.
+    // The header of an edge list: `from,to / 0,1 / 1,0`.
     (|it| it.names_ends && !it.is_told, Verdict::No),
+    // A named table with a fault: `,a,b / x,0,3 / b,4,0`.
     (|it| !it.is_plain_square() && it.has_signs, Verdict::Damaged),
     (|it| !it.is_plain_square(), Verdict::No),
+    // A matrix that is cut short: `0 1 2 4 / 1 0 3 5 / 2 3 0 6`, or in doubt, `3 / 0 1 2 / 1 0 3`.
     (
         |it| it.rows != it.size && it.is_hollow && (it.is_told || it.is_wide() && it.rows > 2),
         Verdict::Damaged,
@@ -121,20 +138,26 @@ const RULES: &[Rule] = &[
         Verdict::TableOrEdges,
     ),
     (|it| it.rows != it.size, Verdict::No),
-    // Numbers that do not count may be weights of a matrix that has lost a row, or gained one.
-    (|it| it.has(Side::Numbers) && !(it.is_hollow && (it.is_told || it.is_wide())), Verdict::No),
+    // Ids on one side, or a matrix that has lost a row: `7,4,2 / 9,5,1`.
+    (|it| it.has_doubtful_ids() && !it.is_told, Verdict::No),
+    (|it| it.has_doubtful_ids() && it.wants_header.is_none(), Verdict::NamesOrWeights),
+    // A square that cannot be chance.
     (|it| it.is_told || it.size > MAX_CHANCE_SQUARE, Verdict::Table),
     (|it| it.size < 2, Verdict::No),
+    // Two signs among width, an empty diagonal, a size line, a corner and names: `a,b,c / 0,5,2 / 5,0,3 / 2,3,0`.
     (|it| it.is_wide() && (it.is_hollow || it.has_size()), Verdict::Table),
     (|it| it.is_hollow && (it.has_size() || it.corner.is_some()), Verdict::Table),
     (|it| it.is_hollow && it.has(Side::Words) && it.size > 2, Verdict::Table),
-    // What is left is small enough for a list of edges.
+    // One sign: four rows of four, `1 5 2 / 5 1 3 / 2 3 1`, or `0 5 / 7 0`.
     (|it| it.is_wide() && !it.has_titles && it.top == Side::Absent, Verdict::TableOrEdges),
     (
         |it| it.size == EDGE_LIST_COLUMNS && it.is_even || it.is_below_lone_size(),
         Verdict::TableOrEdges,
     ),
-    (|it| it.is_hollow && (it.size > 2 || !it.has(Side::Counting)), Verdict::TableOrEdges),
+    (
+        |it| it.is_hollow && (it.size > 2 || !it.has(Side::Counting) && !it.has(Side::Numbers)),
+        Verdict::TableOrEdges,
+    ),
 ];
 
 impl Evidence<'_> {
@@ -169,11 +192,18 @@ impl Evidence<'_> {
     /// With its names it has no more columns than a list of edges, and a number where that has its first weight.
     fn may_be_edges(&self) -> bool {
         let is_filled = self.corner.is_some_and(|corner| !corner.is_empty());
-        is_filled && !self.is_told && (self.size == 1 || self.size == 2 && self.top != Side::Words)
+        self.names_agree
+            && is_filled
+            && !self.is_told
+            && (self.size == 1 || self.size == 2 && self.top != Side::Words)
     }
 
     fn may_be_symmetric(&self) -> bool {
-        self.top != Side::Words && self.has_weight_for_corner()
+        self.names_agree && self.top != Side::Words && self.has_weight_for_corner()
+    }
+
+    fn has_doubtful_ids(&self) -> bool {
+        self.has(Side::Numbers) && !self.is_hollow
     }
 
     /// As weights, the first row would count, be the only symmetric one, or have the only loop.
@@ -307,10 +337,10 @@ impl TableLayout {
         };
         let unexplained = &titles
             [..titles.len() - usize::from(size_line.is_some_and(|line| line.0 == self.size))];
-        let nearest = unexplained
-            .iter()
-            .rfind(|row| row.width > 1)
-            .filter(|_| self.header.is_none() && options.header != Some(false));
+        let nearest = unexplained.iter().rfind(|row| row.width > 1).filter(|_| {
+            (self.header.is_none() || corner.is_some_and(is_number))
+                && options.header != Some(false)
+        });
         let fits = |row: &Record<'_>| {
             (row.width..=row.cells.len()).contains(&(first + self.size))
                 && row.texts().skip(first).all(is_weight)

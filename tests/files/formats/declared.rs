@@ -28,6 +28,12 @@ fn comments_and_columns_give_the_direction() {
             ("from to weight\n1 a b 4\n2 b c 2", "a>b:4 b>c:2"),
             ("a,b,{'weight': 2}\nb,c,{'weight': 1}", "a>b:2 b>c:1"),
             ("Undirected network\n\nfrom,to\na,b", "a>b:1 b>a:1"),
+            ("# undirected=0\n1 2", "1>2:1"),
+            ("# Road network, not directed\n1 2", "1>2:1 2>1:1"),
+            ("# Road network (undirected)\n1 2", "1>2:1 2>1:1"),
+            ("from,to,km,direct,meals\na,b,1,no,both", "a>b:1"),
+            ("from,to,oneway,key\na,b,no,k", "a>b:1 b>a:1"),
+            ("from,to,direction\na,b,<->\nb,c,1-way", "a>b:1 b>a:1 b>c:1"),
             ("# directed: false\n1 2", "1>2:1 2>1:1"),
             ("from,to,Two-way\na,b,yes\nb,c,no", "a>b:1 b>a:1 b>c:1"),
             ("from,to,one_way\na,b,0\nb,c,1", "a>b:1 b>a:1 b>c:1"),
@@ -118,6 +124,8 @@ fn a_remark_that_may_give_the_direction_is_asked_about() {
         &ReadOptions::new(),
         &[(file, "line 1: this line may call the graph undirected")],
     );
+    let others = ["# Bidirectional Dijkstra test\n1 2", "1 2 {'directed': False}"];
+    assert_errors(&ReadOptions::new(), &others.map(|file| (file, "the option `undirected`")));
     assert_edges(&ReadOptions::new().undirected(false), &[(file, "1>2:1")]);
 }
 

@@ -26,7 +26,9 @@ impl Side {
 }
 
 /// The names along the top and down the left, the corner, and whether the size is above it.
-const LAYOUTS: [(Side, Side, Option<&str>, bool); 14] = [
+const LAYOUTS: [(Side, Side, Option<&str>, bool); 16] = [
+    (Side::From(101), Side::Absent, None, false),
+    (Side::Absent, Side::From(101), None, false),
     (Side::Absent, Side::Absent, None, false),
     (Side::Absent, Side::Absent, None, true),
     (Side::From(0), Side::Absent, None, false),
@@ -66,6 +68,8 @@ proptest! {
                 _ if size < 4 => ReadOptions::new().format(Format::Table).parse(&file),
                 refusal => refusal,
             };
+            let told = ReadOptions::new().format(Format::Table).header(!matches!(top, Side::Absent));
+            prop_assert!(size > 12 || told.parse(&file).and_then(|network| network.edges()) == Ok(edges.clone()), "{layout:?}");
             let found = outcome.and_then(|network| network.edges::<usize>());
             prop_assert!(found.as_ref() == Ok(&edges), "{layout:?}: {:?}", found.err());
         }
