@@ -1,4 +1,4 @@
-//! The loops of [`Lane`](super::Lane), written once for every vector lane and instruction set.
+//! The loops of [`Lane`], written once for every vector lane and instruction set.
 //!
 //! They use index loops, not closures: code that is not inlined loses the instruction set.
 #![allow(clippy::needless_range_loop, reason = "see above")]

@@ -236,13 +236,20 @@ impl TableLayout {
         }
         let widest = sheet.top.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let labels = sheet.first_column(widest + HEADER_REACH + 2, options)?;
+        let list_header = sheet.top.iter().take(HEADER_REACH).position(names_ends);
+        // No rule takes any other, and a list of edges should not pay for them.
+        let is_possible = |layout: &Self| {
+            sheet.top.len() - layout.body <= layout.size
+                || layout.has_signs(sheet, labels.len() - layout.body, options)
+        };
         let judge = |layout: Self| {
-            let evidence = layout.evidence(sheet, &labels[layout.body..], options);
+            let evidence = layout.evidence(sheet, &labels[layout.body..], list_header, options);
             let is_in_order = !evidence.names_agree
                 && (evidence.left == Side::Counting || layout.header.is_none());
             (evidence.verdict(), Self { is_in_order, ..layout })
         };
-        let judged: Vec<(Verdict, Self)> = Self::all(sheet, labels.len()).map(judge).collect();
+        let judged: Vec<(Verdict, Self)> =
+            Self::all(sheet, labels.len()).filter(is_possible).map(judge).collect();
         let best = judged.iter().map(|&(verdict, _)| verdict).max().unwrap_or(Verdict::No);
         let is_wanted = |layout: &Self| {
             best != Verdict::Table || options.header != Some(true) || layout.header.is_some()
@@ -310,6 +317,7 @@ impl TableLayout {
         self,
         sheet: &'s Sheet<'_>,
         labels: &[String],
+        list_header: Option<usize>,
         options: &ReadOptions,
     ) -> Evidence<'s> {
         let (rows, titles, first) =
@@ -367,13 +375,16 @@ impl TableLayout {
             drops_a_row: unexplained.iter().any(|row| row.width > 1 && is_data(row))
                 || unexplained.last().is_some_and(|row| row.texts().all(is_number))
                 || nearest.is_some_and(could_head),
-            names_ends: sheet.top[..self.body].iter().any(names_ends),
-            has_signs: self.has_labels && self.has_signs(sheet, labels.len(), options),
+            names_ends: list_header.is_some_and(|row| row < self.body),
+            has_signs: self.has_signs(sheet, labels.len(), options),
         }
     }
 
     fn has_signs(self, sheet: &Sheet<'_>, row_count: usize, options: &ReadOptions) -> bool {
-        let (Some((header, _)), next) = (self.header, &sheet.top[self.body]) else { return false };
+        let (Some((header, _)), true, next) = (self.header, self.has_labels, &sheet.top[self.body])
+        else {
+            return false;
+        };
         let signs = [
             sheet.top[header].cell(0).is_empty(),
             self.names(sheet).any(|column| column == next.cell(0)),
