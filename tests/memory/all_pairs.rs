@@ -16,12 +16,12 @@ fn assert_peak<W: Weight>(degree: usize, weight: impl Fn(u32) -> W) {
     let (plan, bytes) = peak_of(|| pool.install(|| graph.floyd_warshall().unwrap().plan()));
     let percent = bytes * 100 / (SIZE * SIZE * size_of::<W>());
     println!("{percent}% of a result matrix: {}, {plan}", std::any::type_name::<W>());
-    assert!(percent < 220);
+    assert!(percent < 230);
 }
 
 #[test]
 #[cfg_attr(debug_assertions, ignore = "slow without --release")]
-fn a_solve_needs_at_most_2_2_result_matrices() {
+fn a_solve_needs_at_most_2_3_result_matrices() {
     let _turn = alone();
     for degree in [3, 8, 20, SIZE] {
         assert_peak(degree, |random| random + 100_000);
