@@ -237,10 +237,16 @@ impl TableLayout {
         let widest = sheet.top.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let labels = sheet.first_column(widest + HEADER_REACH + 2, options)?;
         let list_header = sheet.top.iter().take(HEADER_REACH).position(names_ends);
-        // No rule takes any other, and a list of edges should not pay for them.
+        let is_data = |row: &Record<'_>| {
+            row.width > 2 && row.texts().skip(1).all(|cell| is_weight(cell, options))
+        };
+        let first_data = sheet.top.iter().position(is_data).unwrap_or(sheet.top.len());
+        // No rule takes any other, and gathering their evidence would take longer than reading a small file.
         let is_possible = |layout: &Self| {
-            sheet.top.len() - layout.body <= layout.size
-                || layout.has_signs(sheet, labels.len() - layout.body, options)
+            let rows = labels.len() - layout.body;
+            let drops_no_data =
+                layout.first_row() <= first_data && sheet.top.len() - layout.body <= layout.size;
+            rows == layout.size || drops_no_data || layout.has_signs(sheet, rows, options)
         };
         let judge = |layout: Self| {
             let evidence = layout.evidence(sheet, &labels[layout.body..], list_header, options);
@@ -385,17 +391,15 @@ impl TableLayout {
         else {
             return false;
         };
-        let signs = [
-            sheet.top[header].cell(0).is_empty(),
-            self.names(sheet).any(|column| column == next.cell(0)),
-            !is_number(next.cell(0)) && !self.names(sheet).any(is_number),
-            next.texts().skip(1).all(|cell| is_weight(cell, options)),
-        ];
+        let has_corner = sheet.top[header].cell(0).is_empty();
+        let is_named = self.names(sheet).any(|column| column == next.cell(0));
+        let has_words = || !is_number(next.cell(0)) && !self.names(sheet).any(is_number);
+        let has_weights = || next.texts().skip(1).all(|cell| is_weight(cell, options));
         // pandas numbers both the rows and the columns of an edge list.
         let is_list = sheet.numbers_rows(self.body) && row_count > self.size;
-        (2..next.cells.len()).contains(&self.size)
-            && signs.into_iter().filter(|&sign| !sign).count() <= 1
-            && !is_list
+        let has_three = has_corner && is_named && (has_words() || has_weights())
+            || (has_corner || is_named) && has_words() && has_weights();
+        (2..next.cells.len()).contains(&self.size) && has_three && !is_list
     }
 
     /// The index among the top rows of the header, or else of the first weights.
