@@ -126,8 +126,10 @@ impl ColumnNames {
         place: usize,
     ) -> Result<usize, Error> {
         let name = unprotect(row.cell(0));
-        // Without a header the rows' names are the columns'.
-        if layout.header.is_none() && place < layout.size {
+        if name.is_empty() {
+            return Err(row.cell_error(0, "a row of the table has no name"));
+        } else if layout.header.is_none() && place < layout.size {
+            // Without a header the rows' names are the columns'.
             self.exact.intern(name)?;
         } else if layout.is_in_order {
             // R calls a column without a name `V1`, and its row `1`.

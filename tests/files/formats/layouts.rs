@@ -115,3 +115,12 @@ fn zeros_are_edges_only_beside_as_many_gaps() {
     let doubtful = [",a,b,c\na,0,7,0\nb,0,0,0\nc,,0,0", ",a,b,c\na,,1,0\nb,,,1\nc,,,"];
     assert_errors(&ReadOptions::new(), &doubtful.map(|file| (file, "the option `zeros`")));
 }
+
+#[test]
+fn each_row_needs_a_name_of_its_own_if_any_has_one() {
+    let cases = [
+        ("a,0,5,9\n,5,0,3\nc,9,3,0", "line 2, column 1: a row of the table has no name"),
+        ("a,0,5,9\na,5,0,3\nc,9,3,0", "two rows called \"a\""),
+    ];
+    assert_errors(&ReadOptions::new(), &cases);
+}
