@@ -81,8 +81,8 @@ impl Interner {
         }
         let node = self.find(name).map_or_else(|| self.insert(name), Ok)?;
         if let Some(number) = number {
-            let missing = (number + 1).saturating_sub(self.by_number.len());
-            memory::extend(&mut self.by_number, std::iter::repeat_n(0, missing))?;
+            let len = self.by_number.len().max(number + 1);
+            memory::resize(&mut self.by_number, len, 0)?;
             self.by_number[number] = id(node + 1);
         }
         Ok(node)

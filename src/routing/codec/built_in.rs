@@ -67,8 +67,8 @@ where
         };
         let count = count.max(-4 << REWEIGHTING_BITS);
         let value = reweight(count, self.units.potential(from), self.units.potential(to));
-        while room.admitted.len() <= from {
-            memory::push(&mut room.admitted, 0).ok()?;
+        if room.admitted.len() <= from {
+            memory::resize(&mut room.admitted, from + 1, 0).ok()?;
         }
         let admitted = &mut room.admitted[from];
         (0..=room.slack + *admitted).contains(&value).then(|| {

@@ -255,7 +255,7 @@ impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> Sweep<'_, L, M
     ) -> Result<(), Error> {
         let cols = cells.cols();
         let own = cols.start.max(strip.start)..cols.end;
-        if carried.is_some() || may_have_end(self.lattice, row, own.clone()) {
+        if carried.is_some() || may_have_end(self.lattice, row, own) {
             self.pass_on(row, strip, cells, carried, end)?;
         }
         Ok(())
