@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::solve::{solve_table, solve_tuned};
-use crate::encode::{self, Encoding, Purpose, Tuning};
+use crate::encode::{self, Encoding, Purpose, Rung, Tuning};
 use crate::graph::components::{closure, components};
 use crate::support::bits::{self, BitMatrix, Set};
 use crate::support::lists::id;
@@ -116,7 +116,7 @@ fn has_negative_cycle<W: Weight>(
     // The ladder offers no rung to a graph with a negative cycle.
     match encode::climb(
         inside.adjacency(),
-        &mut (Purpose::Rows(0), |_: Encoding<'_>| Ok(())),
+        &mut (Purpose::Rows(0), |_: &dyn Rung, _: Encoding<'_>| Ok(())),
         Tuning::default(),
         progress,
     ) {

@@ -118,7 +118,7 @@ impl<W: Weight> DirectEdges<W> {
         rows: &[Row<W>],
         target: usize,
     ) -> Result<(), Error> {
-        let steps = memory::collect(hops.iter().copied())?;
+        let steps = memory::copied(hops)?;
         hops.fill(UNKNOWN);
         hops[target] = id(target);
         let mut arriving = memory::with_capacity(hops.len())?;

@@ -3,7 +3,7 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::encode::{EncodedRow, Encoding, Purpose, Task, Tuning};
+use crate::encode::{EncodedRow, Encoding, Purpose, Rung, Task, Tuning};
 use crate::engine::plan::Planner;
 use crate::engine::{Request, Stop};
 use crate::graph::{Adjacency, USE_SPARSE};
@@ -74,9 +74,10 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         let sources = memory::collect(0..size)?;
         Ok(Self {
             keeps_rows: true,
-            // With the result, its bits and the panels, that stays within 2.2 matrices.
+            // With the result, its bits and the panels, that stays within 2.3 matrices.
             core_bytes: memory::bytes_of::<W>(size, size) / 4 * 3,
-            ..Self::new(graph, sources, Destination::Table(table), tuning, progress)
+            destination: Destination::Table(table),
+            ..Self::streamed(graph, sources, &|_, _| {}, tuning, progress)
         })
     }
 
@@ -84,31 +85,20 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         graph: Adjacency<'a, W>,
         sources: Vec<usize>,
         visit: &'a (dyn Fn(usize, &Row<W>) + Sync),
-        tuning: Tuning,
-        progress: &'a Progress<'p>,
-    ) -> Self {
-        Self::new(graph, sources, Destination::Visitor(visit), tuning, progress)
-    }
-
-    fn new(
-        graph: Adjacency<'a, W>,
-        sources: Vec<usize>,
-        destination: Destination<'a, W>,
         Tuning { planner, .. }: Tuning,
         progress: &'a Progress<'p>,
     ) -> Self {
-        let (spare_rows, alarm) = (Spares::new(), Alarm::default());
         Self {
             graph,
             sources,
-            destination,
+            destination: Destination::Visitor(visit),
             unwanted: None,
             keeps_rows: false,
             core_bytes: STREAMED_CORE_BYTES,
             planner,
             progress,
-            spare_rows,
-            alarm,
+            spare_rows: Spares::new(),
+            alarm: Alarm::default(),
             plan: None,
             is_padded: false,
         }
@@ -173,8 +163,7 @@ impl<W: Weight> Task for FindRows<'_, '_, W> {
         Purpose::Rows(self.sources.len())
     }
 
-    fn attempt(&mut self, encoding: Encoding<'_>) -> Result<(), Stop> {
-        let rung = encoding.rung();
+    fn attempt(&mut self, rung: &dyn Rung, _: Encoding<'_>) -> Result<(), Stop> {
         let Self { keeps_rows, core_bytes, planner, progress, .. } = *self;
         let request = Request { sources: &self.sources, keeps_rows, core_bytes, planner, progress };
         self.is_padded = rung.is_padded();

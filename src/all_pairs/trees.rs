@@ -8,7 +8,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::sink::FindRows;
-use crate::encode::{self, Encoding, Purpose, Tuning};
+use crate::encode::{self, Encoding, Purpose, Rung, Tuning};
 use crate::engine::search::lists::Forest;
 use crate::graph::Adjacency;
 use crate::support::bits::{self, BitMatrix, Set};
@@ -109,8 +109,9 @@ impl<W: Weight> Trees<W> {
             &direct
         };
         let (progress, mut forest) = (Progress::default(), None);
-        let copy =
-            |top: Encoding<'_>| top.rung().to_forest(&progress).map(|copy| forest = Some(copy));
+        let copy = |top: &dyn Rung, _: Encoding<'_>| {
+            top.to_forest(&progress).map(|copy| forest = Some(copy))
+        };
         encode::on_top_rung(edges.adjacency(), &mut (Purpose::Rows(0), copy), &progress)?;
         Ok(Searches {
             reversed: AssertUnwindSafe(forest.expect("the task is finished")),

@@ -34,7 +34,7 @@ pub struct WidestPaths<W, N = Numbers> {
 ///
 /// # Complexity
 ///
-/// That of [`floyd_warshall`](crate::floyd_warshall). Widths that span more than 32 bits are sorted
+/// That of [`floyd_warshall`](crate::floyd_warshall). Widths with fractions, or that span more than 32 bits, are sorted
 /// first, in O(edges) more memory, and a graph with parallel edges is copied.
 ///
 /// # Example

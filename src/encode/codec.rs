@@ -31,16 +31,9 @@ pub(crate) trait Codec: Send + Sync + 'static {
         Ok(None)
     }
 
-    /// [`Edges::write_row`](crate::engine::Edges::write_row) for a matrix.
-    fn write_row(
-        &self,
-        graph: Self::Graph<'_>,
-        from: usize,
-        row: &mut [Value<Self>],
-    ) -> Result<(), Error> {
-        crate::engine::write_row_from_list(self.lane(), row, |list| {
-            self.append_edges(graph, from, list)
-        })
+    /// See [`Edges::write_matrix_row`](crate::engine::Edges::write_matrix_row).
+    fn write_matrix_row(&self, _: Self::Graph<'_>, _from: usize, _: &mut [Value<Self>]) -> bool {
+        false
     }
 
     /// Appends the distances from one node to some others.

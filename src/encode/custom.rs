@@ -26,10 +26,10 @@ type Onward<W> = Option<Arc<Vec<Total<W>>>>;
 impl Ladder<'_, '_> {
     pub(super) fn custom<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
         let searched = searched(graph, self.progress)?;
-        if self.offer(Encoding::Other(&rung(graph, false, searched.codec.lookahead.clone())))? {
+        if self.offer(&rung(graph, false, searched.codec.lookahead.clone()), |_| Encoding::Other)? {
             return Ok(());
         }
-        self.offer_last(Encoding::Other(&searched))
+        self.offer_last(&searched, |_| Encoding::Other)
     }
 
     /// The top rung, for a graph that has been solved. Adding in another order can make up a cycle or
@@ -39,7 +39,7 @@ impl Ladder<'_, '_> {
             Err(Error::NegativeCycle { .. } | Error::Overflow { .. }) => None,
             result => result?,
         };
-        self.offer_last(Encoding::Other(&rung(graph, true, lookahead)))
+        self.offer_last(&rung(graph, true, lookahead), |_| Encoding::Other)
     }
 }
 

@@ -308,6 +308,7 @@ impl<F> InBlocks<'_, F> {
     }
 
     /// Writes `encode(to, value)` for the edges from a node of a matrix into `row`, which holds "no path".
+    /// It says whether the graph is a matrix.
     #[inline(always)]
     pub(super) fn write_row<T: Copy + Default, V: Copy>(
         &self,
@@ -315,10 +316,11 @@ impl<F> InBlocks<'_, F> {
         row: &mut [V],
         none: V,
         encode: impl Fn(usize, T) -> V,
-    ) where
+    ) -> bool
+    where
         F: Fn(usize, &mut [T]) + Sync,
     {
-        let Shape::Matrix { present, .. } = self.shape else { unreachable!("lists have no rows") };
+        let Shape::Matrix { present, .. } = self.shape else { return false };
         let (mut block, size) = ([T::default(); 64], present.size());
         for (index, (&word, row)) in
             present.row(from).iter().zip(row[..size].chunks_mut(64)).enumerate()
@@ -333,6 +335,7 @@ impl<F> InBlocks<'_, F> {
                 gaps(word, row.len()).for_each(|offset| row[offset] = none);
             }
         }
+        true
     }
 }
 

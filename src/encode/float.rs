@@ -55,9 +55,9 @@ impl Ladder<'_, '_> {
             return Ok(true);
         }
         if is_single {
-            self.offer(Encoding::Float32(&Float::rung(graph, SumF32::lane(simd), survey.extremes)))
+            self.offer(&Float::rung(graph, SumF32::lane(simd), survey.extremes), Encoding::Float32)
         } else {
-            self.offer(Encoding::Float64(&Float::rung(graph, SumF64::lane(simd), survey.extremes)))
+            self.offer(&Float::rung(graph, SumF64::lane(simd), survey.extremes), Encoding::Float64)
         }
     }
 
@@ -78,18 +78,11 @@ impl Ladder<'_, '_> {
         if !self.floors_rule_out_cycles(graph, weights.least)? {
             graph.exactly(|graph| exact::check_cycles(graph, self.progress))?;
         }
-        if digits == f32::MANTISSA_DIGITS {
-            self.offer(Encoding::Other(&Float::rung(
-                graph,
-                UpwardF32::lane(self.tuning.simd),
-                weights,
-            )))
+        let (simd, is_single) = (self.tuning.simd, digits == f32::MANTISSA_DIGITS);
+        if is_single {
+            self.offer(&Float::rung(graph, UpwardF32::lane(simd), weights), |_| Encoding::Other)
         } else {
-            self.offer(Encoding::Other(&Float::rung(
-                graph,
-                UpwardF64::lane(self.tuning.simd),
-                weights,
-            )))
+            self.offer(&Float::rung(graph, UpwardF64::lane(simd), weights), |_| Encoding::Other)
         }
     }
 
@@ -197,14 +190,8 @@ impl<L: Engine<Value: FloatValue>> Codec for Float<L> {
         graph.floats().to_lists(FloatValue::of)
     }
 
-    fn write_row(
-        &self,
-        graph: ErasedGraph<'_>,
-        from: usize,
-        row: &mut [L::Value],
-    ) -> Result<(), Error> {
-        graph.floats().write_row(from, row, self.lane.none(), |_, weight| FloatValue::of(weight));
-        Ok(())
+    fn write_matrix_row(&self, graph: ErasedGraph<'_>, from: usize, row: &mut [L::Value]) -> bool {
+        graph.floats().write_row(from, row, self.lane.none(), |_, weight| FloatValue::of(weight))
     }
 
     fn decode(&self, _: usize, _: Targets<'_>, values: &[L::Value], distances: &mut dyn Distances) {

@@ -24,7 +24,7 @@ mod survey;
 pub(crate) mod whole;
 pub(crate) mod widths;
 
-pub(crate) use rung::{EncodedRow, Encoding};
+pub(crate) use rung::{EncodedRow, Encoding, Rung};
 
 use crate::engine::Stop;
 use crate::engine::plan::{ByCost, Planner};
@@ -34,8 +34,10 @@ use crate::support::progress::Progress;
 use crate::weight::layout::{self, Family};
 use crate::weight::rounding::Rounding;
 use crate::{Error, Weight};
+use codec::Codec;
 use edge_values::ErasedGraph;
 use exact::Padding;
+use rung::Encoded;
 
 /// What a task will do in its lane.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,16 +59,16 @@ pub(crate) trait Task {
     fn purpose(&self) -> Purpose;
 
     /// Does the work, or leaves it ready for another attempt.
-    fn attempt(&mut self, encoding: Encoding<'_>) -> Result<(), Stop>;
+    fn attempt(&mut self, rung: &dyn Rung, typed: Encoding<'_>) -> Result<(), Stop>;
 }
 
-impl<F: FnMut(Encoding<'_>) -> Result<(), Stop>> Task for (Purpose, F) {
+impl<F: FnMut(&dyn Rung, Encoding<'_>) -> Result<(), Stop>> Task for (Purpose, F) {
     fn purpose(&self) -> Purpose {
         self.0
     }
 
-    fn attempt(&mut self, encoding: Encoding<'_>) -> Result<(), Stop> {
-        self.1(encoding)
+    fn attempt(&mut self, rung: &dyn Rung, typed: Encoding<'_>) -> Result<(), Stop> {
+        self.1(rung, typed)
     }
 }
 
@@ -95,6 +97,10 @@ pub(crate) fn climb<W: Weight>(
     let mut ladder = Ladder { shape: graph.shape, task, tuning, progress };
     if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
         ladder.custom(graph).map(|()| Rounding::Nearest)
+    } else if const { is_short_integer::<W>() } {
+        ladder
+            .short_integers(ErasedGraph::new(graph.shape, &graph.weights))
+            .map(|()| Rounding::Nearest)
     } else {
         ladder.built_in(ErasedGraph::new(graph.shape, &graph.weights))
     }
@@ -109,7 +115,7 @@ pub(crate) fn prepare_for_queries<T>(
     copy: &dyn Fn(Encoding<'_>) -> Result<T, Stop>,
 ) -> Result<T, Error> {
     let mut found = None;
-    let task = &mut (Purpose::Queries { needs_exact_sums }, |rung: Encoding<'_>| {
+    let task = &mut (Purpose::Queries { needs_exact_sums }, |_: &dyn Rung, rung: Encoding<'_>| {
         copy(rung).map(|copy| found = Some(copy))
     });
     Ladder { shape: graph.shape, task, tuning, progress }.built_in(graph)?;
@@ -126,11 +132,22 @@ pub(crate) fn on_top_rung<W: Weight>(
     let mut ladder = Ladder { shape: graph.shape, task, tuning: Tuning::default(), progress };
     if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
         ladder.custom_again(graph)
+    } else if const { is_short_integer::<W>() } {
+        ladder.exact_short_integers(ErasedGraph::new(graph.shape, &graph.weights))
     } else {
         let graph = ErasedGraph::new(graph.shape, &graph.weights);
         ladder.exact(graph, &Padding::default()).or_else(|error| ladder.padded(graph, error))
     }
 }
+
+/// Whether the weight is an integer of up to 64 bits. Those have a shorter ladder, so a program that has
+/// no other weights links none of the code for floats and big sums.
+const fn is_short_integer<W: Weight>() -> bool {
+    matches!(layout::built_in_family::<W>(), Family::Integer) && size_of::<W>() <= size_of::<u64>()
+}
+
+/// The variant of [`Encoding`] for a rung.
+type Typed<'r, C> = fn(&'r Encoded<'r, C>) -> Encoding<'r>;
 
 /// Each kind of rung adds its methods in its own file.
 struct Ladder<'a, 'p> {
@@ -141,6 +158,10 @@ struct Ladder<'a, 'p> {
 }
 
 impl Ladder<'_, '_> {
+    fn short_integers(&mut self, graph: ErasedGraph<'_>) -> Result<(), Error> {
+        if self.integers(graph)? { Ok(()) } else { self.exact_short_integers(graph) }
+    }
+
     fn built_in(&mut self, graph: ErasedGraph<'_>) -> Result<Rounding, Error> {
         self.unpadded(graph).or_else(|error| self.padded(graph, error).map(|()| Rounding::Once))
     }
@@ -169,8 +190,12 @@ impl Ladder<'_, '_> {
     }
 
     /// Offers a rung to the task, and says whether it did its work there.
-    fn offer(&mut self, encoding: Encoding<'_>) -> Result<bool, Error> {
-        match self.task.attempt(encoding) {
+    fn offer<'r, C: Codec>(
+        &mut self,
+        rung: &'r Encoded<'r, C>,
+        typed: Typed<'r, C>,
+    ) -> Result<bool, Error> {
+        match self.task.attempt(rung, typed(rung)) {
             Ok(()) => Ok(true),
             Err(Stop::Lost { .. } | Stop::Unfit) => Ok(false),
             Err(Stop::Failed(error)) => Err(error),
@@ -178,7 +203,11 @@ impl Ladder<'_, '_> {
     }
 
     /// Offers a rung that has none above it.
-    fn offer_last(&mut self, encoding: Encoding<'_>) -> Result<(), Error> {
-        self.task.attempt(encoding).map_err(Stop::into_error)
+    fn offer_last<'r, C: Codec>(
+        &mut self,
+        rung: &'r Encoded<'r, C>,
+        typed: Typed<'r, C>,
+    ) -> Result<(), Error> {
+        self.task.attempt(rung, typed(rung)).map_err(Stop::into_error)
     }
 }

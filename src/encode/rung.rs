@@ -6,9 +6,7 @@ use super::exact::codec::Exact;
 use super::float::Float;
 use super::whole::codec::Whole;
 use crate::engine::search::lists::Forest;
-use crate::engine::{
-    Edges, Engine, LaneRules, Request, SearchLists, Stop, Unweighted, write_row_from_list,
-};
+use crate::engine::{Edges, Engine, LaneRules, Request, SearchLists, Stop, Unweighted};
 use crate::graph::Shape;
 use crate::kernel::{Lane, SumBig, SumU128, SumU256, VectorLane};
 use crate::support::bits;
@@ -30,7 +28,7 @@ pub(crate) trait Rung {
     fn to_forest(&self, progress: &Progress<'_>) -> Result<Box<dyn Forest>, Stop>;
 }
 
-/// A rung as it is offered. Those that are wide enough to stay for later calls show their type.
+/// A rung with its type, if it is wide enough for routing to keep it for later calls.
 pub(crate) enum Encoding<'a> {
     Whole32(&'a Encoded<'a, Whole<VectorLane<u32>>>),
     Whole64(&'a Encoded<'a, Whole<VectorLane<u64>>>),
@@ -39,24 +37,7 @@ pub(crate) enum Encoding<'a> {
     Exact128(&'a Encoded<'a, Exact<SumU128>>),
     Exact256(&'a Encoded<'a, Exact<SumU256>>),
     ExactBig(&'a Encoded<'a, Exact<SumBig>>),
-    Other(&'a dyn Rung),
-}
-
-impl<'a> Encoding<'a> {
-    /// Never inlined, so that the rungs are compiled here, and not again in each user's crate.
-    #[inline(never)]
-    pub(crate) fn rung(self) -> &'a dyn Rung {
-        match self {
-            Self::Whole32(rung) => rung,
-            Self::Whole64(rung) => rung,
-            Self::Float32(rung) => rung,
-            Self::Float64(rung) => rung,
-            Self::Exact128(rung) => rung,
-            Self::Exact256(rung) => rung,
-            Self::ExactBig(rung) => rung,
-            Self::Other(rung) => rung,
-        }
-    }
+    Other,
 }
 
 /// A finished row, still in its lane.
@@ -126,13 +107,8 @@ impl<C: Codec> Edges<Value<C>> for Encoded<'_, C> {
         self.codec.all_at_once(self.graph)
     }
 
-    fn write_row(&self, from: usize, row: &mut [Value<C>]) -> Result<(), Error> {
-        match self.shape {
-            Shape::Matrix { .. } => self.codec.write_row(self.graph, from, row),
-            Shape::Lists(_) => {
-                write_row_from_list(self.codec.lane(), row, |list| self.append_edges(from, list))
-            }
-        }
+    fn write_matrix_row(&self, from: usize, row: &mut [Value<C>]) -> bool {
+        self.codec.write_matrix_row(self.graph, from, row)
     }
 
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, Value<C>)>) -> Result<(), Error> {

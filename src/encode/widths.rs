@@ -12,7 +12,7 @@ use super::survey::Extremes;
 use super::{Encoding, Ladder, Task, Tuning};
 use crate::engine::Engine;
 use crate::graph::Adjacency;
-use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32, Lane, VectorLane};
+use crate::kernel::{BottleneckU8, BottleneckU16, BottleneckU32};
 use crate::support::lists::id;
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
@@ -44,28 +44,30 @@ impl Ladder<'_, '_> {
             _ => None,
         };
         let simd = self.tuning.simd;
-        match whole.filter(|&widths| fit_keys(widths)) {
-            Some(Extremes { least, greatest }) => match greatest.saturating_sub(least) {
-                span if span < u8::MAX.into() => self.offer(Encoding::Other(&Encoded::new(
-                    graph,
-                    WholeWidths { lane: BottleneckU8::lane(simd), greatest },
-                ))),
-                span if span < u16::MAX.into() => self.offer(Encoding::Other(&Encoded::new(
-                    graph,
-                    WholeWidths { lane: BottleneckU16::lane(simd), greatest },
-                ))),
-                _ => self.offer(Encoding::Other(&Encoded::new(
-                    graph,
-                    WholeWidths { lane: BottleneckU32::lane(simd), greatest },
-                ))),
-            },
-            None if graph.parts.family == (Family::Float { digits: f32::MANTISSA_DIGITS }) => self
-                .offer(Encoding::Other(&Encoded::new(
-                    graph,
-                    FloatWidths(BottleneckU32::lane(simd)),
-                ))),
-            None => Ok(false),
+        let Some(Extremes { least, greatest }) = whole.filter(|&widths| fit_keys(widths)) else {
+            return Ok(false);
+        };
+        let span = greatest.saturating_sub(least);
+        if span < u8::MAX.into() {
+            self.offer_widths(graph, BottleneckU8::lane(simd), greatest)
+        } else if span < u16::MAX.into() {
+            self.offer_widths(graph, BottleneckU16::lane(simd), greatest)
+        } else {
+            self.offer_widths(graph, BottleneckU32::lane(simd), greatest)
         }
+    }
+
+    fn offer_widths<L>(
+        &mut self,
+        graph: ErasedGraph<'_>,
+        lane: L,
+        greatest: i64,
+    ) -> Result<bool, Error>
+    where
+        L: Engine<Value: AsPrimitive<i64>>,
+        i64: AsPrimitive<L::Value>,
+    {
+        self.offer(&Encoded::new(graph, WholeWidths { lane, greatest }), |_| Encoding::Other)
     }
 }
 
@@ -110,13 +112,13 @@ fn sort_by_width<W: Weight>(edges: &mut [(W, u32, u32)], workers: usize) -> Resu
     parallel::try_for_each(2, [narrow, wide].into_iter(), || Ok(()), sort)
 }
 
-/// For whole widths.
+/// The key of a width is how far it is below the greatest.
 struct WholeWidths<L> {
     lane: L,
     greatest: i64,
 }
 
-impl<L: Engine<Value: AsPrimitive<i64> + PartialOrd>> Codec for WholeWidths<L>
+impl<L: Engine<Value: AsPrimitive<i64>>> Codec for WholeWidths<L>
 where
     i64: AsPrimitive<L::Value>,
 {
@@ -136,17 +138,11 @@ where
         graph.counts(None).append(from, list, |_, width| (self.greatest - width).as_())
     }
 
-    fn write_row(
-        &self,
-        graph: ErasedGraph<'_>,
-        from: usize,
-        row: &mut [L::Value],
-    ) -> Result<(), Error> {
+    fn write_matrix_row(&self, graph: ErasedGraph<'_>, from: usize, row: &mut [L::Value]) -> bool {
         let greatest = self.greatest;
         graph
             .counts(None)
-            .write_row(from, row, self.lane.none(), |_, width| (greatest - width).as_());
-        Ok(())
+            .write_row(from, row, self.lane.none(), |_, width| (greatest - width).as_())
     }
 
     fn decode(&self, _: usize, _: Targets<'_>, keys: &[L::Value], distances: &mut dyn Distances) {
@@ -157,61 +153,6 @@ where
                 .zip(keys)
                 .for_each(|(width, key)| *width = greatest.wrapping_sub(key.as_()));
             distances.push_counts(widths, None);
-        });
-    }
-}
-
-/// For `f32` widths, whose magnitudes order as their bits do.
-struct FloatWidths(VectorLane<u32>);
-
-impl FloatWidths {
-    /// The key of zero.
-    const MIDDLE: u32 = f32::MAX.to_bits();
-
-    #[inline]
-    fn key(_: usize, width: f64) -> u32 {
-        let width: f32 = width.as_();
-        let magnitude = width.abs().to_bits();
-        if width < 0.0 { Self::MIDDLE + magnitude } else { Self::MIDDLE - magnitude }
-    }
-
-    #[inline]
-    fn width(key: u32) -> f64 {
-        let magnitude = f32::from_bits(key.abs_diff(Self::MIDDLE));
-        f64::from(if key > Self::MIDDLE { -magnitude } else { magnitude })
-    }
-}
-
-impl Codec for FloatWidths {
-    type Lane = VectorLane<u32>;
-    type Graph<'a> = ErasedGraph<'a>;
-
-    #[inline]
-    fn lane(&self) -> VectorLane<u32> {
-        self.0
-    }
-
-    #[inline]
-    fn append_edges(
-        &self,
-        graph: ErasedGraph<'_>,
-        from: usize,
-        list: &mut Vec<(u32, u32)>,
-    ) -> Result<(), Error> {
-        graph.floats().append(from, list, Self::key)
-    }
-
-    #[inline]
-    fn write_row(&self, graph: ErasedGraph<'_>, from: usize, row: &mut [u32]) -> Result<(), Error> {
-        graph.floats().write_row(from, row, self.0.none(), Self::key);
-        Ok(())
-    }
-
-    #[inline]
-    fn decode(&self, _: usize, _: Targets<'_>, keys: &[u32], distances: &mut dyn Distances) {
-        in_blocks(keys, |_, keys, widths| {
-            widths.iter_mut().zip(keys).for_each(|(width, &key)| *width = Self::width(key));
-            distances.push_floats(widths);
         });
     }
 }

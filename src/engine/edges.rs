@@ -62,23 +62,40 @@ pub(crate) trait Edges<V>: Sync {
         Ok(None)
     }
 
-    /// Writes the best edge from `from` to each node into `row`, which holds "no path" so far.
-    fn write_row(&self, from: usize, row: &mut [V]) -> Result<(), Error>;
+    /// Does the work of [`write_row`], and says so, if the graph is a matrix that has a quick way to.
+    fn write_matrix_row(&self, _from: usize, _row: &mut [V]) -> bool {
+        false
+    }
 
     /// Appends the edges that leave `from`.
     fn append_edges(&self, from: usize, list: &mut Vec<(u32, V)>) -> Result<(), Error>;
 }
 
-/// [`Edges::write_row`] for a graph that has no faster way than to `append` its edges.
-pub(crate) fn write_row_from_list<L: Lane>(
+impl<V: Clone + Sync> Edges<V> for Lists<V> {
+    fn unweighted(&self) -> &dyn Unweighted {
+        self
+    }
+
+    fn append_edges(&self, from: usize, list: &mut Vec<(u32, V)>) -> Result<(), Error> {
+        memory::reserve(list, self.out_degree(from))
+            .map(|()| list.extend_from_slice(self.get(from)))
+    }
+}
+
+/// Overwrites `row` with the best edge from `from` to each node, or "no path".
+pub(super) fn write_row<L: Lane>(
     lane: L,
+    edges: &dyn Edges<L::Value>,
+    from: usize,
     row: &mut [L::Value],
-    append: impl FnOnce(&mut Vec<(u32, L::Value)>) -> Result<(), Error>,
 ) -> Result<(), Error> {
-    let mut list = Vec::new();
-    append(&mut list)?;
-    for (to, value) in list {
-        lane.keep_better(&mut row[to as usize], value);
+    row.fill(lane.none());
+    if !edges.write_matrix_row(from, row) {
+        let mut list = Vec::new();
+        edges.append_edges(from, &mut list)?;
+        for (to, value) in list {
+            lane.keep_better(&mut row[to as usize], value);
+        }
     }
     Ok(())
 }

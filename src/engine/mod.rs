@@ -22,7 +22,7 @@ pub(crate) mod search;
 #[cfg(test)]
 pub(crate) mod tests;
 
-pub(crate) use edges::{Edges, Unweighted, write_row_from_list};
+pub(crate) use edges::{Edges, Unweighted};
 pub use plan::report::{Method, Plan};
 pub(crate) use search::lists::SearchLists;
 pub(crate) use search::ring::BUCKETS;

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::plan::ByCost;
 use super::plan::sample::Size;
-use super::{Edges, LaneRules, Plan, Request, Sink, Stop, Unweighted, run, write_row_from_list};
+use super::{Edges, LaneRules, Plan, Request, Sink, Stop, Unweighted, run};
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::{Lists, id};
@@ -89,7 +89,7 @@ pub(super) fn solve<L: Lane>(
             |all: &[L::Value]| memory::collect(piece.nodes.iter().map(|&node| all[node].clone()));
         let lookahead = rules.lookahead.map(onward).transpose()?;
         let rules = LaneRules { lookahead: lookahead.as_deref(), ..rules };
-        run(lane, &PieceEdges { lane, whole: edges, piece }, rules, request, &scatter)
+        run(lane, &PieceEdges { whole: edges, piece }, rules, request, &scatter)
     })
 }
 
@@ -158,22 +158,17 @@ impl Unweighted for Piece<'_> {
     }
 }
 
-struct PieceEdges<'a, L: Lane> {
-    lane: L,
-    whole: &'a dyn Edges<L::Value>,
+struct PieceEdges<'a, V> {
+    whole: &'a dyn Edges<V>,
     piece: &'a Piece<'a>,
 }
 
-impl<L: Lane> Edges<L::Value> for PieceEdges<'_, L> {
+impl<V> Edges<V> for PieceEdges<'_, V> {
     fn unweighted(&self) -> &dyn Unweighted {
         self.piece
     }
 
-    fn write_row(&self, from: usize, row: &mut [L::Value]) -> Result<(), Error> {
-        write_row_from_list(self.lane, row, |list| self.append_edges(from, list))
-    }
-
-    fn append_edges(&self, from: usize, list: &mut Vec<(u32, L::Value)>) -> Result<(), Error> {
+    fn append_edges(&self, from: usize, list: &mut Vec<(u32, V)>) -> Result<(), Error> {
         let (piece, start) = (self.piece, list.len());
         self.whole
             .append_edges(piece.nodes[from], list)

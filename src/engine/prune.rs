@@ -6,7 +6,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Edges, SearchLists, Unweighted, write_row_from_list};
+use super::edges::write_row;
+use super::{Edges, SearchLists};
 use crate::Error;
 use crate::kernel::{Lane, Simd, SumF64};
 use crate::support::bits::{self, Set};
@@ -24,24 +25,17 @@ const LIGHT_STEPS: f64 = 4.0;
 const FAR_ONE_IN: usize = 64;
 const ROWS_PER_JOB: usize = 32;
 
-/// What is left of a graph.
-pub(super) struct Pruned<L: Lane> {
-    lane: L,
-    lists: Lists<L::Value>,
-}
-
-/// `None` if over `most` edges would be left. No edge may be negative.
+/// The edges that are left, or `None` if they would be more than `most`. No edge may be negative.
 pub(super) fn prune<L: Lane>(
     lane: L,
     edges: &dyn Edges<L::Value>,
     most: usize,
     progress: &Progress<'_>,
-) -> Result<Option<Pruned<L>>, Error> {
+) -> Result<Option<Lists<L::Value>>, Error> {
     let size = edges.unweighted().size().nodes;
     let (mut row, mut sample) = (memory::filled(lane.none(), size)?, Vec::new());
     for from in (0..size).step_by(size.div_ceil(SAMPLED_ROWS)) {
-        row.fill(lane.none());
-        edges.write_row(from, &mut row)?;
+        write_row(lane, edges, from, &mut row)?;
         memory::extend(&mut sample, row.iter().map(|value| lane.to_real(value).to_bits()))?;
     }
     let Some(light) = light_weight(&mut sample, size) else { return Ok(None) };
@@ -50,7 +44,7 @@ pub(super) fn prune<L: Lane>(
 
     let reals = lists.entries().iter().map(|(to, value)| (*to, lane.to_real(value).to_bits()));
     let limits = by_way_of_hub(lists.with_entries(memory::collect(reals)?)?, progress)?;
-    Ok(edges_within(lane, edges, &limits, most, progress)?.map(|lists| Pruned { lane, lists }))
+    edges_within(lane, edges, &limits, most, progress)
 }
 
 /// The weight of the light edges, from the bits of some rows, unless too many others weigh little more.
@@ -121,8 +115,7 @@ fn edges_within<L: Lane>(
                 return Ok(());
             }
             for (from, tail) in (first..).zip(&tails[first..]).take(ROWS_PER_JOB) {
-                row.fill(lane.none());
-                edges.write_row(from, row)?;
+                write_row(lane, edges, from, row)?;
                 lane.mark_better(candidates, row, &lane.above(tail + near));
                 bits::unite(candidates, far);
                 for to in bits::members(candidates) {
@@ -138,18 +131,4 @@ fn edges_within<L: Lane>(
     )?;
     let all = || Lists::from_edges(size, memory::collect(kept.into_iter().flatten())?);
     (count.into_inner() <= most).then(all).transpose()
-}
-
-impl<L: Lane> Edges<L::Value> for Pruned<L> {
-    fn unweighted(&self) -> &dyn Unweighted {
-        &self.lists
-    }
-
-    fn write_row(&self, from: usize, row: &mut [L::Value]) -> Result<(), Error> {
-        write_row_from_list(self.lane, row, |list| self.append_edges(from, list))
-    }
-
-    fn append_edges(&self, from: usize, list: &mut Vec<(u32, L::Value)>) -> Result<(), Error> {
-        memory::extend(list, self.lists.get(from).iter().cloned())
-    }
 }

@@ -324,7 +324,7 @@ impl<W> Graph<W> {
         Ok(Graph {
             weights,
             present: self.present.try_clone()?,
-            out_degrees: memory::collect(self.out_degrees.iter().copied())?,
+            out_degrees: memory::copied(&self.out_degrees)?,
             edge_count: self.edge_count,
             ..Graph::default()
         })

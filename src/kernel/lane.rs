@@ -190,28 +190,13 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
     /// that change have news. It returns its steps.
     fn sweep(
         self,
-        lines: &mut [Self::Value],
-        edges: &Lists<Self::Value>,
-        nodes: Range<usize>,
-        is_backward: bool,
-        is_dirty: &mut [bool],
+        _lines: &mut [Self::Value],
+        _edges: &Lists<Self::Value>,
+        _nodes: Range<usize>,
+        _is_backward: bool,
+        _is_dirty: &mut [bool],
     ) -> usize {
-        let mut steps = 0;
-        for turn in 0..nodes.len() {
-            let from = if is_backward { nodes.end - 1 - turn } else { nodes.start + turn };
-            if std::mem::take(&mut is_dirty[from]) {
-                for (to, value) in edges.get(from) {
-                    for slot in 0..Self::WIDTH {
-                        let offer = self.combine(value, &lines[from * Self::WIDTH + slot]);
-                        let held = &mut lines[*to as usize * Self::WIDTH + slot];
-                        is_dirty[*to as usize] |= Self::is_better(&offer, held);
-                        self.keep_better(held, offer);
-                    }
-                }
-                steps += SWEPT_NODE_STEPS + edges.get(from).len();
-            }
-        }
-        steps
+        unreachable!("only a vector lane takes batches")
     }
 
     /// Sets whole lines to the entries of `table` at `codes`, of which none is past `last_code`.

@@ -52,32 +52,9 @@ impl Simd {
         use fearless_simd::Simd as _;
         name_of(dispatch!(self, simd => simd.level()))
     }
-
-    /// Every instruction set of this machine, each checked to be the one that runs.
-    #[cfg(test)]
-    pub(crate) fn all() -> Vec<Self> {
-        let best = Level::new();
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        let levels = [
-            best.as_sse2().map(Level::Sse2),
-            best.as_avx2().map(Level::Avx2),
-            best.as_avx512().map(Level::Avx512),
-        ];
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        let levels = [Some(best)];
-        let all: Vec<Self> = levels.into_iter().flatten().map(Self).collect();
-        for simd in &all {
-            assert_eq!(
-                simd.name(),
-                name_of(simd.0),
-                "a `target-cpu` flag hides this level from the tests"
-            );
-        }
-        all
-    }
 }
 
-fn name_of(level: Level) -> &'static str {
+pub(super) fn name_of(level: Level) -> &'static str {
     match level {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
         Level::Avx512(_) => "AVX-512",

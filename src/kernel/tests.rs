@@ -1,16 +1,42 @@
 //! Every vector loop against its plain definition, on every instruction set.
 
 use std::fmt::Debug;
+use std::ops::Range;
 
+use fearless_simd::Level;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 use super::element::Element;
 use super::semiring::Semiring;
-use super::simd::dispatch;
+use super::simd::{dispatch, name_of};
 use super::vector::tiled_product;
 use super::*;
 use crate::support::lists::{Lists, id};
+
+impl Simd {
+    /// Every instruction set of this machine, each checked to be the one that runs.
+    pub(crate) fn all() -> Vec<Self> {
+        let best = Level::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        let levels = [
+            best.as_sse2().map(Level::Sse2),
+            best.as_avx2().map(Level::Avx2),
+            best.as_avx512().map(Level::Avx512),
+        ];
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        let levels = [Some(best)];
+        let all: Vec<Self> = levels.into_iter().flatten().map(Self).collect();
+        for simd in &all {
+            assert_eq!(
+                simd.name(),
+                name_of(simd.0),
+                "a `target-cpu` flag hides this level from the tests"
+            );
+        }
+        all
+    }
+}
 
 /// A lane's operations with the loops that `Lane` provides. A `SIGNED` one compares as floats.
 #[derive(Clone, Copy)]
@@ -37,6 +63,32 @@ impl<L: Lane<Value: Element>, const SIGNED: bool> Lane for Plain<L, SIGNED> {
 
     fn is_better(a: &L::Value, b: &L::Value) -> bool {
         if SIGNED { a.as_float() < b.as_float() } else { a < b }
+    }
+
+    fn sweep(
+        self,
+        lines: &mut [Self::Value],
+        edges: &Lists<Self::Value>,
+        nodes: Range<usize>,
+        is_backward: bool,
+        is_dirty: &mut [bool],
+    ) -> usize {
+        let mut steps = 0;
+        for turn in 0..nodes.len() {
+            let from = if is_backward { nodes.end - 1 - turn } else { nodes.start + turn };
+            if std::mem::take(&mut is_dirty[from]) {
+                for (to, value) in edges.get(from) {
+                    for slot in 0..Self::WIDTH {
+                        let offer = self.combine(value, &lines[from * Self::WIDTH + slot]);
+                        let held = &mut lines[*to as usize * Self::WIDTH + slot];
+                        is_dirty[*to as usize] |= Self::is_better(&offer, held);
+                        self.keep_better(held, offer);
+                    }
+                }
+                steps += SWEPT_NODE_STEPS + edges.get(from).len();
+            }
+        }
+        steps
     }
 }
 

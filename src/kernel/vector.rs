@@ -58,11 +58,10 @@ pub(super) fn product<S: Simd, R: Semiring>(
     right: &[R::Element],
     skips: bool,
 ) {
-    let skips = const { skip::is_built::<S, R>() } && skips;
-    if const { S::u8s::LEN == 64 } && !skips {
-        tiled_product::<S, R, MOST_TILE_ROWS, 2>(simd, out, left, right, false);
-    } else if const { S::u8s::LEN == 64 } {
+    if const { S::u8s::LEN == 64 && skip::is_built::<S, R>() } && skips {
         tiled_product::<S, R, SKIP_ROWS, 2>(simd, out, left, right, true);
+    } else if const { S::u8s::LEN == 64 } {
+        tiled_product::<S, R, MOST_TILE_ROWS, 2>(simd, out, left, right, false);
     } else if cfg!(target_arch = "aarch64") {
         tiled_product::<S, R, 4, 4>(simd, out, left, right, skips);
     } else {
@@ -86,7 +85,7 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
     let (width, lanes, band_len) =
         (width::<R>(), Vector::<S, R>::LEN, VectorLane::<R::Element>::BAND_LEN);
     let (count, mut columns) = (right.len() / width, Lines([R::NONE; LINE_BYTES + MOST_DEPTH]));
-    if skips {
+    if const { skip::is_built::<S, R>() } && skips {
         skip::find_bases_and_floors::<S, R>(simd, &mut columns.0, right, width);
     }
     // Lifting one factor ahead of time keeps that out of the inner loop.
@@ -107,7 +106,7 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
         let ((factors, bounds), top) =
             (band.split_at(depth::<R>() * width), index * height % width);
         let mut steps = all;
-        if skips && index >= next_tested {
+        if const { skip::is_built::<S, R>() } && skips && index >= next_tested {
             for half_line in 0..2 * SKIP_ROWS {
                 prefetch_index(&*tile, (TILES_AHEAD * 2 * SKIP_ROWS + half_line) * width / 2);
             }
@@ -322,7 +321,9 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
 ) -> usize {
     /// The edges from asking for a line to needing it.
     const LEAD: usize = 16;
-    assert!(R::OPERATION != Operation::UpwardSum, "no plan sweeps negative edges");
+    if const { matches!(R::OPERATION, Operation::UpwardSum) } {
+        unreachable!("no plan sweeps negative edges")
+    }
     let (entries, mut steps) = (edges.entries(), 0);
     let lead = if is_backward { LEAD.wrapping_neg() } else { LEAD };
     for turn in 0..nodes.len() {

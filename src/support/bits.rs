@@ -225,7 +225,7 @@ impl BitMatrix {
     }
 
     pub(crate) fn try_clone(&self) -> Result<Self, Error> {
-        Ok(Self { size: self.size, words: memory::collect(self.words.iter().copied())? })
+        Ok(Self { size: self.size, words: memory::copied(&self.words)? })
     }
 
     pub(crate) fn bytes(size: usize) -> u128 {

@@ -165,7 +165,7 @@ impl<T> Lists<T> {
 
     /// Lists of the same lengths, with other entries.
     pub(crate) fn with_entries<U>(&self, entries: Vec<(u32, U)>) -> Result<Lists<U>, Error> {
-        Ok(Lists { starts: memory::collect(self.starts.iter().copied())?, entries })
+        Ok(Lists { starts: memory::copied(&self.starts)?, entries })
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -89,6 +89,13 @@ pub(crate) fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>, Error> {
     Ok(values)
 }
 
+/// `values.to_vec()`.
+pub(crate) fn copied<T: Clone>(values: &[T]) -> Result<Vec<T>, Error> {
+    let mut copy = with_capacity(values.len())?;
+    copy.extend_from_slice(values);
+    Ok(copy)
+}
+
 /// [`filled`] with zeros. The pages of a large buffer stay untouched until they are written.
 pub(crate) fn zeroed<T: Clone>(
     zero: T,
@@ -121,13 +128,7 @@ pub(crate) fn extend<T>(
     more: impl IntoIterator<Item = T>,
 ) -> Result<(), Error> {
     let more = more.into_iter();
-    let (least, most) = more.size_hint();
-    reserve(values, least)?;
-    // Only an optimiser makes this the faster way, and it is compiled for every iterator.
-    if cfg!(not(debug_assertions)) && most == Some(least) {
-        values.extend(more);
-        return Ok(());
-    }
+    reserve(values, more.size_hint().0)?;
     for value in more {
         push(values, value)?;
     }

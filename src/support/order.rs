@@ -81,7 +81,7 @@ pub(crate) fn biconnected_components(
         })?;
     }
     // The least depth that an edge from each node's subtree leads to.
-    let mut lows = memory::collect(depths.iter().copied())?;
+    let mut lows = memory::copied(&depths)?;
     for node in order.iter().map(|&node| node as usize) {
         let near = neighbours.get(node).iter().map(|&(other, ())| depths[other as usize]);
         lows[node] = near.fold(lows[node], u32::min);

@@ -40,25 +40,20 @@ where
     E: Send,
 {
     let workers = workers.min(items.len());
-    let (queue, failure) = (Mutex::new((0, items)), FirstFailure::new());
-    run_copies(workers, &|| {
-        let mut own = None;
-        failure.repeat(&mut || {
-            let mut queue = lock(&queue);
-            let (index, item) = (queue.0, queue.1.next()?);
-            queue.0 += 1;
-            drop(queue);
-            let own = match &mut own {
-                Some(own) => own,
-                None => match scratch() {
-                    Ok(fresh) => own.insert(fresh),
-                    Err(error) => return Some((index, Err(error))),
-                },
-            };
-            Some((index, job(own, item)))
-        });
-    });
-    failure.into_result()
+    let queue = Mutex::new(items.enumerate());
+    first_failure(workers, &|alarm, position| {
+        let take = || if alarm.is_raised() { None } else { lock(&queue).next() };
+        let Some(mut next) = take() else { return Ok(()) };
+        *position = next.0;
+        let mut own = scratch()?;
+        loop {
+            job(&mut own, next.1)?;
+            match take() {
+                Some(item) => (*position, next) = (item.0, item),
+                None => return Ok(()),
+            }
+        }
+    })
 }
 
 /// [`try_for_each`] for a job that needs no scratch space.
@@ -70,37 +65,24 @@ pub(crate) fn try_each<I: ExactSizeIterator + Send, E: Send>(
     try_for_each(workers, items, || Ok(()), |(), item| job(item))
 }
 
-/// What the threads of a [`try_for_each`] share, apart from all that each caller compiles for itself.
-struct FirstFailure<E> {
-    first: Mutex<Option<(usize, E)>>,
-    alarm: Alarm,
-}
+/// Takes items until the alarm is raised, and notes the position of the one that it is working on.
+type Worker<'a, E> = dyn Fn(&Alarm, &mut usize) -> Result<(), E> + Sync + 'a;
 
-/// Runs the next item, if there is one, and gives its position and outcome.
-type Turn<'a, E> = dyn FnMut() -> Option<(usize, Result<(), E>)> + 'a;
-
-impl<E> FirstFailure<E> {
-    fn new() -> Self {
-        Self { first: Mutex::new(None), alarm: Alarm::default() }
-    }
-
-    fn repeat(&self, turn: &mut Turn<'_, E>) {
-        while !self.alarm.is_raised()
-            && let Some((index, outcome)) = self.alarm.watch(&mut *turn)
-        {
-            if let Err(error) = outcome {
-                self.alarm.raise();
-                let first = &mut *lock(&self.first);
-                if first.as_ref().is_none_or(|(earliest, _)| index < *earliest) {
-                    *first = Some((index, error));
-                }
+/// Runs copies of a worker, and gives the error with the least position. It is apart from
+/// [`try_for_each`] so that it is not compiled again for each caller.
+fn first_failure<E: Send>(copies: usize, worker: &Worker<'_, E>) -> Result<(), E> {
+    let (alarm, first) = (Alarm::default(), Mutex::new((usize::MAX, Ok(()))));
+    run_copies(copies, &|| {
+        let mut position = 0;
+        if let Err(error) = alarm.watch(|| worker(&alarm, &mut position)) {
+            alarm.raise();
+            let first = &mut *lock(&first);
+            if position < first.0 {
+                *first = (position, Err(error));
             }
         }
-    }
-
-    fn into_result(self) -> Result<(), E> {
-        lock(&self.first).take().map_or(Ok(()), |(_, error)| Err(error))
-    }
+    });
+    first.into_inner().unwrap_or_else(PoisonError::into_inner).1
 }
 
 /// Tells the other threads that one has panicked or failed, so that they do not work on for nothing.

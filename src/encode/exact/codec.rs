@@ -8,11 +8,11 @@ use num_traits::{CheckedAdd, Zero};
 
 use super::PaddedEdges;
 use super::graph::ExactGraph;
-use crate::encode::codec::{Codec, LaneRow, Targets, in_blocks};
+use crate::encode::codec::{Codec, Targets, in_blocks};
 use crate::encode::edge_values::EdgeValues;
 use crate::encode::potentials::find_potentials;
 use crate::engine::Engine;
-use crate::kernel::{Lane, SumBig, SumU128, SumU256, VectorLane};
+use crate::kernel::{Lane, SumBig, SumU128, SumU256};
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
@@ -28,21 +28,6 @@ pub(crate) trait ExactLane: Engine {
 
     /// Arbitrary for "no path".
     fn count(value: &Self::Value) -> Self::Count;
-}
-
-/// It may saturate, but is a vector lane.
-impl ExactLane for VectorLane<u64> {
-    type Count = i128;
-
-    #[inline]
-    fn value(self, count: i128) -> u64 {
-        u64::try_from(count).map_or(self.none(), |count| count.min(self.none()))
-    }
-
-    #[inline]
-    fn count(value: &u64) -> i128 {
-        (*value).into()
-    }
 }
 
 impl ExactLane for SumU128 {
@@ -120,11 +105,6 @@ impl<L: ExactLane> Exact<L> {
         })
     }
 
-    pub(super) fn in_lane<M: ExactLane<Count = L::Count>>(&self, lane: M) -> Exact<M> {
-        let Self { parts, padded, scale, potentials, may_overflow, .. } = self.clone();
-        Exact { lane, parts, padded, scale, potentials, may_overflow }
-    }
-
     pub(crate) fn potential(&self, node: usize) -> L::Count {
         self.potentials
             .as_ref()
@@ -195,10 +175,6 @@ impl<L: ExactLane> Codec for Exact<L> {
                 distances.set_part(part, number);
             });
         }
-    }
-
-    fn find_lost(&self, graph: ExactGraph<'_>, row: &LaneRow<'_, L::Value>) -> Option<usize> {
-        L::IS_VECTOR.then(|| row.find_saturated(self.lane, &self.lane.unit(), graph.shape))?
     }
 
     fn is_padded(&self) -> bool {

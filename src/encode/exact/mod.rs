@@ -18,7 +18,7 @@ use super::edge_values::{EdgeValues, ErasedGraph};
 use super::rung::Encoded;
 use super::{Encoding, Ladder, Purpose};
 use crate::Error;
-use crate::kernel::{SumBig, SumU64, SumU128, SumU256};
+use crate::kernel::{SumBig, SumU128, SumU256};
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::scale::Scale;
@@ -62,25 +62,26 @@ impl Ladder<'_, '_> {
             && self.task.purpose() != (Purpose::Queries { needs_exact_sums: true })
         {
             let codec = Exact { padded, ..Exact::new(SumU256, graph, scale, self.progress)? };
-            return self.offer_last(Encoding::Exact256(&Encoded { shape, graph, codec }));
+            return self.offer_last(&Encoded { shape, graph, codec }, Encoding::Exact256);
         }
         match AnyExact::new(graph, scale, self.progress)? {
             AnyExact::Wide(codec) => {
                 let codec = Exact { padded, ..codec };
-                // A padded graph has been offered no vector lane yet, and its distances often fit one.
-                let narrow =
-                    Encoded { shape, graph, codec: codec.in_lane(SumU64::lane(self.tuning.simd)) };
-                if codec.padded.is_some() && self.offer(Encoding::Other(&narrow))? {
-                    return Ok(());
-                }
-                self.offer_last(Encoding::Exact128(&Encoded { shape, graph, codec }))
+                self.offer_last(&Encoded { shape, graph, codec }, Encoding::Exact128)
             }
-            AnyExact::Big(codec) => self.offer_last(Encoding::ExactBig(&Encoded {
-                shape,
-                graph,
-                codec: Exact { padded, ..codec },
-            })),
+            AnyExact::Big(codec) => {
+                let codec = Exact { padded, ..codec };
+                self.offer_last(&Encoded { shape, graph, codec }, Encoding::ExactBig)
+            }
         }
+    }
+
+    /// No path of integers of up to 64 bits needs more than 128.
+    pub(super) fn exact_short_integers(&mut self, graph: ErasedGraph<'_>) -> Result<(), Error> {
+        graph.exactly(|graph| {
+            let codec = Exact::new(SumU128, graph, graph.scale(self.progress)?, self.progress)?;
+            self.offer_last(&Encoded { shape: graph.shape, graph, codec }, Encoding::Exact128)
+        })
     }
 }
 

@@ -159,12 +159,7 @@ where
             .to_lists(|count: i64| count.min(ceiling(self.lane)).as_())
     }
 
-    fn write_row(
-        &self,
-        graph: ErasedGraph<'_>,
-        from: usize,
-        row: &mut [L::Value],
-    ) -> Result<(), Error> {
+    fn write_matrix_row(&self, graph: ErasedGraph<'_>, from: usize, row: &mut [L::Value]) -> bool {
         let counts = graph.counts(self.units.scale.as_ref());
         let narrow = |count: i64| count.min(ceiling(self.lane)).as_();
         self.units.simd.run(
@@ -174,12 +169,11 @@ where
                     let tail = potentials[from];
                     counts.write_row(from, row, self.lane.none(), |to, count| {
                         narrow(reweight(count, tail, potentials[to]))
-                    });
+                    })
                 }
                 None => counts.write_row(from, row, self.lane.none(), |_, count| narrow(count)),
             },
-        );
-        Ok(())
+        )
     }
 
     fn decode(

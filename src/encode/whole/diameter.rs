@@ -28,18 +28,19 @@ pub(super) fn guess_lane(
 ) -> Result<usize, Error> {
     let graph = edges.unweighted();
     let Size { nodes: node_count, edges: edge_count } = graph.size();
-    let degrees = (0..node_count).map(|node| (graph.out_degree(node), node));
-    let mut by_degree = memory::collect(degrees.filter(|&(degree, _)| degree > 0))?;
-    let Some(&(_, hub)) = by_degree.iter().max() else { return Ok(lane_for(0)) };
+    let degree = |node: &usize| graph.out_degree(*node);
+    let tails = (0..node_count).filter(|node| degree(node) > 0);
+    let Some(hub) = tails.clone().max_by_key(degree) else { return Ok(lane_for(0)) };
     if let Some(step) = step {
         let radius = step.saturating_mul(guess_depth(graph, hub)? as u64).min(lane.none());
         if lane_for(2 * radius) == lane_for(0) {
             return Ok(lane_for(0));
         }
     }
-    let low_rank = by_degree.len() / 32;
-    let (_, &mut (_, outlier), _) = by_degree.select_nth_unstable(low_rank);
-
+    let mut degrees = memory::collect(tails.clone().map(|node| degree(&node) as u64))?;
+    let low_rank = degrees.len() / 32;
+    let low = *degrees.select_nth_unstable(low_rank).1;
+    let outlier = tails.clone().find(|node| degree(node) as u64 == low).unwrap_or(hub);
     let is_dense = edge_count / node_count > node_count / 32;
     let margin = if is_dense { ONE_SEARCH_MARGIN_QUARTERS } else { TWO_SEARCH_MARGIN_QUARTERS };
     let probe = Probe {

@@ -83,10 +83,14 @@ impl Ladder<'_, '_> {
         let first = self.first_lane(graph, &units, widest)?;
         for bytes in [1, 2, 4, 8].into_iter().filter(|bytes| (first..=widest).contains(bytes)) {
             let is_done = match bytes {
-                1 => self.offer(Encoding::Other(&Whole::rung(graph, SumU8::lane(simd), &units))),
-                2 => self.offer(Encoding::Other(&Whole::rung(graph, SumU16::lane(simd), &units))),
-                4 => self.offer(Encoding::Whole32(&Whole::rung(graph, SumU32::lane(simd), &units))),
-                _ => self.offer(Encoding::Whole64(&Whole::rung(graph, SumU64::lane(simd), &units))),
+                1 => {
+                    self.offer(&Whole::rung(graph, SumU8::lane(simd), &units), |_| Encoding::Other)
+                }
+                2 => {
+                    self.offer(&Whole::rung(graph, SumU16::lane(simd), &units), |_| Encoding::Other)
+                }
+                4 => self.offer(&Whole::rung(graph, SumU32::lane(simd), &units), Encoding::Whole32),
+                _ => self.offer(&Whole::rung(graph, SumU64::lane(simd), &units), Encoding::Whole64),
             }?;
             if is_done {
                 return Ok(true);

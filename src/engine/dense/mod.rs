@@ -6,6 +6,7 @@ pub(super) mod strips;
 use std::mem::swap;
 use std::ops::Range;
 
+use super::edges::write_row;
 use super::plan::cost::LaneCosts;
 use super::{Edges, Sink, Stop};
 use crate::Error;
@@ -60,11 +61,7 @@ pub(super) fn solve<L: Lane>(
 fn order_nodes<L: Lane>(lane: L, edges: &dyn Edges<L::Value>) -> Result<Option<Vec<usize>>, Error> {
     let (graph, size) = (edges.unweighted(), edges.unweighted().size());
     if graph.is_lopsided() {
-        // That is nearly a topological order, in which most tiles stay without a path.
-        let mut nodes =
-            memory::collect((0..size.nodes).map(|node| (id(graph.out_degree(node)), id(node))))?;
-        nodes.sort_unstable();
-        return memory::collect(nodes.into_iter().map(|(_, node)| node as usize)).map(Some);
+        return order::by_degree(graph).map(Some);
     }
     // With many edges missing, nearness is unknown.
     if size.edges < size.nodes * size.nodes / 4 * 3 {
@@ -72,8 +69,7 @@ fn order_nodes<L: Lane>(lane: L, edges: &dyn Edges<L::Value>) -> Result<Option<V
     }
     let mut row = memory::filled(lane.none(), size.nodes)?;
     order::by_nearness(size.nodes, &mut |from, points: &mut [Point]| {
-        row.fill(lane.none());
-        edges.write_row(from, &mut row)?;
+        write_row(lane, edges, from, &mut row)?;
         for point in points {
             let weight = lane.to_real(&row[point.node]);
             point.weight = if weight.is_finite() { weight } else { 0.0 };
@@ -105,11 +101,13 @@ fn load_transposed<L: Lane>(
         || PlainRows::new(lane, size),
         |plain, (index, strip)| {
             for place in index * L::WIDTH..(index + 1) * L::WIDTH {
-                let row = plain.cleared_row(place % L::WIDTH);
+                let row = plain.row_mut(place % L::WIDTH);
                 if place < size {
                     let from = order.map_or(place, |order| order[place]);
-                    edges.write_row(from, row)?;
+                    write_row(lane, edges, from, row)?;
                     row[from] = lane.unit();
+                } else {
+                    row.fill(lane.none());
                 }
             }
             *strip = Some(plain.make_strip(order)?);

@@ -3,6 +3,7 @@
 //! It needs only the matrix: the nodes are halved again and again, by which of two far ones is nearer.
 
 use crate::Error;
+use crate::engine::Unweighted;
 use crate::kernel::{LINE_BYTES, SKIP_ROWS};
 use crate::support::memory;
 use crate::support::parallel::real;
@@ -22,6 +23,15 @@ pub(super) struct Point {
     pub(super) weight: f64,
     /// The weight from a node at the rim of the points that are being split.
     from_rim: f64,
+}
+
+/// The nodes by their number of edges. In a dense acyclic graph that is nearly a topological order, in
+/// which most tiles stay without a path.
+pub(super) fn by_degree(graph: &dyn Unweighted) -> Result<Vec<usize>, Error> {
+    let point = |node: usize| Point { node, from_rim: real(graph.out_degree(node)), weight: 0.0 };
+    let mut points = memory::collect((0..graph.size().nodes).map(point))?;
+    sort_by_side(&mut points);
+    memory::collect(points.iter().map(|point| point.node))
 }
 
 /// The nodes in their new order, unless no order would be better than another.
@@ -45,7 +55,7 @@ impl Point {
     }
 }
 
-/// Ties go by node, here and below, so the order does not depend on how the standard library selects.
+/// Ties go by node, here and below, so the order does not depend on how the standard library sorts.
 fn farthest(points: &[Point]) -> usize {
     let by_weight =
         |a: &&Point, b: &&Point| a.from_rim.total_cmp(&b.from_rim).then(a.node.cmp(&b.node));
@@ -54,19 +64,22 @@ fn farthest(points: &[Point]) -> usize {
 
 fn split(points: &mut [Point], weigh: &mut Weigh<'_>) -> Result<(), Error> {
     if points.len() <= 2 * SKIP_ROWS {
-        points.sort_unstable_by_key(|point| point.node);
         return Ok(());
     }
     weigh(farthest(points), points)?;
     // The cut falls between tiles, and between the lines of every lane.
     let unit = LINE_BYTES.min(points.len().next_power_of_two() / 2);
     let cut = (points.len() / 2).next_multiple_of(unit);
-    let side = |point: &Point| point.from_rim - point.weight;
-    points
-        .select_nth_unstable_by(cut, |a, b| side(a).total_cmp(&side(b)).then(a.node.cmp(&b.node)));
+    sort_by_side(points);
     let (near, far) = points.split_at_mut(cut);
     far.iter_mut().for_each(Point::measure_from_last);
     split(near, weigh).and_then(|()| split(far, weigh))
+}
+
+/// Those nearest to the rim come first, and those nearest to the node that was last weighed from come last.
+fn sort_by_side(points: &mut [Point]) {
+    let side = |point: &Point| point.from_rim - point.weight;
+    points.sort_unstable_by(|a, b| side(a).total_cmp(&side(b)).then(a.node.cmp(&b.node)));
 }
 
 /// Whether some sampled row tells much about another.

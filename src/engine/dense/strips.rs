@@ -91,11 +91,8 @@ impl<L: Lane> PlainRows<L> {
         &self.values[index * self.stride..][..self.len]
     }
 
-    /// Resets a row to "no path" and returns it.
-    pub(super) fn cleared_row(&mut self, index: usize) -> &mut [L::Value] {
-        let row = &mut self.values[index * self.stride..][..self.len];
-        row.fill(self.lane.none());
-        row
+    pub(super) fn row_mut(&mut self, index: usize) -> &mut [L::Value] {
+        &mut self.values[index * self.stride..][..self.len]
     }
 
     pub(crate) fn load(&mut self, strip: &[L::Value]) {

@@ -54,7 +54,7 @@ impl<L: Lane> SearchLists<L> {
         };
         let prepare = |onward: &[L::Value]| -> Result<_, Error> {
             let ranks = order::component_ranks(&edges.without_values()?, progress)?;
-            Ok(Arc::new(Lookahead { onward: memory::collect(onward.iter().cloned())?, ranks }))
+            Ok(Arc::new(Lookahead { onward: memory::copied(onward)?, ranks }))
         };
         let lookahead = lookahead.map(prepare).transpose()?;
         Ok(Self { lookahead, ..Self::of(lane, edges) })
@@ -168,7 +168,7 @@ pub(crate) trait Forest: Send + Sync {
 
 impl<L: Lane> Forest for SearchLists<L> {
     fn parents(&self, root: usize) -> Result<Vec<u32>, Error> {
-        let copy = |search: &Search<L>| memory::collect(search.parents().iter().copied());
+        let copy = |search: &Search<L>| memory::copied(search.parents());
         self.search(&self.source(root), None, None, &Progress::default(), copy)
     }
 }

@@ -120,7 +120,7 @@ fn prepare_built_in(
         Encoding::Exact128(rung) => LaneNetwork::of(rung, closed, progress),
         Encoding::Exact256(rung) => LaneNetwork::of(rung, closed, progress),
         Encoding::ExactBig(rung) => LaneNetwork::of(rung, closed, progress),
-        Encoding::Other(_) => Err(Stop::Unfit),
+        Encoding::Other => Err(Stop::Unfit),
     })
 }
 
