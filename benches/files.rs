@@ -27,9 +27,8 @@ fn main() {
         for (kind, separator, text) in graph_files::all(cells) {
             let case = format!("{kind}, {cells} weights");
             if race.wants(&case) {
-                let ours =
-                    race.time(&case, "gridpaths", || ReadOptions::new().parse(&text).unwrap());
-                race.against(&case, ours, "csv, iterating", || count_cells(&text, separator));
+                let ours = || ReadOptions::new().parse(&text).unwrap();
+                race.duel(&case, ours, "csv, iterating", || count_cells(&text, separator));
             }
         }
     }

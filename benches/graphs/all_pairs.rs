@@ -20,7 +20,7 @@ use crate::rivals::{
 pub const DENSE: usize = 2048;
 pub const LARGE: std::ops::Range<i32> = 100_000..1_000_000;
 
-pub fn time_solve<W: Weight>(race: &mut Race, case: &str, graph: &Graph<W>) -> f64 {
+fn time_solve<W: Weight>(race: &mut Race, case: &str, graph: &Graph<W>) -> f64 {
     race.time(case, "gridpaths", || graph.floyd_warshall().map(|paths| paths.plan()))
 }
 
@@ -34,17 +34,25 @@ pub fn dense(race: &mut Race) {
     {
         if race.wants(case) {
             let input = complete(DENSE, weights);
-            let ours = time_solve(race, case, &input.graph());
-            race.against(case, ours, "petgraph", petgraph_floyd_warshall(&input));
-            race.against(case, ours, "textbook loop", textbook(&input, i32::MAX / 2));
+            let graph = input.graph();
+            race.against_two(
+                case,
+                || graph.floyd_warshall(),
+                ("petgraph", petgraph_floyd_warshall(&input)),
+                ("textbook loop", textbook(&input, i32::MAX / 2)),
+            );
         }
     }
     let case = "complete 2048, f64";
     if race.wants(case) {
         let input = with_fractions(&complete(DENSE, LARGE));
-        let ours = time_solve(race, case, &input.graph());
-        race.against(case, ours, "petgraph", petgraph_floyd_warshall(&input));
-        race.against(case, ours, "textbook loop", textbook(&input, f64::INFINITY));
+        let graph = input.graph();
+        race.against_two(
+            case,
+            || graph.floyd_warshall(),
+            ("petgraph", petgraph_floyd_warshall(&input)),
+            ("textbook loop", textbook(&input, f64::INFINITY)),
+        );
     }
 }
 
@@ -172,8 +180,13 @@ pub fn networks(race: &mut Race, data: Option<&Path>) {
     let mut run = |case: &str, input: &dyn Fn() -> Input<i32>| {
         if race.wants(case) {
             let input = input();
-            let ours = against_dijkstra(race, case, &input).0;
-            race.against(case, ours, "petgraph Johnson", petgraph_johnson(&input));
+            let (graph, dijkstra) = checked_pair(case, &input);
+            race.against_two(
+                case,
+                || graph.floyd_warshall(),
+                ("Dijkstra", || dijkstra.all_pairs()),
+                ("petgraph Johnson", petgraph_johnson(&input)),
+            );
         }
     };
     run("network, 64 x 64 streets", &|| streets(64, 1..1000));
@@ -186,38 +199,24 @@ pub fn networks(race: &mut Race, data: Option<&Path>) {
     }
 }
 
-/// Returns our time, and the lane that it ran on.
-fn against_dijkstra(race: &mut Race, case: &str, input: &Input<i32>) -> (f64, &'static str) {
+/// Our graph and the rival's, once they have agreed on a row.
+fn checked_pair(case: &str, input: &Input<i32>) -> (Graph<i32>, Dijkstra) {
     let (graph, dijkstra) = (input.graph(), Dijkstra::new(input));
     let paths = graph.floyd_warshall().unwrap();
-    let plan = paths.plan();
-    println!("{case}: {plan}");
+    println!("{case}: {}", paths.plan());
     let row = paths.row(input.nodes / 2);
     dijkstra.for_each_row(&[input.nodes / 2], |found| {
         assert!(row.iter().map(|ours| ours.unwrap_or(-1) as u32).eq(found.iter().copied()));
     });
-    drop(paths);
-    let ours = time_solve(race, case, &graph);
-    race.against(case, ours, "Dijkstra", || dijkstra.all_pairs());
-    (ours, plan.lane)
+    (graph, dijkstra)
 }
 
 pub fn shapes(race: &mut Race) {
-    // A complete graph takes the plain dense kernel, whose time does not depend on the weights.
-    let mut kernel_seconds = std::collections::HashMap::new();
     let mut run = |shape: &str, pairs: &mut dyn Iterator<Item = (usize, usize)>| {
         let case = &format!("shape 2048, {shape}");
         if race.wants(case) {
-            let (ours, lane) = against_dijkstra(race, case, &weighted(DENSE, pairs, 1..1000));
-            let dense = *kernel_seconds.entry(lane).or_insert_with(|| {
-                let weights = match lane {
-                    "u8" => 1..100,
-                    "u16" => 1000..60_000,
-                    _ => LARGE,
-                };
-                time_solve(race, &format!("dense kernel {lane}"), &complete(DENSE, weights).graph())
-            });
-            race.record(case, ours, &format!("dense kernel, {lane}"), dense);
+            let (graph, dijkstra) = checked_pair(case, &weighted(DENSE, pairs, 1..1000));
+            race.duel(case, || graph.floyd_warshall(), "Dijkstra", || dijkstra.all_pairs());
         }
     };
     let mut random = Rng::with_seed(3);
@@ -259,7 +258,7 @@ pub fn growth(race: &mut Race) {
 }
 
 pub fn negative_edges(race: &mut Race) {
-    /// Shifting by random heights makes about half of the edges negative, and no cycle.
+    /// Shifting by random potentials makes about half of the edges negative, and no cycle.
     fn tilted(input: &Input<i32>, height: i32) -> Input<i32> {
         let mut random = Rng::with_seed(4);
         let heights: Vec<i32> = (0..input.nodes).map(|_| random.i32(0..height)).collect();
@@ -272,13 +271,8 @@ pub fn negative_edges(race: &mut Race) {
         signed: &Input<W>,
         closing: impl Fn(W) -> W,
     ) {
-        let rival = race.time(case, "no negative edges", {
-            let graph = plain.graph();
-            move || graph.floyd_warshall()
-        });
-        let mut graph = signed.graph();
-        let ours = time_solve(race, case, &graph);
-        race.record(case, ours, "no negative edges", rival);
+        let (plain, mut graph) = (plain.graph(), signed.graph());
+        race.duel(case, || graph.floyd_warshall(), "no negative edges", || plain.floyd_warshall());
 
         let paths = graph.floyd_warshall().unwrap();
         let (from, to) = all_pairs(DENSE)
@@ -288,8 +282,7 @@ pub fn negative_edges(race: &mut Race) {
         graph.set_edge(to, from, closing(paths.distance(from, to).unwrap())).unwrap();
         assert!(graph.floyd_warshall().is_err());
         let case = &format!("{case}, with a cycle");
-        let ours = time_solve(race, case, &graph);
-        race.record(case, ours, "no negative edges", rival);
+        race.duel(case, || graph.floyd_warshall(), "no negative edges", || plain.floyd_warshall());
     }
     for (case, weights) in
         [("negative 2048, i32 from 100000", LARGE), ("negative 2048, i32 below 100", 1..100)]
@@ -306,8 +299,7 @@ pub fn negative_edges(race: &mut Race) {
         for (from, to, weight) in [(0, 1, 0.3), (1, 2, -0.1), (2, 0, -0.2)] {
             graph.set_edge(from, to, weight).unwrap();
         }
-        let ours = time_solve(race, case, &graph);
-        race.against(case, ours, "no negative edges", || plain.floyd_warshall());
+        race.duel(case, || graph.floyd_warshall(), "no negative edges", || plain.floyd_warshall());
     }
     let case = "negative 2048, f64";
     if race.wants(case) {

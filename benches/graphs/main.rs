@@ -45,7 +45,7 @@ fn main() -> std::io::Result<()> {
     all_pairs::negative_edges(race);
     weights::wrapped(race);
     weights::compound(race);
-    weights::opaque(race);
+    weights::custom(race);
     other_calls::cycles(race, data.as_deref());
     other_calls::widest(race);
     other_calls::closure(race);

@@ -24,8 +24,12 @@ pub fn cycles(race: &mut Race, data: Option<&Path>) {
     for (case, input) in inputs {
         if race.wants(case) {
             let (graph, unsigned) = (input.graph(), input.map(|_, _, weight| weight.abs()).graph());
-            let ours = race.time(case, "gridpaths", || floyd_warshall_with_cycles(&graph).unwrap());
-            race.against(case, ours, "no negative edges", || unsigned.floyd_warshall());
+            race.duel(
+                case,
+                || floyd_warshall_with_cycles(&graph).unwrap(),
+                "no negative edges",
+                || unsigned.floyd_warshall(),
+            );
         }
     }
 }
@@ -35,8 +39,7 @@ pub fn widest(race: &mut Race) {
         let case = &format!("widest 2048, {lane}");
         if race.wants(case) {
             let graph = graph();
-            let ours = race.time(case, "gridpaths", || widest_paths(&graph));
-            race.against(case, ours, "distances", || graph.floyd_warshall());
+            race.duel(case, || widest_paths(&graph), "distances", || graph.floyd_warshall());
         }
     }
     run(race, "u8", || complete(DENSE, 1..100).graph());
@@ -50,8 +53,7 @@ pub fn closure(race: &mut Race) {
     let case = "closure 4096, complete";
     if race.wants(case) {
         let graph = complete(4096, 1..100).graph();
-        let ours = race.time(case, "gridpaths", || transitive_closure(&graph));
-        race.against(case, ours, "distances, u8", || graph.floyd_warshall());
+        race.duel(case, || transitive_closure(&graph), "distances, u8", || graph.floyd_warshall());
     }
 }
 

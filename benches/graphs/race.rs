@@ -11,6 +11,11 @@ const SAMPLED_BELOW: Duration = Duration::from_millis(100);
 /// Slower calls are timed this often, or just once if they are slower still.
 const SLOW_RUNS: usize = 5;
 const RUN_ONCE_FROM: Duration = Duration::from_secs(3);
+/// Contenders take turns for at least this long.
+const TURNS_FOR: Duration = Duration::from_secs(2);
+
+/// A call, and the number of jobs that it stands for.
+pub type Contender<'a> = (&'a mut dyn FnMut(), f64);
 
 pub struct Outcome {
     pub case: String,
@@ -81,6 +86,7 @@ impl Race {
     }
 
     pub fn record(&mut self, case: &str, our_seconds: f64, rival: &str, rival_seconds: f64) {
+        println!("{case}: {}, {rival}: {}", readable(our_seconds), readable(rival_seconds));
         self.outcomes.push(Outcome {
             case: case.to_owned(),
             rival: rival.to_owned(),
@@ -101,47 +107,44 @@ impl Race {
         self.record(case, our_seconds, rival, rival_seconds);
     }
 
-    /// Times our call and a rival's by turns, so that a change in the machine's load meets both, and
-    /// records the medians. Each is a call and the number of jobs that it stands for.
+    /// Records the medians of our call and a rival's, which [`take_turns`].
     pub fn by_turns<'a>(
         &mut self,
         case: &str,
-        ours: (&'a mut dyn FnMut(), f64),
+        ours: Contender<'a>,
         name: &str,
-        rival: (&'a mut dyn FnMut(), f64),
+        rival: Contender<'a>,
     ) {
-        let [our_seconds, rival_seconds] = {
-            let (mut contenders, mut seconds) = ([ours, rival], [Vec::new(), Vec::new()]);
-            let begun = Instant::now();
-            while begun.elapsed() < RUN_ONCE_FROM
-                || (seconds[0].len() < SLOW_RUNS && begun.elapsed() < 3 * RUN_ONCE_FROM)
-            {
-                for ((call, jobs), seconds) in contenders.iter_mut().zip(&mut seconds) {
-                    let start = Instant::now();
-                    call();
-                    seconds.push(start.elapsed().as_secs_f64() / *jobs);
-                }
-            }
-            seconds.map(median)
-        };
-        println!("{case}: {}, {name}: {}", readable(our_seconds), readable(rival_seconds));
+        let [our_seconds, rival_seconds] = take_turns([ours, rival]);
         self.record(case, our_seconds, name, rival_seconds);
+    }
+
+    /// [`duel`](Self::duel), against two rivals.
+    pub fn against_two<A, B, C>(
+        &mut self,
+        case: &str,
+        ours: impl FnMut() -> A,
+        (first_name, first): (&str, impl FnMut() -> B),
+        (second_name, second): (&str, impl FnMut() -> C),
+    ) {
+        let [ours, first, second] = take_turns([
+            (&mut dropping(ours), 1.0),
+            (&mut dropping(first), 1.0),
+            (&mut dropping(second), 1.0),
+        ]);
+        self.record(case, ours, first_name, first);
+        self.record(case, ours, second_name, second);
     }
 
     /// [`by_turns`](Self::by_turns), for one job on each side.
     pub fn duel<A, B>(
         &mut self,
         case: &str,
-        mut ours: impl FnMut() -> A,
+        ours: impl FnMut() -> A,
         name: &str,
-        mut rival: impl FnMut() -> B,
+        rival: impl FnMut() -> B,
     ) {
-        self.by_turns(
-            case,
-            (&mut || drop(black_box(ours())), 1.0),
-            name,
-            (&mut || drop(black_box(rival())), 1.0),
-        );
+        self.by_turns(case, (&mut dropping(ours), 1.0), name, (&mut dropping(rival), 1.0));
     }
 
     pub fn table(&self) -> String {
@@ -155,6 +158,29 @@ impl Race {
         }
         table
     }
+}
+
+/// The median seconds of one job of each contender. They run by turns, so that a change in the machine's
+/// load meets them all. A very slow one runs only once.
+pub fn take_turns<const N: usize>(mut contenders: [Contender<'_>; N]) -> [f64; N] {
+    let (mut seconds, begun) = ([const { Vec::new() }; N], Instant::now());
+    for turn in 0.. {
+        if turn >= SLOW_RUNS && begun.elapsed() >= TURNS_FOR {
+            break;
+        }
+        for ((call, _), seconds) in contenders.iter_mut().zip(&mut seconds) {
+            if seconds.first().is_none_or(|&first| first < RUN_ONCE_FROM.as_secs_f64()) {
+                let start = Instant::now();
+                call();
+                seconds.push(start.elapsed().as_secs_f64());
+            }
+        }
+    }
+    std::array::from_fn(|index| median(std::mem::take(&mut seconds[index])) / contenders[index].1)
+}
+
+fn dropping<T>(mut call: impl FnMut() -> T) -> impl FnMut() {
+    move || drop(black_box(call()))
 }
 
 fn median(mut seconds: Vec<f64>) -> f64 {

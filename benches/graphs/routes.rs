@@ -10,7 +10,7 @@ use gridpaths::{Router, SparseGraph};
 use rayon::ThreadPoolBuilder;
 
 use crate::inputs::{self, Input, Maker};
-use crate::race::Race;
+use crate::race::{Race, take_turns};
 use crate::rivals::Dijkstra;
 
 const STOPS: usize = 1000;
@@ -106,27 +106,27 @@ impl Network {
                 .compare(race, "route", SEARCHES, path, "one Dijkstra", |stop| self.row(stop));
         }
 
+        let table = |router: &Router<i32>| router.table(&self.sources, &self.targets).unwrap();
         let (input, mut prepared) = (self.for_fast_paths(), None);
-        self.compare(race, "prepare", 1, prepare, "fast_paths", |_| {
-            prepared = Some(fast_paths::prepare(&input));
-        });
-        let (preparation, prepared) =
-            (race.outcomes.last().unwrap().our_seconds, prepared.unwrap());
+        let [preparation, with_table, by_fast_paths, by_dijkstra] = take_turns([
+            (&mut each(1, prepare), 1.0),
+            (&mut each(1, |_| one_thread.install(|| table(&self.graph.router().unwrap()))), 1.0),
+            (&mut || prepared = Some(fast_paths::prepare(&input)), 1.0),
+            (&mut each(SEARCHES, |stop| self.row(stop)), SEARCHES as f64 / STOPS as f64),
+        ]);
+        race.record(&format!("{}, prepare", self.case), preparation, "fast_paths", by_fast_paths);
+        race.record(
+            &format!("{}, prepare and table", self.case),
+            with_table,
+            "Dijkstra",
+            by_dijkstra,
+        );
+
+        let prepared = prepared.unwrap();
         let mut calculator = fast_paths::create_calculator(&prepared);
         let theirs =
             |stop: usize| calculator.calc_path(&prepared, self.sources[stop], self.targets[stop]);
         self.compare(race, "route", STOPS, path, "fast_paths", theirs);
-
-        let table = |router: &Router<i32>| router.table(&self.sources, &self.targets).unwrap();
-        let mut whole = each(1, |_| one_thread.install(|| table(&self.graph.router().unwrap())));
-        let mut rows = each(SEARCHES, |stop| self.row(stop));
-        let share = SEARCHES as f64 / STOPS as f64;
-        race.by_turns(
-            &format!("{}, prepare and table", self.case),
-            (&mut whole, 1.0),
-            "Dijkstra",
-            (&mut rows, share),
-        );
         self.compare(
             race,
             "table, all threads",

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gridpaths::{Checked, Floating, Weight, newtype_weight};
 use ordered_float::OrderedFloat;
 
-use crate::all_pairs::{LARGE, time_solve, with_fractions};
+use crate::all_pairs::{LARGE, with_fractions};
 use crate::inputs::{Input, complete};
 use crate::race::Race;
 use crate::rivals::textbook;
@@ -22,9 +22,9 @@ newtype_weight!(Km, f64);
 
 /// It shows the solver nothing but its addition.
 #[derive(Clone, PartialEq, PartialOrd)]
-struct Opaque(i64);
+struct Custom(i64);
 
-impl Weight for Opaque {
+impl Weight for Custom {
     fn zero() -> Self {
         Self(0)
     }
@@ -42,9 +42,13 @@ fn against_bare<B: Weight, W: Weight>(
 ) {
     let case = &format!("weights {NODES}, {name}");
     if race.wants(case) {
-        let ours = time_solve(race, case, &bare.map(|_, _, weight| wrap(weight.clone())).graph());
-        let graph = bare.graph();
-        race.against(case, ours, std::any::type_name::<B>(), || graph.floyd_warshall());
+        let (ours, graph) = (bare.map(|_, _, weight| wrap(weight.clone())).graph(), bare.graph());
+        race.duel(
+            case,
+            || ours.floyd_warshall(),
+            std::any::type_name::<B>(),
+            || graph.floyd_warshall(),
+        );
     }
 }
 
@@ -68,11 +72,11 @@ pub fn compound(race: &mut Race) {
     against_bare(race, "Duration, odd ns", &complete(NODES, LARGE), nanos);
 }
 
-pub fn opaque(race: &mut Race) {
-    let case = "weights 512, own i64";
+pub fn custom(race: &mut Race) {
+    let case = "weights 512, custom i64";
     if race.wants(case) {
         let input = complete(512, LARGE).map(|_, _, &weight| i64::from(weight));
-        let ours = time_solve(race, case, &input.map(|_, _, &weight| Opaque(weight)).graph());
-        race.against(case, ours, "textbook loop", textbook(&input, i64::MAX / 2));
+        let graph = input.map(|_, _, &weight| Custom(weight)).graph();
+        race.duel(case, || graph.floyd_warshall(), "textbook loop", textbook(&input, i64::MAX / 2));
     }
 }

@@ -128,6 +128,7 @@ fn a_count_that_overflows_in_a_dead_end_is_harmless() -> Result<(), Error> {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow without --release")]
 fn only_a_knot_with_too_many_ways_through_it_is_refused() -> Result<(), Error> {
     let graph = road_with_knot(40)?;
     for error in [graph.count_shortest_paths::<u128>(0, 3).err(), graph.betweenness().err()] {

@@ -20,14 +20,11 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
         ("serde", cfg!(feature = "serde")),
     ];
     let build = Command::new(env!("CARGO"))
-        .args([
-            "build",
-            "--package=gridpaths",
-            "--message-format=json-render-diagnostics",
-            "--no-default-features",
-        ])
+        .args(["build", "--message-format=json-render-diagnostics", "--no-default-features"])
         .args(["--example=pipe", "--example=expression", "--example=dtw", "--example=terrain"])
         .args(features.iter().filter(|(_, on)| *on).map(|(name, _)| format!("--features={name}")))
+        // A run with fewer features selects the one package, as the benchmarks need the default ones.
+        .args((!cfg!(feature = "default")).then_some("--package=gridpaths"))
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .output()
         .unwrap();
