@@ -4,8 +4,8 @@ use std::fmt;
 
 use crate::support::memory;
 
-/// The most simple paths that are listed in one knot, beyond one for each of its edges. Their number
-/// can grow as a factorial, and no quick way to count them is known.
+/// The limit on the simple paths that are listed in one knot, in addition to one path for each of its edges.
+/// Their number can grow as a factorial, and no quick way to count them is known.
 pub(crate) const MOST_PATHS_IN_KNOT: usize = 1_000_000;
 
 /// Why a graph or grid could not be built, read or solved.
@@ -29,12 +29,15 @@ pub enum Error {
     NegativeCycle {
         /// Each node once, in edge order, starting at the lowest.
         cycle: Vec<usize>,
-        /// In a graph with labels, those as `Debug` prints them, if there is the memory.
+        /// The labels of those nodes as `Debug` prints them. It is empty if the graph has no labels, or if
+        /// there was no memory to copy them.
         labels: Vec<String>,
     },
 
-    /// Routes that tie enter a *knot*, whose nodes all reach each other by cycles of weight zero, and it
-    /// has over a million simple routes. Those can only be counted one by one.
+    /// Tied routes pass through a *knot* that has too many simple routes to count.
+    ///
+    /// A knot is a set of nodes that all reach each other by cycles of weight zero. Its simple routes can
+    /// only be counted one by one, and the limit is about a million.
     #[error(
         "tied routes have over {} ways through a knot of cycles of weight zero, too many to count; \
          one of its cycles is {}",
@@ -45,7 +48,7 @@ pub enum Error {
     ZeroCycle {
         /// One cycle of the knot: each node once, in edge order, starting at the lowest.
         cycle: Vec<usize>,
-        /// In a graph with labels, those as `Debug` prints them.
+        /// In a graph with labels, the labels of those nodes as `Debug` prints them.
         labels: Vec<String>,
     },
 
@@ -55,11 +58,12 @@ pub enum Error {
     Overflow {
         /// The pair or cell whose answer does not fit.
         at: Place,
-        /// In a [`NamedGraph`](crate::NamedGraph), the labels of its two nodes as `Debug` prints them.
+        /// In a graph with labels, the labels of the pair's two nodes as `Debug` prints them.
         labels: Vec<String>,
     },
 
-    /// A weight is NaN, negative infinity or otherwise not comparable, or a cost in a field is negative.
+    /// A weight is NaN, negative infinity or otherwise not comparable, or the cost of a step in a grid's
+    /// distance field is negative.
     #[error("the weight of {} {fault}", at.describe(labels))]
     #[non_exhaustive]
     InvalidWeight {
@@ -67,7 +71,7 @@ pub enum Error {
         at: Place,
         /// What is wrong with it.
         fault: &'static str,
-        /// In a [`NamedGraph`](crate::NamedGraph), the labels of its two nodes as `Debug` prints them.
+        /// In a graph with labels, the labels of the edge's two nodes as `Debug` prints them.
         labels: Vec<String>,
     },
 
@@ -81,7 +85,7 @@ pub enum Error {
         bytes: u128,
     },
 
-    /// An edge or a list of sources names a node that the graph does not have.
+    /// A call was given a node number that the graph does not have.
     #[error("node {node} is out of range for a graph of {node_count} nodes")]
     #[non_exhaustive]
     NodeOutOfRange {
@@ -167,7 +171,7 @@ impl Error {
         Self::InvalidWeight { at, fault: "is NaN or negative infinity", labels: Vec::new() }
     }
 
-    /// For the step into a cell.
+    /// The error for a negative or NaN cost of a step into a cell.
     pub(crate) fn invalid_cost(at: Place) -> Self {
         Self::InvalidWeight {
             at,
@@ -176,7 +180,7 @@ impl Error {
         }
     }
 
-    /// Passes the limit of a search on, if anything compares with it.
+    /// Returns the limit of a search, or an error if it is NaN.
     pub(crate) fn unless_nan<W: PartialOrd>(limit: &W) -> Result<&W, Self> {
         let reason = || "the limit of a search is NaN".to_owned();
         limit
@@ -268,7 +272,8 @@ fn from_lowest(mut cycle: Vec<usize>) -> Vec<usize> {
     cycle
 }
 
-/// Prints a cycle back to its first node, by its labels if it has any. It may be too long to copy.
+/// Prints a cycle back to its first node, using labels if there are any. It borrows the cycle, which may be
+/// too long to copy.
 struct Lap<'a>(&'a [usize], &'a [String]);
 
 impl fmt::Display for Lap<'_> {

@@ -20,9 +20,9 @@
 //! | Sums and counts of right/down paths | [`Grid`] |
 //! | The same around walls | [`Grid::min_path_by`] |
 //! | All pairs despite negative cycles | [`floyd_warshall_with_cycles`] |
-//! | Routes, areas and nearest sources in a graph too big for a matrix | [`SparseGraph`] |
-//! | Tables between stops, many routes and road closures in such a graph | [`Router`] |
-//! | The k shortest routes, or the number that tie | [`SparseGraph::simple_paths`], [`SparseGraph::count_shortest_paths`] |
+//! | One route, the nodes within a distance, or the nearest source, in a graph too big for a matrix | [`SparseGraph`] |
+//! | Distance tables between chosen nodes, many routes, or road closures in such a graph | [`Router`] |
+//! | The k shortest routes, or how many routes tie for shortest | [`SparseGraph::simple_paths`], [`SparseGraph::count_shortest_paths`] |
 //! | The most central nodes | [`SparseGraph::betweenness`] |
 //! | The effect of one more edge | [`ShortestPaths::add_edge`] |
 //! | Best bottlenecks | [`widest_paths`] |
@@ -30,8 +30,8 @@
 //! | Routes through a maze or over terrain, in any direction | [`Grid::distance_field`] |
 //! | Alignments, seams and other monotone paths | [`Lattice`] |
 //!
-//! Any [`Weight`] will do for edges and cells. No value of it is reserved, and an answer that does
-//! not fit is an [`Error`], never a wrong number.
+//! Edges and cells can hold any [`Weight`]. No value of the type is reserved to mean "no path", and an answer
+//! that does not fit the type is an [`Error`], never a wrong number.
 //!
 //! | Feature | Adds |
 //! |---|---|

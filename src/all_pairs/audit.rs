@@ -1,4 +1,4 @@
-//! Finds out whether the sums of a custom type were exact, as far as its routes are concerned.
+//! Checks whether a custom weight type has rounded, by testing that each distance is the sum along a route.
 
 use std::sync::Mutex;
 
@@ -10,8 +10,8 @@ use crate::support::parallel::{self, lock, real};
 use crate::support::progress::Progress;
 use crate::{Error, Row, Weight};
 
-/// Whether each distance to one of `targets` is, to the last digit, the sum along some route of
-/// direct edges. With exact sums it always is.
+/// Whether each distance to one of `targets` is, to the last digit, the sum along some route of direct edges.
+/// This is always true for a type whose sums are exact.
 pub(super) fn are_sums_of_routes<W: Weight>(
     rows: &[Row<W>],
     targets: impl IntoIterator<Item = usize>,
@@ -21,7 +21,8 @@ pub(super) fn are_sums_of_routes<W: Weight>(
     targets.into_iter().for_each(|target| bits::insert(&mut wanted, target));
     let workers = parallel::workers_for(real(rows.len()) * real(bits::count(&wanted)) * 4.0);
 
-    // Along rows is ten times faster than by target, and leaves no doubt where edges are positive.
+    // Checking row by row is ten times faster than target by target, and settles every target if all edges
+    // are positive. Only the targets that it leaves in doubt get the slower check.
     let doubtful = Mutex::new(Set::try_new(rows.len())?);
     parallel::try_for_each(
         workers,
@@ -52,7 +53,8 @@ pub(super) fn are_sums_of_routes<W: Weight>(
     outcome.map_or_else(|error: Option<Error>| error.map_or(Ok(false), Err), |()| Ok(true))
 }
 
-/// Keeps the targets for which no direct edge from a node adds up to the distance and leaves less to go.
+/// Removes from `targets` each one that `from` provably gets closer to: some direct edge, plus a strictly
+/// smaller remaining distance, adds up to the distance. Unreached and directly reached targets go too.
 fn keep_without_descent<W: Weight>(rows: &[Row<W>], from: usize, targets: &mut [u64]) {
     let row = &rows[from];
     bits::remove(targets, from);
@@ -73,7 +75,7 @@ fn keep_without_descent<W: Weight>(rows: &[Row<W>], from: usize, targets: &mut [
     }
 }
 
-/// Whether edges that add up to the distances lead to `target` from every node that has one.
+/// Whether every node that has a distance to `target` can get there along edges that add up to it.
 fn all_lead_to<W: Weight>(
     rows: &[Row<W>],
     into: Adjacency<'_, &W>,

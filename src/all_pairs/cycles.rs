@@ -28,12 +28,13 @@ pub enum Distance<W> {
 /// The result of [`floyd_warshall_with_cycles`], which has an example.
 #[derive(Clone)]
 pub struct PathsWithCycles<W> {
-    /// Reaches only the finite pairs.
+    /// The paths of the pairs whose distance is finite. It has no path for an unbounded pair.
     finite: ShortestPaths<W>,
     unbounded: BitMatrix,
 }
 
-/// Says of each pair whether its distance is finite, unreachable or unbounded.
+/// The shortest paths between all pairs, in a graph that may have negative cycles. Each pair's distance is
+/// finite, unreachable or unbounded.
 ///
 /// # Errors
 ///
@@ -45,7 +46,8 @@ pub struct PathsWithCycles<W> {
 ///
 /// # Example
 ///
-/// Trades, weighted by their cost. Going round 1 and 2 makes a profit, which 3 can share in:
+/// Trades, weighted by their cost. The cycle through nodes 1 and 2 makes a profit, and node 3 can be reached
+/// from it, so the cost of getting to 3 has no lower bound:
 ///
 /// ```
 /// use gridpaths::{Distance, Graph, floyd_warshall_with_cycles};
@@ -85,7 +87,8 @@ fn solve<W: Weight>(
 
     let unbounded = pairs_through(&closure(graph.presence(), &components)?, &cyclic)?;
     let is_finite = |&(from, to, _): &(usize, usize, W)| !bits::contains(unbounded.row(from), to);
-    // An unbounded pair can still have a path in what is left, and it must not matter if that overflows.
+    // An unbounded pair can still have a path among the remaining edges. Such pairs are passed as unwanted,
+    // so that an overflow on that path is not an error.
     let rest = Graph::from_edges(size, graph.edges().filter(is_finite))?;
     let finite = solve_tuned(&rest, Some(&unbounded), Tuning::default(), progress)?;
     Ok(PathsWithCycles { finite, unbounded })
@@ -113,7 +116,7 @@ fn has_negative_cycle<W: Weight>(
         return Ok(false);
     }
     let inside = SparseGraph::from_checked_edges(component.len(), inside)?;
-    // The ladder offers no rung to a graph with a negative cycle.
+    // `climb` checks for a negative cycle before it runs the task, so an empty task is enough.
     match encode::climb(
         inside.adjacency(),
         &mut (Purpose::Rows(0), |_: &dyn Rung, _: Encoding<'_>| Ok(())),

@@ -24,12 +24,12 @@ impl<L: Display, W: Weight + Display> Display for NamedPaths<L, W> {
 }
 
 impl<W: Display> Grid<Option<W>> {
-    /// Displays a [`Router::table`](crate::Router::table) as a [`ShortestPaths`] does, with the sources
-    /// down the side and the targets along the top.
+    /// Displays a [`Router::table`](crate::Router::table) in the same layout as a [`ShortestPaths`], with the
+    /// sources down the side and the targets along the top.
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidArgument`] if the table is not of that size.
+    /// [`Error::InvalidArgument`] unless the table has a row for each source and a column for each target.
     ///
     /// ```
     /// # #[cfg(feature = "routing")] {

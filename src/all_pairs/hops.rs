@@ -1,4 +1,7 @@
-//! Next hops. The first few toward a target are walked; then those of all nodes are found, and kept.
+//! The cache behind `next_hop`.
+//!
+//! The first few lookups toward a target each walk a route. After that, the next hops of all nodes toward
+//! that target (its *column*) are computed in one pass, and kept.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -9,10 +12,11 @@ use crate::support::progress::Progress;
 use crate::support::{bits, memory};
 use crate::{Error, Row, Weight};
 
-/// In place of a hop: there is no path, or the distances do not tell it.
+/// Stored in place of a hop if there is no path, or if rounding makes the hop impossible to derive.
 const UNKNOWN: u32 = u32::MAX;
 
-/// Walks toward a target may take one step for so many nodes, before its column is the cheaper way.
+/// A target's column is computed once the walks toward it have taken one step for every this many nodes of
+/// the graph. From then on the column is cheaper than walking.
 const NODES_PER_STEP: usize = 8;
 
 /// Nothing is prepared until a hop is asked for.
@@ -43,8 +47,8 @@ impl<W> Default for Hops<W> {
 }
 
 impl<W: Weight> Hops<W> {
-    /// The hop from one node toward another, unless rounding hides it. Hops that are known lead to the
-    /// target by way of known hops.
+    /// The next hop from one node toward another, or `None` if rounding makes it impossible to derive from
+    /// the distances. If a node has a hop, so does every later node on the way to the target.
     pub(super) fn get(&self, rows: &[Row<W>], from: usize, to: usize) -> Option<usize> {
         const WHY: &str = "there is memory for the next hops";
         let targets = || memory::collect(rows.iter().map(|_| Target::default())).expect(WHY);
@@ -64,7 +68,7 @@ impl<W: Weight> Hops<W> {
         (hop != UNKNOWN).then_some(hop as usize)
     }
 
-    /// The same if it is at hand.
+    /// Like [`get`](Self::get), but only if the target's column has been computed already.
     #[inline]
     pub(super) fn cached(&self, from: usize, to: usize) -> Option<usize> {
         let hop = self.0.get()?.targets[to].column.get()?[from];
@@ -85,7 +89,8 @@ impl<W: Weight> DirectEdges<W> {
         Ok(Self { onward, into })
     }
 
-    /// Each node takes the step that a walk would take, if that arrives.
+    /// The next hop of every node toward `target`. It is the step that a walk would take, unless that walk
+    /// would never arrive.
     fn column(&self, rows: &[Row<W>], target: usize) -> Result<Box<[u32]>, Error> {
         let distances = memory::collect(rows.iter().map(|row| row.at(target).cloned()))?;
         let mut hops = memory::filled(UNKNOWN, rows.len())?;
@@ -110,8 +115,8 @@ impl<W: Weight> DirectEdges<W> {
         Ok(hops.into())
     }
 
-    /// Steps may go round a zero-weight cycle. Each node whose steps do not arrive is given the fewest
-    /// edges that add up to its distance and lead to one whose steps do.
+    /// Repairs hops that circle a zero-weight cycle. Each node whose hops never arrive is rerouted to a node
+    /// whose hops do, by the fewest edges that add up to its distance.
     fn free_the_trapped(
         &self,
         hops: &mut [u32],

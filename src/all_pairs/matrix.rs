@@ -11,7 +11,7 @@ use crate::support::parallel::lock;
 use crate::support::progress::Progress;
 use crate::{Error, Graph, Grid, Naming, Row, SparseGraph, Weight};
 
-/// A core and its shortcuts may each take one part in this many of the answer's memory.
+/// An elimination's core and its shortcuts may each take the answer's memory divided by this.
 const CORE_SHARE: u128 = 12;
 /// They may take this much in any case, or a small graph would be left with slow methods.
 const LEAST_CORE_BYTES: u128 = 8 << 20;
@@ -29,9 +29,9 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Complexity
     ///
-    /// The time is that of `floyd_warshall`. A large graph with few edges, such as 5,000 points with 30 neighbours
-    /// each, needs less than a quarter more memory than the answer. Where the dense method is quicker, that needs a
-    /// working matrix too.
+    /// The time is that of `floyd_warshall`. For a large graph with few edges, such as 5,000 points with 30
+    /// neighbours each, peak memory is under 1.25 times the size of the answer. A smaller or denser graph may
+    /// be solved by the dense method, which needs a second, working matrix.
     ///
     /// # Example
     ///
@@ -86,7 +86,8 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         Ok(cells)
     }
 
-    /// Whether each edge has a way back that is no heavier. There are no direct edges to go by, as a result has.
+    /// Whether each edge has a reverse edge that is no heavier. This reads all edges, because a plain matrix
+    /// does not record which of them are shortest paths.
     fn is_undirected(&self) -> Result<bool, Error> {
         let (graph, reversed) = (self.adjacency(), self.adjacency().reversed(|weight| weight)?);
         let (mut lightest_back, mut is_undirected) =

@@ -1,8 +1,11 @@
-//! The answers for all pairs, with a file for each.
+//! The public all-pairs calls and their result types.
 //!
-//! [`solve`], [`stream`], [`cycles`] and [`widest`] each hand a task to [`encode`](crate::encode), and get
-//! their rows through [`sink`]. [`routes`] walks a path through finished rows, [`hops`] keeps first steps,
-//! and [`trees`] searches for those that the rows cannot tell.
+//! [`solve`], [`stream`], [`cycles`] and [`widest`] each pass a task to [`encode`](crate::encode), and
+//! receive the finished rows of distances through [`sink`]. Routes are derived from those rows on demand:
+//! [`routes`] walks one path, [`hops`] caches next hops, and [`trees`] searches for the routes that rounding
+//! makes impossible to derive.
+//!
+//! A *direct* edge is an edge that is itself a shortest path. Routes are made of direct edges.
 
 mod audit;
 mod closure;

@@ -1,4 +1,4 @@
-//! [`NamedPaths`], shortest paths that are asked for by label.
+//! [`NamedPaths`], shortest paths that are looked up by label.
 
 use std::fmt;
 use std::ops::ControlFlow;
@@ -49,7 +49,7 @@ impl<L: fmt::Debug, W: Weight> NamedGraph<L, W> {
         self.label(floyd_warshall(self.numbered()))
     }
 
-    /// [`floyd_warshall_with_progress`], by label.
+    /// Like [`floyd_warshall_with_progress`], with a result that takes and gives labels.
     ///
     /// ```
     /// # use gridpaths::NamedGraph;
@@ -74,7 +74,7 @@ impl<L: fmt::Debug, W: Weight> NamedGraph<L, W> {
         self.label(floyd_warshall_with_progress(self.numbered(), progress))
     }
 
-    /// [`widest_paths`], by label.
+    /// Like [`widest_paths`], with a result that takes and gives labels.
     ///
     /// ```
     /// let pipes = gridpaths::NamedGraph::from_edges([("well", "tank", 9), ("tank", "tap", 4)])?;
@@ -181,9 +181,9 @@ impl<L: Clone + fmt::Debug, W: Weight> NamedPaths<L, W> {
         Ok(self.paths.row(self.number(&from)?))
     }
 
-    /// Adds or lightens an edge between two known nodes, as [`ShortestPaths::add_edge`] does.
+    /// Adds an edge between two known nodes, or lowers its weight, as [`ShortestPaths::add_edge`] does.
     ///
-    /// In a schedule, an edge says that its head comes at most that long after its tail:
+    /// In a schedule, an edge `(a, b, w)` means that `b` happens at most `w` after `a`:
     ///
     /// ```
     /// let limits = [("start", "pour", 3), ("pour", "finish", 4)];

@@ -1,4 +1,4 @@
-//! Rebuilds a result from stored parts, trusting none of them.
+//! Rebuilds a [`ShortestPaths`] from its stored form, and checks the stored distances by solving again.
 
 use super::audit;
 use super::trees::Trees;
@@ -10,7 +10,7 @@ use crate::weight::rounding::Tolerance;
 use crate::{Error, Graph, Row, ShortestPaths, Weight};
 
 impl<W: Weight> ShortestPaths<W> {
-    /// The result with these distances and route edges, if the edges do give the distances.
+    /// The result with these distances and route edges. It fails unless the edges do give the distances.
     pub(crate) fn from_parts(
         distances: &[Vec<Option<W>>],
         route_edges: &[(usize, usize)],
@@ -44,7 +44,8 @@ impl<W: Weight> ShortestPaths<W> {
                     && via != to
                     && sum.is_some_and(|sum| sum == *stored || tolerance.allows(&sum, stored))
             };
-            // In a type that rounds, another route may win, and bring other later parts with it.
+            // If the type rounds, solving again may pick another route, which can differ in the later parts
+            // of the weight too. So a stored distance need only be plausible, and not equal.
             tolerance.allows(solved, stored)
                 || (tolerance.shows_rounding(solved, stored)
                     && (graph.edge(from, to).as_ref() == Some(stored)
@@ -79,7 +80,8 @@ impl<W: Weight> ShortestPaths<W> {
         Ok(paths)
     }
 
-    /// Solves a graph, by a search along all its edges if that is how a custom type came by `distances`.
+    /// Solves a graph in the way that `distances` were probably found. For a custom type that rounds, that is
+    /// a search along all its edges.
     fn solve_like(graph: &Graph<W>, distances: &[Vec<Option<W>>]) -> Result<Self, Error> {
         let mut paths = graph.floyd_warshall()?;
         let agrees = |(row, stored): (&Row<W>, &Vec<Option<W>>)| {
@@ -95,7 +97,8 @@ impl<W: Weight> ShortestPaths<W> {
         Ok(paths)
     }
 
-    /// The edges that routes may use, though rounding makes another way look shorter.
+    /// The edges that routes may use but that are not direct, because rounding makes another way look
+    /// shorter.
     pub(crate) fn rounded_edges(&self) -> Result<Vec<(usize, usize, W)>, Error> {
         let Some(reversed) = self.trees.searched_edges() else { return Ok(Vec::new()) };
         let edges = reversed.edges(W::clone)?.into_iter();

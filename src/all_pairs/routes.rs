@@ -1,6 +1,7 @@
-//! Walks routes on demand, along the edges that are themselves best paths.
+//! Derives a route from the distances on demand, by walking along edges that are themselves shortest paths.
 //!
-//! The solver keeps no next hops: that would slow its kernel, and they loop around zero-weight cycles.
+//! The solver stores no next hops. Updating them would slow its kernel, and they can form a loop around a
+//! zero-weight cycle.
 
 use crate::support::bits::{self, Set};
 use crate::support::parallel::real;
@@ -8,8 +9,8 @@ use crate::weight::layout::as_f64;
 use crate::weight::rounding;
 use crate::{Row, Weight};
 
-/// The route of [best steps](best_step) between two nodes, unless they go round in a circle or
-/// rounding hides one.
+/// The route of [best steps](best_step) between two nodes. It is `None` if the steps go round in a circle, or
+/// if rounding leaves a node without a best step.
 pub(super) fn walk<W: Weight>(rows: &[Row<W>], from: usize, to: usize) -> Option<Vec<usize>> {
     let (mut route, mut seen, mut node) = (vec![from], Set::new(rows.len()), from);
     while node != to {
@@ -29,9 +30,11 @@ pub(super) fn walk<W: Weight>(rows: &[Row<W>], from: usize, to: usize) -> Option
     Some(route)
 }
 
-/// The first of the `steps` that adds up to the distance with the `rest` after it or, where rounding
-/// leaves none, to the least. Large terms that cancel can round the best step so far up that the least is
-/// another, whose own rounding does not explain its excess. Then there is no answer.
+/// The first of `steps` whose weight, plus the `rest` of the way from its head, equals `distance`.
+///
+/// If rounding leaves no such step, it takes the step with the least total, provided that rounding can
+/// explain the excess. Otherwise it returns `None`: large terms that cancel may have rounded the truly best
+/// step so far up that another one has the least total.
 #[inline]
 pub(super) fn best_step<'a, W: Weight>(
     node_count: usize,
@@ -44,7 +47,7 @@ pub(super) fn best_step<'a, W: Weight>(
         let Some(rest) = rest(next) else { continue };
         match weight.checked_add(rest) {
             Some(total) if total == *distance => return Some(next),
-            // Exact sums always leave one that adds up.
+            // With exact sums some step matches the distance, so the least total need not be tracked.
             Some(_) if rounding::epsilon::<W>().is_none() => {}
             Some(total) if best.as_ref().is_none_or(|(_, least, _)| total < *least) => {
                 best = Some((next, total, as_f64(weight).abs().max(as_f64(rest).abs())));
@@ -59,7 +62,8 @@ pub(super) fn best_step<'a, W: Weight>(
     (as_f64(&total) - as_f64(distance) <= allowed).then_some(next)
 }
 
-/// A direct edge and the distance after it, unless there is none or the sum overflows.
+/// The weight of the direct edge from `node` to `next`, plus the distance from `next` to `to`. It is `None`
+/// if there is no such distance, or if the sum overflows.
 pub(super) fn total_via<W: Weight>(
     rows: &[Row<W>],
     node: usize,

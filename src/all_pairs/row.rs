@@ -11,11 +11,14 @@ use crate::support::bits::{self, Set};
 use crate::support::lists::id;
 use crate::support::memory;
 
-/// A row that reaches less than one node in this many stores only those, so that a graph in many
-/// small pieces does not cost n² writes. Tests lower it, so that tiny graphs have both kinds of row.
+/// A row that reaches less than one node in this many is *packed*: it stores only the reached nodes, so that
+/// a graph in many small pieces does not cost n² writes. Tests lower it, so that tiny graphs have both kinds
+/// of row.
 const PACKED_BELOW_ONE_IN: usize = if cfg!(test) { 2 } else { 8 };
 
-/// The distances from one node to every node, itself included, or the widths to every other.
+/// The distances from one node to every node, itself included.
+///
+/// In a [`WidestPaths`](crate::WidestPaths) it holds widths instead, and has none for the node itself.
 ///
 /// ```
 /// let paths = gridpaths::Graph::from_edges(3, [(0, 2, 7)])?.floyd_warshall()?;
@@ -26,7 +29,8 @@ const PACKED_BELOW_ONE_IN: usize = if cfg!(test) { 2 } else { 8 };
 #[derive(Clone)]
 pub struct Row<W> {
     pub(super) node_count: usize,
-    /// One for each node, and arbitrary where there is no path; or else one for each of `nodes`.
+    /// A value for each node, which is arbitrary where there is no path. A packed row has a value only for
+    /// each of `nodes`.
     values: Values<W>,
     /// The reached nodes in order, if the row is packed. It is empty otherwise.
     nodes: Vec<u32>,

@@ -12,8 +12,8 @@ use crate::{Plan, Row, Weight};
 
 /// The distance and a route between every pair of nodes. It does not borrow the graph.
 ///
-/// Two results are equal if their distances are. `Display` prints them as a table. Loading one with
-/// serde solves its routes again, to check them.
+/// Two results are equal if their distances are. `Display` prints the distances as a table. When serde loads
+/// a result, it solves the graph of the stored route edges again, to check the stored distances.
 ///
 /// ```
 /// let paths = gridpaths::Graph::from_edges(3, [(0, 1, 5), (1, 2, 7)])?.floyd_warshall()?;
@@ -28,14 +28,14 @@ use crate::{Plan, Row, Weight};
 pub struct ShortestPaths<W> {
     pub(super) rows: Vec<Row<W>>,
     pub(super) plan: Plan,
-    /// What later updates must respect.
+    /// How float sums were rounded, so that `add_edge` can round in the same way.
     pub(super) rounding: Rounding,
     pub(super) trees: Trees<W>,
     pub(super) hops: Hops<W>,
 }
 
 impl<W: Weight> ShortestPaths<W> {
-    /// The least total weight of a path, or `None` if there is no path. It is a [`Row::get`].
+    /// The least total weight of a path, or `None` if there is no path. It takes as long as [`Row::get`].
     ///
     /// # Panics
     ///
@@ -57,8 +57,8 @@ impl<W: Weight> ShortestPaths<W> {
 
     /// The nodes of a shortest path, both ends included and none twice, or `None` if there is no path.
     ///
-    /// It scans one row per node of the path. Where zero-weight cycles or rounding hide the route, as in
-    /// a pair with a float, it follows [`next_hop`](Self::next_hop).
+    /// It scans one row per node of the path. Zero-weight cycles or rounding can keep that scan from finding
+    /// the route, as when the weight is a pair with a float. It then follows [`next_hop`](Self::next_hop).
     ///
     /// # Panics
     ///
@@ -80,7 +80,8 @@ impl<W: Weight> ShortestPaths<W> {
             std::iter::successors(Some(from), |&node| hop(node)).collect()
         };
         if self.trees.has_all_routes() && !bits::contains(&self.rows[from].direct, to) {
-            // Its distance is the sum along the tree, even past a node that has a direct edge.
+            // The distance was added up along the search tree, so the route must follow the tree even through
+            // a node that has a direct edge to the target.
             return Some(follow(&|node| {
                 (node != to).then(|| self.trees.next_hop(&self.rows, node, to))
             }));
@@ -91,8 +92,9 @@ impl<W: Weight> ShortestPaths<W> {
     /// The node after `from` on its [`path`](Self::path). It is `None` if there is no path or
     /// `from == to`. Following next hops always reaches `to`.
     ///
-    /// The first few calls for a `to` each walk a path. Then one pass over the edges finds the hops of all
-    /// nodes, and later calls take O(1). Those hops are kept, at four bytes each, with a copy of the edges.
+    /// The first few calls with the same `to` each walk a path. Then one pass over the edges finds every
+    /// node's hop toward `to`, and later calls take O(1). The result keeps those hops, at four bytes each,
+    /// and one copy of the edges that lie on shortest paths.
     ///
     /// # Panics
     ///

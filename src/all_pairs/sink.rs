@@ -1,4 +1,5 @@
-//! Turns the engine's rows back into the user's weights, and hands them on.
+//! Receives the engine's finished rows, decodes them into the user's weights, and stores them in a table or
+//! passes them to a visitor.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -47,12 +48,13 @@ enum Destination<'a, W> {
 /// The task of delivering the row of each source, once.
 pub(super) struct FindRows<'a, 'p, W> {
     graph: Adjacency<'a, W>,
-    /// Those whose rows are still to be delivered.
+    /// The sources whose rows are still to be delivered.
     sources: Vec<usize>,
     destination: Destination<'a, W>,
     /// Pairs that may overflow, and are left out of the rows.
     pub(super) unwanted: Option<&'a BitMatrix>,
-    /// Whether there is room for a whole matrix, and the most memory for a core beside it.
+    /// Whether the caller keeps every row, in which case there is also room for a working matrix. The next
+    /// field is the most memory that an elimination's core may take.
     pub(super) keeps_rows: bool,
     pub(super) core_bytes: u128,
     planner: &'static dyn Planner,
@@ -74,7 +76,7 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
         let sources = memory::collect(0..size)?;
         Ok(Self {
             keeps_rows: true,
-            // With the result, its bits and the panels, that stays within 2.3 matrices.
+            // Together with the result, its bit sets and the panels, this keeps the peak within 2.3 matrices.
             core_bytes: memory::bytes_of::<W>(size, size) / 4 * 3,
             destination: Destination::Table(table),
             ..Self::streamed(graph, sources, &|_, _| {}, tuning, progress)
@@ -132,7 +134,7 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
                 row.mark_direct_edges(from, table.graph.row(from), Set::try_new(size)?);
                 *lock(&table.slots[from]) = Some(row);
             }
-            // The panic is on its way to the caller, and takes the place of this error.
+            // The visitor has panicked on another thread. The caller gets that panic, and not this error.
             Destination::Visitor(_) if self.alarm.is_raised() => {
                 return Err(Error::Cancelled.into());
             }
@@ -146,9 +148,10 @@ impl<'a, 'p, W: Weight> FindRows<'a, 'p, W> {
 
     fn prepare_retry(&mut self, delivered: Vec<AtomicBool>) {
         match self.destination {
-            // The wider matrix needs the room.
+            // Free the rows, because the next lane's wider matrix needs the memory.
             Destination::Table(table) => table.slots.iter().for_each(|slot| *lock(slot) = None),
-            // Some methods find all rows or none, and a row that is kept can be written again.
+            // Keep all sources: some methods can only find all rows at once, and a stored row can safely be
+            // written twice.
             Destination::Visitor(_) if self.keeps_rows => {}
             Destination::Visitor(_) => {
                 let mut delivered = delivered.into_iter().map(AtomicBool::into_inner);

@@ -1,7 +1,8 @@
-//! Graphs so small that planning would take longer than solving: the textbook loop on one flat matrix.
+//! Solves graphs so small that planning would take longer than solving, by the textbook loop on one flat
+//! matrix.
 //!
-//! It gives up on all that needs care, such as an overflow, a negative cycle or a negative float, and
-//! leaves that to the engine.
+//! It returns `None` in any difficult case, such as an overflow, a negative cycle or a negative float. The
+//! caller then uses the engine.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -61,7 +62,8 @@ where
     i64: AsPrimitive<T>,
 {
     let (min, max) = Parts::of::<W>().integer_range()?;
-    // No path of such edges falls below the least value. The distances are checked against the greatest.
+    // With no edge lighter than this, no path can fall below the type's minimum. The maximum is checked on
+    // the finished distances instead.
     let lightest = min.max(-most) / as_i64(&graph.node_count()).max(1);
     let range = lightest.as_()..=max.min(most).as_();
     // A weight that `T` cannot hold is clamped to one that is outside the range too.
@@ -91,7 +93,7 @@ fn in_vectors<W: Weight, T: SmallValue>(
     Some(finish(distances, &marks, T::NAME, simd.name()))
 }
 
-/// By the type's own addition.
+/// The textbook loop without vectors, using the type's `checked_add`.
 fn one_sum_at_a_time<W: Weight>(graph: &Graph<W>) -> Option<(Vec<Row<W>>, Plan)> {
     let (size, zero) = (graph.node_count(), W::zero());
     if size > MOST_SCALAR_NODES || rounding::upsets_order::<W>() {

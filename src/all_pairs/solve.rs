@@ -15,7 +15,8 @@ use crate::weight::layout;
 use crate::weight::rounding::Rounding;
 use crate::{Error, Graph, Plan, Row, ShortestPaths, Weight};
 
-/// Each edge of a sparser matrix misses the cache whenever it is read, so they are first copied to lists.
+/// A matrix in which less than one cell in this many is an edge is first copied to lists, because each of its
+/// edges would miss the cache whenever it is read.
 const LISTED_BELOW_ONE_IN: usize = 24;
 
 /// The shortest paths between all pairs of nodes.
@@ -26,8 +27,8 @@ const LISTED_BELOW_ONE_IN: usize = 24;
 ///
 /// # Errors
 ///
-/// - [`Error::NegativeCycle`], with the nodes of one. See
-///   [`floyd_warshall_with_cycles`](crate::floyd_warshall_with_cycles) to go on regardless.
+/// - [`Error::NegativeCycle`], with the nodes of one such cycle. To get the distances that no negative cycle
+///   affects, use [`floyd_warshall_with_cycles`](crate::floyd_warshall_with_cycles).
 /// - [`Error::Overflow`], naming a pair whose distance does not fit `W`.
 /// - [`Error::TooLarge`] if the result cannot be allocated.
 ///
@@ -54,7 +55,8 @@ pub fn floyd_warshall<W: Weight>(graph: &Graph<W>) -> Result<ShortestPaths<W>, E
 
 /// [`floyd_warshall`], with a callback for this one call, which may borrow and change its state.
 ///
-/// It takes the place of the graph's own, and is called as [`Graph::with_progress`] says.
+/// The callback is used in place of any that the graph has, and is called as [`Graph::with_progress`]
+/// describes.
 ///
 /// # Errors
 ///
@@ -131,14 +133,16 @@ pub(crate) fn solve_tuned<W: Weight>(
         symmetry::symmetrize(&mut rows, graph, plan, progress)?;
     }
     let mut paths = finish(graph, rows, plan, rounding, unwanted, progress)?;
-    // The padding decides among tied routes, so they must come from the very edges that were padded.
+    // Padding can decide between tied routes. So the routes must be found now, from the same edges that were
+    // padded, and not later from the direct edges alone.
     if const { layout::part_count::<W>() > 1 } && is_padded {
         paths.trees = Trees::rewrite(&mut paths.rows, graph, unwanted, progress)?;
     }
     Ok(paths)
 }
 
-/// Makes sure that each distance has a route, which for a custom type only trying can tell.
+/// Builds the result. A custom type may round, so its distances are first checked against its routes, and
+/// found again by searches if they disagree.
 #[inline]
 fn finish<W: Weight>(
     graph: &Graph<W>,

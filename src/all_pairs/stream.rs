@@ -1,4 +1,4 @@
-//! Distance rows without the matrix.
+//! [`SparseGraph::for_each_row`], which passes rows of distances to a visitor without storing a matrix.
 
 use std::ops::ControlFlow;
 
@@ -11,23 +11,25 @@ use crate::{Error, Key, Naming, Row, SparseGraph, Weight};
 impl<W: Weight, N: Naming + Send + Sync> SparseGraph<W, N> {
     /// Calls `visit` once for each of `sources`, with the distances from it.
     ///
-    /// The calls come from several threads, in any order. The rows obey the same contract as those
-    /// of [`floyd_warshall`](crate::floyd_warshall). To spread a graph over processes or machines,
-    /// give each a range of the sources. A row goes by node number, also in a graph with labels.
+    /// The calls come from several threads, in any order. The rows obey the same contract as those of
+    /// [`floyd_warshall`](crate::floyd_warshall). To spread a graph over processes or machines, give each a
+    /// range of the sources. A row is indexed by node number, even in a graph with labels.
     ///
     /// # Errors
     ///
-    /// Before any row: a bad source, or [`Error::NegativeCycle`] for one anywhere in
-    /// the graph. Later: [`Error::Overflow`] or [`Error::TooLarge`], and the rows visited until then are
-    /// right. A panic in `visit` stops the other threads too.
+    /// Before any row is visited: [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`] for a source, or
+    /// [`Error::NegativeCycle`] for a negative cycle anywhere in the graph. Later: [`Error::Overflow`] or
+    /// [`Error::TooLarge`], in which case the rows already visited are correct. A panic in `visit` stops the
+    /// other threads too.
     ///
     /// # Complexity
     ///
     /// Each source costs O(n) for its row, and at most about one run of Dijkstra's algorithm. On a
     /// road-like graph with many sources it is close to O(n) in all.
     ///
-    /// Memory is O(edges), plus O(n) for each thread, plus at most
-    /// 512 MiB each for a dense core and its shortcuts.
+    /// Memory is O(edges), plus O(n) for each thread. If the call uses
+    /// [elimination](crate::Method::Elimination), it also takes at most 512 MiB for the shortcuts and 512 MiB
+    /// for the matrix of the nodes that are left.
     ///
     /// # Example
     ///

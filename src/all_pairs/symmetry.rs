@@ -1,7 +1,7 @@
-//! Gives both directions of an undirected graph the same bits.
+//! Makes the float distance from a to b equal that from b to a, bit for bit, in an undirected graph.
 //!
-//! The dense method does so by itself. The others add up a path from its source on, and so round
-//! differently from its two ends.
+//! The dense method does so by itself. The other methods add up a path starting at its source, so the two
+//! directions can round differently. One half of their result is therefore copied over the other.
 
 use std::mem::replace;
 
@@ -15,7 +15,8 @@ use crate::{Error, Graph, Method, Plan, Row, Weight};
 /// The rows that are filled together, so that they read whole cache lines of the others.
 const ROWS_AT_ONCE: usize = 32;
 
-/// The reached nodes of a row if it is packed, and its values before its own node and from it on.
+/// A row split at the diagonal: its reached nodes if it is packed, its values before the diagonal, and its
+/// values from the diagonal on.
 pub(super) type Halves<'a, W> = (&'a [u32], &'a mut [W], &'a [W]);
 
 /// Whether the two directions of a route may have been rounded differently.
@@ -30,7 +31,7 @@ pub(super) fn symmetrize<W: Weight>(
     plan: Plan,
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
-    // Routes are made of direct edges, so the others need no way back.
+    // Routes use only direct edges, so only those need a reverse edge of the same weight.
     let has_ways_back = |(from, row): (usize, &Row<W>)| {
         bits::members(&row.direct).all(|to| graph.edge(to, from).as_ref() == Some(row.value(to)))
     };
@@ -47,8 +48,8 @@ pub(super) fn symmetrize<W: Weight>(
     })
 }
 
-/// Copies each distance to a higher node over that of the way back. The rows of one component reach
-/// the same nodes, so they are packed alike.
+/// Copies each distance above the diagonal to its mirror image below. All rows of one component reach the
+/// same nodes, so they are packed in the same way.
 pub(super) fn mirror<'a, W: Weight>(
     rows: impl ExactSizeIterator<Item = Halves<'a, W>>,
     progress: &Progress<'_>,

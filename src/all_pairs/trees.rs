@@ -1,8 +1,9 @@
-//! Routes that the distances cannot tell, found by a search backward from the target.
+//! Finds the routes that cannot be derived from the distances, by a search backward from the target.
 //!
-//! Rounded distances serve for nearly all routes of floats. They do not for a pair with a float, nor
-//! for a custom type whose sums turn out to round: there a tie in the first part of a weight decides
-//! the later ones. So all their routes come from here.
+//! For plain floats, nearly all routes can be derived from the rounded distances. This fails for a pair with
+//! a float, and for a custom type whose sums turn out to round. There, rounding can make or break a tie in
+//! the first part of a weight, which changes the later parts of the best total. So all routes of those types
+//! come from this module.
 
 use std::panic::AssertUnwindSafe;
 use std::sync::{Arc, Mutex, OnceLock};
@@ -40,14 +41,15 @@ impl<W> Default for Trees<W> {
 }
 
 impl<W: Weight> Trees<W> {
-    /// Finds the rows again, each as the sums along a tree.
+    /// Recomputes all distances by a search toward each target, so that each is the sum along its route.
     pub(super) fn rewrite(
         rows: &mut [Row<W>],
         graph: &Graph<W>,
         unwanted: Option<&BitMatrix>,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        // Only around a cycle with a negative edge can rounding make a needed edge look too heavy.
+        // With negative edges, rounding around a cycle can make a needed edge look too heavy to be direct, so
+        // all edges are searched. Otherwise the direct edges are enough.
         let reversed = if graph.edges().any(|(.., weight)| weight < W::zero()) {
             graph.adjacency().reversed(W::clone)
         } else {
@@ -56,7 +58,7 @@ impl<W: Weight> Trees<W> {
         Self::search(rows, graph, reversed, unwanted, progress)
     }
 
-    /// The same, along these edges into each node.
+    /// Like [`rewrite`](Self::rewrite), searching only the edges of `reversed`.
     pub(super) fn search(
         rows: &mut [Row<W>],
         graph: &Graph<W>,

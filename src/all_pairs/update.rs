@@ -15,10 +15,11 @@ use crate::weight::rounding::{self, Rounding};
 use crate::{Error, Graph, Row, ShortestPaths, Weight};
 
 impl<W: Weight> ShortestPaths<W> {
-    /// Adds an edge, or lightens one, and updates every distance and route.
+    /// Adds an edge, or lowers the weight of an existing one, and updates every distance and route.
     ///
-    /// An edge that weighs minus the distance from `to` to `from` fixes that distance, as for a task that
-    /// must start at its earliest time. It is never a negative cycle, however floats have rounded.
+    /// You can pin the distance from `to` to `from` by adding an edge that weighs minus that distance, as for
+    /// a task that must start at its earliest time. Such an edge never closes a negative cycle, however
+    /// floats have rounded.
     ///
     /// # Errors
     ///
@@ -27,10 +28,17 @@ impl<W: Weight> ShortestPaths<W> {
     ///
     /// # Complexity
     ///
-    /// At most O(n²), as only pairs whose ends both get nearer to the edge are visited. It solves afresh
-    /// where an update could not keep the accuracy: for floats at the first negative edge, and while a
-    /// cycle through a negative edge is zero or below, up to rounding; for pairs with a float; and for a custom
-    /// weight, once a pass over the routes shows that it rounds.
+    /// At most O(n²). It visits only the pairs in which the source gets closer to `to`, and `from` gets
+    /// closer to the target.
+    ///
+    /// Where such an update could lose accuracy, it solves the whole graph again:
+    ///
+    /// - For floats, when the edge is the first negative one. In a graph that already has negative edges,
+    ///   when the edge closes a cycle whose weight is about zero or less.
+    /// - For floats with negative edges, when the result was found with exact sums. That is the case if a
+    ///   cycle is negative by rounding alone, and for some sparse graphs.
+    /// - For a pair with a float, always.
+    /// - For a custom weight, once a check of the routes shows that its addition rounds.
     ///
     /// # Example
     ///
@@ -161,14 +169,15 @@ impl<W: Weight> ShortestPaths<W> {
             Rounding::Nearest => *weight >= W::zero(),
             Rounding::Once => false,
             Rounding::Upward => self.rows[to].at(from).map(as_f64).is_none_or(|back| {
-                // The true way back may be any route, so its terms are bounded over all of them.
+                // The true path back from `to` may be any route, so bound the size of its terms over all
+                // routes.
                 let size = back.abs() + 2.0 * self.greatest_descent();
                 as_f64(weight) + back >= 2.0 * real(self.node_count()) * epsilon * size
             }),
         }
     }
 
-    /// At least the total size of the negative edges on any one route.
+    /// An upper bound on the total size of the negative edges on any one route.
     fn greatest_descent(&self) -> f64 {
         let steepest = |row: &Row<W>| {
             bits::members(&row.direct).map(|to| -as_f64(row.value(to))).fold(0.0, f64::max)
@@ -185,7 +194,7 @@ fn solve_afresh<W: Weight>(
 }
 
 struct Gainers<W> {
-    /// With their new distances to the edge's head.
+    /// The sources that get closer to the edge's head, each with its new distance to that head.
     sources: Vec<(usize, W)>,
     targets: Vec<usize>,
     /// The distance from the edge's head to each target.

@@ -12,8 +12,8 @@ use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::{Error, Graph, Key, Labels, Naming, Numbers, Plan, Row, Weight};
 
-/// The result of [`widest_paths`], which has an example. One of a [`NamedGraph`](crate::NamedGraph) goes
-/// by label: see [`Naming`].
+/// The result of [`widest_paths`], which has an example. The result for a [`NamedGraph`](crate::NamedGraph)
+/// takes and gives labels: see [`Naming`].
 #[derive(Clone)]
 pub struct WidestPaths<W, N = Numbers> {
     rows: Vec<Row<W>>,
@@ -34,8 +34,9 @@ pub struct WidestPaths<W, N = Numbers> {
 ///
 /// # Complexity
 ///
-/// That of [`floyd_warshall`](crate::floyd_warshall). Widths with fractions, or that span more than 32 bits, are sorted
-/// first, in O(edges) more memory, and a graph with parallel edges is copied.
+/// That of [`floyd_warshall`](crate::floyd_warshall). If the widths have fractions, or their range needs more
+/// than 32 bits, they are sorted first, which takes O(edges) more memory. A graph with parallel edges is
+/// copied first.
 ///
 /// # Example
 ///
@@ -164,7 +165,7 @@ impl<W: Weight, N: Naming> WidestPaths<W, N> {
 }
 
 impl<W, L> WidestPaths<W, Labels<L>> {
-    /// The labels, by node number. A [`Row`] goes by those numbers.
+    /// The labels, by node number. A [`Row`] is indexed by those numbers.
     ///
     /// ```
     /// let paths = gridpaths::NamedGraph::from_edges([("b", "a", 1)])?.widest_paths()?;

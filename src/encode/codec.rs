@@ -1,4 +1,4 @@
-//! [`Codec`], the way between a graph's weights and the values of one lane.
+//! [`Codec`], which converts a graph's weights to the values of one lane, and distances back to weights.
 
 use super::edge_values::BLOCK;
 use crate::Error;
@@ -11,7 +11,7 @@ use crate::weight::erased::Distances;
 
 pub(crate) type Value<C> = <<C as Codec>::Lane as Lane>::Value;
 
-/// It owns whatever it has prepared, such as potentials, so it can outlive the call that made it.
+/// A codec owns whatever it has prepared, such as potentials, so it can outlive the call that made it.
 pub(crate) trait Codec: Send + Sync + 'static {
     type Lane: Engine;
     type Graph<'a>: Copy + Sync;
@@ -36,8 +36,8 @@ pub(crate) trait Codec: Send + Sync + 'static {
         false
     }
 
-    /// Appends the distances from one node to some others.
-    /// A distance is arbitrary for "no path", and unless it [`fits`](Self::fits).
+    /// Appends the distances from one node to some others. The distance appended is arbitrary if the value is
+    /// "no path", or does not [fit](Self::fits) the weight type.
     fn decode(
         &self,
         from: usize,
@@ -60,7 +60,7 @@ pub(crate) trait Codec: Send + Sync + 'static {
         true
     }
 
-    /// A node whose best path the lane may have lost.
+    /// A node whose distance in this row may be wrong, because a sum saturated or overflowed in the lane.
     fn find_lost(&self, _: Self::Graph<'_>, _: &LaneRow<'_, Value<Self>>) -> Option<usize> {
         None
     }
@@ -128,7 +128,7 @@ pub(crate) struct LaneRow<'a, V> {
     /// Padded to whole lines.
     pub(super) values: &'a [V],
     pub(super) reached: &'a [u64],
-    /// The nodes whose distances nobody will look at.
+    /// The nodes whose distances the caller does not need, and which may therefore overflow.
     pub(super) unwanted: Option<&'a [u64]>,
 }
 
@@ -137,8 +137,9 @@ impl<V> LaneRow<'_, V> {
         self.unwanted.is_none_or(|nodes| !bits::contains(nodes, to))
     }
 
-    /// A sum that saturates reads as "no path", so it shows as an edge that leaves the reached nodes.
-    /// No edge saturates a value that is better than `safe_below`.
+    /// Finds a node whose distance saturated. Such a sum reads as "no path", so it shows as an edge from a
+    /// reached node to an unreached one. Nodes whose value is better than `safe_below` are skipped, because
+    /// adding one edge to that cannot saturate.
     pub(super) fn find_saturated<L: Lane<Value = V>>(
         &self,
         lane: L,

@@ -1,8 +1,8 @@
-//! Custom weights: types of which the library knows only their `Weight` methods.
+//! The rungs for custom weights: types that the library can use only through their `Weight` methods.
 //!
-//! A sum that overflows is harmless if every true distance fits, because each part of a shortest
-//! path is itself one. So after an overflow the rows are found again by a search that drops such
-//! sums, where it is easy to check that each was a loser.
+//! If every true distance fits the type, a sum that overflows is not needed, because each part of a shortest
+//! path is itself a shortest path. So after an overflow, the rows are found again by searches that ignore
+//! such sums. A pass over the edges then checks that no ignored sum could have improved a distance.
 
 use std::any::Any;
 use std::sync::Arc;
@@ -32,8 +32,9 @@ impl Ladder<'_, '_> {
         self.offer_last(&searched, |_| Encoding::Other)
     }
 
-    /// The top rung, for a graph that has been solved. Adding in another order can make up a cycle or
-    /// an overflow, and a search is right without its lookahead.
+    /// Offers the top rung for a graph that has already been solved. Adding in another order can report a
+    /// cycle or an overflow that the solve did not. The search then runs without a lookahead, which is slower
+    /// but still correct.
     pub(super) fn custom_again<W: Weight>(&mut self, graph: Adjacency<'_, W>) -> Result<(), Error> {
         let lookahead = match lookahead(graph, self.progress) {
             Err(Error::NegativeCycle { .. } | Error::Overflow { .. }) => None,
@@ -43,7 +44,7 @@ impl Ladder<'_, '_> {
     }
 }
 
-/// The top rung, or else a negative cycle.
+/// The top rung, which only searches and ignores sums that overflow. It fails on a negative cycle.
 pub(crate) fn searched<'a, W: Weight>(
     graph: Adjacency<'a, W>,
     progress: &Progress<'_>,
@@ -121,7 +122,8 @@ impl<W: Weight> Codec for Custom<W> {
 
     fn find_lost(&self, graph: Adjacency<'_, W>, row: &LaneRow<'_, Total<W>>) -> Option<usize> {
         if !self.lane.drops_overflow {
-            // Rounding around a cycle wears distances down, which a search does not let it do.
+            // Rounding around a cycle can keep lowering distances, which shows as a source that is no longer
+            // at zero from itself. The next rung searches, and a search does not have this fault.
             let is_worn = row.values[row.from].get() != Some(&W::zero());
             let overflowed = row.values.iter().position(|sum| matches!(sum, Total::Overflowed));
             return overflowed.or(is_worn.then_some(row.from));

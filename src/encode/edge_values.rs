@@ -175,9 +175,11 @@ pub(super) struct InBlocks<'a, F> {
 
 /// Enough values to spread the cost of a call, and few enough to stay in the nearest cache.
 pub(super) const BLOCK: usize = 128;
-/// With fewer edges in a word of a matrix, reading each touches less memory than reading the word.
+/// A 64-cell word of a matrix row is read whole if it has at least this many edges. With fewer, reading each
+/// edge separately touches less memory.
 const READ_WHOLE_FROM: u32 = 4;
-/// Most lists are no longer, and a larger buffer would take longer to clear than to use.
+/// The block size for adjacency lists. Most lists are no longer than this, and a larger buffer would take
+/// longer to clear than to use.
 const LIST_BLOCK: usize = 8;
 
 impl<T: Copy + Default, F: Fn(usize, &mut [T]) + Sync> EdgeValues<T> for InBlocks<'_, F> {
@@ -257,7 +259,8 @@ impl<F> InBlocks<'_, F> {
                         }
                         let run = &mut block[held..][..(size - first).min(64)];
                         self.read_word(from * size + first, word, run);
-                        // A word that is nearly full is quicker to patch than to pack.
+                        // If the word is nearly full, filling its gaps with a repeat of one edge is quicker
+                        // than moving its edges together.
                         if word.count_ones() > 48 {
                             let filler = run[word.trailing_zeros() as usize];
                             gaps(word, run.len()).for_each(|gap| run[gap] = filler);

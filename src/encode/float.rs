@@ -1,4 +1,4 @@
-//! Float weights, as their bits in a lane of the same size.
+//! The rungs for float weights. A float is stored as its bits, in an integer lane of the same size.
 
 use num_traits::AsPrimitive;
 
@@ -48,7 +48,8 @@ impl Ladder<'_, '_> {
         survey: FloatSurvey,
     ) -> Result<bool, Error> {
         let (simd, is_single) = (self.tuning.simd, digits == f32::MANTISSA_DIGITS);
-        // Only narrower lanes are faster than the float's own, and the mantissa holds all of those.
+        // Whole floats run as integers only in a lane narrower than the float, as no other is faster. Every
+        // value of such a lane converts back to the float exactly.
         if let Some(counts) = survey.counts()
             && self.whole(graph, None, counts, if is_single { 2 } else { 4 })?
         {
@@ -61,7 +62,7 @@ impl Ladder<'_, '_> {
         }
     }
 
-    /// No sum may be able to overflow.
+    /// The rungs for floats with a negative edge. The caller must have checked that no sum can overflow.
     fn signed_floats(
         &mut self,
         graph: ErasedGraph<'_>,
@@ -71,7 +72,7 @@ impl Ladder<'_, '_> {
         let scale = survey::scale(graph, self.progress)?;
         if scale.weight_bits() <= digits && scale.sum_bits() <= REWEIGHTING_BITS + 1 {
             let counts = weights.map(|weight| scale.count(|_| Number::Float(weight)));
-            // `add_edge` goes on from the distances of all pairs, so none may be too low.
+            // `add_edge` builds on the distances of an all-pairs result, so those must never be rounded down.
             let scale = if self.task.purpose().is_queries() { scale } else { scale.rounding_up() };
             return self.whole(graph, Some(scale), counts, size_of::<u64>());
         }
@@ -86,9 +87,9 @@ impl Ladder<'_, '_> {
         }
     }
 
-    /// A quick proof that floats no lower than `least` make no negative cycle: they make none even
-    /// when rounded down to whole multiples of a coarse unit. A cycle that it finds is an error
-    /// if it is clearly negative without that rounding too.
+    /// Tries a quick proof that there is no negative cycle: there is none even with the weights rounded down
+    /// to multiples of a coarse unit. `least` is the lowest weight. If this finds a cycle that is clearly
+    /// negative with the true weights too, it returns that as an error.
     fn floors_rule_out_cycles(&self, graph: ErasedGraph<'_>, least: f64) -> Result<bool, Error> {
         let most_units =
             2_f64.powi(REWEIGHTING_BITS.cast_signed()) / real(self.shape.node_count()) / -least;

@@ -1,17 +1,19 @@
-//! Carries a user's weights into the narrowest lane that is right for them, and back.
+//! Converts a user's weights to the narrowest number type that can hold the distances, and back.
 //!
-//! A [`codec`] does the carrying, and one ladder picks it for every call. A [`Task`] is offered one
-//! [`rung`] after another, until a lane holds all that it asks for.
+//! A *lane* is a number type in which the engine computes sums. A [`codec`] converts between weights and one
+//! lane, and a graph with its codec is a [`rung`]. The *ladder* is the sequence of rungs for a weight type,
+//! narrowest first. Every call passes a [`Task`], which is run on one rung after another until a lane holds
+//! all the distances that the task needs.
 //!
 //! | Weights | Rungs |
 //! |---|---|
 //! | Integers, durations and pairs | [`whole`]: `u8` to `u64`; [`exact`] |
-//! | Floats | [`whole`], if they are whole, or signed multiples of one unit; [`float`]; [`exact`] |
-//! | Any other type | [`custom`]: any method, and then a search |
+//! | Floats | [`whole`], if they are whole numbers, or if one is negative and all are multiples of one unit; [`float`]; [`exact`] |
+//! | Any other type | [`custom`]: first by any method, and after an overflow by searches |
 //!
-//! Built-in weights are read through [`edge_values`] as plain numbers, so that their rungs compile once,
-//! in this crate. A cycle that is negative by rounding alone gets a [`Padding`], and then [`exact`] sums.
-//! With [`prepare_for_queries`], a graph stays in its lane for later calls.
+//! Built-in weights are read through [`edge_values`] as plain numbers, so that their rungs compile once, in
+//! this crate. A graph with a cycle that is negative by rounding alone gets a [`Padding`], and is then solved
+//! with [`exact`] sums. [`prepare_for_queries`] keeps an encoded graph for later calls.
 
 pub(crate) mod codec;
 pub(crate) mod custom;
@@ -42,9 +44,9 @@ use rung::Encoded;
 /// What a task will do in its lane.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
-    /// Find so many rows, which tells how much a narrower lane can save.
+    /// Find this many rows. The number determines how much time a narrower lane can save.
     Rows(usize),
-    /// Stay there for later calls. The lane then has to hold every path.
+    /// Keep the encoded graph for later calls. The lane then has to hold the total of every path.
     Queries { needs_exact_sums: bool },
 }
 
@@ -58,7 +60,7 @@ impl Purpose {
 pub(crate) trait Task {
     fn purpose(&self) -> Purpose;
 
-    /// Does the work, or leaves it ready for another attempt.
+    /// Does the work on this rung. On failure, the task must be ready to be tried on the next rung.
     fn attempt(&mut self, rung: &dyn Rung, typed: Encoding<'_>) -> Result<(), Stop>;
 }
 
@@ -72,7 +74,7 @@ impl<F: FnMut(&dyn Rung, Encoding<'_>) -> Result<(), Stop>> Task for (Purpose, F
     }
 }
 
-/// Who makes the choices that affect only speed. Tests make them, to reach every method and lane.
+/// The choices that affect only speed. Tests override them, to reach every method and lane.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
     pub(crate) simd: Simd,
@@ -106,7 +108,8 @@ pub(crate) fn climb<W: Weight>(
     }
 }
 
-/// What `copy` makes of the narrowest rung that it finds fit to stay for later calls.
+/// Calls `copy` on each rung that can be kept for later calls, narrowest first, and returns its first
+/// success.
 pub(crate) fn prepare_for_queries<T>(
     graph: ErasedGraph<'_>,
     needs_exact_sums: bool,
@@ -122,8 +125,8 @@ pub(crate) fn prepare_for_queries<T>(
     Ok(found.expect("the task is finished"))
 }
 
-/// Runs a task on the top rung, where a search finds the paths that the distances were rounded from.
-/// The edges must be among those of a graph that [`climb`] has solved.
+/// Runs a task on the top rung, whose searches find the routes behind rounded distances. The edges must be a
+/// subset of those of a graph that [`climb`] has solved.
 pub(crate) fn on_top_rung<W: Weight>(
     graph: Adjacency<'_, W>,
     task: &mut dyn Task,
@@ -149,7 +152,7 @@ const fn is_short_integer<W: Weight>() -> bool {
 /// The variant of [`Encoding`] for a rung.
 type Typed<'r, C> = fn(&'r Encoded<'r, C>) -> Encoding<'r>;
 
-/// Each kind of rung adds its methods in its own file.
+/// Offers rungs to a task in turn. The methods for each kind of rung are in that rung's file.
 struct Ladder<'a, 'p> {
     shape: Shape<'a>,
     task: &'a mut dyn Task,

@@ -1,8 +1,9 @@
-//! Bellman–Ford from all nodes at once, with Tarjan's subtree disassembly.
+//! Finds Johnson's potentials or a negative cycle, by Bellman–Ford from all nodes at once with Tarjan's
+//! subtree disassembly.
 //!
-//! When a node improves, the labels below it in the tree of best paths are outdated, so they are
-//! not passed on until they improve too. That saves most of the work, and finds a negative cycle as
-//! soon as a node improves on one of its own ancestors.
+//! When a node improves, the values of its descendants in the tree of best paths are outdated. So those nodes
+//! are not scanned until they improve too. This saves most of the work, and detects a negative cycle as soon
+//! as a node improves one of its own ancestors.
 
 use std::cmp::Ordering;
 use std::collections::VecDeque;
@@ -15,11 +16,12 @@ use crate::support::{memory, order};
 use crate::weight::overflow::{Overflow, cmp_sum, improve};
 use crate::{Error, Weight};
 
-/// Random graphs settle within this many passes over the edges. Deep ones need a better order.
+/// The queue is re-sorted after this many passes over the edges. Random graphs finish sooner, but graphs with
+/// long paths need a better order.
 const PASSES_BETWEEN_SORTS: usize = 3;
 
-/// The least cost of any path into each node, or a negative cycle. Adding the tail's and subtracting
-/// the head's makes every edge non-negative.
+/// The least cost of any path into each node, or a negative cycle as an error. Adding the tail's potential to
+/// an edge, and subtracting the head's, makes the edge non-negative.
 pub(super) fn find_potentials<P: Weight>(
     costs: &impl EdgeValues<P>,
     progress: &Progress<'_>,
@@ -55,7 +57,7 @@ pub(super) fn count_potentials(
     )
 }
 
-/// Sets `tight` to the edges from a node that are not known to lead above their head's potential.
+/// Sets `tight` to the edges from a node that may match or improve the potential of their head.
 fn find_tight<P: Weight>(
     costs: &impl EdgeValues<P>,
     from: usize,
@@ -75,8 +77,9 @@ fn find_tight<P: Weight>(
 
 /// Whether the costs around a cycle add up to less than zero, forward and backward from each start.
 ///
-/// If the type rounds, one of them may be minus a distance. Only the order in which that distance was
-/// added up then comes to zero. A long cycle is tried from its extremes, which such an edge is likely to be.
+/// If the type rounds, one cost may be minus a distance. The cycle then adds up to zero only in the order in
+/// which that distance was added up. A long cycle is tried from its first 64 edges and from its lightest and
+/// heaviest, because such a cost is likely to be one of those extremes.
 fn is_negative_in_every_order<P: Weight>(costs: &[P]) -> bool {
     const MOST_STARTS: usize = 64;
     let extreme = |wins: fn(&P, &P) -> bool| {
@@ -129,8 +132,8 @@ impl<'a, P: Weight, S: EdgeValues<P>> BellmanFord<'a, P, S> {
             ticker.tick(steps)?;
             work += steps;
             if work > budget {
-                // The order of all edges settles an acyclic graph in one pass. That of the tight ones,
-                // which is Goldberg and Radzik's, also sees through two-way roads.
+                // Alternate between two topological orders. That of all edges settles an acyclic graph in one
+                // pass. That of the tight edges (Goldberg and Radzik) also works with two-way roads.
                 self.requeue_in_order(!sorts.is_multiple_of(2), progress)?;
                 (work, sorts) = (0, sorts + 1);
             }
@@ -144,7 +147,8 @@ impl<'a, P: Weight, S: EdgeValues<P>> BellmanFord<'a, P, S> {
     fn next_node(&mut self) -> Option<usize> {
         loop {
             if self.queue.is_empty() {
-                // Rounding can swallow an ancestor's gain, and then the node never came back.
+                // A node leaves the tree when its ancestor improves. If rounding absorbs that improvement,
+                // the node never improves and never rejoins, so put it back here.
                 for node in 0..self.potentials.len() {
                     if !self.tree.holds(node) {
                         self.tree.attach(node, self.tree.root());
@@ -198,7 +202,7 @@ impl<'a, P: Weight, S: EdgeValues<P>> BellmanFord<'a, P, S> {
         let mut cycle =
             memory::collect(self.tree.ancestry(from).take_while(|&node| node != to).chain([to]))?;
         cycle.reverse();
-        // Potentials alone cannot tell, if they were rounded.
+        // The potentials may have been rounded, so add up the cycle's costs to be sure.
         let costs = memory::collect(self.costs.around(&cycle, P::lt))?;
         if is_negative_in_every_order(&costs) { Err(Error::negative_cycle(cycle)) } else { Ok(()) }
     }
@@ -224,7 +228,8 @@ impl<'a, P: Weight, S: EdgeValues<P>> BellmanFord<'a, P, S> {
         Ok(())
     }
 
-    /// Fails if a sum that overflowed could still lower a potential, for it may also hide a cycle.
+    /// Fails if a sum that overflowed could still lower a potential, because it may also hide a negative
+    /// cycle.
     fn check_dropped_sums(&mut self, progress: &Progress<'_>) -> Result<(), Error> {
         let mut ticker = progress.ticker();
         for (from, start) in self.potentials.iter().enumerate() {

@@ -1,4 +1,4 @@
-//! [`Rung`], a graph in one lane, as a task sees it: with the lane's type hidden.
+//! [`Rung`], a graph encoded in one lane. The trait hides the lane's type, so that tasks are not generic.
 
 use super::ErasedGraph;
 use super::codec::{Codec, LaneRow, Targets, Value};
@@ -28,7 +28,7 @@ pub(crate) trait Rung {
     fn to_forest(&self, progress: &Progress<'_>) -> Result<Box<dyn Forest>, Stop>;
 }
 
-/// A rung with its type, if it is wide enough for routing to keep it for later calls.
+/// A rung with its concrete type, for the lanes that routing can keep for later calls. Any other is `Other`.
 pub(crate) enum Encoding<'a> {
     Whole32(&'a Encoded<'a, Whole<VectorLane<u32>>>),
     Whole64(&'a Encoded<'a, Whole<VectorLane<u64>>>),
@@ -42,8 +42,8 @@ pub(crate) enum Encoding<'a> {
 
 /// A finished row, still in its lane.
 pub(crate) trait EncodedRow {
-    /// Sets `reached` to the wanted nodes that there is a path to, unless the lane has lost one of
-    /// those paths or its distance overflows.
+    /// Sets `reached` to the wanted nodes that have a path. It fails if the lane was too narrow for one of
+    /// those paths, or if a distance overflows the weight type.
     fn check(&self, reached: &mut [u64], unwanted: Option<&[u64]>) -> Result<(), Stop>;
 
     /// Appends the distances to these nodes, or to all.
@@ -116,7 +116,7 @@ impl<C: Codec> Edges<Value<C>> for Encoded<'_, C> {
     }
 }
 
-/// The scattered values that are decoded in one call.
+/// How many values of a packed row are decoded in one call.
 const FEW: usize = 8;
 
 struct Finished<'r, 'a, C: Codec> {

@@ -1,4 +1,4 @@
-//! What one pass over the edges tells about their weights.
+//! One pass over the edges, to find the range of the weights and the scale that they need.
 
 use super::Ladder;
 use super::edge_values::{ErasedGraph, InBlocks, summarise_runs};
@@ -21,7 +21,7 @@ pub(super) fn scale(graph: ErasedGraph<'_>, progress: &Progress<'_>) -> Result<S
     })
 }
 
-/// The least and greatest of some number over all edges. With no edges, the least is the greater.
+/// The least and greatest of some number over all edges. With no edges, `least` is above `greatest`.
 #[derive(Clone, Copy)]
 pub(super) struct Extremes<T> {
     pub(super) least: T,
@@ -71,7 +71,7 @@ impl Ladder<'_, '_> {
     }
 
     pub(super) fn survey_floats(&self, graph: ErasedGraph<'_>) -> Result<FloatSurvey, Error> {
-        // Only a reduction of integers vectorises, and these order as the floats do.
+        // Only a reduction of integers vectorises, so map each float to an integer with the same order.
         let ordered = |bits: i64| bits ^ (bits >> 63 & i64::MAX);
         let include = |(all, fractions): (Extremes<i64>, u64), weight: f64| {
             (

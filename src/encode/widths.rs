@@ -1,5 +1,5 @@
-//! The widths of widest paths. Only their order matters, so they run as small keys, in which 0 is
-//! the widest.
+//! The rungs for widest paths. Only the order of the widths matters, so each becomes a small integer key,
+//! with 0 for the widest.
 
 use std::cmp::Ordering;
 
@@ -23,7 +23,8 @@ use crate::{Error, Graph, Weight};
 /// The time of sorting, for each width.
 const SORTING_NANOS: f64 = 20.0;
 
-/// Runs a task on each width's distance below the greatest, unless they must be [`ranked`] first.
+/// Runs a task with each width encoded as the greatest width minus that width. It returns false if the widths
+/// do not fit such keys, and must be [`ranked`] first.
 pub(crate) fn run_on_keys<W: Weight>(
     graph: Adjacency<'_, W>,
     task: &mut dyn Task,
@@ -77,7 +78,8 @@ fn fit_keys(widths: Extremes<i64>) -> bool {
     is_exact && widths.greatest.saturating_sub(widths.least) < u32::MAX.into()
 }
 
-/// The graph of each width's position among the distinct ones, and those in order.
+/// A graph in which each width is replaced by its rank among the distinct widths, and those widths in
+/// increasing order.
 pub(crate) fn ranked<W: Weight>(graph: &Graph<W>) -> Result<(Graph<u32>, Vec<W>), Error> {
     let (size, edge_count) = (graph.node_count(), graph.edge_count());
     if edge_count >= u32::MAX as usize {

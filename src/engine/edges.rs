@@ -1,4 +1,4 @@
-//! The graph, as the engine reads it.
+//! The traits through which the engine reads a graph.
 
 use super::plan::sample::Size;
 use crate::Error;
@@ -62,7 +62,7 @@ pub(crate) trait Edges<V>: Sync {
         Ok(None)
     }
 
-    /// Does the work of [`write_row`], and says so, if the graph is a matrix that has a quick way to.
+    /// A faster [`write_row`] for a graph that is stored as a matrix. It returns false if there is none.
     fn write_matrix_row(&self, _from: usize, _row: &mut [V]) -> bool {
         false
     }

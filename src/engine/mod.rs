@@ -1,15 +1,15 @@
 //! Finds best paths on the values of any [`Lane`], knowing nothing of weight types.
 //!
-//! [`run`] has a [`plan`] made, and follows it:
+//! [`run`] gets a [`plan`] for the graph, and then calls one or more of these methods:
 //!
 //! | Module | Method |
 //! |---|---|
 //! | [`dense`] | Blocked Floyd–Warshall on the whole matrix |
-//! | [`eliminate`] | Removes the sparse nodes first, and closes only the core that is left |
+//! | [`eliminate`] | Removes the nodes with few edges first, and solves only the remaining core as a matrix |
 //! | [`search`] | Dijkstra's algorithm from each source |
 //! | [`batch`] | Bellman–Ford or breadth-first search from many sources at once |
 //! | [`pieces`] | Plans afresh for each unconnected part |
-//! | [`prune`] | Plans afresh for the few useful edges of a dense graph |
+//! | [`prune`] | Drops the edges of a dense graph that no best path uses, and plans afresh for the rest |
 
 pub(crate) mod batch;
 mod dense;
@@ -41,18 +41,19 @@ pub(crate) type Sink<'a, V, E = Stop> = dyn Fn(usize, &[V]) -> Result<(), E> + S
 
 /// Why a run ended early.
 pub(crate) enum Stop {
-    /// The lane may have lost the best path between these nodes. A wider lane need not.
+    /// The lane may be too narrow for the distance between these nodes. A wider lane may succeed.
     Lost {
         from: usize,
         to: usize,
     },
-    /// The lane cannot do the job: it rules out a search, or could not be kept.
+    /// The lane cannot do the job: the plan needs a search and the lane has negative values, or the task
+    /// needs a lane that it can keep for later calls.
     Unfit,
     Failed(Error),
 }
 
 impl Stop {
-    /// For a lane that has no wider one after it.
+    /// Converts to an error, when there is no wider lane left to try.
     pub(crate) fn into_error(self) -> Error {
         match self {
             Self::Lost { from, to } => Error::overflow(from, to),
@@ -80,7 +81,7 @@ pub(crate) struct Request<'a, 'p> {
     pub(crate) progress: &'a Progress<'p>,
 }
 
-/// The nodes of a pass between two turns of the progress callback.
+/// How many nodes a pass visits between two chances to call the progress callback.
 const NODES_PER_TURN: usize = 1024;
 
 /// What is known of the values of all edges.
@@ -121,7 +122,8 @@ pub(crate) trait Engine: Lane {
     ) -> Result<Plan, Stop>;
 }
 
-/// All but the last are not generic, so their engines compile once, here, and not in each user's crate.
+/// Implements [`Engine`] for each lane. Only the last impl is generic, so the other engines are compiled
+/// once, here, and not in each user's crate.
 macro_rules! engines {
     ($(impl$(<$weight:ident>)? for $lane:ty;)*) => {$(
         impl$(<$weight: Weight>)? Engine for $lane {

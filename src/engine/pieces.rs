@@ -1,4 +1,5 @@
-//! Solves the unconnected pieces of a graph one by one, which costs the sum of their cubes.
+//! Solves each connected component of a graph separately. That costs the sum of the cubes of their sizes, and
+//! not the cube of the total.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -1,8 +1,9 @@
 //! Drops the edges of a dense graph that no best path can use, if that leaves a sparse one.
 //!
-//! The lightest edges lead from each node to one *hub*, and from there to each node. An edge that weighs
-//! more than that way round is useless. With random weights, all but about 16 edges of a node are.
-//! That holds for widest paths too, as the worst edge of the way round is no more than their sum.
+//! It finds the distances to and from one *hub* node, using only the lightest edges. An edge that weighs more
+//! than the detour through the hub is on no best path. With random weights, that leaves about 16 edges for
+//! each node. The test is valid for widest paths too, because the worst edge of the detour is no more than
+//! the detour's sum.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -17,9 +18,9 @@ use crate::support::parallel::{self, real};
 use crate::support::progress::Progress;
 
 const SAMPLED_ROWS: usize = 16;
-/// So many edges a node leave hardly any node of a random graph unconnected.
+/// The number of light edges for each node. With this many, hardly any node of a random graph is cut off.
 pub(super) const LIGHT_DEGREE: usize = 12;
-/// The way round is guessed to weigh as much as so many light edges.
+/// The detour through the hub is assumed to weigh as much as this many light edges.
 const LIGHT_STEPS: f64 = 4.0;
 /// One node in this many counts as far from the hub, and is looked at in every row.
 const FAR_ONE_IN: usize = 64;
@@ -47,7 +48,8 @@ pub(super) fn prune<L: Lane>(
     edges_within(lane, edges, &limits, most, progress)
 }
 
-/// The weight of the light edges, from the bits of some rows, unless too many others weigh little more.
+/// The greatest weight that counts as light, from the `f64` bits of some sampled rows. It is `None` if so
+/// many edges are only slightly heavier that pruning would drop too few.
 fn light_weight(sample: &mut [u64], size: usize) -> Option<f64> {
     let rank = (sample.len() / size * LIGHT_DEGREE).min(sample.len() / 2);
     // Strictly less, as many matrices fill their gaps with one large weight.
@@ -83,7 +85,7 @@ fn by_way_of_hub(light: Lists<u64>, progress: &Progress<'_>) -> Result<Limits, E
     let (size, reversed) = (light.len(), light.reversed(progress)?);
     let degree = |&node: &usize| light.get(node).len().min(reversed.get(node).len());
     let hub = (0..size).max_by_key(degree).unwrap_or(0);
-    // However a path is summed, even in `f32`, it then beats each edge that is dropped for it.
+    // The margin makes the detour beat each dropped edge in any order of summing, even in `f32`.
     let margin = 1.0 + 2.0 * real(size) * f64::from(f32::EPSILON);
     let distances = |lists: Lists<u64>| {
         let graph = SearchLists::of(SumF64::lane(Simd::detect()), lists);

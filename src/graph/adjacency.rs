@@ -1,7 +1,8 @@
-//! Read access to the edges of either kind of graph.
+//! Read access to the edges of either kind of graph, matrix or lists.
 //!
-//! Both keep their weights in one slice, in which each edge has a *slot*. So code that needs only the
-//! [`Shape`] does not depend on the weight type.
+//! Both kinds keep their weights in one slice, and an edge's index in that slice is its *slot*. A [`Shape`]
+//! gives the edges and their slots without the weights, so code that needs only the shape does not depend on
+//! the weight type.
 
 use std::ops::Range;
 
@@ -11,7 +12,7 @@ use crate::support::bits::{self, BitMatrix, Ones};
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
 
-/// Which edges there are. Self-loops may occur in both forms, and parallel edges in the second.
+/// Which edges there are. Both forms may have self-loops, and `Lists` may have parallel edges.
 #[derive(Clone, Copy)]
 pub(crate) enum Shape<'a> {
     /// The slots are row-major, and hold zero where there is no edge.
@@ -89,7 +90,8 @@ impl Shape<'_> {
         Ok((heads, slots))
     }
 
-    /// Visits runs of slots that hold the edges from some nodes, and otherwise only zeros.
+    /// Visits ranges of slots that together cover all edges leaving `nodes`. Any other slot in them holds
+    /// zero.
     pub(crate) fn for_each_run(self, nodes: Range<usize>, mut visit: impl FnMut(Range<usize>)) {
         for from in nodes {
             match self {
@@ -166,7 +168,7 @@ impl<'a, W> Adjacency<'a, W> {
         W: Clone,
     {
         let (heads, slots) = self.shape.to_lists()?;
-        // In a loop of their own, many of these cache misses overlap.
+        // Reading the weights in a separate loop lets the processor overlap their cache misses.
         Ok((heads, memory::collect(slots.into_iter().map(|slot| self.weights[slot].clone()))?))
     }
 

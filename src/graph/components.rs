@@ -31,8 +31,8 @@ pub(crate) fn components(edges: &BitMatrix) -> Result<Vec<Vec<usize>>, Error> {
     Ok(components)
 }
 
-/// A component reaches itself and what its successors reach. Taken nearest first, most successors
-/// are covered by the time their turn comes.
+/// The transitive closure. A component reaches itself and all that its successors reach. Successors are taken
+/// in topological order, so most are already covered by an earlier one and can be skipped.
 pub(crate) fn closure(edges: &BitMatrix, components: &[Vec<usize>]) -> Result<BitMatrix, Error> {
     let size = edges.size();
     let mut ranks = memory::filled(0, size)?;

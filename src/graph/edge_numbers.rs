@@ -1,4 +1,4 @@
-//! [`EdgeNumbers`], the place that each edge of a sparse graph had when it was given.
+//! [`EdgeNumbers`], the position of each edge of a sparse graph in the input that it was built from.
 
 use crate::Error;
 use crate::support::lists::Lists;
@@ -10,7 +10,7 @@ const MOST_EDGES: usize = u32::MAX as usize;
 pub(crate) struct EdgeNumbers {
     /// For each node, the numbers of its edges, in the order of its list.
     lists: Lists<()>,
-    /// The numbers that were handed out. Some may have no edge, such as one that was given as infinite.
+    /// How many numbers are in use. Some may belong to no stored edge, such as that of an infinite one.
     pub(crate) count: usize,
 }
 

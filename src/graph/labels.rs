@@ -12,8 +12,9 @@ use crate::support::memory;
 
 /// The distinct labels of a graph's nodes, numbered in order of first appearance.
 ///
-/// It dereferences to a slice, so `labels[node]` is the label of a node. Use it to translate to and
-/// from the calls and errors that speak in node numbers.
+/// It dereferences to a slice, so `labels[node]` is the label of a node. Use it to translate between labels
+/// and the node numbers that some calls and errors use. A file whose names are all whole numbers is numbered
+/// in the order of those numbers instead.
 ///
 /// ```
 /// use gridpaths::Labels;

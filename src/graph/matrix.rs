@@ -14,9 +14,9 @@ use crate::{Error, Weight};
 
 /// A directed graph on the nodes `0..node_count`, stored as an adjacency matrix.
 ///
-/// Parallel edges count as one. Its weight is the lightest of theirs, and for
-/// [`widest_paths`](crate::widest_paths) its width is the greatest. No weight is reserved: zero and
-/// the type's maximum are edges like any other. A float weight of positive infinity means "no edge".
+/// Parallel edges count as one edge. Shortest paths use the least of their weights, and
+/// [`widest_paths`](crate::widest_paths) uses the greatest. No weight is reserved: zero and the type's
+/// maximum are edges like any other. A float weight of positive infinity means "no edge".
 ///
 /// ```
 /// use gridpaths::Graph;
@@ -34,7 +34,7 @@ pub struct Graph<W> {
     present: BitMatrix,
     out_degrees: Vec<u32>,
     edge_count: usize,
-    /// The greatest of parallel edges, where it is not also the least.
+    /// The greatest weight among parallel edges, for the pairs where it differs from the least.
     pub(super) wider: HashMap<(u32, u32), W>,
     /// The pairs that were given positive infinity. It has no rows until there is one.
     pub(super) infinite: BitMatrix,
@@ -290,14 +290,14 @@ impl<W> Graph<W> {
 
     /// The same graph, with a callback that sees the fraction done of each long call, and can stop it.
     ///
-    /// Those are [`floyd_warshall`](crate::floyd_warshall),
+    /// The calls that report to it are [`floyd_warshall`](crate::floyd_warshall),
     /// [`floyd_warshall_with_cycles`](crate::floyd_warshall_with_cycles) and
-    /// [`widest_paths`](crate::widest_paths). They give [`Error::Cancelled`] once it returns `Break`.
-    /// Clones and conversions keep the callback; results and the stored form do not.
+    /// [`widest_paths`](crate::widest_paths). They return [`Error::Cancelled`] once the callback returns
+    /// `Break`. Clones and conversions keep the callback; results and the stored form do not.
     ///
-    /// It runs every few milliseconds or more often, on any of a call's threads but never on two of
-    /// them at once. The others work on meanwhile, and it may use rayon itself. The fraction never falls
-    /// during a call, and is 1 only at its end.
+    /// The callback runs every few milliseconds or more often, on any of a call's threads but never on two at
+    /// once. The other threads keep working while it runs, and it may use rayon itself. The fraction never
+    /// falls during a call, and is 1 only at the end.
     ///
     /// ```
     /// use std::ops::ControlFlow;
@@ -366,8 +366,9 @@ impl<W> Default for Graph<W> {
     }
 }
 
-/// Graphs are equal if their edges have the same weights and widths. An edge of positive infinity counts,
-/// because [`widest_paths`](crate::widest_paths) refuses it.
+/// Graphs are equal if their edges have the same weights and widths. A graph that was given an edge of
+/// positive infinity differs from one that was not, because [`widest_paths`](crate::widest_paths) refuses
+/// only the first.
 impl<W: Weight> PartialEq for Graph<W> {
     fn eq(&self, other: &Self) -> bool {
         self.node_count() == other.node_count()

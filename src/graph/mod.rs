@@ -1,4 +1,4 @@
-//! Graphs as users build them, and the one view through which the solvers read them.
+//! The graph types that users build, and [`Adjacency`], through which the solvers read all of them.
 
 mod adjacency;
 pub(crate) mod components;
@@ -54,7 +54,7 @@ pub(crate) fn assert_node(node: usize, node_count: usize) {
     assert!(node < node_count, "{}", Error::NodeOutOfRange { node, node_count });
 }
 
-/// Follows what is too large for n² memory, in the message of an error.
+/// Advice that is appended to the error message when a graph is too large for n² memory.
 pub(crate) const USE_SPARSE: &str = " (a SparseGraph needs no matrix)";
 
 /// Refuses a graph past its type's node limit, or one whose `bytes` cannot be allocated.

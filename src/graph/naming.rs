@@ -1,4 +1,4 @@
-//! How calls know the nodes of a graph: by number, or by label.
+//! How calls identify the nodes of a graph: by number, or by label.
 
 use std::borrow::Cow;
 use std::fmt::Debug;
@@ -32,7 +32,7 @@ mod sealed {
 
     impl<L> Sealed for super::Labels<L> {}
 
-    /// A key from outside could give a number that is out of range.
+    /// `Key` is sealed because an impl in another crate could return a node number that is out of range.
     pub trait SealedKey<N> {}
 
     impl<K, N: super::Finds<K>> SealedKey<N> for K {}
@@ -40,7 +40,8 @@ mod sealed {
 
 /// What a [`SparseGraph`](crate::SparseGraph) calls its nodes: [`Numbers`] or [`Labels`].
 ///
-/// The graph hands it on to its searches and its router. Their calls are the same for both.
+/// A graph's search trees and its router use the same naming as the graph. They have the same methods with
+/// either naming, and differ as follows:
 ///
 /// | | `Numbers` | `Labels<L>` |
 /// |---|---|---|
@@ -65,7 +66,7 @@ pub trait Naming: sealed::Sealed {
     /// A node in an answer.
     type Node;
 
-    /// The outcome of a lookup that only a bad node can fail.
+    /// What a lookup returns if it can fail only on a bad node: `T` for numbers, and a `Result` for labels.
     type Lookup<T>;
 
     #[doc(hidden)]
@@ -79,22 +80,24 @@ pub trait Naming: sealed::Sealed {
     fn lookup<T>(outcome: Result<T, Error>) -> Self::Lookup<T>;
 }
 
-/// What names a node, in every call on a graph or result that can have labels. `N` is its [`Naming`].
-/// A [`Graph`](crate::Graph) has only numbers, so it and its distances take a plain `usize`.
+/// A value that identifies a node: a number or a label. `N` is the graph's [`Naming`].
+///
+/// Every call on a graph or result that can have labels takes its nodes as keys. A [`Graph`](crate::Graph)
+/// has only numbers, so it and its distances take a plain `usize`.
 ///
 /// | Nodes | Keys, each also by reference |
 /// |---|---|
 /// | [`Numbers`] | `usize` |
 /// | [`Labels<L>`] | `L` and `&L`; `&str` and `&String` for any string type; `&[T]` for a `Vec<T>`; `&Path` for a `PathBuf` |
 ///
-/// To edit a graph of `&'static str` labels by a string that lives less long, pass that as a `&String`.
+/// To edit a graph of `&'static str` labels using a string that is not `'static`, pass a `&String`.
 ///
-/// Generic code names each form of key that it uses in a bound: `for<'a> &'a K: Key<N>` to pass a key by
-/// reference, and `N::Node: Key<N>` to pass on a node of a route.
+/// Generic code needs a bound for each form of key that it uses: `for<'a> &'a K: Key<N>` to pass a key by
+/// reference, and `N::Node: Key<N>` to pass a node taken from a route.
 ///
-/// One rule holds for a key that names no node. A call that returns a `Result` gives
-/// [`Error::NodeOutOfRange`] or [`Error::UnknownLabel`], and every call by label returns one. A call by
-/// number that cannot fail otherwise returns no `Result`, and panics, as indexing a slice does.
+/// If a key matches no node, a call that returns a `Result` gives [`Error::NodeOutOfRange`] or
+/// [`Error::UnknownLabel`]. Every call that takes a label returns a `Result`. A call that takes a number and
+/// has no other way to fail returns a plain value, and panics as indexing a slice does.
 ///
 /// ```
 /// use gridpaths::{Error, Key, Naming, SparseGraph};
@@ -113,7 +116,8 @@ pub trait Key<N>: sealed::SealedKey<N> {
     fn number(&self, naming: &N, node_count: usize) -> Result<usize, Error>;
 }
 
-/// [`Key`] from the side of the naming. Its impls are here so that the compiler can infer a literal's type.
+/// The converse of [`Key`]: `N: Finds<K>` gives `K: Key<N>`. The impls are on this trait so that the compiler
+/// can infer the type of a literal key.
 #[doc(hidden)]
 #[diagnostic::on_unimplemented(
     message = "`{K}` does not name a node of a graph with `{Self}`",
@@ -190,7 +194,8 @@ impl<L: Hash + Eq + Clone + Debug> Finds<L> for Labels<L> {
     }
 }
 
-/// One impl for all that a label borrows as would overlap with the one for the label itself.
+/// Implements `Finds` for the borrowed forms of labels, one by one. A blanket impl over `Borrow` would
+/// overlap with the impl for the label itself.
 macro_rules! borrowed_keys {
     (@one [$($item:ident)?] $key:ty, $borrowed:ty, $label:ty) => {
         impl$(<$item: Hash + Eq + Clone + Debug>)? Finds<$key> for Labels<$label> {
@@ -248,7 +253,7 @@ pub(crate) fn numbers<N>(
     Ok(nodes)
 }
 
-/// A route as the user knows it. An empty one is none.
+/// Converts a route of node numbers to the graph's naming. An empty route means no path, and gives `None`.
 pub(crate) fn named_path<N: Naming>(
     naming: &N,
     path: &[usize],

@@ -18,20 +18,21 @@ use crate::{Error, Graph, Weight};
 
 /// A directed graph in O(nodes + edges) memory, for when n² distances would not fit.
 ///
-/// Weights mean what they do in a [`Graph`]. Nodes are numbers, or else labels: see [`Naming`].
-/// Its edges never change, so clones share them, and take O(1).
+/// Weights mean what they do in a [`Graph`]. Nodes are numbers, or else labels: see [`Naming`]. The edges
+/// never change, so a clone shares them and takes O(1).
 ///
-/// Each edge has a *number*, which a [`SearchTree`](crate::SearchTree::parent_edge) tells: its position among the edges as
-/// they were given, from 0. An infinite edge takes up a number too. Of m undirected edges from a file or from petgraph,
-/// the way back of edge i is m + i. A graph from a matrix or a router numbers them as [`edges`](Self::edges) lists them.
+/// Each edge has a *number*, which [`SearchTree::parent_edge`](crate::SearchTree::parent_edge) returns. It is
+/// the edge's position in the input, from 0. An infinite edge takes up a number too. If a file or petgraph
+/// gave m undirected edges, the reverse of edge i has the number m + i. A graph converted from a matrix or a
+/// router numbers its edges in the order of [`edges`](Self::edges).
 ///
 /// | To find | Call |
 /// |---|---|
 /// | One route | [`path`](Self::path), [`distance`](Self::distance) |
-/// | All that some nodes reach, and from which of them | [`search`](Self::search), [`search_within`](Self::search_within) |
-/// | The same on the way to them | [`search_toward`](Self::search_toward), [`search_toward_within`](Self::search_toward_within) |
+/// | The nodes that some sources reach, and the nearest source of each | [`search`](Self::search), [`search_within`](Self::search_within) |
+/// | The nodes that reach some targets, and the nearest target of each | [`search_toward`](Self::search_toward), [`search_toward_within`](Self::search_toward_within) |
 /// | Many routes, a table between stops, or the effect of a closed road | [`router`](Self::router) |
-/// | Alternative routes, or the number that tie | [`simple_paths`](Self::simple_paths), [`count_shortest_paths`](Self::count_shortest_paths) |
+/// | Alternative routes, or how many routes tie for shortest | [`simple_paths`](Self::simple_paths), [`count_shortest_paths`](Self::count_shortest_paths) |
 /// | The most central nodes | [`betweenness`](Self::betweenness) |
 /// | Every distance, as a matrix or a row at a time | [`distance_matrix`](Self::distance_matrix), [`for_each_row`](Self::for_each_row) |
 ///
@@ -84,7 +85,8 @@ impl<W: Weight> SparseGraph<W> {
         Self::from_numbered_edges(node_count, edges.enumerate(), 0)
     }
 
-    /// A graph of edges that each come after their number. At least `count` numbers are taken.
+    /// A graph from `(number, edge)` pairs. It reserves at least `count` edge numbers, even if some are
+    /// unused.
     pub(crate) fn from_numbered_edges(
         node_count: usize,
         edges: impl Iterator<Item = (usize, (usize, usize, W))>,
@@ -106,7 +108,7 @@ impl<W: Weight> SparseGraph<W> {
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidArgument`] unless there is one for each node and no two are equal, or
+    /// [`Error::InvalidArgument`] unless there is exactly one label for each node and no two are equal, or
     /// [`Error::TooLarge`].
     ///
     /// ```
@@ -162,8 +164,8 @@ impl<W: Weight> SparseGraph<W> {
 }
 
 impl<W: Weight> Graph<W> {
-    /// The same graph as lists, for searches and routers, in O(n²/64 + edges). Of parallel edges, it
-    /// has the lightest and the widest.
+    /// The same graph as a [`SparseGraph`], for searches and routers, in O(n²/64 + edges). Of each set of
+    /// parallel edges, it keeps the lightest and the widest.
     ///
     /// # Errors
     ///
@@ -186,7 +188,8 @@ impl<W> SparseGraph<W> {
     /// The most nodes that a sparse graph may have.
     pub const MAX_NODES: usize = 1 << 28;
 
-    /// For the library's own use, as its edges have no numbers.
+    /// Builds a graph from edges that are known to be valid. They get no edge numbers, so the graph is only
+    /// for internal use.
     pub(crate) fn from_checked_edges(
         node_count: usize,
         edges: Vec<(u32, u32, W)>,
@@ -218,10 +221,12 @@ impl<W> SparseGraph<W> {
 }
 
 impl<W: Weight, N: Naming> SparseGraph<W, N> {
-    /// The graph in which each edge also leads back, in O(nodes + edges). A negative weight makes the
-    /// two a negative cycle. If there was a way back already, the two are parallel and the lighter counts.
+    /// The graph with a reverse edge added for each edge, in O(nodes + edges).
     ///
-    /// If m edges were given, the way back of edge number i has the number m + i. A self-loop stays one edge.
+    /// A negative edge and its reverse form a negative cycle. If an edge already had a reverse, the old and
+    /// the new one are parallel, and the lighter counts.
+    ///
+    /// If m edges were given, the reverse of edge number i has the number m + i. A self-loop stays one edge.
     ///
     /// # Errors
     ///
@@ -244,7 +249,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         Ok(Self { shared: graph.shared, ..self.clone() })
     }
 
-    /// Every edge turned round, after its number.
+    /// Every edge reversed, as `(number, edge)`.
     pub(crate) fn reversed_edges(&self) -> impl Iterator<Item = (usize, (usize, usize, W))> {
         let edges = self.edges_by_node().map(|(from, to, weight)| (to, from, weight));
         self.edge_numbers().by_slot().zip(edges)
@@ -267,8 +272,8 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         })
     }
 
-    /// Every edge as `(from, to, weight)`, by the number of its tail and then as it was given. Parallel
-    /// edges come one by one.
+    /// Every edge as `(from, to, weight)`, ordered by the node number of `from` and then by input order.
+    /// Parallel edges are listed separately.
     ///
     /// ```
     /// let graph = gridpaths::SparseGraph::from_edges(2, [(1, 0, 7), (0, 1, 4)])?;
@@ -306,9 +311,10 @@ impl<W, N> SparseGraph<W, N> {
 
     /// The same graph, with a callback that sees the fraction done of each long call, and can stop it.
     ///
-    /// Those are [`for_each_row`](Self::for_each_row), [`router`](Self::router) and
-    /// [`betweenness`](Self::betweenness). It works as [`Graph::with_progress`] does. To watch only one
-    /// call, give it a clone.
+    /// The calls that report to it are [`distance_matrix`](Self::distance_matrix),
+    /// [`for_each_row`](Self::for_each_row), [`router`](Self::router) and [`betweenness`](Self::betweenness).
+    /// The callback works as in [`Graph::with_progress`]. To watch only one call, set the callback on a clone
+    /// of the graph.
     ///
     /// ```
     /// # #[cfg(feature = "routing")] {

@@ -1,4 +1,5 @@
-//! What a [`Graph`] keeps for widest paths: the greatest of parallel edges, and the infinite ones.
+//! What a [`Graph`] records only for widest paths: the greatest weight among parallel edges, and which edges
+//! were given as infinite.
 
 use std::borrow::Cow;
 
@@ -9,7 +10,7 @@ use crate::support::memory;
 use crate::{Error, Weight};
 
 impl<W: Weight> Graph<W> {
-    /// Adds an edge, in O(1), and drops all but the greatest of those between the same nodes.
+    /// Adds an edge, in O(1), and then keeps only the widest edge from `from` to `to`.
     ///
     /// # Errors
     ///
@@ -34,7 +35,7 @@ impl<W: Weight> Graph<W> {
         Ok(())
     }
 
-    /// [`edges`](Self::edges), each followed by the greatest parallel one if that is another.
+    /// [`edges`](Self::edges), each followed by the widest edge parallel to it, if that has another weight.
     pub(crate) fn edges_with_wider(&self) -> impl Iterator<Item = (usize, usize, W)> {
         self.edges().flat_map(|(from, to, weight)| {
             let wider = self.wider.get(&(id(from), id(to))).cloned();

@@ -1,4 +1,5 @@
-//! Loops on lines that hold one bit for each source of a batch.
+//! The inner loops of multi-source breadth-first search. Here a node's *line* holds one bit for each source
+//! of a batch.
 
 use std::mem::replace;
 use std::ops::Range;
@@ -15,10 +16,10 @@ use crate::support::lists::Lists;
 /// The words of a full line. Twice as many gain little, for twice the memory.
 pub(crate) const MOST_WORDS: usize = 4;
 
-/// A level counts its work in steps: one for an edge, and this many for a node that has news.
+/// A level counts its work in steps: one for an edge, and this many for a node that has new bits.
 pub(crate) const SPREAD_NODE_STEPS: usize = 10;
 
-/// Lines of more words than this in all are out of the cache, and are asked for so many edges ahead.
+/// Lines of more than this many words in all do not fit the cache, and are prefetched `LEAD` edges ahead.
 const CACHED_WORDS: usize = 1 << 17;
 const LEAD: usize = 24;
 
@@ -31,7 +32,7 @@ pub(crate) struct Level<'a> {
     /// What the level before has sent. It is cleared as it is read.
     pub(crate) arrived: &'a mut [u64],
     pub(crate) arriving: &'a mut [u64],
-    /// Each of them gets the bits that are new.
+    /// The planes in which this level's code has a 1. Each gets the newly set bits.
     pub(crate) marks: Vec<&'a mut [u64]>,
 }
 

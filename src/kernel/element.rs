@@ -1,4 +1,4 @@
-//! [`Element`], a number type that vectors hold.
+//! [`Element`], an unsigned integer type that SIMD vectors can hold, with its scalar operations.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Simd, SimdElement};
@@ -61,7 +61,7 @@ macro_rules! wide_element {
 
             #[inline(always)]
             fn combine(operation: Operation, a: Self, b: Self, none: Self) -> Self {
-                /// Apart, so that the loops of searches stay small.
+                /// The rare operations are in a separate function, so that the loops of searches stay small.
                 #[inline(never)]
                 fn rarely(
                     operation: Operation,

@@ -1,4 +1,5 @@
-//! What the solvers need from a number type, with plain loops as the definition.
+//! [`Lane`], what the solvers need from a number type. Its default methods are plain loops, which define what
+//! the vector loops must compute.
 
 use std::ops::Range;
 
@@ -11,14 +12,14 @@ use crate::support::lists::Lists;
 /// [`Lane::product`] takes a multiple of this many lines: the tallest register tile.
 pub(crate) const MOST_TILE_ROWS: usize = 8;
 
-/// The lines that skip a step together. More of them would seldom all be able to.
+/// The lines in a tile that skips a step as a whole. In a taller tile, a step would seldom be useless to all.
 pub(crate) const SKIP_ROWS: usize = 4;
 
-/// A batch counts its work in steps: one for an edge, and this many for a node that has news.
+/// A batch counts its work in steps: one for an edge, and this many for a node whose line has changed.
 pub(crate) const SWEPT_NODE_STEPS: usize = 3;
 
-/// Values that are combined along a path, and of which the least is chosen between paths.
-/// What the trait provides suits a lane without vectors.
+/// A type of values that are combined along a path, and of which the least is chosen between paths. The
+/// default methods and constants are those for a lane without vectors.
 ///
 /// The loops work on *lines* of [`WIDTH`](Self::WIDTH) values, stored end to end.
 pub(crate) trait Lane: Copy + Send + Sync + 'static {
@@ -63,13 +64,14 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
 
     fn combine(self, a: &Self::Value, b: &Self::Value) -> Self::Value;
 
-    /// Whether its edges may be negative, with nothing to guide a search, which could then take
-    /// quadratic time. So it is never searched or swept.
+    /// Whether edges may be negative with no potentials to guide a search. A search could then take quadratic
+    /// time, so such a lane is never searched or swept.
     fn is_signed(self) -> bool {
         false
     }
 
-    /// The order of searches. That of a [signed](Self::is_signed) lane is right only about ties.
+    /// Whether `a` is better than `b`. In a [signed](Self::is_signed) lane it is reliable only as a test for
+    /// ties.
     fn is_better(a: &Self::Value, b: &Self::Value) -> bool;
 
     #[inline]
@@ -84,7 +86,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         work(self)
     }
 
-    /// The number that a value is, if the lane [has such](Self::IS_WHOLE).
+    /// A value as a `u64`, if the lane's values [order as whole numbers](Self::IS_WHOLE).
     #[inline(always)]
     fn whole(_: &Self::Value) -> u64 {
         0
@@ -100,7 +102,7 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         self.none()
     }
 
-    /// Fails if so many more values would not fit in memory, where each allocates by itself.
+    /// Fails if `count` more values would not fit in memory. It matters only for values that own heap memory.
     #[inline]
     fn ensure_room(self, _count: usize) -> Result<(), Error> {
         Ok(())
@@ -186,8 +188,8 @@ pub(crate) trait Lane: Copy + Send + Sync + 'static {
         }
     }
 
-    /// Has each of the nodes that `is_dirty`, in turn, relax the lines at the heads of its edges. Those
-    /// that change have news. It returns its steps.
+    /// For each of `nodes` that is marked in `is_dirty`, relaxes the lines at the heads of its edges, and
+    /// marks those that change. It returns the number of steps taken.
     fn sweep(
         self,
         _lines: &mut [Self::Value],

@@ -1,8 +1,10 @@
 //! Arithmetic on plain slices. This is the only module that names the SIMD crate.
 //!
-//! A [`Lane`] is a number type with its two operations and the few loops that the solvers spend
-//! their time in. The loops are written twice: plainly in `lane`, and with vectors in `vector`.
-//! A [`VectorLane`] pairs an integer type with one of the [`semirings`]; floats run in it as their bits.
+//! A [`Lane`] is a number type with two operations, combining values along a path and choosing the better of
+//! two, and with the few loops that the solvers spend their time in. The loops work on *lines*: short runs of
+//! values, 128 bytes long in a vector lane. They are written twice: plainly in `lane`, and with SIMD in
+//! `vector`. A [`VectorLane`] pairs an integer type with one of the [`semirings`]; floats run in it as their
+//! bits.
 
 mod aligned;
 pub(crate) mod bit_lines;

@@ -1,4 +1,4 @@
-//! The lanes for sums that no vector holds, made one at a time.
+//! The lanes that add one value at a time, without SIMD: wide integers, big integers and custom weights.
 
 use std::marker::PhantomData;
 
@@ -63,7 +63,7 @@ impl Lane for SumU256 {
         if sum.as_signed().is_negative() { self.none() } else { sum }
     }
 
-    /// Without a branch, which a search could not foresee.
+    /// This is branch-free, because in a search the branch would be unpredictable.
     #[inline]
     fn is_better(a: &U256, b: &U256) -> bool {
         a.wrapping_sub(*b).as_signed().is_negative()
@@ -73,7 +73,7 @@ impl Lane for SumU256 {
 /// Sums of any size, where `None` is no path.
 #[derive(Clone, Copy)]
 pub(crate) struct SumBig {
-    /// The most that a sum has.
+    /// The most bits that a sum can have.
     pub(crate) bits: u32,
 }
 
@@ -149,7 +149,7 @@ impl<W: Weight> Lane for CappedSum<W> {
         W::zero()
     }
 
-    /// The widest integers may go past "no path", which is no better.
+    /// A sum of the widest integers may exceed "no path". That is harmless, as it never compares as better.
     #[inline(always)]
     fn combine(self, a: &W, b: &W) -> W {
         a.checked_add(b).unwrap_or_else(|| self.none())
@@ -164,7 +164,8 @@ impl<W: Weight> Lane for CappedSum<W> {
 /// A value of [`CheckedSum`], from best to worst.
 #[derive(Clone)]
 pub(crate) enum Total<W> {
-    /// It beats every other, so it spreads to all distances that it could have changed.
+    /// A sum that overflowed. It compares as better than any other, so it spreads to every distance that it
+    /// could have affected.
     Overflowed,
     Fits(W),
     NoPath,
@@ -233,7 +234,7 @@ impl<W: Weight> Lane for CheckedSum<W> {
         }
     }
 
-    /// With the usual case apart, in which no `Total` is built.
+    /// The usual case, in which all values fit, is handled without building a `Total`.
     #[inline]
     fn relax_line(self, out: &mut [Total<W>], factor: &Total<W>, line: &[Total<W>]) {
         let (pairs, start) = (out.iter_mut().zip(line), factor.get());

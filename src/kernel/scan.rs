@@ -1,8 +1,10 @@
 //! The kernel for right/down sums on grids.
 //!
-//! Each cell waits for the one on its left, so a single row runs at the latency of a comparison and
-//! an addition. Advancing several rows together gives the processor independent chains to overlap,
-//! and leaves every float addition as it was.
+//! Each cell depends on the one to its left, so a single row runs at the latency of a comparison and an
+//! addition. Advancing several rows together gives the processor independent chains to overlap, without
+//! changing the order of any float addition.
+//!
+//! A cell is *tame* if it is valid, and so small that no path of such cells can overflow.
 
 use std::array;
 use std::hint::select_unpredictable;
@@ -20,7 +22,8 @@ pub(crate) trait Accumulator: Copy + PartialOrd + Send + Sync {
     /// Adding a cell to this gives the cell's own bits.
     const EMPTY_SUM: Self;
 
-    /// The sum on a wall. It loses to every path of tame cells, even with such a path added to it.
+    /// The sum stored at a wall. It is worse than every path of tame cells, even after such a path is added
+    /// to it.
     fn unreached<const MAX: bool>() -> Self;
 
     /// Whether a path of tame cells with this sum has crossed no wall.
@@ -41,8 +44,8 @@ pub(crate) trait Accumulator: Copy + PartialOrd + Send + Sync {
     fn unpack(packed: Self::Packed) -> Option<Self>;
 }
 
-/// Sums of tame integers are below 2 to this power in size. A wall sets a sum to twice that, from
-/// where the cells after it can neither bring it back among them nor overflow it.
+/// A sum of tame integers is below 2^`SUM_BITS` in size. A wall sets the sum to twice that, so later cells
+/// can neither bring it back into the valid range nor make it overflow.
 const SUM_BITS: u32 = i64::BITS - 3;
 
 impl Accumulator for i64 {
@@ -77,7 +80,7 @@ impl Accumulator for i64 {
         select_unpredictable(cell.is_some(), sum, Self::unreached::<MAX>())
     }
 
-    /// The least value marks a wall. A cell that has it takes the next one, which is no more tame.
+    /// `MIN` marks a wall. A cell that equals `MIN` is stored as `MIN + 1`, which is not tame either.
     #[inline(always)]
     fn pack(cell: Option<Self>) -> Self {
         select_unpredictable(cell.is_some(), cell.unwrap_or(0).max(Self::MIN + 1), Self::MIN)
@@ -159,8 +162,8 @@ pub(crate) struct Tile<'a, T, L> {
 }
 
 impl<T, L: Accumulator> Tile<'_, T, L> {
-    /// Computes the tile, and its turns if `TRACE`. The sums are meaningless, and the result is false,
-    /// unless every cell is tame for a path of `terms` cells. `None` takes that on trust.
+    /// Computes the tile's sums, and its turns if `TRACE`. It returns false, and the sums are meaningless,
+    /// unless every cell is tame for a path of `terms` cells. If `terms` is `None`, that check is skipped.
     ///
     /// With `PACK`, `number` is called once for each cell, in a loop of its own that can be vectorised.
     /// That pays unless it only reads the cell.

@@ -1,4 +1,4 @@
-//! The two operations of a vector lane.
+//! [`Semiring`], the two operations of a vector lane: combining values along a path, and choosing the better.
 
 use std::panic::RefUnwindSafe;
 
@@ -51,8 +51,8 @@ pub(super) trait Semiring: Sync + RefUnwindSafe + 'static {
         Self::combine::<S>(a, b)
     }
 
-    /// The greater of an excess and what `values` have above `bases`. No excess is negative, so all order
-    /// as integers.
+    /// The greater of `excess` and `values - bases`, for [skipping](super::skip). An excess is never
+    /// negative, so even float excesses can be compared as integers.
     #[inline(always)]
     fn greater_excess<S: Simd>(
         excess: Vector<S, Self>,
@@ -63,7 +63,7 @@ pub(super) trait Semiring: Sync + RefUnwindSafe + 'static {
         excess.max(if is_sum { values.max(bases) - bases } else { values })
     }
 
-    /// Lower by more than the few sums and differences of a [skip](super::skip) can round.
+    /// The values, reduced by more than the rounding error of the few sums in a [skip](super::skip) test.
     #[inline(always)]
     fn lowered<S: Simd>(values: Vector<S, Self>) -> Vector<S, Self> {
         values

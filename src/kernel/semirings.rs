@@ -141,8 +141,8 @@ macro_rules! upward_semiring {
             /// The bits of floats of either sign, with every sum rounded up.
             ///
             /// A value is then never below the true weight of its walk. Rounded to nearest, the walk
-            /// `1e20, 5, -1e20` would weigh 0 and beat a direct edge of 1, and rounding errors would
-            /// breed around cycles that sum to zero.
+            /// `1e20, 5, -1e20` would weigh 0 and beat a direct edge of 1, and distances would keep falling
+            /// around cycles that sum to zero.
             $name: $element, UpwardSum, $float::INFINITY.to_bits(), |a, b| {
                 let (a, b) = (S::$floats::from_bits(a), S::$floats::from_bits(b));
                 let sum = a + b;

@@ -1,11 +1,16 @@
 //! Finds the steps of a min-plus product that cannot change a tile, so that the product can skip them.
 //!
-//! Each row of the left factor has a *base*, its least value, and so has each column of the right one.
-//! What a value has above its base is its *excess*. Step `k` offers no cell of a tile less than its two
-//! bases and the two *floors* of the step: the least excess of the tile's rows at `k`, and that of its
-//! columns. So the step is useless if its floors add up to at least the greatest excess that a cell holds.
+//! The product computes each cell `(i, j)` as the least of `left[i][k] + right[k][j]`, and *step* `k` is one
+//! such term for a whole tile. Each row of `left` and each column of `right` has a *base*, its least value.
+//! The *excess* of a factor is how far it is above its base, and that of a cell is how far it is above the
+//! sum of its row's and column's bases.
 //!
-//! Among near nodes, excesses differ far less than distances do, and potentials cancel in them.
+//! Step `k` has two *floors*: the least excess at `k` among the tile's rows, and the least among its columns.
+//! Every sum of the step has at least the two floors as its excess. So the step can be skipped if its floors
+//! add up to at least the greatest excess of any cell in the tile.
+//!
+//! Comparing excesses skips more than comparing distances would. Among nearby nodes they vary far less, and
+//! potentials cancel out of them.
 #![allow(clippy::needless_range_loop, reason = "code in closures can lose the instruction set")]
 
 use fearless_simd::Simd;
@@ -72,8 +77,8 @@ pub(super) fn find_bases_and_floors<S: Simd, R: Semiring>(
     }
 }
 
-/// A bit for each step that may change a tile of `SKIP_ROWS` lines. They are the rows from `first` on of
-/// the band that has the bounds `rows`.
+/// A bit for each step that may change a tile of `SKIP_ROWS` lines. `rows` holds the bases and floors of the
+/// tile's band, and `first` is the tile's first row within that band.
 #[inline(always)]
 pub(super) fn useful_steps<S: Simd, R: Semiring>(
     simd: S,

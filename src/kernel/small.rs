@@ -11,7 +11,7 @@ use fearless_simd::{Simd, SimdElement};
 use super::simd::dispatch;
 use crate::support::bits::BitMatrix;
 
-/// The nodes of a row are the bits of a `u128`.
+/// The limit comes from storing a row's set of nodes as the bits of a `u128`.
 pub(crate) const MOST_NODES: usize = 128;
 
 /// The values that must follow a matrix, as its last row is read in whole vectors.
@@ -32,7 +32,8 @@ pub(crate) trait SmallValue: SimdElement {
     const NAME: &str;
     /// The weight of an edge that is absent.
     const NONE: Self;
-    /// A walk with an absent edge weighs at least this much: `NONE`, less the most that a path can fall.
+    /// Any sum of at least this counts as "no path". It is `NONE` minus the most that negative edges can take
+    /// off.
     const FAR: Self;
 
     /// Replaces each of the row-major `values` by a distance. It fails on a negative cycle, and unless

@@ -1,6 +1,7 @@
 //! The loops of [`Lane`], written once for every vector lane and instruction set.
 //!
-//! They use index loops, not closures: code that is not inlined loses the instruction set.
+//! They use index loops, not closures, because a closure that is not inlined is compiled without the selected
+//! instruction set.
 #![allow(clippy::needless_range_loop, reason = "see above")]
 
 use std::ops::Range;
@@ -25,10 +26,11 @@ pub(super) const LINE_VECTORS: usize = LINE_BYTES / 16;
 /// The most pivots in a block: the bits of a `u128`.
 pub(super) const MOST_DEPTH: usize = 128;
 
-/// After a tile that needs every step, so many more are taken to need them too.
+/// After a tile in which no step could be skipped, this many tiles are computed without testing for skips.
 const UNTESTED_TILES: usize = 7;
 
-/// A tile that skips most steps is done too soon for the next to arrive by itself.
+/// How many tiles ahead to prefetch. A tile that skips most steps finishes too soon for the hardware
+/// prefetcher to have loaded the next.
 const TILES_AHEAD: usize = 6;
 
 pub(super) const fn depth<R: Semiring>() -> usize {
@@ -116,7 +118,7 @@ pub(super) fn tiled_product<S: Simd, R: Semiring, const ROWS: usize, const VECTO
         if steps == 0 {
             continue;
         }
-        // Finding each step takes time too.
+        // Iterating over a set of steps has a cost, so run all steps unless over an eighth can be skipped.
         let few = (steps.count_ones() as usize * 8 < count * 7).then_some(steps);
         for (part, out) in tile.chunks_exact_mut(ROWS * width).enumerate() {
             for first in (0..width).step_by(VECTORS * lanes) {
@@ -319,7 +321,7 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
     is_backward: bool,
     is_dirty: &mut [bool],
 ) -> usize {
-    /// The edges from asking for a line to needing it.
+    /// How many edges ahead a line is prefetched.
     const LEAD: usize = 16;
     if const { matches!(R::OPERATION, Operation::UpwardSum) } {
         unreachable!("no plan sweeps negative edges")
@@ -343,7 +345,7 @@ pub(super) fn sweep<S: Simd, R: Semiring>(
             let held = Line::<S, R>::load(simd, lines, to).lifted();
             let mut line = Line(held.0);
             line.relax(simd, factor, &source);
-            // Whether it changes is a toss-up, so no branch depends on that.
+            // Whether the line changes is unpredictable, so no branch depends on it.
             is_dirty[to] |= line.differs_from(&held);
             line.store(lines, to);
         }

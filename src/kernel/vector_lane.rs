@@ -1,7 +1,7 @@
 //! [`VectorLane`], the lane for every number type that vectors hold.
 //!
-//! Its operation is a value, not a type. So the engine is compiled once for each element type, and
-//! only the vector loops once for each operation.
+//! Its operation is stored in a field, and is not a type parameter. So the engine is compiled once for each
+//! element type, and only the vector loops are compiled once for each operation.
 
 use std::ops::Range;
 
@@ -44,7 +44,8 @@ macro_rules! loops {
     };
 }
 
-/// The functions of [`semirings`](super::semirings) make one.
+/// A lane that runs on SIMD vectors. The `lane` function of each of the [`semirings`](super::semirings)
+/// builds one.
 #[derive(Clone, Copy)]
 pub(crate) struct VectorLane<T: 'static> {
     simd: Simd,

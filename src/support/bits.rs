@@ -157,7 +157,7 @@ pub(crate) fn where_equal<T: PartialEq>(word: u64, a: &[T], b: &[T]) -> u64 {
     word & bytes.rev().fold(0, |equal, byte| equal << 8 | byte)
 }
 
-/// The words of one set. Up to 64 members it allocates nothing, which small graphs would notice.
+/// A set of nodes. With room for up to 64 it does not allocate, because that would slow small graphs.
 #[derive(Clone, Debug)]
 pub(crate) enum Set {
     Small([u64; 1]),

@@ -1,4 +1,4 @@
-//! Many short lists in one allocation.
+//! [`Lists`], many short lists in one allocation, as in a compressed sparse row matrix.
 
 use std::ops::Range;
 
@@ -50,8 +50,8 @@ impl<T> Lists<T> {
         Ok(Self { starts, entries })
     }
 
-    /// Lists of the `entry_count` entries that `append` pushes for each, and of one with the value
-    /// `none` for each of the `closed` pairs, which are in order.
+    /// Builds `len` lists from the entries that `append` pushes for each, `entry_count` in all. Each
+    /// `(list, node)` in `closed`, which must be sorted, adds one more entry with the value `none`.
     #[inline]
     pub(crate) fn with_closed(
         len: usize,

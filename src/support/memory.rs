@@ -4,21 +4,21 @@
 
 use crate::Error;
 
-/// Smaller requests are not worth a trial allocation: a process that cannot get them is lost anyway.
+/// Smaller requests get no trial allocation, because a process that cannot get them cannot continue anyway.
 const ALWAYS_AVAILABLE: u128 = 1 << 16;
 
 /// What is kept free for values that allocate by themselves, such as strings and big integers.
 const HEADROOM: u128 = 1 << 20;
-/// So many of those may be made between two checks of it, which allows each 4 KiB.
+/// How many such values may be made between two checks of the headroom. This allows 4 KiB for each.
 const VALUES_PER_HEADROOM: usize = 256;
 
-/// Checks that values can allocate so many `bytes` by themselves. They would abort if they could not.
+/// Checks that `bytes` plus the headroom are free, for values whose own allocations would abort on failure.
 pub(crate) fn ensure_headroom(bytes: u128) -> Result<(), Error> {
     if is_available(bytes + HEADROOM) { Ok(()) } else { Err(refusal_of_bytes(bytes + HEADROOM)) }
 }
 
-/// Called before each such value with the number made so far, it checks often enough. A few values
-/// are not worth a check.
+/// Call this before making each value that allocates, with the number `made` so far. It checks the headroom
+/// once every [`VALUES_PER_HEADROOM`] values.
 #[inline]
 pub(crate) fn keep_headroom(made: usize) -> Result<(), Error> {
     if (made + 1).is_multiple_of(VALUES_PER_HEADROOM) { ensure_headroom(0) } else { Ok(()) }

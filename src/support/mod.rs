@@ -1,4 +1,4 @@
-//! Small tools that know nothing of graphs or grids.
+//! General tools that depend on none of the crate's graph, grid or weight types.
 
 pub(crate) mod bits;
 pub(crate) mod columns;

@@ -1,4 +1,5 @@
-//! Depth-first orders, and the components that they give.
+//! Depth-first search, and what is built on it: topological order, and strongly connected and biconnected
+//! components.
 
 use super::bits::{self, Set};
 use super::lists::{Lists, id};
@@ -87,7 +88,7 @@ pub(crate) fn biconnected_components(
         lows[node] = near.fold(lows[node], u32::min);
         lows[parents[node]] = lows[parents[node]].min(lows[node]);
     }
-    // That of the edge from each node's parent.
+    // For each node, the component of the edge from its parent.
     let mut components = memory::collect(0..id(node_count))?;
     for node in order.iter().rev().map(|&node| node as usize) {
         if lows[node] < depths[parents[node]] {

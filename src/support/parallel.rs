@@ -12,7 +12,7 @@ pub(crate) fn thread_count() -> usize {
     1
 }
 
-/// A count as a term of an estimate.
+/// A count as an `f64`, for use in cost estimates.
 #[allow(clippy::cast_precision_loss, reason = "estimates need no precision")]
 pub(crate) fn real(count: usize) -> f64 {
     count as f64
@@ -116,7 +116,8 @@ impl Alarm {
     }
 }
 
-/// Buffers between uses. Each goes back to the thread that has it in its cache, if that asks first.
+/// A pool of buffers for reuse. A thread gets back the buffer that it used last if that is still free,
+/// because it may still be in that thread's cache.
 pub(crate) struct Spares<T>(Mutex<Vec<(ThreadId, T)>>);
 
 /// A copy starts without any.

@@ -1,4 +1,4 @@
-//! Tells the caller how far a solve has come, and lets the caller stop it.
+//! Reports to the caller's callback how much of a call is done, and lets the callback stop the call.
 
 use std::ops::ControlFlow;
 use std::panic::AssertUnwindSafe;
@@ -11,7 +11,8 @@ type Callback<'a> = dyn FnMut(f64) -> ControlFlow<()> + Send + 'a;
 
 type SharedCallback = dyn Fn(f64) -> ControlFlow<()> + Send + Sync;
 
-/// The callback that a graph has for all its long calls. No state of ours outlives a panic in it.
+/// The callback that a graph has for all its long calls. Asserting unwind safety is right, because a panic in
+/// the callback discards all of the call's state.
 #[derive(Clone, Default)]
 pub(crate) struct Watcher(Option<Arc<AssertUnwindSafe<Box<SharedCallback>>>>);
 
@@ -32,8 +33,8 @@ impl Watcher {
 pub(crate) struct Progress<'a>(Option<Mutex<State<'a>>>);
 
 struct State<'a> {
-    /// Gone while it runs. It must not run under the lock: if it uses rayon, its thread may pick up
-    /// more of the solve, and report again.
+    /// It is taken out while it runs, because it must not run under the lock. If it uses rayon, its thread
+    /// may pick up more of the solve and report again, which would deadlock.
     callback: Option<Box<Callback<'a>>>,
     is_cancelled: bool,
     done: f64,
@@ -50,7 +51,8 @@ impl<'a> Progress<'a> {
         })))
     }
 
-    /// Says that `units` of work are left, so the reported fraction never has to go back.
+    /// Declares that `units` of work are left. They share the fraction that is not yet done, so the reported
+    /// fraction never falls.
     pub(crate) fn expect(&self, units: f64) {
         if let Some(state) = &self.0 {
             let state = &mut *lock(state);
@@ -77,7 +79,8 @@ impl<'a> Progress<'a> {
         self.report(|_| 1.0)
     }
 
-    /// Progress for a task that plans for itself, and stands for `units` of the expected work.
+    /// The progress of a subtask that counts its own units of work. The whole subtask stands for `units` of
+    /// this call's expected work.
     pub(crate) fn part(&self, units: f64) -> Progress<'_> {
         if self.0.is_none() {
             return Progress(None);

@@ -97,7 +97,7 @@ fn cast<A: num_traits::ToPrimitive, B: FloatCore>(value: A) -> B {
     B::from(value).unwrap_or_else(B::nan)
 }
 
-/// Solved as a whole number of nanoseconds.
+/// The solvers treat a duration as a whole number of nanoseconds, so its sums are exact.
 impl Weight for Duration {
     const LAYOUT: Layout<Self> = Layout {
         parts: 1,

@@ -1,6 +1,7 @@
-//! Slices of built-in weights, read and written as plain numbers.
+//! Traits that read and write slices of weights as plain numbers, so that the solvers need not be generic
+//! over the weight type.
 //!
-//! These few loops are all that a solver compiles for each of a user's types.
+//! For a built-in weight type, these few loops are the only part of a solver that is compiled again.
 
 use std::any::Any;
 use std::ops::Range;
@@ -15,7 +16,7 @@ use crate::support::memory;
 pub(crate) trait Weights: Sync {
     fn parts(&self) -> Parts;
 
-    /// Reads on from slot `first`. Without a scale each weight is its own count, saturated.
+    /// Fills `counts` from slot `first` on. Without a scale, a count is the weight itself, clamped to `i64`.
     fn read_counts(&self, first: usize, scale: Option<&Scale>, counts: &mut [i64]);
 
     fn read_floats(&self, first: usize, floats: &mut [f64]);
@@ -24,11 +25,11 @@ pub(crate) trait Weights: Sync {
 
     fn places(&self, slots: Range<usize>, part: usize) -> Places;
 
-    /// For a custom type, whose codec knows which it is.
+    /// The weight in a slot, for the codec of a custom type, which downcasts it.
     fn any(&self, slot: usize) -> &dyn Any;
 }
 
-/// Sums that are the distances themselves, and below 2⁶³.
+/// Lane values that need no decoding: they are the distances themselves, and are below 2⁶³.
 #[derive(Clone, Copy)]
 pub(crate) enum Plain<'a> {
     U8(&'a [u8]),
@@ -37,14 +38,15 @@ pub(crate) enum Plain<'a> {
     U64(&'a [u64]),
 }
 
-/// A `Vec` of distances, to which a codec appends. One for a custom type knows which.
+/// A `Vec` of distances, to which a codec appends. The codec of a custom type downcasts it.
 pub(crate) trait Distances: Any {
     fn reserve(&mut self, extra: usize) -> Result<(), Error>;
 
     /// A sum that is out of range gives an arbitrary distance.
     fn push_counts(&mut self, sums: &[i64], scale: Option<&Scale>);
 
-    /// The same in one step, which is most of the time of a cheap row.
+    /// Appends lane values without converting them to `i64` first. For a row that was quick to find, this
+    /// step takes most of the time.
     fn push_plain(&mut self, sums: Plain<'_>);
 
     fn push_floats(&mut self, floats: &[f64]);
@@ -55,7 +57,7 @@ pub(crate) trait Distances: Any {
     fn set_part(&mut self, part: usize, number: Number);
 }
 
-/// These constants leave out the loops that a type never runs.
+/// Branching on these constants keeps the loops that a type never runs out of the build.
 const fn is_integer<W: Weight>() -> bool {
     matches!(built_in_family::<W>(), Family::Integer)
 }

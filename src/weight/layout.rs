@@ -1,6 +1,7 @@
-//! The one way to see inside a weight: as a row of built-in numbers, its *parts*.
+//! Exposes a weight as a sequence of built-in numbers, its *parts*. A pair has the parts of both its members,
+//! and an integer or a float has one. No other module looks inside a weight.
 //!
-//! A layout is a constant, so once inlined every function here is a plain cast or nothing.
+//! A layout is a constant, so once inlined, every function here is a plain cast or nothing.
 
 use std::cmp::Ordering;
 
@@ -10,7 +11,7 @@ use super::Weight;
 #[doc(hidden)]
 pub struct Layout<W> {
     pub(super) parts: usize,
-    /// The family, unless a part turns out to be [`Kind::Custom`], which only `Checked` leaves open.
+    /// The family, unless a part is [`Kind::Custom`]. For `Checked` that is known only at run time.
     pub(super) family: Family,
     pub(super) may_be_custom: bool,
     pub(super) kind: fn(usize) -> Kind,
@@ -22,7 +23,8 @@ pub struct Layout<W> {
 /// The type of one part.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
-    /// Every whole number in a range. Nanoseconds are mostly multiples of a power of 1,000.
+    /// Every whole number in a range. `counts_nanos` marks a duration, whose values are usually multiples of
+    /// a power of 1,000.
     Integer { min: i128, max: u128, counts_nanos: bool },
     /// `f32` or `f64`, by the binary digits of its mantissa.
     Float { digits: u32 },
@@ -45,7 +47,7 @@ pub(crate) enum Family {
     Float {
         digits: u32,
     },
-    /// Built-in numbers that have to be put on a scale first: a pair, or a `Duration`.
+    /// A pair or a `Duration`, which has to be converted to a count on a `Scale` before it is summed.
     Compound,
     Custom,
 }
@@ -166,7 +168,7 @@ impl Number {
         }
     }
 
-    /// Neither may be NaN, and beside a float a whole number must be small enough to be one.
+    /// Neither number may be NaN. If one is a float, the other must convert to a float exactly.
     #[inline]
     pub(crate) fn compare(self, other: Self) -> Ordering {
         let key = |whole: Self| (!matches!(whole, Self::Signed(..0)), whole.to_bits());
@@ -242,7 +244,7 @@ pub(super) fn set<W: Weight>(weight: &mut W, part: usize, number: Number) {
     W::LAYOUT.set(weight, part, number);
 }
 
-/// The weight of one part that is nearest to a number in its range.
+/// The single-part weight that is nearest to `number`, which must be in the type's range.
 #[inline(always)]
 pub(super) fn of_number<W: Weight>(number: Number) -> W {
     let mut weight = W::zero();

@@ -1,8 +1,8 @@
 //! What a weight is: the trait, its built-in implementations, and its arithmetic.
 //!
-//! [`layout`] alone looks inside a weight, and [`erased`] hides its type.
-//! [`scale`], [`wide`] and [`widened`] make sums exact, [`rounding`] steers
-//! those that are not, and [`overflow`] judges those that do not fit.
+//! [`layout`] is the only module that looks inside a weight, and [`erased`] hides the weight's type from the
+//! solvers. [`scale`], [`wide`] and [`widened`] make sums exact. [`rounding`] controls the sums that are not
+//! exact, and [`overflow`] decides whether a sum that does not fit matters.
 
 mod adapters;
 mod builtin;
@@ -31,10 +31,14 @@ pub use layout::Layout;
 /// | `BigInt`, `Ratio`, `Decimal` | wrapped in [`Checked`] |
 /// | `OrderedFloat` | wrapped in [`Floating`] |
 ///
-/// Any other type needs two methods, and is then added one value at a time, without vectors. Up to
-/// rounding, its addition must be associative and commutative, and must keep the order: `a < b`
-/// implies `a + c < b + c`. A cycle is negative if that addition makes it so from every start, as it does `0.3, -0.1, -0.2`:
-/// for a float, use [`newtype_weight!`](crate::newtype_weight), which sees through rounding.
+/// Any other type needs two methods, [`zero`](Self::zero) and [`checked_add`](Self::checked_add). It is then
+/// added one value at a time, without SIMD. Up to rounding, its addition must be associative and commutative,
+/// and must keep the order: `a < b` implies `a + c < b + c`.
+///
+/// With such a type, a cycle counts as negative if its sum is negative from every starting edge. Float
+/// addition makes even `0.3, -0.1, -0.2` negative in that sense. So to wrap a float, use
+/// [`newtype_weight!`](crate::newtype_weight), which treats a cycle that is negative by rounding alone as
+/// zero.
 ///
 /// ```
 /// use gridpaths::{Graph, Weight};
@@ -70,10 +74,11 @@ pub trait Weight: Clone + PartialOrd + Send + Sync + 'static {
 
     /// How a sum that the type cannot hold compares with `bound`, or `None` if that is unknown.
     ///
-    /// A sum that overflows is harmless only if it is known to lose. The default assumes nothing
-    /// about why it overflowed (a fraction's denominator can overflow while its value is small), so
-    /// it decides only when one term alone is past `bound`. If your type overflows only at the two
-    /// ends of its range, return `self.partial_cmp(&Self::zero())`.
+    /// A sum that overflows can be ignored only if it is known to be no less than a `bound`, such as the
+    /// best distance so far. The default assumes nothing about why the sum overflowed (a fraction's
+    /// denominator can overflow while its value is small). So it decides only when one term alone reaches
+    /// `bound`, and the other moves the sum further the same way. If your type overflows only at the two ends
+    /// of its range, return `self.partial_cmp(&Self::zero())`.
     fn cmp_overflowed_sum(&self, other: &Self, bound: &Self) -> Option<Ordering> {
         overflow::cmp_by_terms(self, other, bound)
     }

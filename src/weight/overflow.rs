@@ -1,14 +1,14 @@
-//! The one verdict on a sum that its type cannot hold.
+//! Decides whether a sum that overflows its type can be ignored, or must be reported as an error.
 
 use std::cmp::Ordering;
 
 use super::Weight;
 
-/// A sum that does not fit, and may be the best.
+/// A sum that does not fit its type, and that may be the shortest distance.
 pub(crate) struct Overflow;
 
-/// `a + b` if it is less than `held`, where `None` is no path. Overflow is harmless only in a sum
-/// that is known to lose.
+/// `a + b` if it is less than `held`, where `None` is no path. A sum that overflows is an error unless it is
+/// known to be at least `held`.
 #[inline]
 pub(crate) fn improve<W: Weight>(held: Option<&W>, a: &W, b: &W) -> Result<Option<W>, Overflow> {
     improve_by(W::checked_add, held, a, b)
@@ -39,7 +39,8 @@ pub(crate) fn cmp_sum<W: Weight>(a: &W, b: &W, bound: &W) -> Option<Ordering> {
     }
 }
 
-/// Decides how `a + b` compares with `bound` where one term is past it and the other adds to that.
+/// How `a + b` compares with `bound`, if one term alone reaches the bound and the other moves the sum further
+/// the same way.
 pub(super) fn cmp_by_terms<W: Weight>(a: &W, b: &W, bound: &W) -> Option<Ordering> {
     [(a, b), (b, a)].into_iter().find_map(|(term, other)| {
         let direction = other.partial_cmp(&W::zero())?;

@@ -1,4 +1,4 @@
-//! Sums that round: in which direction, and by how much.
+//! Sums that round: the direction in which they are rounded, and how large the error can be.
 
 use super::Weight;
 use super::layout::{self, Family, Kind, Number};
@@ -7,11 +7,11 @@ use super::scale::power_of_two;
 /// How the float sums of a graph are rounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Rounding {
-    /// Each to nearest, which is safe only without negative edges.
+    /// Each sum is rounded to nearest, which is safe only without negative edges.
     Nearest,
-    /// So that no distance is below the true weight of its path.
+    /// Each sum is rounded up, so that no distance is below the true weight of its path.
     Upward,
-    /// They are exact, and only a finished distance is rounded. No sum can go on from that.
+    /// Sums are exact, and only a finished distance is rounded. An update cannot build on such a distance.
     Once,
 }
 
@@ -41,8 +41,8 @@ pub(crate) fn epsilon_of(digits: u32) -> f64 {
     if digits == f32::MANTISSA_DIGITS { f32::EPSILON.into() } else { f64::EPSILON }
 }
 
-/// Whether the weight is a pair with a float. Rounding makes and breaks ties in its first part, so
-/// with rounded sums the best path would not be made of best paths.
+/// Whether the weight is a pair with a float. Rounding makes and breaks ties in its first part, so with
+/// rounded sums, a part of a shortest path need not itself be a shortest path.
 #[inline]
 pub(crate) fn upsets_order<W: Weight>() -> bool {
     layout::Parts::of::<W>().float_part().is_some() && epsilon::<W>().is_none()
@@ -68,8 +68,8 @@ pub(crate) fn is_whole(value: f64) -> bool {
     value == value.trunc()
 }
 
-/// A float `w` plus so many times ε|w|, rounded up. It stays as it is where that would overflow, and
-/// where it is so small that its last place is far more than ε|w|.
+/// A float `w` plus `epsilons`·ε·|w|, rounded up. It is returned unchanged if that would overflow, or if it
+/// is so small that its last place is far more than ε|w|.
 pub(crate) fn raised(kind: Kind, number: Number, epsilons: f64) -> Number {
     let (Kind::Float { digits }, Number::Float(value)) = (kind, number) else { return number };
     let least_normal =
@@ -83,8 +83,9 @@ pub(crate) fn raised(kind: Kind, number: Number, epsilons: f64) -> Number {
         .unwrap_or(number)
 }
 
-/// How far the floats of a cycle are [`raised`] to keep it from being negative: not at all; by ε, but
-/// for the whole numbers; and then all of them by ε, 2ε, 4ε and so on.
+/// How far the floats of a cycle are [`raised`] to keep it from being negative. Level 0 raises nothing. Level
+/// 1 raises by ε the floats that are not whole numbers. Later levels raise all floats, by ε, 2ε, 4ε and so
+/// on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct PaddingLevel(u8);
 
@@ -104,7 +105,7 @@ impl PaddingLevel {
         power_of_two(self.0.saturating_sub(2).into())
     }
 
-    /// A float that is padded so is within 2 to this power times ε|w| of what the user meant.
+    /// At this level, a padded float `w` is within 2^`error_bits`·ε·|w| of the value that the user meant.
     #[inline]
     pub(crate) fn error_bits(self) -> u32 {
         u32::from(self.0) + 1
@@ -148,7 +149,8 @@ impl<W: Weight> Tolerance<W> {
         Self { terms, lightest, heaviest }
     }
 
-    /// In a pair, rounding can change which path wins, and so all the parts after the first float.
+    /// Whether rounding can explain the difference between `a` and `b`. In a pair, the parts after the first
+    /// float are ignored, because rounding can change which path is shortest.
     pub(crate) fn allows(&self, a: &W, b: &W) -> bool {
         let Some(part) = layout::Parts::of::<W>().float_part() else {
             let absorbs = |large: W| {
@@ -177,10 +179,11 @@ impl<W: Weight> Tolerance<W> {
         })
     }
 
-    /// For tests of a custom type by addition alone: a large enough term swallows the last places of
-    /// others, while exact sums swallow nothing. There are many, as one may round two weights apart.
+    /// Large values with which to test, by addition alone, whether a custom type rounds. If it does, adding a
+    /// large enough term loses the last places of the other. There are many values, because any single one
+    /// may happen to round two nearly equal weights to different sums.
     fn large_terms(&self, a: &W, b: &W) -> impl Iterator<Item = W> {
-        // Fibonacci multiples have varied digits, which doubles do not.
+        // Fibonacci multiples have varied digits, which repeated doubling would not give.
         let count =
             if layout::is_custom::<W>() { 2 * self.terms.max(1).ilog2() as usize + 14 } else { 0 };
         let next =

@@ -1,6 +1,8 @@
-//! Writes built-in weights as whole numbers whose sums are exact and order as the weights do.
+//! Converts built-in weights to *counts*: whole numbers whose sums are exact, and which are ordered as the
+//! weights are.
 //!
-//! Each part of the weight gets a field of bits, with room for its sum along any path or cycle.
+//! Each part of the weight gets a field of bits in the count, wide enough for that part's sum along any path
+//! or cycle. A [`Scale`] records the unit and the width of each field.
 
 use std::cmp::Ordering;
 use std::ops::{Shl, Shr};
@@ -21,16 +23,16 @@ const TIME_UNITS: [u32; 4] = [1, 1_000, 1_000_000, 1_000_000_000];
 pub(crate) struct Places {
     /// The magnitudes of integers, joined by `|`.
     magnitudes: u128,
-    /// The last place of a float that holds a 1, and the place past the first.
+    /// The exponent of the lowest 1 bit in any of the floats, and one more than that of the highest.
     last: i32,
     top: i32,
-    /// The last of the [`TIME_UNITS`] that divides all.
+    /// The index of the largest of the [`TIME_UNITS`] that divides all the values.
     time_unit: usize,
     is_signed: bool,
 }
 
 impl Places {
-    /// Its places are beyond those of any float, and far from overflow.
+    /// The places of no values. `last` and `top` are beyond those of any float, yet too small to overflow.
     pub(crate) const EMPTY: Self =
         Self { magnitudes: 0, last: 1 << 20, top: -(1 << 20), time_unit: 3, is_signed: false };
 
@@ -144,7 +146,7 @@ pub(crate) trait Count:
     /// The units in `number`. The type must have room for them.
     fn of(number: Number, field: &Field) -> Self;
 
-    /// What so many units are worth, or `None` past the widest integer.
+    /// The number that this many units stand for, or `None` if it is past the widest integer.
     fn worth(self, field: &Field) -> Option<Number>;
 }
 
@@ -193,7 +195,7 @@ impl Count for I256 {
         wide_count(number, field).expect("the scale has room")
     }
 
-    /// One part of a pair nearly always has the quicker way.
+    /// One part of a pair nearly always fits `i128`, which converts faster.
     #[inline]
     fn worth(self, field: &Field) -> Option<Number> {
         match Self::BITS - self.abs().leading_zeros() {
@@ -222,7 +224,7 @@ fn wide_worth<N: Count + ToPrimitive>(count: &N, bits: u32, field: &Field) -> Op
         Kind::Float { .. } => {
             let dropped = bits.saturating_sub(i64::BITS - 2);
             let kept = count.clone() >> dropped;
-            // An odd last bit stands for whatever was dropped, so that rounding goes the right way.
+            // A sticky bit: set the last bit if any dropped bit was set, so that rounding goes the right way.
             let is_inexact = kept.clone() << dropped != *count;
             Some(field.float(kept.to_i64()? | i64::from(is_inexact), dropped))
         }
@@ -249,7 +251,7 @@ impl Scale {
         Ok(Self { fields: (0..parts.count).map(field).collect::<Result<_, E>>()? })
     }
 
-    /// The same, with no float of a sum below the true one.
+    /// The same scale, but decoding rounds each float up, and not to nearest.
     pub(crate) fn rounding_up(mut self) -> Self {
         self.fields.iter_mut().for_each(|field| field.rounds_up = true);
         self
@@ -318,7 +320,7 @@ impl Scale {
         count.clone() >> fraction_bits << fraction_bits == *count
     }
 
-    /// About what one part of a sum is worth, and whether all parts before it are zero.
+    /// The approximate value of one part of a sum, and whether all parts before it are zero.
     #[inline]
     pub(crate) fn part<N: Count>(&self, sum: N, wanted: usize) -> (f64, bool) {
         let (mut worth, mut is_first) = (0.0, true);
@@ -385,7 +387,8 @@ impl Scale {
         weight
     }
 
-    /// A field with what `W` fixes as constants, so that the other cases fold away.
+    /// A field whose kind and factor are constants where `W` determines them, so that the compiler removes
+    /// the code for other kinds.
     #[inline(always)]
     fn field<W: Weight>(&self, part: usize) -> Field {
         let (kind, field) = (layout::kind::<W>(part), self.fields[part]);

@@ -1,4 +1,4 @@
-//! [`Wide`], an exact sum that needs no survey of its terms.
+//! [`Wide`], an exact sum of integers. Unlike a count on a scale, it needs no prior pass over the terms.
 
 use super::Weight;
 use super::layout::{self, Number};

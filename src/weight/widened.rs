@@ -1,4 +1,4 @@
-//! [`Widened`], a pair of built-in numbers whose parts cannot overflow.
+//! [`Widened`], a copy of a pair weight in wider numbers, so that adding its parts cannot fail.
 
 use super::Weight;
 use super::layout::{self, Kind, Number, Validity, validity};
@@ -14,12 +14,12 @@ pub(crate) struct Widened<W, const PARTS: usize> {
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Part {
     Whole(Wide),
-    /// It rounds as in the weight, and overflows to infinity, which keeps the order.
+    /// A float part rounds as it does in the weight. It overflows to infinity, which keeps the order.
     Float(f64),
 }
 
 impl<W: Weight, const PARTS: usize> Widened<W, PARTS> {
-    /// An invalid weight gives one that compares with nothing.
+    /// An invalid weight becomes NaN, which compares with nothing.
     pub(crate) fn of(weight: &W) -> Self {
         let is_valid = validity(weight) != Validity::Invalid;
         Self::from_fn(|part| match layout::get(weight, part) {

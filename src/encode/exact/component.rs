@@ -1,4 +1,4 @@
-//! [`Component`], a part of a graph that no simple cycle leaves.
+//! [`Component`], a biconnected part of a graph. Every simple cycle lies within one component.
 
 use super::graph::ExactGraph;
 use crate::graph::Shape;
@@ -11,17 +11,17 @@ use crate::{Error, SparseGraph};
 pub(super) struct Component {
     /// The number that each has in the graph.
     pub(super) nodes: Vec<usize>,
-    /// Each holds its slot in the graph.
+    /// Its edges. The "weight" of each is the slot that the edge has in the whole graph.
     edges: SparseGraph<usize>,
 }
 
 impl Component {
-    /// Each edge of a graph that is on a cycle is in one of them.
+    /// The components of a graph. Each edge that is on a cycle is in exactly one of them.
     pub(super) fn all_of(shape: Shape<'_>) -> Result<Vec<Self>, Error> {
         components(shape, &|node| node, &Some)
     }
 
-    /// The same for those of its own edges that are `kept`.
+    /// The components that remain if only the edges for which `is_kept` holds are kept.
     pub(super) fn split(&self, is_kept: impl Fn(usize) -> bool) -> Result<Vec<Self>, Error> {
         components(self.shape(), &|node| self.nodes[node], &|edge| {
             is_kept(edge).then(|| self.slots()[edge])
@@ -37,7 +37,7 @@ impl Component {
         self.edges.adjacency().weights
     }
 
-    /// Has it `read` as a graph of its own.
+    /// Calls `read` with this component as a separate graph, which takes its weights from `graph`.
     pub(super) fn view<T>(
         &self,
         graph: ExactGraph<'_>,
@@ -48,7 +48,8 @@ impl Component {
     }
 }
 
-/// `number` and `slot` give what a node and an edge are in the graph. An edge without a slot is left out.
+/// Splits `shape` into components. `number` and `slot` map its nodes and edges to those of the whole graph.
+/// An edge for which `slot` gives `None` is left out.
 fn components(
     shape: Shape<'_>,
     number: &dyn Fn(usize) -> usize,
@@ -79,7 +80,7 @@ fn components(
         (0..node_count).map(|number| members.get(number)).filter(|edges| !edges.is_empty())
     {
         let edges = members.iter().map(|&(edge, ())| (ends[edge as usize], slots[edge as usize]));
-        // They come in order of their tails, and each node is the tail of one.
+        // The edges are sorted by tail, and every node is the tail of some edge, so this lists all nodes.
         let mut nodes = memory::collect(edges.clone().map(|((from, _), _)| from as usize))?;
         nodes.dedup();
         (0..).zip(&nodes).for_each(|(position, &node)| positions[node] = position);

@@ -1,4 +1,4 @@
-//! [`ExactGraph`], the edges of a graph as numbers to be counted.
+//! [`ExactGraph`], a view of a graph's weights as plain numbers, from which exact counts are made.
 
 use std::cmp::Ordering;
 
@@ -13,7 +13,8 @@ use crate::weight::scale::{Count, Places, Scale};
 /// Gives the number in a slot and part.
 type NumberAt<'a> = dyn Fn(usize, usize) -> Number + Sync + 'a;
 
-/// A graph that is read one number at a time, so that those can be changed on the way.
+/// A graph whose weights are read through a closure, one number at a time, so that they can be padded as they
+/// are read.
 #[derive(Clone, Copy)]
 pub(crate) struct ExactGraph<'a> {
     pub(super) shape: Shape<'a>,

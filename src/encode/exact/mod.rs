@@ -1,8 +1,8 @@
-//! The top rung for built-in weights: counts as wide as they need to be, made non-negative by
-//! potentials. Nothing overflows or rounds until a finished distance is decoded.
+//! The top rung for built-in weights. It converts them to integer counts as wide as necessary, and makes
+//! those non-negative with potentials. Nothing overflows or rounds until a finished distance is decoded.
 //!
-//! The [`codec`] reads a [`graph`] of plain numbers. A cycle of floats that is negative by rounding alone
-//! gets a [`padding`] first.
+//! The [`codec`] reads a [`graph`] of plain numbers. If a cycle of floats is negative by rounding alone,
+//! [`padding`] first raises its weights slightly.
 
 pub(crate) mod codec;
 mod component;
@@ -57,7 +57,7 @@ impl Ladder<'_, '_> {
         let padded =
             (!padding.is_empty()).then(|| padding.edges(graph).map(Arc::new)).transpose()?;
         let scale = graph.scale(self.progress)?;
-        // Ties are found in the two other widths, which spares their code a third copy.
+        // The code that finds ties is compiled only for `u128` and `BigInt`, so it does not get `U256`.
         if (MAX_I128_SUM_BITS + 1..=MAX_I256_SUM_BITS).contains(&scale.sum_bits())
             && self.task.purpose() != (Purpose::Queries { needs_exact_sums: true })
         {
@@ -76,7 +76,7 @@ impl Ladder<'_, '_> {
         }
     }
 
-    /// No path of integers of up to 64 bits needs more than 128.
+    /// The top rung for integers of up to 64 bits, for which the sum of any path fits 128 bits.
     pub(super) fn exact_short_integers(&mut self, graph: ErasedGraph<'_>) -> Result<(), Error> {
         graph.exactly(|graph| {
             let codec = Exact::new(SumU128, graph, graph.scale(self.progress)?, self.progress)?;
@@ -92,8 +92,8 @@ pub(super) fn check_cycles(graph: ExactGraph<'_>, progress: &Progress<'_>) -> Re
 
 /// What exact potentials say about one float part of the weights.
 struct Slacks {
-    /// By slot: the edge's weight above the difference of its ends' potentials. It is infinite if an
-    /// earlier part has any.
+    /// For each slot, the edge's weight after reweighting by the potentials. It is infinite if the edge has
+    /// slack in an earlier part of the weight.
     by_slot: Vec<f64>,
     /// From the least potential to the greatest.
     range: f64,

@@ -1,12 +1,13 @@
 //! Cycles of floats that are negative by rounding alone, such as `0.3, -0.1, -0.2`.
 //!
-//! No distance is defined around a negative cycle, however slight. So the edges of such a cycle are
-//! *padded*: raised by a few units in their last place. To leave all other edges as they are, the graph
-//! is narrowed down to the [`Component`]s that cycles near zero make, and each of those gets the least
-//! padding that it needs.
+//! No distance is defined around a negative cycle, however slightly negative. So the edges of such a cycle
+//! are *padded*: raised by a few units in their last place. To leave all other edges unchanged, the graph is
+//! narrowed down to the [`Component`]s formed by cycles whose sum is near zero. Each of those gets the least
+//! padding that removes its negative cycles.
 //!
-//! A padded graph is solved exactly. A distance is then within half a unit of the padded sum, so making
-//! an edge of it never calls for more padding, however often a user does so.
+//! A padded graph is solved exactly, so a distance is within half a unit in the last place of the padded sum.
+//! If a user then adds an edge of minus that distance, the graph needs no more padding, however often they do
+//! so.
 
 use super::Slacks;
 use super::component::Component;
@@ -21,7 +22,8 @@ use crate::weight::layout::Kind;
 use crate::weight::rounding::{PaddingLevel, epsilon_of, raised};
 use crate::weight::scale::Places;
 
-/// The rounding that the weights of a cycle may have come with, in ε times their sizes.
+/// The rounding error that the weights of a cycle may already have had in the input, as a multiple of ε times
+/// their sizes.
 const GIVEN_ROUNDING: f64 = 2.0;
 
 /// The level of each part of each slot. It is empty if nothing is padded.
@@ -39,7 +41,7 @@ struct Cut {
 }
 
 impl Padding {
-    /// The padding after which the graph has no negative cycle, or a cycle that rounding cannot explain.
+    /// Finds a padding that leaves no negative cycle. It fails on a cycle that rounding cannot explain.
     pub(in crate::encode) fn find(
         graph: ExactGraph<'_>,
         progress: &Progress<'_>,
@@ -94,19 +96,20 @@ impl Padding {
     }
 }
 
-/// A quick test, which spares most negative cycles the search for a padding.
+/// Whether rounding could explain this negative cycle. This quick test rejects most truly negative cycles
+/// without the search for a padding.
 pub(in crate::encode) fn may_be_rounding(
     graph: ExactGraph<'_>,
     cycle: &[usize],
 ) -> Result<bool, Error> {
     let Some(part) = graph.parts.float_part() else { return Ok(false) };
-    // No component gets more, although a level doubles the one before it.
+    // An upper bound on the padding of any component, allowing for each level being twice the last.
     let epsilons = 4.0 * (GIVEN_ROUNDING + real(graph.shape.node_count()));
     Ok(!is_negative_beyond(graph, cycle, part, epsilons)?)
 }
 
-/// Whether a cycle adds up to less than zero, going by the parts up to `last`. A float part counts as
-/// zero if raising its terms by so many ε makes up for what it lacks.
+/// Whether a cycle adds up to less than zero, considering only the parts up to `last`. A float part counts as
+/// zero if raising its terms by `epsilons`·ε makes its sum non-negative.
 fn is_negative_beyond(
     graph: ExactGraph<'_>,
     cycle: &[usize],
@@ -143,19 +146,19 @@ struct Remedy<'a> {
     graph: ExactGraph<'a>,
     /// One for each part.
     levels: Vec<PaddingLevel>,
-    /// The first part that is padded. The other fields are about that.
+    /// The first part that is padded. The fields below describe that part.
     part: usize,
     /// A cycle that needs all of the padding.
     worst_cycle: Vec<usize>,
-    /// Those of the padded component.
+    /// The slacks of the component's edges after padding.
     slacks: Slacks,
-    /// What each edge gains.
+    /// The amount by which padding raises each edge.
     gains: Vec<f64>,
 }
 
 impl<'a> Remedy<'a> {
-    /// Takes in one part after another, and raises a level for each negative cycle until there is none.
-    /// It gives `None` if the component needs no padding.
+    /// Finds the padding one part at a time, raising a level for each negative cycle until none is left. It
+    /// returns `None` if the component needs no padding.
     fn find(
         component: &'a Component,
         graph: ExactGraph<'a>,
@@ -165,7 +168,7 @@ impl<'a> Remedy<'a> {
         let (mut levels, mut worst, mut last) =
             (vec![PaddingLevel::NONE; parts.count], None::<(usize, Vec<usize>)>, 0);
         loop {
-            // Bellman–Ford reads each of them many times.
+            // The padded numbers are stored, because Bellman–Ford reads each of them many times.
             let padded = memory::collect((0..slots.len() * parts.count).map(|place| {
                 let part = place % parts.count;
                 let number = graph.number(slots[place / parts.count], part);
@@ -180,7 +183,8 @@ impl<'a> Remedy<'a> {
             let first_padded = worst.as_ref().map_or(last, |worst| worst.0);
             match Slacks::new(own, first_padded, progress) {
                 Err(Error::NegativeCycle { cycle, .. }) => {
-                    // Where a part needs padding, an exact zero in it means no more than a near one.
+                    // Once a part needs padding, a cycle that is exactly zero in that part is treated like
+                    // one that is nearly zero, and so may raise that part's level too.
                     let edges = own.slots_around(&cycle)?;
                     let can_rise = |&edge: &usize| own.number(edge, first_padded).to_f64() != 0.0;
                     let needs_padding =
@@ -219,10 +223,11 @@ impl<'a> Remedy<'a> {
         }
     }
 
-    /// No edge of a negative cycle has more slack than this, beyond its own gain.
+    /// A bound on how far the slack of an edge on a negative cycle can exceed that edge's gain.
     ///
-    /// The slacks of such a cycle add up to less than its gains. So one edge can have only as much to
-    /// spare as the others lack, and the cycle leaves each node once.
+    /// A cycle that is negative without padding has less total slack than total gain. So one edge's slack can
+    /// exceed its gain only by as much as the other edges' slacks fall short of theirs. The cycle leaves each
+    /// node once, so it is enough to add up one gain for each node.
     fn slack_bound(&self) -> f64 {
         let lack = |edge: usize| if self.is_within(edge, 0.0) { self.gains[edge] } else { 0.0 };
         let lacks = BySlot { shape: self.component.shape(), value: lack };
@@ -235,7 +240,7 @@ impl<'a> Remedy<'a> {
         self.slacks.by_slot[edge] <= self.gains[edge] + bound
     }
 
-    /// Fails if the worst cycle lacks more than rounding explains.
+    /// Fails if the worst cycle is more negative than rounding can explain.
     ///
     /// One of its edges may be minus a distance that was added up along a long route of the component.
     /// Each step of that route adds an error of ε times the sum so far, which is at most the range of the
@@ -243,8 +248,8 @@ impl<'a> Remedy<'a> {
     fn check_rounding(&self) -> Result<(), Error> {
         let Self { component, graph, part, ref worst_cycle, .. } = *self;
         let Kind::Float { digits } = graph.parts.kind(part) else { return Ok(()) };
-        // Among several routes of a pair that are equal up to rounding, any may have given the distance.
-        // So only a cycle that is alone has to answer for its later parts.
+        // For pair weights, an edge may be minus the distance along any of several routes that are equal up
+        // to rounding. So the later parts are checked only if the component is a single cycle.
         let is_alone = component.slots().len() == worst_cycle.len();
         let last = if is_alone { graph.parts.count - 1 } else { part };
         if check_cycle(component, graph, worst_cycle, last, GIVEN_ROUNDING).is_ok() {
@@ -257,14 +262,16 @@ impl<'a> Remedy<'a> {
         let size: f64 =
             edges.iter().map(|&edge| epsilon_of(digits) * number(edge).to_f64().abs()).sum();
 
-        // The route is about as near to zero as the cycle is, which not all of the component need be.
+        // Count only the nodes of cycles that are about as near to zero as this one. The route lies among
+        // those, and they may be fewer than the whole component.
         let near = component.split(|edge| {
             self.is_within(edge, 4.0 * self.levels[part].epsilons() * (range + size))
         })?;
         let around = near.iter().find(|near| near.slots().contains(&component.slots()[edges[0]]));
         let steps = around.map_or(0, |around| around.nodes.len()).max(worst_cycle.len());
 
-        // The mantissa holds every multiple of the weights' last place up to 2/ε of those.
+        // No sum rounded if all were below 2/ε times the weights' last place, as the mantissa holds every
+        // multiple of that place up to there.
         let places =
             (0..self.gains.len()).map(|edge| Places::of(graph.parts.kind(part), number(edge)));
         let sums_are_exact = range < 2.0 * places.fold(Places::EMPTY, Places::union).last_place();

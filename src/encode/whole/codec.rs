@@ -1,4 +1,4 @@
-//! [`Whole`], the codec for weights that [`whole`](crate::encode::whole) has counted.
+//! [`Whole`], the codec for weights that [`whole`](crate::encode::whole) has converted to integer counts.
 
 use std::sync::Arc;
 
@@ -21,7 +21,7 @@ pub(crate) const REWEIGHTING_BITS: u32 = 60;
 /// The count of an edge between nodes of these potentials.
 #[inline(always)]
 pub(crate) fn reweight(count: i64, tail: i64, head: i64) -> i64 {
-    // Far past every lane's ceiling, and far from overflow.
+    // The cap is far above what any lane holds, yet low enough that the sum cannot overflow.
     count.min(4 << REWEIGHTING_BITS) + tail - head
 }
 
@@ -50,9 +50,9 @@ unsigned!(u8 => U8, u16 => U16, u32 => U32, u64 => U64);
 pub(crate) struct Counting {
     pub(crate) scale: Option<Scale>,
     pub(super) potentials: Option<Vec<i64>>,
-    /// That of the weight type, if it is an integer.
+    /// The range of the weight type, if it is an integer.
     pub(super) range: Option<(i64, i64)>,
-    /// Bounds on an edge, and an upper one on a distance, after reweighting.
+    /// After reweighting: the least and greatest edge, and an upper bound on any distance.
     pub(super) lightest: i64,
     pub(super) heaviest: i64,
     pub(crate) longest: i64,
@@ -111,13 +111,13 @@ where
         Encoded::new(graph, Self::new(lane, units, 0))
     }
 
-    /// Edits may add the `slack` to its longest path.
+    /// `slack` is how much later edits may add to the longest path.
     pub(crate) fn new(lane: L, units: &Arc<Counting>, slack: i64) -> Self {
         let lowest = units.potentials.iter().flatten().copied().min().unwrap_or(0);
         let highest = units.longest.min(ceiling(lane) - 1) + slack - lowest;
         let may_overflow = match &units.scale {
             Some(scale) => scale.may_overflow(),
-            // A potential below the range puts this above it.
+            // Only the maximum needs a test: a potential below the type's minimum puts `highest` above it.
             None => units.range.is_some_and(|(_, max)| highest > max),
         };
         Self { lane, units: Arc::clone(units), may_overflow }

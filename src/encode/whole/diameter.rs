@@ -1,6 +1,6 @@
 //! Guesses the largest distance, so that a lane can be chosen before solving.
 //!
-//! A low guess costs an attempt that saturates, never a wrong result.
+//! A guess that is too low only wastes an attempt in a lane that saturates. It never gives a wrong result.
 
 use crate::Error;
 use crate::engine::plan::sample::{Size, guess_depth};
@@ -9,16 +9,18 @@ use crate::kernel::{Lane, VectorLane};
 use crate::support::progress::Progress;
 use crate::support::{memory, parallel};
 
-/// No two nodes of a symmetric graph are farther apart than twice the farthest from a third, and
-/// searching again from that farthest node nearly always finds the diameter itself.
+/// Safety factors for the largest distance found, in quarters. After one search the factor is 2, because in a
+/// symmetric graph no two nodes are farther apart than twice the farthest distance from a third. A second
+/// search from that farthest node nearly always finds the diameter itself, so then it is 1.25.
 const ONE_SEARCH_MARGIN_QUARTERS: u64 = 8;
 const TWO_SEARCH_MARGIN_QUARTERS: u64 = 5;
 
-/// A search of a dense graph looks at this many nodes before it may judge by the distances so far.
+/// A search of a dense graph settles at least this many nodes before it may stop early.
 const LEAST_SETTLED: usize = 16;
 
-/// The lane for the largest distance. It searches from a hub, which is likely to reach far, and from
-/// an outlier, which is likely to be far. If all edges weigh one `step`, a glance may do.
+/// Guesses the size in bytes of the lane for the largest distance. It searches from the node with the most
+/// edges, which is likely to reach many nodes, and from a node with few, which is likely to be remote. If all
+/// edges weigh the same `step`, a short breadth-first search may be enough.
 pub(super) fn guess_lane(
     lane: VectorLane<u64>,
     edges: &dyn Edges<u64>,
@@ -90,7 +92,7 @@ struct Probe<'a, 'p> {
 }
 
 impl Probe<'_, '_> {
-    /// The farthest node that leads on, and the largest distance.
+    /// The farthest node that has outgoing edges, and the largest distance from `source`.
     fn farthest(
         &self,
         search: &mut Search<VectorLane<u64>>,

@@ -1,4 +1,5 @@
-//! Weights that can be counted in 64 bits, in the narrowest unsigned lane that holds their distances.
+//! The rungs for weights that can be written as 64-bit integer counts. They run in the narrowest unsigned
+//! lane that holds their distances.
 //!
 //! Negative counts are first made non-negative by potentials, as in Johnson's algorithm.
 
@@ -37,7 +38,8 @@ impl Ladder<'_, '_> {
         self.whole(graph, Some(scale), counts, size_of::<u64>())
     }
 
-    /// Tries the lanes of up to `widest` bytes. Without a scale, each weight is its own count.
+    /// Tries the lanes of up to `widest` bytes, and returns whether the task finished on one. Without a
+    /// scale, a count is the weight itself.
     pub(super) fn whole(
         &mut self,
         graph: ErasedGraph<'_>,
@@ -120,7 +122,8 @@ impl Ladder<'_, '_> {
             return Ok(safest);
         }
         if row_count < ROWS_WORTH_AN_ESTIMATE {
-            // Few large graphs are deeper than a square grid, and a wrong guess fails at its first row.
+            // Few large graphs have paths of more edges than a square grid does. A wrong guess is cheap,
+            // because it fails at its first row.
             let hops = as_i64(&(2 * self.shape.node_count().isqrt()));
             return Ok(lane_for(units.heaviest.saturating_mul(hops)).max(4).min(safest));
         }
@@ -131,7 +134,8 @@ impl Ladder<'_, '_> {
     }
 }
 
-/// A bound that takes a pass over the edges: a path leaves each node at most once.
+/// An upper bound on the total of any path, including its source's starting offset. A path leaves each node
+/// at most once, so this adds up each node's heaviest edge.
 fn longest_from_origin(counts: &impl EdgeValues<i64>, potentials: Option<&[i64]>) -> i64 {
     let potential = |node: usize| potentials.map_or(0, |potentials| potentials[node]);
     let nodes = 0..counts.shape().node_count();

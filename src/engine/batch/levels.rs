@@ -1,7 +1,9 @@
-//! [`Levels`], a breadth-first search from hundreds of sources at once, for edges of one value.
+//! [`Levels`], a breadth-first search from up to 256 sources at once, for graphs whose edges all weigh the
+//! same.
 //!
-//! A node has a bit for each source, and sends on those that are new to it. The level at which each
-//! arrived is kept as a *code* of a few bit planes, which turn into rows only at the end.
+//! Each node has a bit for each source, and passes its newly set bits to its successors. The level at which a
+//! source reaches a node is recorded as a small *code*. Each binary digit of the codes is stored in a
+//! separate bit set, called a *plane*. The planes are converted to rows of distances only at the end.
 
 use std::mem::swap;
 
@@ -13,7 +15,8 @@ use crate::support::lists::Lists;
 use crate::support::progress::Progress;
 use crate::support::{bits, memory};
 
-/// A code is a byte: one more than the level, or zero for no path. The last finds nothing new.
+/// The deepest level that a search can record. A code is a byte: one more than the level, or zero for no
+/// path. The last code is needed for the round that finds nothing new.
 pub(crate) const MOST_DEPTH: usize = CODES - 3;
 
 pub(crate) struct Levels<'a> {
@@ -49,7 +52,8 @@ impl<'a> Levels<'a> {
         })
     }
 
-    /// Finds the levels from the sources. If that takes more `steps` or codes, it cannot run again.
+    /// Finds the levels from the sources. It returns false if that needs more than `steps` steps, or more
+    /// levels than there are codes. After that it must not be run again.
     pub(crate) fn run(
         &mut self,
         sources: &[usize],

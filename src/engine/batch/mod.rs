@@ -1,7 +1,8 @@
-//! Rows straight from the edges: by a search for each source, or for a batch of them at once.
+//! Finds rows by following the edges: by a search for each source, or for a batch of sources at once.
 //!
-//! Each way adds up the edges of a path from its source on, so they all give the same bits. That is
-//! why batches may be cut to suit the threads, and may give way to searches at any time.
+//! Each of these methods adds up a path starting at its source, so they all give the same bits. The size of a
+//! batch can therefore depend on the thread count, and a slow batch can be replaced by searches at any time,
+//! without changing the result.
 
 pub(super) mod levels;
 pub(super) mod sweep;
@@ -26,7 +27,7 @@ const JOB_NANOS: usize = 20_000;
 /// Reading a row costs this much for each node, however few were reached.
 const ROW_NODE_NANOS: f64 = 0.1;
 
-/// The steps that a batch may take. Once one has run out of them, no other is tried.
+/// The budget of steps for each batch. Once one batch has exceeded it, all later sources are searched.
 pub(super) struct Patience {
     steps: usize,
     is_lost: AtomicBool,
@@ -37,7 +38,7 @@ impl Patience {
         Self { steps, is_lost: AtomicBool::new(false) }
     }
 
-    /// Gives `work` its steps, and says whether it has finished within them.
+    /// Runs `work` with the budget of steps, and returns whether it finished within the budget.
     pub(super) fn lasts<E>(&self, work: impl FnOnce(usize) -> Result<bool, E>) -> Result<bool, E> {
         let is_done = !self.is_lost.load(Ordering::Relaxed) && work(self.steps)?;
         if !is_done {
@@ -115,7 +116,7 @@ pub(crate) fn write_rows<L: Lane>(
 /// The buffers of one thread.
 enum Batch<'a, L: Lane> {
     Sweeps(LineSweep<'a, L>, PlainRows<L>),
-    /// With the distance that each code stands for, and a row.
+    /// A breadth-first search, the distance that each of its codes stands for, and a buffer for one row.
     Levels(Levels<'a>, Box<[L::Value; CODES]>, Vec<L::Value>),
 }
 
@@ -136,7 +137,8 @@ impl<'a, L: Lane> Batch<'a, L> {
         Ok(Self::Levels(Levels::new(lane.simd(), heads, words)?, distances, row))
     }
 
-    /// Finds the rows of the sources, which are also the `starts`, unless that takes more `steps`.
+    /// Finds the rows of `sources`, which `starts` lists again with their starting values. It returns false
+    /// if that takes more than `steps` steps.
     fn run(
         &mut self,
         sources: &[usize],

@@ -1,7 +1,8 @@
-//! [`LineSweep`], which takes as many sources through any weights at once as a line has values.
+//! [`LineSweep`], Bellman–Ford for as many sources at once as a line has values. The weights may differ.
 //!
-//! Each node whose line has changed sends it along its edges, until none changes. That takes about
-//! eight scans of a graph in which all nodes are near each other, and hundreds of a street grid.
+//! Each node holds a line with its distance from each source. A node whose line has changed relaxes its
+//! edges, until no line changes. That takes about eight passes over a graph in which all nodes are a few
+//! edges apart, and hundreds over a street grid.
 
 use crate::Error;
 use crate::engine::plan::cost::IDLE_NODES_PER_STEP;
@@ -30,7 +31,8 @@ impl<'a, L: Lane> LineSweep<'a, L> {
         &self.lines
     }
 
-    /// Finds the distances from each list of `starts`, unless that takes more `steps`.
+    /// Finds the distances from each list of `starts`. It returns false if that takes more than `steps`
+    /// steps.
     pub(crate) fn run(
         &mut self,
         starts: &Lists<L::Value>,
@@ -45,7 +47,8 @@ impl<'a, L: Lane> LineSweep<'a, L> {
         }
         let (turns, mut taken, mut ticker) =
             (edges.len().div_ceil(NODES_PER_TURN), 0, progress.ticker());
-        // Going back and forth carries news a long way where neighbours have near numbers.
+        // Alternating the direction carries an improvement far in one pass, if neighbouring nodes have nearby
+        // numbers.
         let mut is_backward = false;
         while self.is_dirty.contains(&true) {
             for turn in 0..turns {

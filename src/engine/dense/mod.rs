@@ -1,4 +1,6 @@
-//! Blocked Floyd–Warshall: the one driver for every lane.
+//! Blocked Floyd–Warshall, written once for every lane.
+//!
+//! To *close* a matrix is to replace each entry by the best path between its two nodes.
 
 mod order;
 pub(super) mod strips;
@@ -21,7 +23,8 @@ use strips::{PlainRows, Strips};
 /// The rows of a strip between two turns of the progress callback.
 const ROWS_PER_TURN: usize = 2048;
 
-/// Closes the whole matrix and writes every row. If it `skips` steps, it first orders the nodes for that.
+/// Closes the whole matrix and writes every row. If `skips` is set, it first reorders the nodes so that more
+/// steps can be skipped.
 ///
 /// The matrix is held transposed, so that a strip is all the rows of some sources and can be freed
 /// as soon as they are written.
@@ -63,7 +66,7 @@ fn order_nodes<L: Lane>(lane: L, edges: &dyn Edges<L::Value>) -> Result<Option<V
     if graph.is_lopsided() {
         return order::by_degree(graph).map(Some);
     }
-    // With many edges missing, nearness is unknown.
+    // Nearness is judged from edge weights, so it cannot be judged if many edges are missing.
     if size.edges < size.nodes * size.nodes / 4 * 3 {
         return Ok(None);
     }
@@ -78,7 +81,7 @@ fn order_nodes<L: Lane>(lane: L, edges: &dyn Edges<L::Value>) -> Result<Option<V
     })
 }
 
-/// For a matrix, and for the packed pivots and the plain rows of each thread.
+/// Checks that there is memory for the values of a matrix, its packed pivots and each thread's plain rows.
 pub(super) fn ensure_room<L: Lane>(lane: L, size: usize) -> Result<(), Error> {
     lane.ensure_room(
         size * (size + 2 * L::BAND_LEN / L::WIDTH + L::WIDTH * parallel::thread_count()),
@@ -142,7 +145,8 @@ fn close_in_rounds<L: Lane>(
     progress: &Progress<'_>,
 ) -> Result<(), Error> {
     let size = matrix.size;
-    // A product rounds every sum of a signed lane up, also an exact one. A small graph is spared that.
+    // In a signed lane the product rounds every sum up, even an exact one. The textbook loop does not, so it
+    // is used up to a larger size there.
     if size <= if lane.is_signed() { L::DEPTH } else { L::WIDTH } {
         close_pivot_by_pivot(lane, matrix)?;
         return progress.advance(LaneCosts::of::<L>().closure_nanos(size));
@@ -195,7 +199,8 @@ fn round<L: Lane>(
 
     let (left, rest) = matrix.strips.split_at_mut(ahead.start);
     let (leading, right) = rest.split_at_mut(ahead.len());
-    // Above the diagonal, a column is known only as a row of the strips to the left.
+    // A halved matrix stores nothing above the diagonal, so that part of a column is taken from the matching
+    // row of the strips to the left.
     let (above, below) = next_columns.split_at_mut(next.first_packed_band() * L::BAND_LEN);
     let mut above = above.chunks_exact_mut(L::BAND_LEN);
     let mut jobs = memory::with_capacity(count + 1)?;
@@ -225,7 +230,7 @@ fn round<L: Lane>(
     })
 }
 
-/// Strips, with the bands of the next columns that they give.
+/// Strips to relax, with the bands of the next round's pivot columns that are filled from them.
 enum StripJob<'a, V> {
     Leading(&'a mut [Aligned<V>], &'a mut [V]),
     Strip(usize, &'a mut Aligned<V>, Option<&'a mut [V]>),
@@ -234,7 +239,7 @@ enum StripJob<'a, V> {
 /// The pivots of one round.
 struct PivotBlock<L> {
     lane: L,
-    /// That of the matrix.
+    /// The number of nodes in the matrix.
     size: usize,
     /// Whether a strip holds only the rows from its diagonal down.
     is_halved: bool,

@@ -1,6 +1,8 @@
-//! Gives near nodes near numbers, so that the cells of a tile are alike and most steps can be skipped.
+//! Renumbers the nodes so that nearby nodes get nearby numbers. The cells of a tile are then alike, and most
+//! steps can be skipped.
 //!
-//! It needs only the matrix: the nodes are halved again and again, by which of two far ones is nearer.
+//! It needs no coordinates. It picks two nodes that are far apart, splits the others by which of the two is
+//! nearer, and repeats on each half.
 
 use crate::Error;
 use crate::engine::Unweighted;
@@ -8,10 +10,11 @@ use crate::kernel::{LINE_BYTES, SKIP_ROWS};
 use crate::support::memory;
 use crate::support::parallel::real;
 
-/// The rows and columns that tell whether a matrix has near and far nodes at all.
+/// The number of rows and columns that are sampled, to see whether the weights reflect nearness at all.
 const SAMPLED_ROWS: usize = 8;
 const SAMPLED_COLUMNS: usize = 256;
-/// Two sampled rows of random weights correlate by 0.06 or so.
+/// The correlation between two sampled rows that counts as a sign of nearness. Rows of random weights
+/// correlate by about 0.06.
 const LEAST_CORRELATION: f64 = 0.3;
 
 /// Sets the `weight` of each point to that of the edge to it from a node, or to zero if there is none.
@@ -55,7 +58,8 @@ impl Point {
     }
 }
 
-/// Ties go by node, here and below, so the order does not depend on how the standard library sorts.
+/// Ties are broken by node number, here and below, so the order does not depend on how the standard library
+/// sorts.
 fn farthest(points: &[Point]) -> usize {
     let by_weight =
         |a: &&Point, b: &&Point| a.from_rim.total_cmp(&b.from_rim).then(a.node.cmp(&b.node));
@@ -82,7 +86,7 @@ fn sort_by_side(points: &mut [Point]) {
     points.sort_unstable_by(|a, b| side(a).total_cmp(&side(b)).then(a.node.cmp(&b.node)));
 }
 
-/// Whether some sampled row tells much about another.
+/// Whether any two sampled rows are correlated.
 fn rows_correlate(size: usize, weigh: &mut Weigh<'_>) -> Result<bool, Error> {
     let columns = (1..size).step_by(size.div_ceil(SAMPLED_COLUMNS).max(2));
     let mut points: Vec<Point> = columns.map(|node| Point { node, ..Point::default() }).collect();

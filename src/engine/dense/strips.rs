@@ -1,4 +1,4 @@
-//! A square matrix laid out for the product kernel, and the way between it and plain rows.
+//! [`Strips`], a square matrix laid out for the product kernel, and its conversion to and from plain rows.
 
 use crate::Error;
 use crate::kernel::{Aligned, Lane};
@@ -16,7 +16,7 @@ pub(crate) struct Strips<L: Lane> {
 
 impl<L: Lane> Strips<L> {
     pub(super) fn is_symmetric(&self, lane: L, workers: usize) -> Result<bool, Error> {
-        // One row settles it for nearly every other matrix, without waking a thread.
+        // Nearly every asymmetric matrix shows it in the first row, so test that before waking any thread.
         let at =
             |row: usize, col: usize| &self.strips[col / L::WIDTH][row * L::WIDTH + col % L::WIDTH];
         if !(0..self.size).all(|node| L::ties(at(0, node), at(node, 0))) {
@@ -74,7 +74,7 @@ pub(crate) struct PlainRows<L: Lane> {
     len: usize,
     stride: usize,
     values: Aligned<L::Value>,
-    /// A strip whose lines go by node, on its way to or from another order.
+    /// A spare strip with its lines in node order, used when converting to or from another order.
     by_node: Option<Aligned<L::Value>>,
 }
 

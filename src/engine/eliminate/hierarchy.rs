@@ -1,4 +1,5 @@
-//! [`Hierarchy`], which fills rows around a core, as many at a time as a line has values.
+//! [`Hierarchy`], which computes rows of distances from an eliminated graph and its core, for as many sources
+//! at a time as a line has values.
 
 use std::mem::{replace, take};
 
@@ -17,7 +18,7 @@ use crate::support::parallel::{self, real};
 use crate::support::progress::Progress;
 use crate::support::{memory, order};
 
-/// A reduced graph with a way across its core. It owns all that it needs, and serves any sources.
+/// A reduced graph, with its core prepared for crossing. It borrows nothing, and works for any sources.
 pub(crate) struct Hierarchy<L: Lane> {
     lane: L,
     /// The removed nodes, first to last, with their edges to later ones.
@@ -168,8 +169,8 @@ fn load_core<L: Lane>(
     Ok(Strips { size, strips })
 }
 
-/// The reverse order of removal would do, but it jumps all over the graph. Going depth first
-/// finishes one region while the lines around it are in cache.
+/// Orders the removed nodes for the downward pass. The reverse order of removal would be correct, but it
+/// jumps all over the graph. Going depth first finishes one region while its lines are in cache.
 fn descent<V: Clone>(reduced: &mut Reduced<V>, progress: &Progress<'_>) -> Result<Pass<V>, Error> {
     let downward = replace(&mut reduced.downward, Lists::new());
     let (removed, mut ticker) = (reduced.order.len(), progress.ticker());

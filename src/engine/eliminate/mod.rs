@@ -1,4 +1,5 @@
-//! Takes the sparse nodes out of a graph, as Gaussian elimination does, leaving a dense core.
+//! Removes the nodes with few edges from a graph, as sparse Gaussian elimination does, leaving a dense
+//! *core*.
 //!
 //! Removing a node joins each of its predecessors to each of its successors by a shortcut. Every
 //! best path can then be written as one that climbs the order of removal, crosses the core and
@@ -24,9 +25,9 @@ use crate::support::progress::Progress;
 pub(crate) struct Reduced<V> {
     /// The removed nodes, first to last.
     pub(super) order: Vec<u32>,
-    /// For each of those, its edges to the nodes that outlasted it.
+    /// For each removed node, its edges to the nodes that were still there when it was removed.
     pub(super) upward: Lists<V>,
-    /// For each of those, its edges from the nodes that outlasted it.
+    /// For each removed node, its edges from the nodes that were still there when it was removed.
     pub(super) downward: Lists<V>,
     /// The nodes that are left.
     pub(super) core: Vec<u32>,
@@ -40,7 +41,7 @@ pub(crate) struct Reduction {
     pub(crate) core: Size,
     /// All nodes, and the edges that lead down from the core.
     pub(crate) descent: Size,
-    /// About the nodes at which one source's climb enters the core.
+    /// An estimate of the number of core nodes at which the paths from one source enter the core.
     pub(crate) entrances: usize,
 }
 
@@ -50,7 +51,7 @@ impl<V> Reduced<V> {
         Reduction {
             core: Size { nodes: left, edges: self.core_edges.iter().map(Vec::len).sum() },
             descent: Size { nodes: removed + left, edges: self.downward.entry_count() },
-            // The last node to go has about as many edges into the core.
+            // The last node removed has about as many edges into the core as a source has entrances.
             entrances: removed.checked_sub(1).map_or(1, |last| self.upward.get(last).len().max(1)),
         }
     }
@@ -123,8 +124,9 @@ pub(super) fn eliminate<L: Lane>(
 
 type List<L> = Vec<(u32, <L as Lane>::Value)>;
 
-/// Shortcuts are appended without a search, so a hub costs no more to link to than a leaf. Its lists
-/// hold repeats and removed nodes until enough has changed to pay for tidying them.
+/// A node that has not been removed. Shortcuts are appended without checking for duplicates, so linking to a
+/// hub costs no more than linking to a leaf. The lists therefore hold duplicates and removed nodes, until
+/// enough has changed to make tidying them worthwhile.
 struct LiveNode<L: Lane> {
     successors: List<L>,
     predecessors: List<L>,
@@ -138,7 +140,8 @@ struct Shrinking<L: Lane> {
     lane: L,
     nodes: Vec<LiveNode<L>>,
     is_removed: Vec<bool>,
-    /// Where each node stands in the list being tidied. Stale positions are told by their content.
+    /// Each node's position in the list being tidied. It is never cleared: a position is valid only if the
+    /// list has that node there.
     positions: Vec<u32>,
     entries: usize,
 }

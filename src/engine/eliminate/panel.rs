@@ -1,4 +1,5 @@
-//! [`Panel`], which takes as many sources through an elimination at once as a line has values.
+//! [`Panel`], the distances from a batch of sources during their three passes through an eliminated graph: up
+//! the order of removal, across the core, and down again.
 
 use std::mem::replace;
 
@@ -74,7 +75,8 @@ impl<L: Lane> Panel<L> {
         Ok(())
     }
 
-    /// Each source enters the core at few nodes, so this runs along the targets, and is transposed.
+    /// Fills the lines of the core's nodes. Each source enters the core at few nodes, so this works one
+    /// source at a time, with vectors along the targets, and then transposes the result.
     pub(super) fn cross(
         &mut self,
         nodes: &[u32],

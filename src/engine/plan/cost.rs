@@ -1,7 +1,7 @@
-//! What each method would cost.
+//! The cost model: the estimated time of each method.
 //!
-//! The costs are nominal nanoseconds on one core. They depend on neither the machine nor the
-//! thread count, because the method decides the order in which floats are added.
+//! The costs are nominal nanoseconds on one core. They must not depend on the machine or the thread count,
+//! because the chosen method decides the order in which floats are added, and so the result's bits.
 
 use super::sample::{Sample, Size};
 use crate::engine::WeightClass;
@@ -10,11 +10,12 @@ use crate::kernel::bit_lines::{self, MOST_WORDS};
 use crate::kernel::{Lane, SWEPT_NODE_STEPS};
 use crate::support::parallel::real;
 
-/// The threads that the costs reckon with. Serial work counts this many times.
+/// The thread count that the costs assume. Work that cannot run in parallel is multiplied by it.
 pub(crate) const THREADS: usize = 2;
 /// Adding one shortcut to two lists and tidying it away.
 const SHORTCUT_NANOS: f64 = 12.0;
-/// The lists of an elimination of this many nodes are out of the cache, and so many times slower.
+/// At this many nodes, an elimination's lists no longer fit the cache, and are `UNCACHED_SLOWDOWN` times
+/// slower.
 const UNCACHED_NODES: usize = 20_000;
 const UNCACHED_SLOWDOWN: f64 = 3.0;
 /// Putting one node or edge into those lists.
@@ -25,7 +26,7 @@ const REMOVAL_NANOS: f64 = 600.0;
 const UNTILED_PENALTY: f64 = 2.5;
 /// Writing and transposing a panel cost about as much as this many edges per node.
 const PANEL_PASSES: f64 = 8.0;
-/// Settling a node, and one step of a heap, of which that takes log₂ of the nodes in it.
+/// Settling a node, and one step of the heap. A node takes log₂(heap size) such steps.
 const SETTLING_NANOS: f64 = 12.0;
 const HEAP_STEP_NANOS: f64 = 5.0;
 /// Looking at one edge in a search.
@@ -33,7 +34,7 @@ pub(crate) const SCAN_NANOS: f64 = 2.0;
 /// Sending a line of values along an edge, and a line of bits.
 const SWEPT_EDGE_NANOS: f64 = 2.5;
 const SPREAD_EDGE_NANOS: f64 = 1.3;
-/// A batch passes over this many nodes that have no news in the time of one edge.
+/// A batch skips this many unchanged nodes in the time that it takes to relax one edge.
 pub(crate) const IDLE_NODES_PER_STEP: usize = 4;
 /// Clearing a batch's buffers and turning them into rows, for each node.
 const BATCH_NODE_NANOS: f64 = 25.0;
@@ -102,8 +103,8 @@ impl LaneCosts {
         nanos <= 3.0 * real(core_size).powi(2) * self.relax_nanos
     }
 
-    /// The core at which removals stop paying, if the next takes `nanos`. In a plane that time grows with
-    /// the inverse square of the nodes left, and elsewhere faster.
+    /// The core size at which removals stop saving time, if the next one takes `nanos`. In a planar graph the
+    /// time of a removal grows with the inverse square of the nodes left, and in other graphs faster.
     pub(super) fn best_core(self, nanos: f64, nodes_left: usize) -> usize {
         let core = (nanos * real(nodes_left).powi(2) / (3.0 * self.relax_nanos)).sqrt().sqrt();
         num_traits::cast(core).unwrap_or(nodes_left)
@@ -113,7 +114,8 @@ impl LaneCosts {
         real(size).powi(3) * self.relax_nanos
     }
 
-    /// It never does in `u8`, where a line has 128 nodes, and nearly every step is of use to one of them.
+    /// Whether to look for steps to skip. It never pays in `u8`, where a line has 128 nodes and nearly every
+    /// step improves one of them.
     pub(crate) fn skipping_pays(self, size: usize) -> bool {
         size >= SKIPS_FROM && self.value_bytes > 1
     }
@@ -158,9 +160,9 @@ fn cache_penalty(sample: Sample) -> f64 {
 #[derive(Clone, Copy)]
 pub(crate) struct Batches {
     count: usize,
-    /// The full lines that each of its buffers comes to.
+    /// The size of each of a batch's buffers, in full lines.
     nodes: usize,
-    /// What one batch is expected to take, where an edge is one.
+    /// The expected steps of one batch, where relaxing an edge is one step.
     steps: f64,
     step_nanos: f64,
 }
@@ -198,7 +200,8 @@ impl Batches {
         Self { nodes: batches.nodes / MOST_WORDS, step_nanos: SPREAD_EDGE_NANOS, ..batches }
     }
 
-    /// `scans` tells how often so many sources bring news to a node. The `idle` steps pass over others.
+    /// `scans(k)` estimates how often a node changes in a batch of k sources. `idle` is the steps spent on
+    /// skipping unchanged nodes.
     fn new(
         sample: Sample,
         source_count: usize,
@@ -221,8 +224,9 @@ impl Batches {
             + real(THREADS * self.nodes) * FIRST_BATCH_NANOS
     }
 
-    /// The steps after which a batch should give way to searches, which would take `by_search` for all
-    /// batches. It waits longer if there are many, as it then wastes less of the whole.
+    /// The steps after which a batch should be abandoned for searches. `by_search` is the time that searches
+    /// would take for all sources. With many batches the limit is a larger share of one batch's search time,
+    /// because one wasted batch is then a smaller part of the whole.
     pub(crate) fn patience(self, by_search: f64) -> usize {
         let steps = by_search / real(self.count.max(4 * THREADS)) / self.step_nanos;
         num_traits::cast(steps.max(1.5 * self.steps)).unwrap_or(usize::MAX)

@@ -1,4 +1,4 @@
-//! Weighs the methods for one request against each other.
+//! [`Estimate`], which compares the costs of the methods for one request.
 
 use super::cost::{self, Batches, LaneCosts, SCAN_NANOS, SYMMETRIC_SHARE};
 use super::sample::{Sample, Size};
@@ -8,7 +8,7 @@ use crate::engine::eliminate::Reduction;
 use crate::engine::prune::LIGHT_DEGREE;
 use crate::support::parallel::real;
 
-/// Sampling may take one part in this many of the time of the plainest plan.
+/// Sampling the graph may take the time of the best method that needs no preparation, divided by this.
 const SAMPLING_SHARE: f64 = 200.0;
 
 /// What a request would cost, as far as that can be known without doing any of it.
@@ -25,7 +25,7 @@ pub(super) struct Estimate {
     wants_all_rows: bool,
     closure_share: f64,
     by_matrix: f64,
-    /// The best way along the edges as they are.
+    /// The best of the methods that follow the graph's edges without preparation.
     pub(super) traversal: Traversal,
 }
 
@@ -100,7 +100,7 @@ impl Estimate {
         .then_some(most)
     }
 
-    /// The better way across the core, if it beats starting afresh.
+    /// The cheaper way to cross the core, or `None` if it is quicker to discard the elimination.
     pub(super) fn crossing(&self, reduction: Reduction) -> Option<Crossing> {
         let (lane, sources, core) = (self.lane, real(self.source_count), reduction.core);
         let closed = self.closing_nanos(core.nodes) + sources * lane.crossing_nanos(reduction);

@@ -1,4 +1,7 @@
-//! [`EliminationForecast`]: whether an elimination is worth beginning, and going on with.
+//! [`EliminationForecast`], which predicts whether an elimination is worth starting, and when it should stop.
+//!
+//! A *junction* is a node with more edges than a thin node has. The estimates assume a nearly planar graph,
+//! such as a road network.
 
 use super::cost::{self, LaneCosts};
 use super::estimate::Estimate;
@@ -10,16 +13,20 @@ use crate::support::parallel::real;
 
 /// A node with at most this many edges each way is thin: removing it leaves fewer edges.
 const THIN_DEGREE: usize = 2;
-/// A core is about this many times the junctions at one depth, which are what separates the graph.
+/// The core has about this many times the junctions of one breadth-first level, because one level separates
+/// the graph.
 const CORE_PER_WIDTH: usize = 5;
-/// The shortcuts for removing a junction, as if that went on from the start as it does in a plane.
+/// The shortcuts assumed for removing the first junction. Later removals are extrapolated from it, as for a
+/// planar graph.
 const SHORTCUTS_PER_JUNCTION: f64 = 30.0;
-/// The shortcuts for each junction of a plane, on average and at most, until a quarter are left.
+/// In a planar graph, the average and the greatest number of shortcuts for removing a junction, until a
+/// quarter of the junctions are left.
 const THINNING_SHORTCUTS: f64 = 20.0;
 const MOST_THINNING_SHORTCUTS: usize = 100;
-/// Outside a plane, closing takes longer than all that suggests.
+/// A safety factor on the time to reach and close the core, which is longer if the graph is not planar.
 const CLOSING_DOUBT: f64 = 1.25;
-/// All that an elimination spends is lost if the core stays large, so it gets only this share of the alternative.
+/// An elimination may spend only this share of the time of the next best method, because its work is wasted
+/// if the core stays large.
 const BUDGET_SHARE: f64 = 0.75;
 
 pub(super) struct EliminationForecast {
@@ -58,7 +65,8 @@ impl EliminationForecast {
         let closing = cost::removal_nanos(whole.nodes - least_core)
             + forecast.nanos_to_close(SHORTCUTS_PER_JUNCTION, junctions);
         let mut sweeping = cost::removal_nanos(thin) + forecast.nanos_to_sweep(trimmed.nodes);
-        // Where streets meet in a plane, three of four junctions are cheap, and sweeps gain from their going.
+        // In a planar street network, three of four junctions are cheap to remove, and sweeps are faster
+        // without them.
         let is_flat = 2 * whole.edges <= 9 * whole.nodes && 8 * least_core <= junctions;
         let thinning = cost::removal_nanos(whole.nodes)
             + real(junctions) * THINNING_SHORTCUTS * shortcut_nanos
@@ -104,7 +112,7 @@ impl EliminationPolicy for EliminationForecast {
 /// The nodes by their degrees.
 struct Census {
     thin: usize,
-    /// A fork counts as half of one.
+    /// A node with three edges counts as half a junction.
     junctions: usize,
     /// Those whose removal could never pay.
     too_heavy: usize,

@@ -1,7 +1,8 @@
-//! Chooses a method for a job, without touching a value of its lane.
+//! Chooses a method for a job, from the shape of the graph and without reading any lane value.
 //!
-//! A [`sample`] of the graph gives an [`estimate`] of each method's [`cost`]. Only trying tells whether
-//! a graph falls into pieces, or how far an elimination gets, so a [`Choice`] lists what to try.
+//! A [`sample`] of the graph gives an [`estimate`] of each method's [`cost`]. Whether a graph falls into
+//! pieces, and how far an elimination gets, can only be found out by trying. So a [`Choice`] lists the
+//! methods to try in turn.
 
 pub(crate) mod cost;
 mod estimate;
@@ -30,9 +31,9 @@ pub(crate) struct Job<'a, 'p> {
     pub(crate) weight_class: WeightClass,
     /// See [`LaneRules::needs_search`](super::LaneRules::needs_search).
     pub(crate) needs_search: bool,
-    /// Whether the lane takes batches of sources along the edges. None with negative values does.
+    /// Whether the lane can run batches of sources. A lane with negative values never can.
     pub(crate) has_batches: bool,
-    /// Whether half of the matrix is likely to give the other half.
+    /// Whether the matrix is likely to be symmetric, so that only half of it needs computing.
     pub(crate) seems_symmetric: bool,
 }
 

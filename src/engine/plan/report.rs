@@ -4,7 +4,8 @@ use std::fmt;
 
 /// How a result was found. It is there to explain a timing; the contract is the same for every plan.
 ///
-/// A dense graph with few useful edges reports the plan for those that are left.
+/// If a dense graph was first pruned to the few edges that can lie on shortest paths, this is the plan for
+/// the pruned graph.
 ///
 /// ```
 /// use gridpaths::{Graph, Method};
@@ -20,12 +21,14 @@ use std::fmt;
 pub struct Plan {
     /// The algorithm.
     pub method: Method,
-    /// The type that sums were made in: `u8`, `u16`, `u32`, `u64`, `f32`, `f64`, `i32` in a small
-    /// graph, or `generic` for one that no vector holds.
+    /// The number type in which the sums were computed: `u8`, `u16`, `u32`, `u64`, `f32` or `f64`, or also
+    /// `i32` in a small graph. It is `generic` for a type that was added without SIMD, such as a custom
+    /// weight.
     pub lane: &'static str,
     /// The instruction set, such as `AVX2`, `NEON` or `scalar`.
     pub simd: &'static str,
-    /// The most nodes that were closed as one dense matrix, or that an elimination left.
+    /// The number of nodes in the largest matrix that Floyd–Warshall ran on, or in the core that an
+    /// elimination left. It is 0 if there was neither.
     pub core_size: usize,
 }
 
@@ -35,15 +38,16 @@ pub struct Plan {
 pub enum Method {
     /// Floyd–Warshall on the whole matrix.
     Dense,
-    /// The sparse nodes were eliminated, and only the remaining core was closed as a matrix, or swept.
+    /// Nodes with few edges were replaced by shortcuts, as in a contraction hierarchy. The remaining nodes,
+    /// the *core*, were solved by Floyd–Warshall or by [sweeps](Self::Sweep).
     Elimination,
     /// One search from each source.
     Search,
-    /// Sweeps over the nodes, for 16 to 128 sources at once. Searches took over if the graph turned
-    /// out to be deep.
+    /// Bellman–Ford passes over the nodes, for 16 to 128 sources at once. If that needed too many passes, the
+    /// remaining sources were searched one by one.
     Sweep,
-    /// Breadth-first search from 256 sources at once, as all weights are equal. Searches may have
-    /// taken over here too.
+    /// Breadth-first search from up to 256 sources at once, because all weights are equal. If the graph had
+    /// too many levels, the remaining sources were searched one by one.
     BreadthFirst,
     /// The graph is in unconnected pieces, and each was solved by a plan of its own.
     Pieces,

@@ -1,4 +1,5 @@
-//! A glance at a graph, from which the cost of each method is estimated.
+//! Explores a small part of a graph, to estimate its depth and how much of it a source reaches. The cost of
+//! each method is computed from this sample.
 
 use crate::Error;
 use crate::engine::{Edges, Unweighted, WeightClass};
@@ -28,8 +29,8 @@ pub(crate) struct Sample {
     pub(super) reach: Size,
     /// The most edges that a source needs to reach a node.
     pub(crate) depth: usize,
-    /// The share of those edges at which a path turns between rising and falling node numbers. A sweep
-    /// carries news as far as the next turn.
+    /// The share of a path's edges at which it switches between rising and falling node numbers. One pass of
+    /// a sweep carries an improvement only as far as the next switch.
     pub(super) turn_rate: f64,
     pub(super) weight_class: WeightClass,
 }
@@ -40,8 +41,8 @@ impl Sample {
         Self { whole, reach: whole, depth: 1, turn_rate: 0.5, weight_class }
     }
 
-    /// Searches breadth first from some of the sources. The one at which the `steps` run out is taken
-    /// to reach everything.
+    /// Searches breadth first from some of the sources, for at most `steps` steps in all. The source at which
+    /// the steps run out is assumed to reach every node.
     pub(crate) fn explored(
         self,
         graph: &dyn Unweighted,
@@ -75,7 +76,8 @@ impl Sample {
         Ok(Self { reach, depth, turn_rate: real(1 + scout.turns) / real(2 + scout.hops), ..self })
     }
 
-    /// The same for what an elimination leaves. Its shortcuts reach past its nodes' spacing in a plane.
+    /// The estimated sample of the core that an elimination leaves. Its depth shrinks faster than the spacing
+    /// of its nodes in a plane would suggest, because shortcuts reach past the nearest nodes.
     pub(super) fn of_core(self, core: Size) -> Self {
         let share = real(core.nodes) / real(self.whole.nodes.max(1));
         let depth = num_traits::cast(real(self.depth) * (share * share.sqrt()).sqrt())
@@ -93,7 +95,7 @@ impl Sample {
         self.weight_class == WeightClass::Equal
     }
 
-    /// The nodes at one depth.
+    /// The average number of nodes at one depth.
     pub(super) fn width(self) -> usize {
         self.reach.nodes / self.depth
     }
@@ -113,7 +115,7 @@ struct Scout<'a> {
 }
 
 impl Scout<'_> {
-    /// Says whether it has finished before all searches took so many `steps`.
+    /// Searches from one source. It returns false if the total over all searches passes `steps` first.
     fn search(&mut self, source: usize, steps: f64) -> Result<bool, Error> {
         self.queue.drain(..).for_each(|(node, ..)| bits::remove(&mut self.seen, node));
         self.within.clear();

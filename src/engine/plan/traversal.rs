@@ -1,4 +1,5 @@
-//! [`Traversal`], the best of the methods that follow the edges as they are.
+//! [`Traversal`], the choice among the methods that need no preparation: searches, sweeps and breadth-first
+//! batches.
 
 use super::cost::{Batches, LaneCosts, THREADS};
 use super::sample::Sample;
@@ -6,7 +7,8 @@ use crate::Method;
 use crate::engine::batch::levels;
 use crate::support::parallel::real;
 
-/// Unequal weights can make a graph deeper than its sample, so batches must promise this much more.
+/// With unequal weights, paths can have more edges than the sample suggests. So batches are chosen only if
+/// their estimate beats that of searches by this factor.
 const LEAST_GAIN: f64 = 1.3;
 
 /// A way along the edges, and what it is expected to take.

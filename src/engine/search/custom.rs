@@ -36,13 +36,15 @@ enum Status {
 pub(super) struct Corrections {
     /// Stale for a node that has not been reached.
     statuses: Vec<Status>,
-    /// By rank, so that a node on no cycle comes up once, and then in turn, which takes polynomial time.
+    /// The reopened nodes, ordered by the rank of their component and then first in, first out. So a node on
+    /// no cycle is taken only once, and the search takes polynomial time.
     reopened: BinaryHeap<Reverse<(u32, usize, u32)>>,
     reopenings: usize,
 }
 
 impl<L: Lane> SearchLists<L> {
-    /// With a lookahead, rounding can improve a node after its turn, so it goes on to the end.
+    /// The search for custom weights. With a lookahead it ignores `is_last` and runs to the end, because
+    /// rounding can improve a node after it was settled.
     pub(super) fn explore_custom(
         &self,
         search: &mut Search<L>,
@@ -128,8 +130,8 @@ impl<L: Lane> Search<L> {
         !is_cycle
     }
 
-    /// Makes each distance of a finished search the sum along the tree. Rounding can swallow the gain
-    /// of a reopened node, which leaves the nodes below it with the sums of its former route.
+    /// Recomputes each distance of a finished search as the sum along the tree. Rounding can absorb the
+    /// improvement of a reopened node, which leaves its descendants with the sums of its former route.
     fn add_up_along_tree(&mut self, edges: &Lists<L::Value>) -> Result<(), Error> {
         if self.corrections.reopenings == 0 {
             return Ok(());

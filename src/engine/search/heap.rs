@@ -1,7 +1,9 @@
-//! The heap of a search. If it tracks its nodes, it never outgrows the graph.
+//! The priority queue of a search. If it tracks each node's position, it holds a node at most once, and so
+//! never outgrows the graph.
 //!
-//! It is a plain queue for as long as the keys come in order, which they all do if the weights are equal.
-//! After that, whole keys close to the least can go into a [`Ring`] instead.
+//! It is a plain FIFO queue for as long as the keys arrive in order, which they always do if the weights are
+//! equal. After that it is an 8-ary heap, and whole-number keys close to the least can go into a [`Ring`] of
+//! buckets instead.
 
 use std::hint::select_unpredictable;
 use std::marker::PhantomData;
@@ -29,7 +31,8 @@ pub(super) struct Heap<L: Lane, T> {
     /// Past the first `len` they hold "no path", so that every entry has a full set of children.
     entries: Vec<(L::Value, u32)>,
     len: usize,
-    /// Where the entries start while they are a queue, which has no filling after it.
+    /// The index of the first entry while the entries are a plain queue, and `None` once they are a heap. A
+    /// queue has no "no path" entries after its end.
     front: Option<usize>,
     /// Stale for a node that has not been pushed since the heap was cleared.
     positions: Vec<u32>,
@@ -38,7 +41,8 @@ pub(super) struct Heap<L: Lane, T> {
 }
 
 impl<L: Lane, T: Trail> Heap<L, T> {
-    /// A call is nothing beside keys that allocate, and a copy in each search would be large.
+    /// Whether to inline the heap's operations. For keys that allocate, the cost of a call is negligible, and
+    /// a copy in each search would be large.
     const IS_INLINED: bool = !cfg!(debug_assertions) && !needs_drop::<L::Value>();
 
     pub(super) fn new(lane: L, node_count: usize) -> Result<Self, Error> {
@@ -76,7 +80,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         }
     }
 
-    /// A queue first drops what it has given out.
+    /// A queue first drops the entries that have been popped.
     #[cold]
     fn make_room(&mut self, count: usize) -> Result<(), Error> {
         if let Some(front) = &mut self.front {
@@ -140,7 +144,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         Self::rise(&mut self.entries, &mut self.positions, hole, (key, id(node)));
     }
 
-    /// Entries in order are a heap already.
+    /// Turns the queue into a heap. Sorted entries are already a valid heap.
     #[cold]
     fn stop_queueing(&mut self) {
         let front = self.front.take().unwrap_or(0);
@@ -160,7 +164,7 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         ring.and_then(Ring::upcoming).or_else(|| Some(self.entries.get(self.front.unwrap_or(0))?.1))
     }
 
-    /// Takes out a node from the bucket of the last that was popped. No key may have been better than that.
+    /// Pops another node from the bucket of the last popped node. No better key may have been added since.
     #[inline(always)]
     pub(super) fn pop_tied(&mut self) -> Option<usize> {
         let ring = Self::ring(self.ring.as_mut())?;
@@ -186,7 +190,8 @@ impl<L: Lane, T: Trail> Heap<L, T> {
                     return Some(node as usize);
                 }
             }
-            // A key below the floor waits in the heap, and must not lower it under those in the ring.
+            // A key below the ring's floor is kept in the heap. Popping it must not lower the floor, or keys
+            // in the ring could fall out of its range.
             ring.floor = if self.len > 0 { top.max(ring.floor) } else { ring.floor };
         }
         self.len = self.len.checked_sub(1)?;

@@ -1,4 +1,4 @@
-//! A graph that is kept for searches: for a few sources, or where elimination cannot shrink it.
+//! [`SearchLists`], a graph stored as adjacency lists of lane values, with reusable buffers for searching it.
 
 use std::sync::Arc;
 
@@ -23,12 +23,13 @@ pub(crate) struct SearchLists<L: Lane> {
     pub(crate) lane: L,
     pub(crate) edges: Lists<L::Value>,
     pub(super) lookahead: Option<Arc<Lookahead<L::Value>>>,
-    /// They spare a small search the cost of clearing a buffer for every node.
+    /// Finished searches, kept for reuse so that a small search need not initialise a buffer for every node.
     pub(crate) spares: Spares<Search<L>>,
 }
 
 impl<L: Lane> SearchLists<L> {
-    /// The pairs that are `closed`, in order, get an edge of "no path", which an edit can open.
+    /// Each pair in `closed`, which must be sorted, gets a placeholder edge of "no path". A later edit can
+    /// give that edge a weight.
     pub(crate) fn new(
         lane: L,
         graph: &dyn Edges<L::Value>,
@@ -65,7 +66,7 @@ impl<L: Lane> SearchLists<L> {
         Self { lane, edges, lookahead: None, spares: Spares::new() }
     }
 
-    /// Runs a whole search from each list of `starts`, and has each row `read`.
+    /// Runs a whole search from each list of `starts`, and calls `read` with each row.
     pub(crate) fn search_each<E: From<Error>>(
         &self,
         starts: &Lists<L::Value>,
@@ -81,7 +82,7 @@ impl<L: Lane> SearchLists<L> {
         Ok(())
     }
 
-    /// [Explores](Self::explore) with a spare search, and has the outcome `read`.
+    /// [Explores](Self::explore) with a spare search, and calls `read` with the finished search.
     #[inline]
     pub(crate) fn search<T>(
         &self,
@@ -98,12 +99,13 @@ impl<L: Lane> SearchLists<L> {
         outcome
     }
 
-    /// The one source of a search, with no head start.
+    /// A list of one source, which starts at distance zero.
     pub(crate) fn source(&self, node: usize) -> [(u32, L::Value); 1] {
         [(id(node), self.lane.unit())]
     }
 
-    /// Whether nearly all edges of a sample have a bucket. Where many have none, buckets only add work.
+    /// Whether nearly all edges of a sample are light enough for the ring's buckets. If many are not, buckets
+    /// only add work.
     pub(crate) fn seem_light(&self) -> bool {
         const SAMPLED: usize = 64;
         let entries = self.edges.entries();
@@ -124,13 +126,14 @@ impl<L: Lane> SearchLists<L> {
         self.ensure_room_for_searches(1).map(|()| search)
     }
 
-    /// For so many at one time. Each has a distance for every node, and a key or a copy of it.
+    /// Checks that there is memory for `count` searches at once. Each holds two values for every node: its
+    /// distance, and its key or a copy of the distance.
     pub(crate) fn ensure_room_for_searches(&self, count: usize) -> Result<(), Error> {
         self.lane.ensure_room(count * 2 * self.edges.len())
     }
 
-    /// Searches from the nearest of `sources`, each with its head start, until a node `is_last`. It
-    /// need follow no path that is worse than `reach`.
+    /// Searches from all `sources` at once, each with its starting distance, until `is_last` returns true for
+    /// a settled node. It may leave out any path that is worse than `reach`.
     #[inline(never)]
     pub(crate) fn explore(
         &self,

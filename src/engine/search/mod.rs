@@ -1,7 +1,7 @@
-//! The one search: Dijkstra's algorithm, a step at a time.
+//! Dijkstra's algorithm, one step at a time. All pairs, routing and grid fields share it.
 //!
-//! The caller hands over the edges of each settled node, so the graph need not be stored, and may
-//! stop at any node. Starting again costs only as much as the last search reached.
+//! The caller passes in the edges of each settled node, so the graph need not be stored, and the caller may
+//! stop at any node. Resetting a search takes time in proportion to the nodes that it reached.
 
 mod custom;
 mod heap;
@@ -14,7 +14,8 @@ use crate::support::lists::id;
 use crate::support::memory;
 use heap::Heap;
 
-/// Past one node in this many, clearing all of them in order is faster than finding each.
+/// If a search settled more than one node in this many, clearing all distances is faster than clearing only
+/// those.
 const SWEPT_FROM_ONE_IN: usize = 8;
 
 /// Where a search notes its tree.
@@ -25,7 +26,7 @@ pub(crate) trait Trail {
     /// Notes the edge at a `place` among those that were followed. A source is linked to itself.
     fn link(&mut self, from: usize, place: usize, to: usize);
 
-    /// Notes that a node has its turn, unless it has had one.
+    /// Records that a node is settled. It returns false if the node was settled before.
     fn settle(&mut self, node: usize) -> bool;
 
     fn parent(&self, node: usize) -> usize;
@@ -44,7 +45,7 @@ pub(crate) struct ParentTrail {
     parents: Vec<u32>,
     /// Where in its parent's list the edge to each node is.
     places: Vec<u32>,
-    /// With those in the heap, all that have been reached.
+    /// The settled nodes. Together with the nodes in the heap, they are all that have been reached.
     settled: Vec<u32>,
 }
 
@@ -190,7 +191,8 @@ impl<L: Lane, T: Trail> Search<L, T> {
         None
     }
 
-    /// Another node that is as near as the last, if one is at hand in a heap that does not track its nodes.
+    /// Settles another node at the same distance as the last, if the ring has one. It is only for a heap that
+    /// does not track its nodes.
     #[inline(always)]
     pub(crate) fn settle_tied(&mut self) -> Option<usize> {
         self.heap.pop_tied().filter(|&node| self.trail.settle(node))
@@ -216,7 +218,8 @@ impl<L: Lane, T: Trail> Search<L, T> {
         });
     }
 
-    /// The same, with nodes taking their turns by a `key` that never falls along an edge, as in A*.
+    /// Like [`relax`](Self::relax), but nodes are settled in the order of `key`, as in A*. The key must never
+    /// fall along an edge.
     #[inline(always)]
     pub(crate) fn relax_by_keys(
         &mut self,
@@ -235,7 +238,8 @@ impl<L: Lane, T: Trail> Search<L, T> {
         }
     }
 
-    /// Takes one path to a node by way of a settled one, and says whether it was better. It notes no place.
+    /// Offers a path to `to` through the settled node `from`, and returns whether it was better. It does not
+    /// record which edge was used.
     #[inline(always)]
     pub(crate) fn offer(&mut self, from: usize, to: usize, distance: L::Value) -> bool {
         let is_better = L::is_better(&distance, &self.distances[to]);
@@ -245,7 +249,8 @@ impl<L: Lane, T: Trail> Search<L, T> {
         is_better
     }
 
-    /// Takes a better path to a node. The caller gives that its turn, or has it [queued](Self::queue).
+    /// Records a better path to a node without queueing it. The caller must then process the node itself, or
+    /// [queue](Self::queue) it.
     #[inline(always)]
     pub(crate) fn set_path(&mut self, from: usize, to: usize, distance: L::Value) {
         self.distances[to] = distance;
@@ -287,8 +292,8 @@ impl<L: Lane, T: Trail> Search<L, T> {
     }
 }
 
-/// The head of the next edge that improves it, and its new distance. Most edges improve nothing, and
-/// this loop passes them without a store.
+/// Finds the next edge that improves the distance of its head, and returns that head and its new distance.
+/// Most edges improve nothing, and this loop passes them without a store.
 #[inline(always)]
 fn next_gain<L: Lane>(
     lane: L,

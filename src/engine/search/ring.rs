@@ -1,4 +1,5 @@
-//! [`Ring`], a bucket for each of the next few thousand whole keys, as in Dial's algorithm.
+//! [`Ring`], a circular array with a bucket for each of the next 4,096 whole-number keys, as in Dial's
+//! algorithm.
 
 use std::mem::replace;
 
@@ -6,18 +7,19 @@ use crate::Error;
 use crate::support::lists::id;
 use crate::support::memory;
 
-/// One word tells which words have a bit for a bucket in use.
+/// The buckets in use are marked in 64 words of 64 bits, so one more word can mark which words are not zero.
 pub(crate) const BUCKETS: usize = 64 * 64;
 
 const END: u32 = u32::MAX;
 
 pub(crate) struct Ring {
-    /// No key is less, nor greater by as much as there are buckets.
+    /// Every key in the ring is at least `floor`, and less than `floor + BUCKETS`.
     pub(super) floor: u64,
     firsts: Box<[u32; BUCKETS]>,
     in_use: [u64; 64],
     words_in_use: u64,
-    /// A node, and the next link of its bucket or of the free ones. It never grows by itself.
+    /// Linked-list cells: a node, and the next cell of its bucket or of the free list. The vector never grows
+    /// past its first capacity.
     links: Vec<(u32, u32)>,
     free: u32,
 }
@@ -41,7 +43,7 @@ impl Ring {
         self.links.iter().map(|&(node, _)| node)
     }
 
-    /// Says whether the key is in its range, and there was room.
+    /// Adds a node. It returns false if the key is out of the ring's range, or the ring is full.
     #[inline(always)]
     pub(crate) fn push(&mut self, key: u64, node: u32) -> bool {
         if key.wrapping_sub(self.floor) >= BUCKETS as u64 {

@@ -22,8 +22,8 @@ use crate::{Error, Graph, Key, Labels, Weight};
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 ///
-/// An [`Error`] prints labels. Its fields hold node numbers, which count the labels in order of first
-/// appearance, and [`Labels::resolve`] turns those back into labels.
+/// An [`Error`]'s message names nodes by label, but its fields hold node numbers. Nodes are numbered in order
+/// of first appearance, and [`Labels::resolve`] turns the numbers back into labels.
 #[derive(Clone)]
 pub struct NamedGraph<L, W> {
     pub(crate) labels: Arc<Labels<L>>,
@@ -191,7 +191,8 @@ impl<L: Clone + fmt::Debug, W: Weight> NamedGraph<L, W> {
         })
     }
 
-    /// Adds an edge between two known nodes and keeps only their widest, as [`Graph::widen_edge`] does.
+    /// Adds an edge between two known nodes and keeps only the widest edge from the one to the other, as
+    /// [`Graph::widen_edge`] does.
     ///
     /// ```
     /// # let mut graph = gridpaths::NamedGraph::from_edges([("a", "b", 5)])?;

@@ -1,4 +1,4 @@
-//! The ways to and from a [`SparseGraph`] with labels.
+//! Building a [`SparseGraph`] with labels, and converting between it and a [`NamedGraph`].
 
 use std::borrow::Borrow;
 use std::fmt::Debug;
@@ -39,7 +39,7 @@ impl<L: Hash + Eq + Clone + Debug, W: Weight> SparseGraph<W, Labels<L>> {
     }
 }
 
-/// Numbers the nodes in order of first appearance, and has a graph made of the numbered edges.
+/// Numbers the nodes in order of first appearance, and calls `make` to build a graph of the numbered edges.
 pub(super) fn build<L: Hash + Eq + Clone + Debug, W: Clone, G>(
     nodes: impl IntoIterator<Item = L>,
     edges: impl IntoIterator<Item: Borrow<(L, L, W)>>,
@@ -91,7 +91,8 @@ impl<L, W: Weight> SparseGraph<W, Labels<L>> {
 }
 
 impl<L, W: Weight> NamedGraph<L, W> {
-    /// The same graph as lists, as [`Graph::to_sparse`](crate::Graph::to_sparse) gives it, with these labels.
+    /// The same graph as a [`SparseGraph`] with these labels. See
+    /// [`Graph::to_sparse`](crate::Graph::to_sparse).
     ///
     /// # Errors
     ///
