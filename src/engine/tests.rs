@@ -4,9 +4,10 @@ use super::batch::levels::Levels;
 use super::batch::sweep::LineSweep;
 use super::batch::{self, Patience};
 use super::plan::Traversal;
+use super::prune::prune;
 use super::search::ring::Ring;
 use super::{BUCKETS, Method, SearchLists};
-use crate::kernel::{CheckedSum, Simd, SumU32, Total, VectorLane};
+use crate::kernel::{CheckedSum, Simd, SumF32, SumU32, Total, VectorLane};
 use crate::support::lists::{Lists, id};
 use crate::support::progress::Progress;
 
@@ -77,4 +78,24 @@ fn a_node_that_improves_after_its_turn_passes_that_on() {
     graph.explore(&mut search, &graph.source(0), None, None, &Progress::default()).unwrap();
     assert!(search.distances()[..5].iter().map(Total::get).eq([0, 0, 9, 1, 2].iter().map(Some)));
     assert_eq!(search.settled(), [0, 2, 1, 3, 4]);
+}
+
+#[test]
+fn pruning_keeps_an_edge_that_may_win_by_rounding_and_drops_the_heavier() {
+    const SIZE: u32 = 200;
+    let weight = |from: u32, to: u32| match (from, to) {
+        (5, 100) => 2000.05,
+        (6, 100) => 2000.5,
+        // The way round by the hub, which is node 1, weighs 2000.
+        (1, _) | (_, 1) => 1000.0,
+        _ if (1..=8).contains(&to.wrapping_sub(from)) => 1000.0,
+        _ => 1e5_f32,
+    };
+    let pairs = (0..SIZE).flat_map(|from| (0..SIZE).map(move |to| (from, to)));
+    let edges = pairs.map(|(from, to)| (from, to, weight(from, to).to_bits()));
+    let graph = Lists::from_edges(SIZE as usize, edges.collect()).unwrap();
+    let lane = SumF32::lane(Simd::detect());
+    let kept = prune(lane, &graph, usize::MAX, &Progress::default()).unwrap().unwrap();
+    let heavy = kept.edges().filter(|&(.., &bits)| f32::from_bits(bits) > 1000.0);
+    assert!(heavy.map(|(from, to, _)| (from, to)).eq([(5, 100)]));
 }

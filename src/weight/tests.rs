@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Weight;
 use super::erased::Weights;
 use super::layout::{self, Kind, Number, Parts};
-use super::rounding::PaddingLevel;
+use super::rounding::{PaddingLevel, raised};
 use super::scale::Scale;
 
 fn scale_of<W: Weight>(weights: &[W], terms: usize) -> Scale {
@@ -151,4 +151,32 @@ fn only_a_type_that_rounds_shows_it() {
     }
     assert!(shows_rounding(|count| Checked(Decimal::from(count) / Decimal::from(7))));
     assert!(!shows_rounding(|count| Checked(Ratio::new(count, 7))));
+}
+
+#[test]
+fn a_float_is_raised_unless_its_last_place_is_most_of_it() {
+    let raise = |value: f64| raised(layout::kind::<f64>(0), Number::Float(value), 1.0).to_f64();
+    let least = f64::MIN_POSITIVE / 8.0;
+    assert_eq!([least, 1.0].map(raise), [least.next_up(), 1_f64.next_up()]);
+    assert_eq!([least.next_down(), f64::MAX].map(raise), [least.next_down(), f64::MAX]);
+}
+
+#[test]
+fn each_level_of_padding_stays_within_the_error_that_ties_allow_for() {
+    let levels = std::iter::successors(Some(PaddingLevel::NONE), |level| Some(level.next()));
+    for level in levels.take(12) {
+        let pad = |value: f64| level.apply(layout::kind::<f64>(0), Number::Float(value)).to_f64();
+        // The weight itself may be off by ε, before it is raised.
+        let error = (pad(1.01) - 1.01) / 1.01 + f64::EPSILON;
+        assert!(error <= f64::from(1_u32 << level.error_bits()) * f64::EPSILON);
+        assert_eq!(level.keeps_whole_numbers(), pad(3.0) == 3.0);
+    }
+}
+
+#[test]
+#[cfg(feature = "serde")]
+fn a_stored_pair_may_be_off_only_from_its_first_float_on() {
+    let tolerance = super::rounding::Tolerance::new(4, [(1_u32, 0.1)].into_iter());
+    assert!(tolerance.allows(&(2, 0.3), &(2, 0.1 + 0.2)));
+    assert!(!tolerance.allows(&(2, 0.3), &(3, 0.3)));
 }

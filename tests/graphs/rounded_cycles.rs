@@ -305,3 +305,31 @@ fn large_terms_that_cancel_do_not_hide_the_best_route() -> Result<(), Error> {
     assert_eq!((paths.path(0, 4), paths.next_hop(0, 4)), (Some(vec![0, 3, 5, 4]), Some(3)));
     Ok(())
 }
+
+#[test]
+fn a_detour_that_is_not_near_zero_is_not_raised_with_the_cycle() -> Result<(), Error> {
+    let cycle = [(0, 1, 0.3), (1, 2, -0.1), (2, 0, -0.2)];
+    // Beside the rounding of this large detour, the slight one looks like zero at first.
+    let large = [(0, 5, -1e9 + 0.1), (5, 1, 1e9 + 0.25)];
+    for (excess, others) in [(0.5, &[][..]), (1e-8, &large)] {
+        let detour = [(0, 3, 0.1), (3, 4, 0.1), (4, 1, 0.1 + excess)];
+        let paths = Graph::from_edges(6, [&cycle, &detour, others].concat())?.floyd_warshall()?;
+        assert_eq!(paths.distance(0, 4), Some(0.2), "{excess}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_route_along_raised_edges_still_ties_with_one_beside_them() -> Result<(), Error> {
+    for (steps, step, total) in
+        [(100, 0.7, 70.0), (150, 0.3, 45.0), (120, 0.1, 12.0), (90, 1.1, 99.0)]
+    {
+        let (start, end) = (steps + 1, steps + 2);
+        let mut edges: Edges<f64> = (0..steps).map(|from| (from, from + 1, step)).collect();
+        let sum = SparseGraph::from_edges(start, &edges)?.distance(0, steps)?.unwrap();
+        edges.extend([(steps, 0, -sum), (start, 0, 0.0), (steps, end, 0.0), (start, end, total)]);
+        let graph = SparseGraph::from_edges(end + 1, edges)?;
+        assert_eq!(graph.count_shortest_paths::<u8>(start, end)?, 2, "{steps} of {step}");
+    }
+    Ok(())
+}
