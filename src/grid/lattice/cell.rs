@@ -1,10 +1,12 @@
 //! The paths into one cell, and what is kept of them.
 
 use super::merge::Merge;
-use super::segment::Slot;
 
-/// A loop over moves with its first turns written out, so that a constant list folds away even where
-/// the optimiser finds the loop too large to unroll. Unoptimised builds would only grow by that.
+/// The value of one cell in each state, or `None` where no path arrives.
+pub(super) type Slot<V, const STATES: usize> = [Option<V>; STATES];
+
+/// A loop over moves, with its first turns written out. The compiler then specialises the body for each move of
+/// a constant list, even where it finds the loop too large to unroll. Unoptimised builds would only grow by that.
 macro_rules! for_each_move {
     (($index:ident, $step:ident) in $moves:expr => $body:block) => {{
         #[cfg(debug_assertions)]
@@ -26,30 +28,33 @@ pub(super) const UNREACHED: Arrival = 0;
 pub(super) const STARTED: Arrival = 1;
 pub(super) const FIRST_MOVE: Arrival = 2;
 
-/// What is kept of each cell after the sweep has passed it.
-pub(super) trait CellRecord<V, const STATES: usize>: Send {
+/// What is kept of each cell after the sweep has passed it: nothing, its arrivals, or its values.
+pub(super) trait Record<V, const STATES: usize>: Send + Sized {
+    const IS_KEPT: bool = size_of::<Self>() > 0;
+
     fn of(slot: &Slot<V, STATES>, arrivals: [Arrival; STATES]) -> Self;
 }
 
-impl<V, const STATES: usize> CellRecord<V, STATES> for () {
+impl<V, const STATES: usize> Record<V, STATES> for () {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(_: &Slot<V, STATES>, _: [Arrival; STATES]) {}
 }
 
-impl<V, const STATES: usize> CellRecord<V, STATES> for [Arrival; STATES] {
+impl<V, const STATES: usize> Record<V, STATES> for [Arrival; STATES] {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(_: &Slot<V, STATES>, arrivals: Self) -> Self {
         arrivals
     }
 }
 
-impl<V: Clone + Send, const STATES: usize> CellRecord<V, STATES> for Slot<V, STATES> {
+impl<V: Clone + Send, const STATES: usize> Record<V, STATES> for Slot<V, STATES> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn of(slot: &Self, _: [Arrival; STATES]) -> Self {
         slot.clone()
     }
 }
 
+/// The arrival by the move at this index.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[allow(clippy::cast_possible_truncation, reason = "a traceback refuses more moves than fit")]
 pub(super) fn arrival(move_index: usize) -> Arrival {
@@ -58,7 +63,7 @@ pub(super) fn arrival(move_index: usize) -> Arrival {
 
 /// The paths found so far into one cell.
 ///
-/// It is never moved as a whole: that would pack small values into one integer by way of the stack.
+/// Always pass it by reference. To move it, the compiler packs small values into one integer on the stack, which is slow.
 pub(super) struct Found<V, const STATES: usize> {
     pub(super) slot: Slot<V, STATES>,
     pub(super) arrivals: [Arrival; STATES],
@@ -88,20 +93,16 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
         self.arrivals[state] = if displaced { arrival } else { self.arrivals[state] };
     }
 
-    /// Writes the record, and then fills the states that no path reaches if the merge can.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn finish<M: Merge<V>, N: CellRecord<V, STATES>>(&mut self, record: Option<&mut N>) {
+    pub(super) fn write<N: Record<V, STATES>>(&self, record: Option<&mut N>) {
         if let Some(record) = record {
             *record = N::of(&self.slot, self.arrivals);
         }
-        for value in &mut self.slot {
-            *value = value.take().or_else(M::stand_in);
-        }
     }
 
-    /// Finishes a regular cell and puts it in its place, or gives up if it has a NaN or lacks a state.
+    /// Writes the record and moves the values to `cell`. It gives up if there is a NaN, or a state has no value.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn store_whole<M: Merge<V>, N: CellRecord<V, STATES>>(
+    pub(super) fn store_whole<N: Record<V, STATES>>(
         &mut self,
         cell: &mut [V; STATES],
         record: Option<&mut N>,
@@ -109,7 +110,7 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
         if self.has_nan {
             return None;
         }
-        self.finish::<M, N>(record);
+        self.write(record);
         for (held, value) in cell.iter_mut().zip(&mut self.slot) {
             *held = value.take()?;
         }
@@ -117,7 +118,9 @@ impl<V: PartialEq, const STATES: usize> Found<V, STATES> {
     }
 }
 
-/// `!=` leaves an array at its first NaN, which takes it out of its vectors. So the usual arrays are tested whole.
+/// Whether a value differs from itself.
+///
+/// On an array, `!=` stops at the first difference, so it cannot run in vectors. Common float arrays get a test that can.
 #[cfg_attr(not(debug_assertions), inline(always))]
 #[allow(clippy::eq_op, reason = "only NaN differs from itself")]
 fn has_nan<V: PartialEq>(value: &V) -> bool {
@@ -126,8 +129,9 @@ fn has_nan<V: PartialEq>(value: &V) -> bool {
             if const { size_of::<V>() == size_of::<[$float; $len]>() }
                 && let Ok(floats) = castaway::cast!(value, &[$float; $len])
             {
-                // One comparison rules out NaN, unless there is a −∞.
- return !floats.iter().fold(true, |all, &float| all & (float >= <$float>::MIN)) && value != value;
+                // Only NaN and −∞ fail this comparison.
+                let all_pass = floats.iter().fold(true, |all, &float| all & (float >= <$float>::MIN));
+                return !all_pass && value != value;
             }
         )*};
     }

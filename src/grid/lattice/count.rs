@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use num_traits::{CheckedAdd, One, Zero};
 
-use super::merge::{Combine, Merge};
+use super::merge::Combine;
 use super::sweep::Sweep;
 use super::{Lattice, Move};
 use crate::{Error, Place};
@@ -20,7 +20,7 @@ where
         CheckedCount(a.0.zip(b.0).and_then(|(a, b)| a.checked_add(&b)))
     };
     let counting = Counting::<_, _, true> { paths, one: CheckedCount(Some(C::one())) };
-    let CheckedCount(count) = Sweep::new(&counting, Add(add))?.value()?.unwrap_or_default();
+    let CheckedCount(count) = Sweep::new(&counting, Combine(add))?.value()?.unwrap_or_default();
     count.ok_or_else(|| overflow_at_corner(paths.size()))
 }
 
@@ -31,13 +31,13 @@ pub(super) fn modulo<const STATES: usize>(
     if modulus == 0 {
         return Err(Error::InvalidArgument { reason: "the modulus is zero".to_owned() });
     }
-    // The count from the left comes last, and is the one to wait for.
+    // `a` is the count from the left, which is ready last. So the work on `b` is done first.
     let add = move |b: u64, a: u64| {
         let (reduced, is_below) = a.overflowing_sub(modulus - b);
         select_unpredictable(is_below, a.wrapping_add(b), reduced)
     };
-    // A zero may be a true count here, and testing for it would double the time among walls. So it
-    // goes on, and `None` marks only the states to which no moves lead.
+    // A remainder of zero need not mean that no path arrives, and testing for it would double the time among
+    // walls. So zeros are carried on like any other count.
     let counting = Counting::<_, _, false> { paths, one: 1 % modulus };
     Ok(Sweep::new(&counting, Combine(add))?.value()?.unwrap_or_default())
 }
@@ -57,25 +57,9 @@ impl<C: Zero> Default for CheckedCount<C> {
     }
 }
 
-struct Add<F>(F);
-
-impl<C: Clone + Default + Send, F: Fn(C, C) -> C + Sync> Merge<C> for Add<F> {
-    /// Zero already means that no path arrives.
-    #[inline(always)]
-    fn stand_in() -> Option<C> {
-        Some(C::default())
-    }
-
-    #[inline(always)]
-    fn merge(&self, kept: C, new: C) -> (C, bool) {
-        (self.0(kept, new), false)
-    }
-}
-
-/// Carries a count along `paths`. A refused move passes on zero, so walls do not end the fast loop.
+/// Carries a count along `paths`. A refused move passes on zero, so that a wall does not end a run.
 ///
-/// The default of a count is zero. `SKIPS_ZERO` keeps `step` from being asked about a state
-/// that no path reaches.
+/// The default of `C` must be zero. With `SKIPS_ZERO`, `step` is not asked about a state whose count is zero.
 struct Counting<'a, L, C, const SKIPS_ZERO: bool> {
     paths: &'a L,
     one: C,

@@ -1,12 +1,19 @@
-//! The monotone sweep, and the path methods of `Grid`.
+//! The sweep that answers every question about a [`Lattice`], and the path methods of `Grid`.
 //!
-//! `problem` is the public face. It calls `sweep`, which `wavefront` spreads over threads and `row`
-//! carries out, by `cell` or by `run`, or in one go if it is `narrow`. `traceback` and `checkpoints` recover a path.
-//! `right_down` and `sum` are `Grid`'s methods on top, and `scan` is their fast path.
+//! From the outside in:
+//!
+//! - `problem` has the public trait, whose methods start a `sweep`.
+//! - `wavefront` cuts the lattice into tiles, and spreads them over threads.
+//! - `tile` takes the rows of one tile in turn, and holds the latest of them as `segment`s.
+//! - `row` computes a row. It hands long stretches of ordinary cells to the fast loops in `run`.
+//! - `narrow` is a shortcut past `row`, for rows that are too short to pay for its bookkeeping.
+//! - `cell` merges the paths into one cell, by a rule from `merge`.
+//!
+//! `traceback` and `stages` recover a path, and `count` and `table` give the other answers. `right_down` has the
+//! methods of `Grid`. Their sums try the kernel in `scan` first, and otherwise run the sweep in `sum`.
 
 mod banded;
 mod cell;
-mod checkpoints;
 mod count;
 mod merge;
 mod moves;
@@ -17,11 +24,13 @@ mod row;
 mod run;
 mod scan;
 mod segment;
+mod stages;
 mod sum;
 mod sweep;
 mod table;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod traceback;
 mod wavefront;
 mod weigh;

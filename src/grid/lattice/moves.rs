@@ -62,7 +62,7 @@ impl Move {
         (row - self.down, col.wrapping_sub(self.right.cast_unsigned()))
     }
 
-    /// The column from which this move reaches another, if there is one.
+    /// The column from which this move reaches `col`, if there is one.
     #[inline(always)]
     pub(super) fn source_col(self, col: usize) -> Option<usize> {
         col.checked_add_signed(self.right.checked_neg()?)
@@ -82,7 +82,7 @@ impl Move {
     }
 }
 
-/// The furthest that any of some moves goes in each direction.
+/// How far the longest move goes in each direction.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
     pub(super) down: usize,

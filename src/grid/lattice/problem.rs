@@ -6,7 +6,7 @@ use num_traits::{CheckedAdd, One, Zero};
 
 use super::merge::{Best, Combine};
 use super::sweep::Sweep;
-use super::{GridPath, Move, Table, Traceback, checkpoints, count};
+use super::{GridPath, Move, Table, Traceback, count};
 use crate::Error;
 
 /// A problem about paths that cross a rectangle of cells without turning back.
@@ -53,12 +53,13 @@ use crate::Error;
 /// # What makes the answers right
 ///
 /// Paths that meet are merged before they go on, so merging and then stepping must give the same as
-/// stepping and then merging. For a least or greatest value, that means that `step` never turns a
-/// better value into a worse one than it makes of the other, nor refuses only the better one.
+/// stepping and then merging. For a least or greatest value, that means two things. If `a` is better
+/// than `b`, a step from `a` must be no worse than the same step from `b`. And if that step is allowed
+/// from `b`, it must be allowed from `a`.
 ///
 /// The methods may be called more than once for a cell and from several threads, so they must depend
-/// on their arguments only. The arithmetic in `step` is yours: choose a type that holds it. A `None`
-/// from `checked_add` would forbid the move, and so make a wall of an overflow.
+/// on their arguments only. The arithmetic in `step` is not checked, so choose a type that holds it. Do not
+/// return the `None` of a `checked_add`: it would forbid the move, so an overflow would pass for a wall.
 ///
 /// # Errors
 ///
@@ -93,8 +94,8 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     /// The value of a path after it enters `cell` by `step`, or `None` if it may not.
     ///
     /// Both `cell` and the cell that the move comes from are inside the lattice and its band. Some path
-    /// reaches the latter in state `step.from`, though in [`count_paths_mod`](Self::count_paths_mod) it
-    /// may be one that was refused earlier.
+    /// reaches the latter in state `step.from`. Only in [`count_paths_mod`](Self::count_paths_mod) may
+    /// that path include a step that was refused.
     ///
     /// No step is taken from a cell that no path reaches, so refusing totals past a limit saves time. If `Value`
     /// is an array, mark this `#[inline(always)]`, to have it run in vector registers.
@@ -168,7 +169,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        checkpoints::best_path(Sweep::new(self, Best::<false>)?)
+        Sweep::new(self, Best::<false>)?.best_path()
     }
 
     /// Like [`min_path`](Self::min_path), but the path that has the [`max_value`](Self::max_value).
@@ -187,7 +188,7 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     where
         Self::Value: PartialOrd,
     {
-        checkpoints::best_path(Sweep::new(self, Best::<true>)?)
+        Sweep::new(self, Best::<true>)?.best_path()
     }
 
     /// The paths of least value to every cell, in one sweep, with a byte for each cell of the band and
@@ -311,8 +312,8 @@ pub trait Lattice<const STATES: usize = 1>: Sized + Sync {
     /// The number of paths from a start to an end, modulo `modulus`.
     /// [`count_paths`](Self::count_paths) has an example.
     ///
-    /// For speed, this alone follows a path on past a refused [`step`](Self::step), with a count of
-    /// zero. So `step` may be asked about any state to which the moves lead from a start.
+    /// For speed, and unlike the other methods, this continues a path after a refused [`step`](Self::step),
+    /// with a count of zero. So `step` may be asked about any state to which the moves lead from a start.
     ///
     /// # Errors
     ///

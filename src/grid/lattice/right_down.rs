@@ -19,7 +19,7 @@ impl<T: Weight> Grid<T> {
     /// [`Error::InvalidWeight`] names the first cell that is NaN or negative infinity.
     ///
     /// [`Error::Overflow`] if the sum does not fit `T`. For built-in integers that is the only cause.
-    /// For other types it also comes when an overflowed sum cannot be shown to lose.
+    /// Other types also get it if the sum of some other path overflows and might have been the best.
     ///
     /// [`Error::TooLarge`] if the memory is not available.
     ///
@@ -185,8 +185,8 @@ impl<T: Sync> Grid<T> {
     /// cell; either may refuse with `None`. Where two paths meet, the one from above comes first and
     /// wins a tie. A large grid is swept on rayon's current thread pool.
     ///
-    /// Their arithmetic is yours: choose a type that holds it, since a `None` from `checked_add` would
-    /// make a wall of an overflow. For sums, [`min_path_by`](Self::min_path_by) is exact in any type.
+    /// Their arithmetic is not checked, so choose a type that holds it. The `None` of a `checked_add` would
+    /// forbid the move, so an overflow would pass for a wall. For sums, [`min_path_by`](Self::min_path_by) is exact in any type.
     ///
     /// ```
     /// use gridpaths::{Grid, Lattice};

@@ -1,266 +1,209 @@
-//! The cells of one row, from the rows above.
+//! Computes one row from the rows above it.
 //!
-//! A cell is *whole* if paths reach it in every state. Below whole cells and past the last start, cells are computed
-//! in [runs](super::run). All others are computed one by one.
+//! A cell is *whole* if paths reach it in every state. Where the cells above and to the left are whole and no
+//! path starts, a row goes on in a fast [run](super::run). All other cells are computed one by one.
 
-use std::collections::VecDeque;
-use std::mem;
 use std::num::NonZero;
 use std::ops::Range;
+use std::slice;
 
-use super::cell::{CellRecord, Found, STARTED, arrival, for_each_move};
+use super::Lattice;
+use super::cell::{Found, Record, STARTED, arrival, for_each_move};
 use super::merge::Merge;
 use super::moves::Reach;
-use super::run::Pace;
-use super::segment::RowSegment;
-use super::{Lattice, Move};
-use crate::kernel::Simd;
+use super::segment::Segment;
+use super::sweep::Sweep;
+use super::tile::Carried;
 use crate::{Error, Place};
 
-/// A row whose cells are being computed, from left to right.
+/// The part of a row that lies in one strip, while its cells are computed from left to right.
 pub(super) struct OpenRow<'a, V, N, const STATES: usize> {
-    pub(super) cells: &'a mut RowSegment<V, STATES>,
-    /// The columns that are left.
+    pub(super) index: usize,
+    /// The columns to compute.
     pub(super) cols: Range<usize>,
-    /// One for each cell of the band, or none, and the band's first column.
+    /// The cells so far.
+    pub(super) cells: &'a mut Segment<V, STATES>,
+    /// They begin at the first of `cols`, if records are kept.
     pub(super) records: &'a mut [N],
-    pub(super) band_start: usize,
+    pub(super) carried: Option<&'a mut Carried<V, STATES>>,
 }
 
 impl<V: Clone, N, const STATES: usize> OpenRow<'_, V, N, STATES> {
-    /// The last finished cell with the others up to a column, and the records of those others.
+    /// Where a run up to the column `end` writes: the last finished cell and those after it, and the records of
+    /// the latter.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn rest(&mut self, end: usize) -> (&mut [[V; STATES]], &mut [N]) {
+        let records = self.records.get_mut(self.cells.cols().end - self.cols.start..);
         let values = &mut self.cells.values[self.cells.len - 1..end - self.cells.first_col];
-        (values, self.records.get_mut(self.cols.start - self.band_start..).unwrap_or_default())
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn pass_regular(&mut self, count: usize) {
-        self.cells.len += count;
-        self.cols.start += count;
+        (values, records.unwrap_or_default())
     }
 }
 
-/// The rows above, with the nearest first.
+/// The rows above the open one, from the nearest on: first all of `newer`, and then `older`.
 pub(super) struct Above<'a, V, const STATES: usize> {
-    pub(super) nearest: &'a RowSegment<V, STATES>,
-    pub(super) older: &'a VecDeque<RowSegment<V, STATES>>,
+    pub(super) newer: &'a [Segment<V, STATES>],
+    pub(super) older: &'a [Segment<V, STATES>],
 }
 
 impl<V, const STATES: usize> Above<'_, V, STATES> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn row(&self, down: usize) -> Option<&RowSegment<V, STATES>> {
-        if down == 1 { Some(self.nearest) } else { self.older.get(down.checked_sub(2)?) }
+    fn row(&self, down: usize) -> Option<&Segment<V, STATES>> {
+        self.newer.get(down - 1).or_else(|| self.older.get(down - 1 - self.newer.len()))
     }
 }
 
-/// Computes the cells of one row.
-pub(super) struct RowSweep<'a, L, M, const STATES: usize> {
-    pub(super) lattice: &'a L,
-    pub(super) merge: &'a M,
-    pub(super) simd: Simd,
-    pub(super) row: usize,
-}
-
-impl<L: Lattice<STATES>, M: Merge<L::Value>, const STATES: usize> RowSweep<'_, L, M, STATES> {
-    /// A value of this size is most likely an array, which has the vectors to itself.
-    pub(super) const HAS_LARGE_VALUES: bool =
-        size_of::<L::Value>() > 16 && !mem::needs_drop::<L::Value>();
-
-    /// Runs `work` on the widest instruction set, if the values are large enough to gain by that.
+impl<V: Clone + PartialEq, L: Lattice<STATES, Value = V>, M: Merge<V>, const STATES: usize>
+    Sweep<'_, L, M, STATES>
+{
+    /// Continues a row up to the column `end`, or as far as a path can get.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn on_vectors<T>(&self, work: impl FnOnce() -> T) -> T {
-        if Self::HAS_LARGE_VALUES { self.simd.run(work) } else { work() }
-    }
-
-    /// A run clones each value, which is free only for plain data.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn has_runs(&self) -> bool {
-        let is_near = |step: &Move| step.down == 1 || (step.down, step.right) == (0, 1);
-        !mem::needs_drop::<L::Value>() && self.lattice.moves().iter().all(is_near)
-    }
-
-    /// With one state, a cell has little to do but wait for the one to its left. Two rows can wait together.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn goes_in_pairs(&self) -> bool {
-        let (moves, reach) = (self.lattice.moves(), Reach::of(self.lattice.moves()));
-        STATES == 1
-            && !Self::HAS_LARGE_VALUES
-            && self.has_runs()
-            && (reach.left, reach.right) == (0, 1)
-            && moves.iter().any(|step| step.down == 0)
-    }
-
-    /// [`fill`](Self::fill), for rows that are wide enough not to mind a call.
-    #[inline(never)]
-    pub(super) fn fill_apart<N: CellRecord<L::Value, STATES>>(
+    pub(super) fn fill<N: Record<V, STATES>>(
         &self,
-        above: &Above<'_, L::Value, STATES>,
-        row: &mut OpenRow<'_, L::Value, N, STATES>,
+        above: Above<'_, V, STATES>,
+        row: &mut OpenRow<'_, V, N, STATES>,
         end: usize,
     ) -> Result<(), Error> {
-        self.fill(above, row, end)
-    }
-
-    /// Computes the cells before the column `end` that a path may reach.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn fill<N: CellRecord<L::Value, STATES>>(
-        &self,
-        above: &Above<'_, L::Value, STATES>,
-        row: &mut OpenRow<'_, L::Value, N, STATES>,
-        end: usize,
-    ) -> Result<(), Error> {
-        let starts = starts(self.lattice, self.row, row.cols.start..end);
-        // The columns that a start or a move from above can reach, and how far a move along the row goes on.
+        let (moves, end) = (self.lattice.moves(), end.min(row.cols.end));
+        let mut col = row.cols.start.max(row.cells.cols().end);
+        let starts = self.starts(row.index, col..end);
+        // The columns that a start or a move from above can reach, and the longest move along the row.
         let (mut fed, mut along) = (starts.clone(), 0);
-        for_each_move!((_index, step) in self.lattice.moves() => {
+        for_each_move!((_index, step) in moves => {
             if step.down == 0 {
                 along = step.right.unsigned_abs().max(along);
-            } else if let Some(cols) = above.row(step.down).map(RowSegment::cols) && !cols.is_empty() {
+            } else if let Some(cols) = above.row(step.down).map(Segment::cols) && !cols.is_empty() {
                 fed.start = fed.start.min(cols.start.saturating_add_signed(step.right));
                 fed.end = fed.end.max(cols.end.saturating_add_signed(step.right));
             }
         });
         if row.cells.len == 0 {
-            row.cols.start = row.cols.start.max(fed.start.min(end));
+            col = col.max(fed.start);
         }
-        let (right, mut pace, mut gap) =
-            (Reach::of(self.lattice.moves()).right, Pace::TwoPasses, 0);
-        while row.cols.start < end.min(fed.end.max(row.cells.cols().end.saturating_add(along))) {
-            let (col, mut found) = (row.cols.start, Found::nothing());
-            self.visit(col, above, row.cells, &mut found);
-            if found.has_nan {
-                return Err(Error::invalid_weight(Place::Cell { row: self.row, col }));
-            }
-            found.finish::<M, N>(row.records.get_mut(col - row.band_start));
-            row.cells.push(col, &mut found.slot)?;
-            row.cols.start += 1;
-
+        let (mut gap, mut may_draft) = (0, true);
+        while col < end.min(fed.end.max(row.cells.cols().end.saturating_add(along))) {
+            self.fill_cell(&above, row, col)?;
+            col += 1;
             if self.has_runs()
-                && (starts.end..end).contains(&(col + 1))
-                && row.cells.is_whole_before(col + 1)
-                && let Some(start) =
-                    (col + 1).checked_sub(above.nearest.first_col.saturating_add(right))
-                && start < above.nearest.len
+                && (starts.end..end).contains(&col)
+                && row.cells.is_whole_before(col)
+                && let Some(nearest) = above.row(1)
+                && let Some(start) = col.checked_sub(Reach::of(moves).right)
+                && let Some(start) = nearest.index_of(start)
             {
-                gap = if start < gap { gap } else { above.nearest.first_gap(start) };
+                gap = if start < gap { gap } else { nearest.first_gap(start) };
+                let (first, sources) = ((row.index, col), &nearest.values[start..gap]);
                 let (values, records) = row.rest(end);
-                let count = self.run(
-                    col + 1,
-                    &above.nearest.values[start..gap],
-                    values,
-                    records,
-                    &mut pace,
-                );
-                row.pass_regular(count);
+                let count = self.run_row(first, sources, values, records, &mut may_draft);
+                row.cells.len += count;
+                col += count;
             }
         }
         Ok(())
     }
 
-    /// Computes this row and the next together, as far as both are regular, if the lattice
-    /// [goes in pairs](Self::goes_in_pairs). A NaN only stops it, so that errors come in the order of the rows.
-    pub(super) fn begin_pair<N: CellRecord<L::Value, STATES>>(
+    /// [`fill`](Self::fill) for the rows of a pair, as a call, so that they share one copy of its code.
+    #[inline(never)]
+    pub(super) fn fill_below<N: Record<V, STATES>>(
         &self,
-        above: &Above<'_, L::Value, STATES>,
-        upper: &mut OpenRow<'_, L::Value, N, STATES>,
-        lower: &mut OpenRow<'_, L::Value, N, STATES>,
+        above: &Segment<V, STATES>,
+        row: &mut OpenRow<'_, V, N, STATES>,
+        end: usize,
+    ) -> Result<(), Error> {
+        self.fill(Above { newer: slice::from_ref(above), older: &[] }, row, end)
+    }
+
+    /// Brings two rows to the same column, and then computes them together for as long as both are regular.
+    ///
+    /// It only stops at an error. That is met again as each row is finished, so errors come in the order of the rows.
+    pub(super) fn begin_pair<N: Record<V, STATES>>(
+        &self,
+        above: &Segment<V, STATES>,
+        upper: &mut OpenRow<'_, V, N, STATES>,
+        lower: &mut OpenRow<'_, V, N, STATES>,
     ) -> Option<()> {
-        let (nearest, below) = (above.nearest, Self { row: self.row + 1, ..*self });
-        let col = upper.cols.start.max(lower.cols.start).max(nearest.first_col);
-        let start = Some(col - nearest.first_col).filter(|&start| start < nearest.len)?;
-        let end =
-            upper.cols.end.min(lower.cols.end).min(nearest.first_col + nearest.first_gap(start));
-        let has_start = |row: usize| !starts(self.lattice, row, col + 1..end).is_empty();
-        if end <= col + 1 || has_start(self.row) || has_start(below.row) {
+        let corner = upper.cols.start.max(lower.cols.start).max(above.first_col);
+        let (start, col) = (above.index_of(corner)?, corner + 1);
+        let end = upper.cols.end.min(lower.cols.end).min(above.first_col + above.first_gap(start));
+        let has_start = |row: usize| !self.starts(row, col..end).is_empty();
+        if end <= col || has_start(upper.index) || has_start(lower.index) {
             return None;
         }
-        self.fill_apart(above, upper, col + 1).ok()?;
-        below.fill_apart(&Above { nearest: upper.cells, ..*above }, lower, col + 1).ok()?;
-        if upper.cells.is_whole_before(col + 1) && lower.cells.is_whole_before(col + 1) {
-            let ((values, records), (lower_values, lower_records)) =
-                (upper.rest(end), lower.rest(end));
-            let count = self.run_pair(
-                col + 1,
-                &nearest.values[start..],
-                values,
-                records,
-                lower_values,
-                lower_records,
-            );
-            upper.pass_regular(count);
-            lower.pass_regular(count);
+        self.fill_below(above, upper, col).ok()?;
+        self.fill_below(upper.cells, lower, col).ok()?;
+        if upper.cells.is_whole_before(col) && lower.cells.is_whole_before(col) {
+            let (first, sources) = ((upper.index, col), &above.values[start..]);
+            let ((high, high_records), (low, low_records)) = (upper.rest(end), lower.rest(end));
+            let count = self.run_pair(first, sources, high, low, high_records, low_records);
+            upper.cells.len += count;
+            lower.cells.len += count;
         }
         Some(())
     }
 
-    /// Finds the paths into one cell, whatever its surroundings.
+    /// Computes any one cell, from its starts and from those moves whose source is reached.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn visit(
+    fn fill_cell<N: Record<V, STATES>>(
         &self,
+        above: &Above<'_, V, STATES>,
+        row: &mut OpenRow<'_, V, N, STATES>,
         col: usize,
-        above: &Above<'_, L::Value, STATES>,
-        current: &RowSegment<L::Value, STATES>,
-        found: &mut Found<L::Value, STATES>,
-    ) {
-        let cell = (self.row, col);
+    ) -> Result<(), Error> {
+        let (cell, mut found) = ((row.index, col), Found::nothing());
         for state in 0..STATES {
             if let Some(value) = self.lattice.start(cell, state) {
-                found.offer(self.merge, state, value, STARTED);
+                found.offer(&self.merge, state, value, STARTED);
             }
         }
         for_each_move!((index, step) in self.lattice.moves() => {
-            if let Some(segment) = if step.down == 0 { Some(current) } else { above.row(step.down) }
+            if let Some(segment) = if step.down == 0 { Some(&*row.cells) } else { above.row(step.down) }
                 && let Some(source) = step.source_col(col)
                 && let Some(value) = segment.get(source, step.from)
                 && let Some(value) = self.lattice.step(value, step, cell)
             {
-                found.offer(self.merge, step.to, value, arrival(index));
+                found.offer(&self.merge, step.to, value, arrival(index));
             }
         });
+        if found.has_nan {
+            return Err(Error::invalid_weight(Place::Cell { row: row.index, col }));
+        }
+        found.write(row.records.get_mut(col - row.cols.start));
+        row.cells.push(col, &mut found.slot)
+    }
+
+    /// A range that holds each of the `cols` in which a path starts.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn starts(&self, row: usize, cols: Range<usize>) -> Range<usize> {
+        // The first row nearly always has one. In the others, the compiler then knows that `cell == (0, 0)` is false.
+        let Some(row) = NonZero::new(row) else { return cols };
+        span_of::<STATES>(cols, |col, state| self.lattice.start((row.get(), col), state).is_some())
+    }
+
+    /// A range that holds each of the `cols` in which a path may end.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn ends(&self, row: usize, cols: Range<usize>) -> Range<usize> {
+        // The last row nearly always has one. In the others, the compiler then knows that the default `is_end` is false.
+        if row + 1 == self.lattice.size().0 {
+            return cols;
+        }
+        span_of::<STATES>(cols, |col, state| self.lattice.is_end((row, col), state))
     }
 }
 
-/// A range that holds each of the `cols` in which a path starts. If none does, it is `usize::MAX..0`, which
-/// is empty and changes no least start or greatest end.
+/// The `cols` from the first to the last that passes a test in some state. If none does, it is `usize::MAX..0`,
+/// which is empty and changes no least start or greatest end.
 #[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn starts<const STATES: usize>(
-    lattice: &impl Lattice<STATES>,
-    row: usize,
+fn span_of<const STATES: usize>(
     cols: Range<usize>,
+    passes: impl Fn(usize, usize) -> bool,
 ) -> Range<usize> {
-    // The first row nearly always has one, and ruling it out here lets `cell == (0, 0)` fold away.
-    let Some(row) = NonZero::new(row) else { return cols };
     let (mut first, mut end) = (usize::MAX, 0);
-    // As plain loops, this is simple enough for the compiler to dismiss a whole row by its number.
+    // Written as plain loops, so that the compiler can remove them if the row's number decides the test.
     for col in cols {
         for state in 0..STATES {
-            if lattice.start((row.get(), col), state).is_some() {
+            if passes(col, state) {
                 (first, end) = (first.min(col), col + 1);
             }
         }
     }
     first..end
-}
-
-/// As plain loops, this is simple enough for the compiler to dismiss a whole row by its number.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub(super) fn may_have_end<const STATES: usize>(
-    lattice: &impl Lattice<STATES>,
-    row: usize,
-    cols: Range<usize>,
-) -> bool {
-    // The last row nearly always has one, and ruling it out here lets the default `is_end` fold away.
-    if row + 1 == lattice.size().0 {
-        return true;
-    }
-    for col in cols {
-        for state in 0..STATES {
-            if lattice.is_end((row, col), state) {
-                return true;
-            }
-        }
-    }
-    false
 }

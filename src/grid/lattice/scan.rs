@@ -1,4 +1,4 @@
-//! The fast path for sums on a grid: machine arithmetic, on cells too small to overflow it.
+//! The fast path for sums on a grid. It adds in `i64`, `f32` or `f64`, if no cell is large enough to overflow those.
 
 use std::borrow::Borrow;
 use std::ops::Range;
@@ -52,6 +52,7 @@ struct ScanBlock<'a, L> {
     first_row: usize,
     left: Vec<L>,
     turns: &'a mut [u8],
+    /// Whether all its cells so far are valid, and too small to overflow a sum.
     is_tame: bool,
 }
 
@@ -108,22 +109,21 @@ fn scan<T: Sync, By: Weigh<T>, L: Accumulator, const MAX: bool, const TRACE: boo
         return Ok(Outcome::Solved(None));
     };
     let total = narrow(sum).ok_or_else(|| overflow_at_corner((rows, cols)))?;
-    let path = if TRACE { trace(&turns, rows, cols)? } else { GridPath::untraced(()) };
-    Ok(Outcome::Solved(Some(path.with_total(total))))
+    if !TRACE {
+        return Ok(Outcome::Solved(Some(GridPath::untraced(total))));
+    }
+    let path =
+        GridPath::ending_at((rows - 1, cols - 1), rows + cols - 2, total, |_, (row, col)| {
+            let turns = turns[row / GROUP_ROWS * cols + col];
+            if came_from_left(turns, row) { Move::RIGHT } else { Move::DOWN }
+        });
+    Ok(Outcome::Solved(Some(path?)))
 }
 
-/// The number of terms to check cells for, unless their type is too narrow to have a wild one.
+/// The length of path for which cells must be checked, or `None` if no value of their type could overflow it.
 fn checked_terms<T: Weight>(terms: usize) -> Option<usize> {
     match layout::Parts::of::<T>().integer_range() {
         Some((min, max)) if i64::is_tame(min, terms) && i64::is_tame(max, terms) => None,
         _ => Some(terms),
     }
-}
-
-fn trace(turns: &[u8], rows: usize, cols: usize) -> Result<GridPath<()>, Error> {
-    GridPath::ending_at((rows - 1, cols - 1), |(row, col)| {
-        let turns = turns[row / GROUP_ROWS * cols + col];
-        let step = if came_from_left(turns, row) { Move::RIGHT } else { Move::DOWN };
-        ((row, col) != (0, 0)).then_some(step)
-    })
 }

@@ -1,35 +1,31 @@
-//! [`RowSegment`], some cells of one row.
+//! [`Segment`], which stores the cells of one row that lie in one strip.
 
 use std::array;
 use std::ops::Range;
 
+use super::cell::Slot;
 use crate::Error;
 use crate::support::memory;
 
-/// The value of one cell in each state, or `None` where no path arrives.
-pub(super) type Slot<V, const STATES: usize> = [Option<V>; STATES];
-
 /// The cells of one row, from the first that a path reaches to the last.
 ///
-/// The values lie apart from their flags, so that a loop over cells that are all reached sees plain numbers.
-pub(super) struct RowSegment<V, const STATES: usize> {
+/// It stores flags beside the values, and no `Option`s, so that a loop over reached cells sees plain numbers.
+pub(super) struct Segment<V, const STATES: usize> {
     pub(super) first_col: usize,
     pub(super) len: usize,
     /// The most cells that there is room for.
-    width: usize,
-    /// Only up to the last cell that lacks a state, so most rows have none.
+    pub(super) width: usize,
+    /// Whether a path reaches each cell in each state. It ends at the last cell that lacks a state, so it is mostly empty.
     is_reached: Vec<[bool; STATES]>,
-    /// Arbitrary where no path arrives, and past `len`. There are none until there is one to fill them with.
+    /// Arbitrary where no path arrives, and past `len`. It is empty until the first value comes, whose copies then fill it.
     pub(super) values: Vec<[V; STATES]>,
 }
 
-impl<V, const STATES: usize> Default for RowSegment<V, STATES> {
-    fn default() -> Self {
+impl<V: Clone, const STATES: usize> Segment<V, STATES> {
+    pub(super) fn new() -> Self {
         Self { first_col: 0, len: 0, width: 0, is_reached: Vec::new(), values: Vec::new() }
     }
-}
 
-impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
     pub(super) fn try_clone(&self) -> Result<Self, Error> {
         Ok(Self {
             is_reached: memory::collect(self.is_reached.iter().copied())?,
@@ -39,7 +35,7 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
         })
     }
 
-    /// Forgets all cells, and makes room for so many.
+    /// Forgets all cells, and makes room for `width` of them.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn clear(&mut self, width: usize) -> Result<(), Error> {
         (self.first_col, self.len) = (0, 0);
@@ -61,18 +57,19 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
         self.first_col..self.first_col + self.len
     }
 
-    /// Whether it has just these columns, which are not none, each reached in every state.
+    /// The place of a column in `values`, if the segment has it.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub(super) fn is_whole(&self, cols: Range<usize>) -> bool {
-        self.len > 0 && self.cols() == cols && self.is_reached.is_empty()
+    pub(super) fn index_of(&self, col: usize) -> Option<usize> {
+        Some(col.wrapping_sub(self.first_col)).filter(|&index| index < self.len)
     }
 
-    /// Gives all its room values to overwrite, from a row that has some.
-    pub(super) fn pad_like(&mut self, other: &Self) {
-        self.values.resize(self.width, other.values[0].clone());
+    /// Whether it has cells, and each is reached in every state.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn is_whole(&self) -> bool {
+        self.len > 0 && self.is_reached.is_empty()
     }
 
-    /// Whether the last cell is the one before a column, and is reached in every state.
+    /// Whether its last cell is just left of `col`, and is reached in every state.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_whole_before(&self, col: usize) -> bool {
         self.cols().end == col && self.is_reached.len() < self.len
@@ -80,9 +77,9 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn get(&self, col: usize, state: usize) -> Option<&V> {
-        let index = col.wrapping_sub(self.first_col);
-        let is_reached = || self.is_reached.get(index).is_none_or(|flags| flags[state]);
-        (index < self.len && is_reached()).then(|| &self.values[index][state])
+        let index = self.index_of(col)?;
+        let is_reached = self.is_reached.get(index).is_none_or(|flags| flags[state]);
+        is_reached.then(|| &self.values[index][state])
     }
 
     pub(super) fn slot(&self, col: usize) -> Slot<V, STATES> {
@@ -92,10 +89,7 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
     /// Adds a cell to the right of all others, if it is reached. It takes the values out of `slot`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn push(&mut self, col: usize, slot: &mut Slot<V, STATES>) -> Result<(), Error> {
-        let mut flags = [false; STATES];
-        for (flag, value) in flags.iter_mut().zip(&*slot) {
-            *flag = value.is_some();
-        }
+        let flags: [bool; STATES] = array::from_fn(|state| slot[state].is_some());
         if !flags.contains(&true) {
             return Ok(());
         }
@@ -115,7 +109,7 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
         Ok(())
     }
 
-    /// Flags all cells before a new one, and that too if it lacks a state.
+    /// Extends the flags up to a new cell at `index`, and includes its own if it lacks a state.
     #[inline(never)]
     fn note_gaps(&mut self, index: usize, flags: [bool; STATES]) -> Result<(), Error> {
         let room = self.width - self.is_reached.len();
@@ -126,6 +120,7 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
         Ok(())
     }
 
+    /// Fills the room for values with copies of one.
     #[cold]
     #[allow(clippy::needless_pass_by_value, reason = "a reference would keep each value in memory")]
     fn pad_with(&mut self, value: V) {
@@ -135,17 +130,14 @@ impl<V: Clone, const STATES: usize> RowSegment<V, STATES> {
     /// The first cell from `index` on that lacks a value, or the length.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn first_gap(&self, index: usize) -> usize {
-        /// The flags that are set in runs of `RUN`, which are tested at once.
-        fn set_in_runs<const RUN: usize>(flags: &[bool]) -> usize {
-            let is_full = |run: &&[bool; RUN]| run.iter().fold(true, |all, &flag| all & flag);
-            RUN * flags.as_chunks().0.iter().take_while(is_full).count()
-        }
+        /// So many flags are tested at once.
+        const CHUNK: usize = 16;
         if index >= self.is_reached.len() {
             return self.len;
         }
         let flags = self.is_reached[index..].as_flattened();
-        let mut set = set_in_runs::<64>(flags);
-        set += set_in_runs::<8>(&flags[set..]);
-        index + (set + set_in_runs::<1>(&flags[set..])) / STATES
+        let full =
+            CHUNK * flags.as_chunks().0.iter().take_while(|&&run| run == [true; CHUNK]).count();
+        index + (full + flags[full..].iter().take_while(|&&flag| flag).count()) / STATES
     }
 }

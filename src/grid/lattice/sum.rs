@@ -8,7 +8,7 @@ use super::merge::{Best, Merge};
 use super::sweep::Sweep;
 use super::wavefront::Tiling;
 use super::weigh::Weigh;
-use super::{GridPath, checkpoints, scan};
+use super::{GridPath, scan};
 use crate::weight::layout::{self, Validity, validity};
 use crate::weight::wide::Wide;
 use crate::{Error, Grid, Place, Weight};
@@ -42,24 +42,22 @@ pub(super) fn best_with_checks<T: Sync, W: Weight, const MAX: bool, const TRACE:
         let (row, col) = (index / grid.cols(), index % grid.cols());
         return Err(Error::invalid_weight(Place::Cell { row, col }));
     }
-    // The constants leave out the sweep that a type never runs.
+    // Whole numbers are added in a wider type. The `const` tests keep a type from compiling the sweep that it never runs.
     let found = if const { layout::may_be_whole::<W>() }
         && (const { !layout::may_be_custom::<W>() } || !layout::is_custom::<W>())
     {
         let start = |cell: &W| Some(Wide::of(cell));
         let add = |sum: &Wide, cell: &W| Some(sum.plus(Wide::of(cell)));
         let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, Best::<MAX>)?;
-        path.map(GridPath::split).map(|(sum, path)| (sum.narrowed(), path))
+        path.map(|path| path.map_total(Wide::narrowed))
     } else {
         let is_open = |cell: &W| validity::<W>(cell) == Validity::Finite;
         let start = |cell: &W| is_open(cell).then(|| Sum::Exact(cell.clone()));
         let add = |sum: &Sum<W, MAX>, cell: &W| is_open(cell).then(|| sum.plus(cell));
         let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, BestSum)?;
-        path.map(GridPath::split).map(|(sum, path)| (sum.exact(), path))
+        path.map(|path| path.map_total(Sum::exact))
     };
-    let Some((total, path)) = found else { return Ok(None) };
-    let total = total.ok_or_else(|| overflow_at_corner((grid.rows(), grid.cols())))?;
-    Ok(Some(path.with_total(total)))
+    found.map(|path| path.ok_or_else(|| overflow_at_corner((grid.rows(), grid.cols())))).transpose()
 }
 
 fn sweep<T: Sync, W: Weight, V: Clone + PartialEq + Send + Sync, const TRACE: bool>(
@@ -74,10 +72,7 @@ fn sweep<T: Sync, W: Weight, V: Clone + PartialEq + Send + Sync, const TRACE: bo
         |sum, _, cell| add(sum, weights.weigh(cell)?.borrow()),
     );
     let sweep = Sweep::new(&lattice, merge)?;
-    if TRACE {
-        return checkpoints::best_path(sweep);
-    }
-    Ok(sweep.value()?.map(GridPath::untraced))
+    if TRACE { sweep.best_path() } else { Ok(sweep.value()?.map(GridPath::untraced)) }
 }
 
 /// What is known of a path's sum in a type that cannot be widened.
@@ -102,7 +97,8 @@ impl<T: Weight, const MAX: bool> Sum<T, MAX> {
         }
     }
 
-    /// Bounds `a + b`, which does not fit, by the worst value that it is known to be past.
+    /// What is known of `a + b`, which does not fit. It may be known to be worse than the end of a float's range, or
+    /// than one of its terms. The tightest of those bounds is kept.
     #[cold]
     fn overflowed(a: &T, b: &T) -> Self {
         let end_of_range =
@@ -118,7 +114,7 @@ impl<T: Weight, const MAX: bool> Sum<T, MAX> {
     }
 }
 
-/// Keeps the sum that may be the best, so an exact sum survives only if it is the best.
+/// Of two sums, keeps the one that may be better. So an exact sum is kept only if it is certain to be the best.
 struct BestSum;
 
 impl<T: Weight, const MAX: bool> Merge<Sum<T, MAX>> for BestSum {

@@ -2,8 +2,8 @@
 
 use super::Lattice;
 use super::banded::Banded;
+use super::cell::Slot;
 use super::merge::Merge;
-use super::segment::Slot;
 use super::sweep::Sweep;
 use crate::Error;
 
@@ -26,8 +26,7 @@ impl<V: Clone + Send, const STATES: usize> Table<V, STATES> {
         merge: impl Merge<V>,
     ) -> Result<Self, Error> {
         let sweep = Sweep::new(lattice, merge)?;
-        let mut slots = Banded::new(lattice, [const { None }; STATES])?;
-        sweep.run(slots.rows_mut())?;
+        let slots = sweep.record(&mut sweep.strips()?, 0..sweep.rows, [const { None }; STATES])?;
         Ok(Self { slots })
     }
 

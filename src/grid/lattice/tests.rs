@@ -11,7 +11,7 @@ use super::merge::{Best, Combine, Merge};
 use super::sweep::Sweep;
 use super::wavefront::Tiling;
 use super::weigh::{Itself, Weigh};
-use super::{Lattice, Move, Traceback, checkpoints, scan, sum};
+use super::{Lattice, Move, scan, sum};
 use crate::{Error, Grid, Weight};
 
 /// Its values depend on every step and on the order of every merge.
@@ -99,7 +99,7 @@ impl<Owned: Clone + PartialEq + Send + Sync, const STATES: usize> Lattice<STATES
     }
 }
 
-/// Enough for two passes, whose least run is shorter in a build with debug assertions.
+/// Makes rows long enough for two passes. With debug assertions, those start at a shorter length.
 const WIDENING: usize = if cfg!(debug_assertions) { 2 } else { 50 };
 
 fn check_runs<const STATES: usize>(lattice: &Scrambled, tiling: Tiling) {
@@ -119,10 +119,9 @@ fn check_runs<const STATES: usize>(lattice: &Scrambled, tiling: Tiling) {
             }
         }
         let sweep = Sweep::<_, _, STATES> { tiling, ..Sweep::new(lattice, Mix)? };
-        let mut table = Banded::new::<STATES>(lattice, [const { None }; STATES])?;
-        let mut arrivals = Banded::new::<STATES>(lattice, [0; STATES])?;
-        sweep.run(table.rows_mut()).and_then(|_| sweep.run(arrivals.rows_mut()))?;
-        let values = table.rows_mut().flatten().flatten().map(|value| Some(value.take()?.0));
+        let table = sweep.record(&mut sweep.strips()?, 0..sweep.rows, [const { None }; STATES])?;
+        let arrivals = sweep.record(&mut sweep.strips()?, 0..sweep.rows, [0; STATES])?;
+        let values = table.items.into_iter().flatten().map(|value| Some(value?.0));
         Ok((values.collect(), arrivals))
     }
     let moves = || {
@@ -174,8 +173,9 @@ proptest! {
         let [whole, tiled] = [Tiling { block_rows: 99, strip_cols: 99 }, tiling].map(|tiling| {
             let merge = |a: (usize, f32), b: (usize, f32)| (a.0.rotate_left(7) ^ b.0, 0.0);
             let sweep = Sweep { tiling, ..Sweep::new(&lattice, Combine(merge)).unwrap() };
-            let mut table = Banded::new(&lattice, [None; 2]).unwrap();
-            sweep.run(table.rows_mut()).map(|end| (end, table))
+            let mut strips = sweep.strips().unwrap();
+            let table = sweep.record(&mut strips, 0..sweep.rows, [None; 2]);
+            table.map(|table| (strips.pop().unwrap().end, table))
         });
         assert_eq!(whole, tiled);
     }
@@ -196,10 +196,11 @@ proptest! {
         lattice.moves.extend(leftward.map(|right| Move::new(1, right)));
         lattice.nan_cells.truncate(lattice.cols % 2);
         let sweep = Sweep::new(&lattice, Best::<false>).unwrap();
-        let whole = Traceback::of(&sweep).and_then(|traceback| traceback.best_path());
+        let whole = lattice.min_path();
         let tiling = if leftward.is_some() { sweep.tiling } else { tiling };
         let stages = Tiling { block_rows: stage_rows, ..tiling }.blocks(0..lattice.bands.len());
-        assert_eq!(checkpoints::in_stages(Sweep { tiling, ..sweep }, stages.collect()), whole);
+        let early = stages.filter(|rows| rows.end < lattice.bands.len()).collect();
+        assert_eq!(Sweep { tiling, ..sweep }.path_in_stages(early), whole);
     }
 
     #[test]
@@ -257,25 +258,22 @@ impl Lattice for Seams {
 #[test]
 fn a_stage_keeps_the_columns_from_which_a_path_comes_back() {
     let sweep = Sweep::new(&Seams(60, 30), Best::<false>).unwrap();
-    let whole = Traceback::of(&sweep).unwrap().best_path();
-    assert_eq!(
-        checkpoints::in_stages(sweep, (0..6).map(|stage| 10 * stage..10 * stage + 10).collect()),
-        whole
-    );
+    let early = (0..5).map(|stage| 10 * stage..10 * stage + 10).collect();
+    assert_eq!(sweep.path_in_stages(early), Seams(60, 30).min_path());
 }
 
 #[test]
 fn stages_cover_all_rows_and_balance_their_memory_with_the_checkpoints() {
     let stages = |rows: usize, cols: usize| {
-        checkpoints::stages(&Sweep::new(&Seams(rows, cols), Best::<false>).unwrap()).unwrap()
+        Sweep::new(&Seams(rows, cols), Best::<false>).unwrap().early_stages().unwrap()
     };
-    assert_eq!([stages(5000, 5000), stages(100_000, 0), stages(8, 10_000_000)], [None, None, None]);
+    assert_eq!([stages(5000, 5000), stages(100_000, 0), stages(8, 10_000_000)], [[], [], []]);
     // The first has stages of 16 MiB. In the second, a checkpoint is as large as 16 rows of arrivals.
     for (rows, cols, stage_rows) in [(10_000, 4000, 4100..4200), (10_000, 100_000, 400..402)] {
-        let stages = stages(rows, cols).unwrap();
-        assert!(stages.iter().flat_map(Range::clone).eq(0..rows));
-        let (last, full) = stages.split_last().unwrap();
-        assert!(full.iter().all(|stage| stage_rows.contains(&stage.len())), "{stages:?}");
-        assert!(last.len() < stage_rows.end);
+        let stages = stages(rows, cols);
+        let last = stages.last().unwrap().end..rows;
+        assert!(stages.iter().flat_map(Range::clone).eq(0..last.start));
+        assert!(stages.iter().all(|stage| stage_rows.contains(&stage.len())), "{stages:?}");
+        assert!((1..stage_rows.end).contains(&last.len()));
     }
 }

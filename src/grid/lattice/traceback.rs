@@ -3,14 +3,14 @@
 use std::iter;
 
 use super::banded::Banded;
-use super::cell::{Arrival, FIRST_MOVE, STARTED, UNREACHED};
+use super::cell::{Arrival, FIRST_MOVE, UNREACHED};
 use super::merge::Merge;
 use super::sweep::Sweep;
 use super::{Lattice, Move};
 use crate::Error;
 use crate::support::memory;
 
-/// Each has a code of its own in an [`Arrival`].
+/// The most moves that an [`Arrival`] can tell apart.
 const MAX_MOVES: usize = (Arrival::MAX - FIRST_MOVE) as usize + 1;
 
 /// One path through a grid or lattice, and its value.
@@ -34,45 +34,36 @@ pub struct GridPath<T> {
     pub moves: Vec<Move>,
 }
 
-impl GridPath<()> {
-    /// Walks back from `cell` for as long as `arrival` gives the move into the current cell.
+impl<T> GridPath<T> {
+    /// The path that ends in `cell` after `len` moves. They are found from the last one back: `move_into`
+    /// gets the number found so far, and the cell that the next one enters.
     pub(super) fn ending_at(
-        end: (usize, usize),
-        mut arrival: impl FnMut((usize, usize)) -> Option<Move> + Clone,
+        mut cell: (usize, usize),
+        len: usize,
+        total: T,
+        mut move_into: impl FnMut(usize, (usize, usize)) -> Move,
     ) -> Result<Self, Error> {
-        let mut cell = end;
-        let walk = iter::from_fn(move || {
-            let step = arrival(cell)?;
-            cell = step.source(cell);
-            Some((cell, step))
-        });
-        // Vectors that grew on the way would ask for up to twice the memory that the path needs.
-        let len = walk.clone().count();
         let (mut cells, mut moves) = (memory::with_capacity(len + 1)?, memory::with_capacity(len)?);
-        cells.push(end);
-        for (cell, step) in walk {
+        cells.push(cell);
+        for index in 0..len {
+            let step = move_into(index, cell);
+            cell = step.source(cell);
             cells.push(cell);
             moves.push(step);
         }
         cells.reverse();
         moves.reverse();
-        Ok(Self { total: (), cells, moves })
+        Ok(Self { total, cells, moves })
     }
-}
 
-impl<T> GridPath<T> {
     /// Stands in for a path of which only the total was asked for.
     pub(super) fn untraced(total: T) -> Self {
         Self { total, cells: Vec::new(), moves: Vec::new() }
     }
 
-    /// The total, and the path without it.
-    pub(super) fn split(self) -> (T, GridPath<()>) {
-        (self.total, GridPath { total: (), cells: self.cells, moves: self.moves })
-    }
-
-    pub(super) fn with_total<U>(self, total: U) -> GridPath<U> {
-        GridPath { total, cells: self.cells, moves: self.moves }
+    /// The same path with a total made from the old one, if there is such a total.
+    pub(super) fn map_total<U>(self, convert: impl FnOnce(T) -> Option<U>) -> Option<GridPath<U>> {
+        Some(GridPath { total: convert(self.total)?, cells: self.cells, moves: self.moves })
     }
 }
 
@@ -89,21 +80,13 @@ impl<T> GridPath<T> {
 pub struct Traceback<'a, L, const STATES: usize = 1> {
     lattice: &'a L,
     arrivals: Banded<[Arrival; STATES]>,
-    best_end: Option<((usize, usize), usize)>,
 }
 
 impl<'a, L: Lattice<STATES>, const STATES: usize> Traceback<'a, L, STATES> {
     pub(super) fn of(sweep: &Sweep<'a, L, impl Merge<L::Value>, STATES>) -> Result<Self, Error> {
-        let lattice = sweep.lattice;
-        check_move_count(lattice.moves())?;
-        let mut arrivals = Banded::new(lattice, [UNREACHED; STATES])?;
-        let best_end = sweep.run(arrivals.rows_mut())?.map(|end| (end.cell, end.state));
-        Ok(Self { lattice, arrivals, best_end })
-    }
-
-    /// The best path from any start to any end.
-    pub(super) fn best_path(&self) -> Result<Option<GridPath<L::Value>>, Error> {
-        self.best_end.map_or(Ok(None), |(cell, state)| self.try_path_to(cell, state))
+        check_move_count(sweep.lattice.moves())?;
+        let arrivals = sweep.record(&mut sweep.strips()?, 0..sweep.rows, [UNREACHED; STATES])?;
+        Ok(Self { lattice: sweep.lattice, arrivals })
     }
 
     /// The best path that arrives at `cell` in `state`, which need not be an end, or `None` if none
@@ -122,23 +105,12 @@ impl<'a, L: Lattice<STATES>, const STATES: usize> Traceback<'a, L, STATES> {
     /// ```
     #[must_use]
     pub fn path_to(&self, cell: (usize, usize), state: usize) -> Option<GridPath<L::Value>> {
-        self.try_path_to(cell, state).unwrap_or_else(|error| panic!("{error}"))
-    }
-
-    fn try_path_to(
-        &self,
-        cell: (usize, usize),
-        mut state: usize,
-    ) -> Result<Option<GridPath<L::Value>>, Error> {
-        let arrival = self.arrivals.get(cell).and_then(|arrivals| arrivals.get(state));
-        if arrival.is_none_or(|&arrival| arrival < STARTED) {
-            return Ok(None);
-        }
-        path_along(self.lattice, (cell, state), move |cell| {
-            let step = move_of(self.lattice.moves(), self.arrivals.get(cell)?[state])?;
-            state = step.from;
-            Some(step)
-        })
+        self.arrivals.get(cell)?.get(state).filter(|&&arrival| arrival != UNREACHED)?;
+        let mut walk = Walk::from(cell, state);
+        let outcome = walk.follow(self.lattice.moves(), &self.arrivals);
+        outcome
+            .and_then(|()| walk.into_path(self.lattice))
+            .unwrap_or_else(|error| panic!("{error}"))
     }
 }
 
@@ -150,25 +122,48 @@ pub(super) fn check_move_count(moves: &[Move]) -> Result<(), Error> {
     Ok(())
 }
 
-/// `None` where the path starts.
-#[inline]
-pub(super) fn move_of(moves: &[Move], arrival: Arrival) -> Option<Move> {
-    Some(moves[usize::from(arrival.checked_sub(FIRST_MOVE)?)])
+/// A best path, while it is followed from its end back to its start.
+pub(super) struct Walk {
+    end: (usize, usize),
+    /// The cell and the state that it has got back to.
+    pub(super) cell: (usize, usize),
+    state: usize,
+    /// The index of each move so far, from the last move on. A byte each leaves the memory to the path itself.
+    backward: Vec<u8>,
 }
 
-/// The path that ends in a cell and state, given the move into each of its cells from there back.
-pub(super) fn path_along<L: Lattice<STATES>, const STATES: usize>(
-    lattice: &L,
-    (end, last_state): ((usize, usize), usize),
-    arrival: impl FnMut((usize, usize)) -> Option<Move> + Clone,
-) -> Result<Option<GridPath<L::Value>>, Error> {
-    let path = GridPath::ending_at(end, arrival)?;
-    // Walking the path again is what saves storing a value for each cell.
-    let start =
-        lattice.start(path.cells[0], path.moves.first().map_or(last_state, |step| step.from));
-    let mut steps = iter::zip(&path.moves, &path.cells[1..]);
-    let total = start.and_then(|start| {
-        steps.try_fold(start, |total, (&step, &cell)| lattice.step(&total, step, cell))
-    });
-    Ok(total.map(|total| path.with_total(total)))
+impl Walk {
+    pub(super) fn from(end: (usize, usize), state: usize) -> Self {
+        Self { end, cell: end, state, backward: Vec::new() }
+    }
+
+    /// Goes back until the path starts, or leaves the rows of `arrivals`.
+    pub(super) fn follow<const STATES: usize>(
+        &mut self,
+        moves: &[Move],
+        arrivals: &Banded<[Arrival; STATES]>,
+    ) -> Result<(), Error> {
+        while let Some(arrivals) = arrivals.get(self.cell)
+            && let Some(index) = arrivals[self.state].checked_sub(FIRST_MOVE)
+        {
+            memory::push(&mut self.backward, index)?;
+            let step = moves[usize::from(index)];
+            (self.cell, self.state) = (step.source(self.cell), step.from);
+        }
+        Ok(())
+    }
+
+    /// The path, once the walk is at its start. Its steps are taken again for the total, which saves storing values.
+    pub(super) fn into_path<L: Lattice<STATES>, const STATES: usize>(
+        self,
+        lattice: &L,
+    ) -> Result<Option<GridPath<L::Value>>, Error> {
+        let move_into = |found: usize, _| lattice.moves()[usize::from(self.backward[found])];
+        let path = GridPath::ending_at(self.end, self.backward.len(), (), move_into)?;
+        let total = lattice.start(self.cell, self.state).and_then(|start| {
+            let mut steps = iter::zip(&path.moves, &path.cells[1..]);
+            steps.try_fold(start, |total, (&step, &cell)| lattice.step(&total, step, cell))
+        });
+        Ok(path.map_total(|()| total))
+    }
 }

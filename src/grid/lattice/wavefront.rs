@@ -3,6 +3,7 @@
 //! A strip of columns owns the rows that it last computed. A block of rows travels through the
 //! strips from left to right and carries its right-hand edge along. Nothing else is shared.
 
+use std::iter;
 use std::ops::Range;
 
 use crate::support::parallel;
@@ -28,28 +29,36 @@ impl Tiling {
         let is_small = width < 2 * MIN_STRIP_COLS || rows.saturating_mul(width) < 8 * TILE_CELLS;
         let threads = if is_small { 1 } else { parallel::thread_count() };
         let strip_cols = width.div_ceil(threads).max(MIN_STRIP_COLS);
-        // Rows may go in pairs.
+        // An even number, as rows may be computed in pairs.
         let block_rows = (TILE_CELLS / strip_cols).max(1).next_multiple_of(2);
         let is_shared = threads > 1 && cols / strip_cols <= MAX_STRIPS_PER_THREAD * threads;
         Self { block_rows, strip_cols: if is_shared { strip_cols } else { usize::MAX } }
     }
 
+    #[inline]
     pub(super) fn strips(self, cols: usize) -> impl Iterator<Item = Range<usize>> {
         cut(0..cols, self.strip_cols)
     }
 
+    #[inline]
     pub(super) fn blocks(self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
         cut(rows, self.block_rows)
     }
 }
 
-fn cut(all: Range<usize>, piece: usize) -> impl Iterator<Item = Range<usize>> {
-    all.clone().step_by(piece).map(move |start| start..start + piece.min(all.end - start))
+#[inline]
+fn cut(mut rest: Range<usize>, most: usize) -> impl Iterator<Item = Range<usize>> {
+    iter::from_fn(move || {
+        let piece = rest.start..rest.start + most.min(rest.len());
+        rest.start = piece.end;
+        (!piece.is_empty()).then_some(piece)
+    })
 }
 
 /// Takes each block through every strip with `advance` and then hands it to `finish`.
 ///
 /// Each strip, and `finish`, meets the blocks in order. The first error from `finish` ends the run.
+#[inline]
 pub(super) fn run<S: Send, B: Send, E: Send>(
     strips: &mut [S],
     blocks: &mut (dyn Iterator<Item = B> + Send),
@@ -69,9 +78,9 @@ pub(super) fn run<S: Send, B: Send, E: Send>(
     Ok(())
 }
 
-/// No thread waits for a tile: one that finds none leaves, and one that finds two calls for help.
-/// So a nested pool or a panic cannot deadlock the run. Like any rayon scope, it returns only once
-/// the pool has run every call for help, so a pool that is busy with other work delays it.
+/// No thread waits for a tile. A task that finds none ready ends, and one that finds two spawns another
+/// task. So a nested pool or a panic cannot deadlock the run. Like any rayon scope, it returns only once
+/// the pool has run every task, so a pool that is busy with other work delays it.
 #[cfg(feature = "parallel")]
 mod pipeline {
     use std::collections::VecDeque;
