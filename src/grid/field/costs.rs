@@ -2,19 +2,20 @@
 
 use super::{Cell, Neighbors};
 use crate::kernel::{CappedSum, CheckedSum, Lane, Total};
+use crate::support::memory;
 use crate::weight::layout::{Validity, validity};
 use crate::{Error, Place, Weight};
 
 /// A lane whose values are the user's own weights.
 pub(super) trait WeightLane<W>: Lane {
-    /// Whether a sum that overflows is left to another lane.
+    /// Whether the search should start again in another lane if a sum overflows this one.
     const HAS_WIDER_LANE: bool;
 
     fn wrap(weight: W) -> Self::Value;
 
     fn weight(value: &Self::Value) -> Option<&W>;
 
-    /// Whether a sum is still below "no path".
+    /// Whether the lane can hold a sum, which must be below its value for "no path".
     #[inline(always)]
     fn holds(self, sum: &Self::Value) -> bool {
         Self::is_better(sum, &self.none())
@@ -57,15 +58,17 @@ pub(super) struct StepCosts<'a, F> {
 struct InvalidCost;
 
 impl<W: Weight, F: Fn(Cell, Cell) -> Option<W>> StepCosts<'_, F> {
-    /// Goes through the allowed steps from a cell. `if_useful` sees the head and the cost of each, and makes a
-    /// `Step` of those that matter, which goes to `take`. Only those have their detours checked, which is slow.
+    /// Goes through the allowed steps from a cell, and returns the first error.
+    ///
+    /// `if_useful` sees where each step leads and what it costs. If it returns a `Step`, and the step's detours are
+    /// allowed, that goes to `take`. The order saves checking the detours of the other steps, which is slow.
     #[inline(always)]
     pub(super) fn follow<S, Step>(
         &self,
         from: Cell,
         state: &mut S,
         if_useful: impl Fn(&S, Cell, W) -> Option<Step>,
-        mut take: impl FnMut(&mut S, Step),
+        mut take: impl FnMut(&mut S, Step) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut fault = None;
         self.neighbors.offer_steps(
@@ -85,20 +88,25 @@ impl<W: Weight, F: Fn(Cell, Cell) -> Option<W>> StepCosts<'_, F> {
                     };
                     step = first.and(second).and(step);
                 }
-                match step {
+                let outcome = match step {
                     Ok(step) => take(state, step),
-                    Err(InvalidCost) => _ = fault.get_or_insert(to),
+                    Err(InvalidCost) => {
+                        Err(Error::invalid_cost(Place::Cell { row: to.0, col: to.1 }))
+                    }
+                };
+                if let Err(error) = outcome {
+                    fault.get_or_insert(error);
                 }
                 true
             },
         );
-        fault.map_or(Ok(()), |(row, col)| Err(Error::invalid_cost(Place::Cell { row, col })))
+        fault.map_or(Ok(()), Err)
     }
 
     /// The allowed steps from a cell, with their costs.
     pub(super) fn all_from(&self, from: Cell) -> Result<Vec<(Cell, W)>, Error> {
         let mut steps = Vec::new();
-        self.follow(from, &mut steps, |_, to, cost| Some((to, cost)), Vec::push)?;
+        self.follow(from, &mut steps, |_, to, cost| Some((to, cost)), memory::push)?;
         Ok(steps)
     }
 

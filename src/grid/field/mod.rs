@@ -1,7 +1,8 @@
 //! Routes across a grid in any direction.
 //!
-//! [`steps`] lists a cell's neighbours, and [`costs`] makes edges of them for the one search. [`mod@spread`] runs that
-//! for a field, which [`result`] holds. [`mod@route`] steers it to a goal, and keeps only the [`tiles`] that it visits.
+//! [`steps`] lists a cell's neighbours, and [`costs`] turns them into edges for the engine's `Search`. [`mod@spread`]
+//! runs that search for a field, which [`result`] holds. [`mod@route`] runs it as A*, and gives node numbers only to
+//! the [`tiles`] that it reaches.
 
 mod costs;
 mod result;
@@ -36,16 +37,19 @@ impl<T> Grid<T> {
     /// - [`Error::InvalidWeight`] for a cost that is negative or NaN, out of a cell that is visited.
     /// - [`Error::Overflow`] if the total does not fit `W`.
     /// - [`Error::InvalidArgument`] for an end outside the grid, or an estimate of NaN.
-    /// - [`Error::TooLarge`] past the free memory.
+    /// - [`Error::TooLarge`] if the memory is not available.
     ///
     /// # Complexity
     ///
     /// O(v log v) time and O(v) memory for the v cells that it visits, whatever the size of the grid. If there is no
-    /// route, those are all that `from` reaches. An estimate that falls by more than a step costs can have a cell
-    /// visited again. If that happens too often, the search starts over without the estimate. For a pair of costs,
-    /// estimate both parts, or it visits all routes that tie in the first.
+    /// route, it visits every cell that `from` reaches.
     ///
-    /// If a sum overflows and is not known to lose, it costs a [`distance_field_until`](Self::distance_field_until) too.
+    /// If the estimate falls from one cell to the next by more than that step costs, a cell may be visited again. If
+    /// that happens too often, the search starts over without the estimate. If a cost is a pair, estimate both its
+    /// parts, or the search visits all routes that tie in the first.
+    ///
+    /// If a sum overflows and might have been part of the best route, the call also runs a
+    /// [`distance_field_until`](Self::distance_field_until).
     ///
     /// # Examples
     ///
@@ -96,7 +100,7 @@ impl<T> Grid<T> {
     ///
     /// `cost(from, to)` gives the cost of a step between two neighbouring cells, each a `(row, col)`
     /// inside the grid. `None` and positive infinity forbid the step. It is asked about the steps out
-    /// of each cell that is reached, and for the detours of [`Neighbors::Eight`] out of the cells beside those.
+    /// of each cell that is reached. With [`Neighbors::Eight`] it is also asked about the detours of each diagonal.
     /// It may be asked more than once, and must give the same answer each time. A source has
     /// distance zero, even on a wall. Costs are added in the order of the route.
     ///
@@ -105,14 +109,14 @@ impl<T> Grid<T> {
     /// - [`Error::InvalidWeight`] for a cost that is negative or NaN, naming the cell that it leads to.
     /// - [`Error::Overflow`], naming a cell whose distance does not fit `W`.
     /// - [`Error::InvalidArgument`] for a source outside the grid.
-    /// - [`Error::TooLarge`] past 2³² − 1 cells or the free memory.
+    /// - [`Error::TooLarge`] for more than 2³² − 1 cells, or if the memory is not available.
     ///
     /// # Complexity
     ///
     /// O(n log n) for n cells, on one thread. It takes one `W` and one byte for each cell, and a queue
-    /// for the rim of the search. In place of the `W` it is an `Option<W>` if `W` is not a plain number, or
-    /// if some sum gets to the top of its range, which also starts the search again. If a pair overflows, the
-    /// search runs once more, with about 50 bytes for each part of each cell's distance.
+    /// for the rim of the search. If `W` is not a plain number, it takes an `Option<W>` in place of each `W`. If a sum
+    /// of plain numbers reaches the top of their range, the search starts again in that form. If `W` is a pair and a
+    /// sum overflows, the search runs once more, with about 50 bytes for each part of each cell's distance.
     ///
     /// # Example
     ///
@@ -138,7 +142,7 @@ impl<T> Grid<T> {
 
     /// [`distance_field`](Self::distance_field), for only the cells at a distance of at most `limit`.
     ///
-    /// Beyond clearing its memory, it costs in proportion to that area.
+    /// Apart from clearing memory for the whole grid, its time depends only on the number of those cells.
     ///
     /// # Errors
     ///

@@ -27,12 +27,12 @@ use crate::support::memory;
 /// ```
 #[derive(Clone)]
 pub struct DistanceField<W> {
-    distances: FieldDistances<W>,
-    steps: Steps,
-    rows: usize,
-    only_source: Option<usize>,
-    /// Among several, each cell's source, once one has been asked for and if there is the memory.
-    sources: OnceLock<Option<Vec<u32>>>,
+    pub(super) distances: FieldDistances<W>,
+    pub(super) steps: Steps,
+    pub(super) rows: usize,
+    pub(super) only_source: Option<usize>,
+    /// With several sources, that of each cell. It is filled on first use, or `None` if the memory was not available.
+    pub(super) sources: OnceLock<Option<Vec<u32>>>,
 }
 
 /// Arbitrary for a cell that is not settled.
@@ -43,15 +43,6 @@ pub(super) enum FieldDistances<W> {
 }
 
 impl<W: Weight> DistanceField<W> {
-    pub(super) fn new(
-        distances: FieldDistances<W>,
-        steps: Steps,
-        rows: usize,
-        only_source: Option<usize>,
-    ) -> Self {
-        Self { distances, steps, rows, only_source, sources: OnceLock::new() }
-    }
-
     /// The least cost from a source to a cell, in O(1).
     ///
     /// ```
@@ -64,7 +55,7 @@ impl<W: Weight> DistanceField<W> {
     #[inline]
     #[track_caller]
     pub fn distance(&self, cell: (usize, usize)) -> Option<W> {
-        self.at(self.settled(cell)?)
+        self.at(self.node(cell)).cloned()
     }
 
     /// The source at which a cell's [`path`](Self::path) starts.
@@ -81,7 +72,8 @@ impl<W: Weight> DistanceField<W> {
     #[must_use]
     #[track_caller]
     pub fn source(&self, cell: (usize, usize)) -> Option<(usize, usize)> {
-        let node = self.settled(cell)?;
+        let node = self.node(cell);
+        self.at(node)?;
         let nearest = || match self.sources.get_or_init(|| self.find_sources()) {
             Some(sources) => Some(sources[node] as usize),
             None => self.steps.ancestry(node).last(),
@@ -101,8 +93,9 @@ impl<W: Weight> DistanceField<W> {
     #[must_use]
     #[track_caller]
     pub fn path(&self, cell: (usize, usize)) -> Option<Vec<(usize, usize)>> {
-        let mut path: Vec<Cell> =
-            self.steps.ancestry(self.settled(cell)?).map(|node| self.cell(node)).collect();
+        let node = self.node(cell);
+        self.at(node)?;
+        let mut path: Vec<Cell> = self.steps.ancestry(node).map(|node| self.cell(node)).collect();
         path.reverse();
         Some(path)
     }
@@ -116,7 +109,7 @@ impl<W: Weight> DistanceField<W> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn reached(&self) -> impl Iterator<Item = ((usize, usize), W)> {
-        self.nodes().filter_map(|node| Some((self.cell(node), self.at(node)?)))
+        self.nodes().filter_map(|node| Some((self.cell(node), self.at(node)?.clone())))
     }
 
     /// The settled cells, by number.
@@ -126,30 +119,26 @@ impl<W: Weight> DistanceField<W> {
 
     #[inline]
     #[track_caller]
-    fn settled(&self, cell: Cell) -> Option<usize> {
+    fn node(&self, cell: Cell) -> usize {
         let (rows, cols) = (self.rows, self.steps.cols);
         assert!(
             cell.0 < rows && cell.1 < cols,
             "cell {cell:?} is out of range for a {rows} x {cols} grid"
         );
-        Some(cell.0 * cols + cell.1).filter(|&node| self.steps.is_settled(node) && self.fits(node))
-    }
-
-    /// A cell whose distance does not fit can still be on the route to one whose distance does.
-    #[inline]
-    fn fits(&self, node: usize) -> bool {
-        !matches!(&self.distances, FieldDistances::Tagged(distances) if distances[node].get().is_none())
+        cell.0 * cols + cell.1
     }
 
     fn cell(&self, node: usize) -> Cell {
         (node / self.steps.cols, node % self.steps.cols)
     }
 
+    /// The distance to a node. One that is settled has none if it does not fit `W`, but may still be on a route.
     #[inline]
-    fn at(&self, node: usize) -> Option<W> {
+    fn at(&self, node: usize) -> Option<&W> {
         match &self.distances {
-            FieldDistances::Plain(distances) => Some(distances[node].clone()),
-            FieldDistances::Tagged(distances) => distances[node].get().cloned(),
+            _ if !self.steps.is_settled(node) => None,
+            FieldDistances::Plain(distances) => Some(&distances[node]),
+            FieldDistances::Tagged(distances) => distances[node].get(),
         }
     }
 

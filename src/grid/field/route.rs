@@ -1,9 +1,8 @@
-//! One route, by A* on the one search.
+//! One route, by A* on the engine's `Search`.
 
 use super::costs::{StepCosts, WeightLane};
 use super::spread::{node_at, spread};
-use super::steps::MOST_STEPS;
-use super::tiles::{Tiles, Vicinity};
+use super::tiles::Tiles;
 use super::{Cell, MAX_CELLS, Neighbors};
 use crate::engine::{Search, Trail};
 use crate::kernel::{CappedSum, CheckedSum, Lane};
@@ -13,13 +12,14 @@ use crate::weight::layout::{self, Family};
 use crate::weight::overflow::improve;
 use crate::{Error, Grid, Place, Weight};
 
-/// Enough for a short route, which then grows nothing.
+/// So many nodes, and so many of them in a queue, are enough for a short route, which then grows nothing.
 const FIRST_NODES: usize = 1 << 10;
-/// A search of fewer cells would take longer to set up buckets than they save. Debug builds lower it, so that tests get there.
+const FIRST_QUEUED: usize = 1 << 7;
+/// For fewer nodes, setting up the queue's buckets takes longer than they save. Debug builds lower it, so that
+/// tests use them.
 const NODES_WORTH_BUCKETS: usize = if cfg!(debug_assertions) { FIRST_NODES } else { 1 << 12 };
-
-/// Past this, it starts again without the estimate.
-const MOST_TURNS_PER_NODE: usize = 2;
+/// A search that visits its nodes more often than this, on average, starts again without the estimate.
+const MOST_VISITS_PER_NODE: usize = 2;
 
 /// A route across a grid, from [`Grid::route`].
 ///
@@ -59,9 +59,9 @@ pub(super) fn route<T, W: Weight>(
     let costs = StepCosts { size: (grid.rows(), grid.cols()), neighbors, cost };
     let search = |estimate| {
         if CappedSum::<W>::APPLIES {
-            search(CappedSum::new(), &costs, (from, to), estimate)
+            AStar::new(CappedSum::new(), estimate)?.run(&costs, from, to)
         } else {
-            search(CheckedSum::new(true), &costs, (from, to), estimate)
+            AStar::new(CheckedSum::new(true), estimate)?.run(&costs, from, to)
         }
     };
     let outcome = match search(Some(estimate))? {
@@ -76,7 +76,7 @@ pub(super) fn route<T, W: Weight>(
             Ok(Some(GridRoute { total: total.ok_or_else(overflow)?, cells }))
         }
         Outcome::NoRoute => Ok(None),
-        // A field knows what each kind of overflow means.
+        // The search for a field can tell whether an overflow matters.
         Outcome::Undecided | Outcome::Misled => {
             let field = spread(grid, [from], neighbors, cost, None, Some(to))?;
             let route = field.distance(to).zip(field.path(to));
@@ -85,67 +85,52 @@ pub(super) fn route<T, W: Weight>(
     }
 }
 
-/// A cell's *bound* is its distance plus its estimate, and the least bound has its turn first. If the estimate
-/// falls by more than a step costs, a cell can improve after its turn, and then has another.
-struct Steered<'a, W, L: Lane, E> {
+/// A cell's *bound* is its distance plus its estimate. Cells are visited in the order of their bounds. If the
+/// estimate falls by more than a step costs, a cell's distance can improve after its visit, and it is visited again.
+struct AStar<'a, W, L: Lane, E> {
     lane: L,
-    search: Search<L, Turns>,
+    search: Search<L, Visits>,
+    tiles: Tiles,
     estimate: Option<&'a E>,
-    /// Cells whose bound is that of the one before them. Taking the last first heads for the goal, where the
-    /// heap would visit all cells of all equally good routes.
+    /// Cells whose bound equals that of the cell before them. They bypass the heap, and the latest goes first. That
+    /// heads for the goal, where the heap would visit all cells of all equally good routes.
     tied: Vec<u32>,
-    /// The terms of each sum that did not fit the lane, unless there was no memory to list it.
-    dropped: Result<Vec<[W; 2]>, Error>,
-    nan_estimate_at: Option<Cell>,
+    /// The two terms of each sum that did not fit the lane.
+    dropped: Vec<[W; 2]>,
 }
 
-fn search<W: Weight, L: WeightLane<W>>(
-    lane: L,
-    costs: &StepCosts<'_, impl Fn(Cell, Cell) -> Option<W>>,
-    (from, goal): (Cell, Cell),
-    estimate: Option<&impl Fn(Cell) -> W>,
-) -> Result<Outcome, Error> {
-    let (mut tiles, mut steered, mut turns) =
-        (Tiles::new(costs.size)?, Steered::new(lane, estimate)?, 0);
-    steered.search.seed(tiles.node(from)?, lane.unit());
-    while let Some(node) = steered.next_turn() {
-        if tiles.cell(node) == goal {
-            let total = L::weight(&steered.search.distances()[node]);
-            let may_win = |[a, b]: &[W; 2]| improve(total, a, b).is_err();
-            // A plain number that was too large for the lane has lost to any that was not.
-            if !CappedSum::<W>::APPLIES && steered.dropped?.iter().any(may_win) {
-                return Ok(Outcome::Undecided);
-            }
-            let mut cells = memory::with_capacity(steered.search.ancestry(node).count())?;
-            cells.extend(steered.search.ancestry(node).map(|node| tiles.cell(node)));
-            cells.reverse();
-            return Ok(Outcome::Cells(cells));
-        }
-        let vicinity = tiles.visit(node)?;
-        turns += 1;
-        if turns > MOST_TURNS_PER_NODE * vicinity.node_count {
-            return Ok(Outcome::Misled);
-        }
-        steered.make_room(vicinity.node_count)?;
-        steered.follow(node, &vicinity, costs)?;
-        if let Some(cell) = steered.nan_estimate_at {
-            let reason = format!("the estimate for cell {cell:?} is NaN");
-            return Err(Error::InvalidArgument { reason });
-        }
-    }
-    Ok(if steered.dropped?.is_empty() { Outcome::NoRoute } else { Outcome::Undecided })
-}
-
-impl<'a, W: Weight, L: WeightLane<W>, E: Fn(Cell) -> W> Steered<'a, W, L, E> {
+impl<'a, W: Weight, L: WeightLane<W>, E: Fn(Cell) -> W> AStar<'a, W, L, E> {
     fn new(lane: L, estimate: Option<&'a E>) -> Result<Self, Error> {
-        let mut search = Search::with_trail(lane, FIRST_NODES, Turns::new(FIRST_NODES)?)?;
-        search.reserve(FIRST_NODES / MOST_STEPS)?;
-        let tied = memory::with_capacity(FIRST_NODES / MOST_STEPS)?;
-        Ok(Self { lane, search, estimate, tied, dropped: Ok(Vec::new()), nan_estimate_at: None })
+        let visits = Visits(memory::filled(Visit::default(), FIRST_NODES)?);
+        let mut search = Search::with_trail(lane, FIRST_NODES, visits)?;
+        search.reserve(FIRST_QUEUED)?;
+        let (tiles, tied) = (Tiles::new()?, memory::with_capacity(FIRST_QUEUED)?);
+        Ok(Self { lane, search, tiles, estimate, tied, dropped: Vec::new() })
+    }
+
+    fn run(
+        &mut self,
+        costs: &StepCosts<'_, impl Fn(Cell, Cell) -> Option<W>>,
+        from: Cell,
+        goal: Cell,
+    ) -> Result<Outcome, Error> {
+        let (source, mut visits) = (self.add_tile(from)?, 0);
+        self.search.seed(source, self.lane.unit());
+        while let Some(node) = self.next_node() {
+            if self.tiles.cell(node) == goal {
+                return self.route_to(node);
+            }
+            visits += 1;
+            if visits > MOST_VISITS_PER_NODE * self.tiles.node_count() {
+                return Ok(Outcome::Misled);
+            }
+            self.visit(node, costs)?;
+        }
+        Ok(if self.dropped.is_empty() { Outcome::NoRoute } else { Outcome::Undecided })
     }
 
     #[inline(always)]
-    fn next_turn(&mut self) -> Option<usize> {
+    fn next_node(&mut self) -> Option<usize> {
         while let Some(node) = self.tied.pop() {
             if self.search.trail_mut().settle(node as usize) {
                 return Some(node as usize);
@@ -154,85 +139,104 @@ impl<'a, W: Weight, L: WeightLane<W>, E: Fn(Cell) -> W> Steered<'a, W, L, E> {
         self.search.settle()
     }
 
-    /// For so many nodes, and the steps from one more.
+    /// Queues each neighbour whose distance a node improves.
     #[inline(always)]
-    fn make_room(&mut self, node_count: usize) -> Result<(), Error> {
-        if node_count > self.search.distances().len() {
-            self.grow(node_count.next_multiple_of(FIRST_NODES).min(MAX_CELLS))?;
-        }
-        self.search.reserve(MOST_STEPS)?;
-        memory::reserve(&mut self.tied, MOST_STEPS)
-    }
-
-    #[cold]
-    fn grow(&mut self, node_count: usize) -> Result<(), Error> {
-        let gains_buckets =
-            (self.search.distances().len()..node_count).contains(&NODES_WORTH_BUCKETS);
-        self.search.trail_mut().grow(node_count)?;
-        self.search.grow(node_count)?;
-        if gains_buckets { self.search.expect_light_edges() } else { Ok(()) }
-    }
-
-    /// Gives a turn to each neighbour that a node improves.
-    #[inline(always)]
-    fn follow(
+    fn visit(
         &mut self,
         node: usize,
-        vicinity: &Vicinity<'_>,
         costs: &StepCosts<'_, impl Fn(Cell, Cell) -> Option<W>>,
     ) -> Result<(), Error> {
-        let (lane, start) = (self.lane, self.search.distances()[node].clone());
-        let own_bound = lane.combine(&start, &L::wrap(self.rest(vicinity.cell)));
+        let (lane, from, start) =
+            (self.lane, self.tiles.cell(node), self.search.distances()[node].clone());
+        let own_bound = lane.combine(&start, &L::wrap(self.estimate(from)?));
         costs.follow(
-            vicinity.cell,
+            from,
             self,
             #[inline(always)]
-            |Self { search, .. }, cell, cost| {
-                let (to, sum) = (vicinity.node(cell), lane.combine(&start, &L::wrap(cost.clone())));
-                let held = &search.distances()[to];
-                // Equally good routes differ in their last places, which is not worth a second turn.
-                let gains = L::is_better(&sum, held)
-                    && !(search.trail().had_turn[to] && ties::<W, L>(&sum, held));
+            |this, cell, cost| {
+                let (to, sum) =
+                    (this.tiles.node(cell, node), lane.combine(&start, &L::wrap(cost.clone())));
+                let gains = to.is_none_or(|to| this.improves(to, &sum));
                 (gains || !lane.holds(&sum)).then_some((cell, to, sum, cost))
             },
             #[inline(always)]
-            |steered, (cell, to, sum, cost)| {
+            |this, (cell, to, sum, cost)| {
                 if !lane.holds(&sum) {
-                    return steered.drop_sum(&start, cost);
+                    return this.drop_sum(&start, cost);
                 }
-                let rest = steered.rest(cell);
+                let rest = this.estimate(cell)?;
                 let bound = lane.combine(&sum, &L::wrap(rest.clone()));
                 if !lane.holds(&bound) {
-                    return steered.drop_sum(&sum, rest);
+                    return this.drop_sum(&sum, rest);
                 }
-                steered.search.set_path(node, to, sum);
+                let to = to.map_or_else(|| this.add_tile(cell), Ok)?;
+                this.search.set_path(node, to, sum);
                 if ties::<W, L>(&bound, &own_bound) {
-                    steered.tied.push(id(to));
-                } else {
-                    steered.search.queue(to, bound);
+                    return memory::push(&mut this.tied, id(to));
                 }
+                this.search.reserve(1)?;
+                this.search.queue(to, bound);
+                Ok(())
             },
         )
     }
 
-    /// A cell's estimate. A negative one counts as zero, or the goal could have its turn too soon.
+    /// Equally good routes can differ in the last places of a float, which is not worth a second visit.
     #[inline(always)]
-    fn rest(&mut self, cell: Cell) -> W {
+    fn improves(&self, node: usize, distance: &L::Value) -> bool {
+        let held = &self.search.distances()[node];
+        L::is_better(distance, held)
+            && !(self.search.trail().0[node].is_done && ties::<W, L>(distance, held))
+    }
+
+    /// A cell's estimate. A negative one counts as zero, or the goal could be visited too soon.
+    #[inline(always)]
+    fn estimate(&self, cell: Cell) -> Result<W, Error> {
         let rest = self.estimate.map_or_else(W::zero, |estimate| estimate(cell));
         if rest.partial_cmp(&rest).is_none() {
-            self.nan_estimate_at.get_or_insert(cell);
+            return Err(nan_estimate(cell));
         }
-        if rest > W::zero() { rest } else { W::zero() }
+        Ok(if rest > W::zero() { rest } else { W::zero() })
+    }
+
+    /// Makes room for the tile of a cell that has no node yet, and returns that node.
+    #[cold]
+    fn add_tile(&mut self, cell: Cell) -> Result<usize, Error> {
+        let (node, held) = (self.tiles.add(cell)?, self.search.distances().len());
+        let node_count = self.tiles.node_count().next_multiple_of(FIRST_NODES).min(MAX_CELLS);
+        memory::resize(&mut self.search.trail_mut().0, node_count, Visit::default())?;
+        self.search.grow(node_count)?;
+        if (held..node_count).contains(&NODES_WORTH_BUCKETS) {
+            self.search.expect_light_edges()?;
+        }
+        Ok(node)
     }
 
     #[cold]
-    fn drop_sum(&mut self, distance: &L::Value, term: W) {
-        if let (Ok(dropped), Some(distance)) = (&mut self.dropped, L::weight(distance))
-            && let Err(error) = memory::push(dropped, [distance.clone(), term])
-        {
-            self.dropped = Err(error);
-        }
+    fn drop_sum(&mut self, distance: &L::Value, term: W) -> Result<(), Error> {
+        memory::extend(
+            &mut self.dropped,
+            L::weight(distance).map(|distance| [distance.clone(), term]),
+        )
     }
+
+    fn route_to(&self, goal: usize) -> Result<Outcome, Error> {
+        let total = L::weight(&self.search.distances()[goal]);
+        let may_win = |[a, b]: &[W; 2]| improve(total, a, b).is_err();
+        // A sum of plain numbers that did not fit is greater than any that did.
+        if !CappedSum::<W>::APPLIES && self.dropped.iter().any(may_win) {
+            return Ok(Outcome::Undecided);
+        }
+        let mut cells = memory::with_capacity(self.search.ancestry(goal).count())?;
+        cells.extend(self.search.ancestry(goal).map(|node| self.tiles.cell(node)));
+        cells.reverse();
+        Ok(Outcome::Cells(cells))
+    }
+}
+
+#[cold]
+fn nan_estimate(cell: Cell) -> Error {
+    Error::InvalidArgument { reason: format!("the estimate for cell {cell:?} is NaN") }
 }
 
 /// Whether two sums are equal, or plain floats within 2ε of each other. Whole floats are taken to be exact.
@@ -250,41 +254,31 @@ fn ties<W: Weight, L: WeightLane<W>>(a: &L::Value, b: &L::Value) -> bool {
     }
 }
 
-/// The trail of a search in which a node that improves has another turn.
-struct Turns {
-    parents: Vec<u32>,
-    had_turn: Vec<bool>,
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    parent: u32,
+    /// Whether the node has been visited since its distance last improved.
+    is_done: bool,
 }
 
-impl Turns {
-    fn new(node_count: usize) -> Result<Self, Error> {
-        Ok(Self {
-            parents: memory::filled(0, node_count)?,
-            had_turn: memory::filled(false, node_count)?,
-        })
-    }
+/// The trail of a search that may visit a node more than once.
+struct Visits(Vec<Visit>);
 
-    fn grow(&mut self, node_count: usize) -> Result<(), Error> {
-        memory::resize(&mut self.parents, node_count, 0)?;
-        memory::resize(&mut self.had_turn, node_count, false)
-    }
-}
-
-impl Trail for Turns {
+impl Trail for Visits {
     const TRACKS_HEAP: bool = false;
 
     #[inline(always)]
     fn link(&mut self, from: usize, _: usize, to: usize) {
-        (self.parents[to], self.had_turn[to]) = (id(from), false);
+        self.0[to] = Visit { parent: id(from), is_done: false };
     }
 
     #[inline(always)]
     fn settle(&mut self, node: usize) -> bool {
-        !std::mem::replace(&mut self.had_turn[node], true)
+        !std::mem::replace(&mut self.0[node].is_done, true)
     }
 
     #[inline]
     fn parent(&self, node: usize) -> usize {
-        self.parents[node] as usize
+        self.0[node].parent as usize
     }
 }

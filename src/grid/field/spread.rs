@@ -1,4 +1,6 @@
-//! Runs the one search on a grid, whose edges are made as each cell is settled.
+//! Runs the engine's `Search` on a grid, whose edges are made as each cell is settled.
+
+use std::sync::OnceLock;
 
 use prefetch_index::prefetch_index;
 
@@ -15,14 +17,14 @@ use crate::weight::overflow::improve;
 use crate::weight::widened::Widened;
 use crate::{Error, Grid, Place, Weight};
 
-/// The most cells that are settled together.
-const BATCH: usize = 16;
-
-/// Pairs that are nested deeper are treated like a custom weight.
+/// Nested pairs with more parts than this are treated like a custom weight.
 const MOST_WIDENED_PARTS: usize = 8;
 
-/// Plain numbers are tried as they are. Only if a sum gets to the top of their range, or for another
-/// type, does each distance carry a tag. Only if a pair then overflows are its parts widened.
+/// Finds a field, in up to three searches. Each runs only if the one before cannot give the answer.
+///
+/// 1. Plain numbers are added as they are, and the top of their range stands for "no path".
+/// 2. Each distance carries a tag that says whether there is a path and whether its sum fits.
+/// 3. If a pair overflows, its parts are added in a wider type.
 pub(super) fn spread<T, W: Weight>(
     grid: &Grid<T>,
     sources: impl IntoIterator<Item = Cell>,
@@ -42,12 +44,14 @@ pub(super) fn spread<T, W: Weight>(
     }
     let limit = limit.map(Error::unless_nan).transpose()?;
     let goal = goal.map(|goal| node_at(grid, goal, "goal")).transpose()?;
-    let job = FieldRequest { grid, sources: nodes, neighbors, cost, limit, goal };
+    let costs = StepCosts { size: (rows, cols), neighbors, cost };
+    let job = FieldRequest { cells: grid.as_slice(), costs, sources: &nodes, limit, goal };
 
     let only_source =
-        job.sources.first().filter(|&first| job.sources.iter().all(|source| source == first));
-    let finish =
-        |distances, steps| Ok(DistanceField::new(distances, steps, rows, only_source.copied()));
+        nodes.first().copied().filter(|&first| nodes.iter().all(|&node| node == first));
+    let finish = |distances, steps| {
+        Ok(DistanceField { distances, steps, rows, only_source, sources: OnceLock::new() })
+    };
     if CappedSum::<W>::APPLIES
         && let Some((distances, steps)) = job.search(CappedSum::new())?
     {
@@ -80,10 +84,9 @@ pub(super) fn node_at<T>(grid: &Grid<T>, cell: Cell, role: &str) -> Result<usize
 }
 
 struct FieldRequest<'a, T, W, F> {
-    grid: &'a Grid<T>,
-    sources: Vec<usize>,
-    neighbors: Neighbors,
-    cost: &'a F,
+    cells: &'a [T],
+    costs: StepCosts<'a, F>,
+    sources: &'a [usize],
     limit: Option<&'a W>,
     goal: Option<usize>,
 }
@@ -98,21 +101,20 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
     /// A pair can overflow in a later part and still win by the first, so such a sum cannot be dropped.
     #[cold]
     fn search_widened<const PARTS: usize>(&self) -> Result<Flooded<Total<W>>, Error> {
-        let Self { grid, neighbors, goal, .. } = *self;
+        let Self { cells, sources, goal, costs: StepCosts { size, neighbors, cost }, .. } = *self;
         let cost = &|from: Cell, to: Cell| {
-            let cost = (self.cost)(from, to).filter(|cost| validity(cost) != Validity::Infinite)?;
+            let cost = cost(from, to).filter(|cost| validity(cost) != Validity::Infinite)?;
             Some(Widened::<W, PARTS>::of(&cost))
         };
-        let (sources, limit) =
-            (memory::collect(self.sources.iter().copied())?, self.limit.map(Widened::of));
-        let job = FieldRequest { grid, sources, neighbors, cost, limit: limit.as_ref(), goal };
+        let (costs, limit) = (StepCosts { size, neighbors, cost }, self.limit.map(Widened::of));
+        let job = FieldRequest { cells, costs, sources, limit: limit.as_ref(), goal };
         let (wide, steps) = job.search_tagged()?;
 
         let narrowed = |sum: &Total<Widened<W, PARTS>>| sum.get()?.narrowed();
         let distances = memory::collect(
             wide.iter().map(|sum| narrowed(sum).map_or(Total::NoPath, Total::Fits)),
         )?;
-        let mut wanted = goal.map_or(0..grid.as_slice().len(), |goal| goal..goal + 1);
+        let mut wanted = goal.map_or(0..cells.len(), |goal| goal..goal + 1);
         match wanted.find(|&node| steps.is_settled(node) && distances[node].get().is_none()) {
             Some(node) => Err(self.overflow(node)),
             None => Ok((distances, steps)),
@@ -126,43 +128,41 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
 
     #[inline(always)]
     fn cell(&self, node: usize) -> Cell {
-        (node / self.grid.cols(), node % self.grid.cols())
+        (node / self.costs.size.1, node % self.costs.size.1)
     }
 
     #[inline(always)]
     fn node(&self, (row, col): Cell) -> usize {
-        row * self.grid.cols() + col
+        row * self.costs.size.1 + col
     }
 
-    #[inline(always)]
-    fn costs(&self) -> StepCosts<'_, F> {
-        StepCosts {
-            size: (self.grid.rows(), self.grid.cols()),
-            neighbors: self.neighbors,
-            cost: self.cost,
-        }
-    }
-
-    /// The field, unless a sum is too much for a lane that has another above it.
+    /// The field, or `None` if a sum overflows and the search should start again in a wider lane.
     fn search<L: WeightLane<W>>(&self, lane: L) -> Result<Option<Flooded<L::Value>>, Error> {
-        let (cells, cols) = (self.grid.as_slice(), self.grid.cols());
+        let (cells, cols) = (self.cells, self.costs.size.1);
         let mut search = Search::with_trail(lane, cells.len(), Steps::new(cells.len(), cols)?)?;
         search.expect_light_edges()?;
         search.reserve(self.sources.len())?;
         self.sources.iter().for_each(|&source| search.seed(source, lane.unit()));
-        let (costs, mut overflowing) = (self.costs(), Vec::new());
-        let (mut batch, mut nodes) = ([0; BATCH], 0..0);
-        loop {
-            if nodes.is_empty() {
-                nodes = 0..self.settle_batch(&mut search, &mut batch);
+        let mut overflowing = Vec::new();
+        while let Some(node) = search.settle() {
+            if self.limit.is_some_and(|limit| L::weight(&search.distances()[node]) > Some(limit)) {
+                search.trail_mut().unsettle(node);
+                break;
             }
-            let Some(node) = nodes.next().map(|place| batch[place]) else { break };
             if Some(node) == self.goal {
                 break;
             }
+            // The next cell may be anywhere on the grid, so its rows are fetched while this one is worked on.
+            let next = search.upcoming().unwrap_or(node);
+            for near in [next, next.wrapping_sub(cols), next + cols] {
+                prefetch_index(search.distances(), near);
+                prefetch_index(&search.trail().marks, near);
+                // The cost most likely reads the grid.
+                prefetch_index(cells, near);
+            }
             search.reserve(MOST_STEPS)?;
             let (start, mut overflows) = (search.distances()[node].clone(), false);
-            costs.follow(
+            self.costs.follow(
                 self.cell(node),
                 &mut search,
                 #[inline(always)]
@@ -172,7 +172,10 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
                         .then_some((to, sum))
                 },
                 #[inline(always)]
-                |search, (to, sum)| overflows |= !search.offer(node, to, sum),
+                |search, (to, sum)| {
+                    overflows |= !search.offer(node, to, sum);
+                    Ok(())
+                },
             )?;
             if overflows && L::HAS_WIDER_LANE {
                 return Ok(None);
@@ -187,53 +190,23 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
         Ok(Some(found))
     }
 
-    /// Settles some of the nearest cells, which are equally near, and returns how many. Past the limit there are none.
-    ///
-    /// Cells take their turns all over the grid. In a batch, their waits for memory overlap.
-    #[inline(always)]
-    fn settle_batch<L: WeightLane<W>>(
-        &self,
-        search: &mut Search<L, Steps>,
-        batch: &mut [usize; BATCH],
-    ) -> usize {
-        let Some(first) = search.settle() else { return 0 };
-        if self.limit.is_some_and(|limit| L::weight(&search.distances()[first]) > Some(limit)) {
-            search.trail_mut().unsettle(first);
-            return 0;
-        }
-        let (mut count, cols) = (1, self.grid.cols());
-        batch[0] = first;
-        loop {
-            let tied = if count < BATCH { search.settle_tied() } else { None };
-            let next = tied.or_else(|| search.upcoming()).unwrap_or(first);
-            for near in [next, next.wrapping_sub(cols), next + cols] {
-                prefetch_index(search.distances(), near);
-                // The cost most likely reads the grid.
-                prefetch_index(self.grid.as_slice(), near);
-                search.trail().prefetch(near);
-            }
-            let Some(tied) = tied else { return count };
-            batch[count] = tied;
-            count += 1;
-        }
-    }
-
     /// Whether any steps lead to a cell, whatever they cost.
     fn reaches(&self, goal: usize) -> Result<bool, Error> {
-        let mut seen = Set::try_new(self.grid.as_slice().len())?;
+        let mut seen = Set::try_new(self.cells.len())?;
         let mut stack = memory::collect(self.sources.iter().copied())?;
         while let Some(node) = stack.pop().filter(|_| !bits::contains(&seen, goal)) {
             if !bits::contains(&seen, node) {
                 bits::insert(&mut seen, node);
-                let steps = self.costs().all_from(self.cell(node))?;
+                let steps = self.costs.all_from(self.cell(node))?;
                 memory::extend(&mut stack, steps.iter().map(|&(to, _)| self.node(to)))?;
             }
         }
         Ok(bits::contains(&seen, goal))
     }
 
-    /// Each sum that overflowed on a step from these cells must lose, either at its cell or to where
-    /// the field ends.
+    /// Fails unless each sum that overflowed on a step from these cells is known not to matter. It must be worse than
+    /// the distance of the cell that the step enters. If that has none, it must be worse than the `rim`, which is the
+    /// distance at which the field ends.
     fn check_overflows<L: WeightLane<W>>(
         &self,
         overflowing: &[usize],
@@ -243,16 +216,16 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
         let rim = match self.goal {
             Some(goal) if steps.is_settled(goal) => distance(goal),
             Some(goal) if self.reaches(goal)? => return Err(self.overflow(goal)),
-            // The goal is walled off. Past a cell whose pair does not fit may be one whose pair does.
+            // The goal is walled off. A pair that overflows may lead to one that fits, so it needs the wider search.
             Some(_) if can_widen::<W>() => None,
             // Otherwise only the cells that the field has must be right.
-            Some(_) => (0..self.grid.as_slice().len())
+            Some(_) => (0..self.cells.len())
                 .filter_map(distance)
                 .reduce(|farthest, other| if other > farthest { other } else { farthest }),
             None => self.limit.filter(|limit| validity(*limit) == Validity::Finite),
         };
         for &node in overflowing {
-            for (to, cost) in self.costs().all_from(self.cell(node))? {
+            for (to, cost) in self.costs.all_from(self.cell(node))? {
                 if let Some(start) = distance(node)
                     && improve(distance(self.node(to)).or(rim), start, &cost).is_err()
                 {

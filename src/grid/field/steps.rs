@@ -5,7 +5,7 @@ use crate::Error;
 use crate::engine::Trail;
 use crate::support::memory;
 
-/// From one cell.
+/// The most steps that lead out of one cell.
 pub(super) const MOST_STEPS: usize = 8;
 
 /// The cells to which a route may step.
@@ -31,8 +31,8 @@ pub enum Neighbors {
 }
 
 impl Neighbors {
-    /// Offers each step from a cell of a grid to `take`, which says whether it is allowed. With a step
-    /// come the cells, if any, from which a second step to the same cell must be allowed too.
+    /// Offers each step from a cell of a grid to `take`, which says whether it is allowed. A diagonal that may not
+    /// cut corners comes with the two cells beside it: the steps from those to its end must be allowed too.
     #[inline(always)]
     pub(super) fn offer_steps(
         self,
@@ -66,8 +66,9 @@ impl Neighbors {
 #[derive(Clone)]
 pub(super) struct Steps {
     pub(super) cols: usize,
-    /// Two bits for the row and two for the column, each one more than its change, and [`SETTLED`].
-    marks: Vec<u8>,
+    /// Two bits each for the row and the column of the cell before: 0 for one less, 1 for the same and 2 for one more.
+    /// Above those is [`SETTLED`].
+    pub(super) marks: Vec<u8>,
 }
 
 const SETTLED: u8 = 1 << 4;
@@ -82,11 +83,6 @@ impl Steps {
         self.marks[node] >= SETTLED
     }
 
-    #[inline(always)]
-    pub(super) fn prefetch(&self, node: usize) {
-        prefetch_index::prefetch_index(&self.marks, node);
-    }
-
     pub(super) fn unsettle(&mut self, node: usize) {
         self.marks[node] = 0;
     }
@@ -95,7 +91,7 @@ impl Steps {
 impl Trail for Steps {
     const TRACKS_HEAP: bool = false;
 
-    /// In a grid of one or two columns a step may pass for another, which leads to the same cell.
+    /// In a grid of one or two columns, this may store another direction. That still gives the same node.
     #[inline(always)]
     fn link(&mut self, from: usize, _: usize, to: usize) {
         let row = usize::from(from + 1 >= to) + usize::from(from > to + 1);
