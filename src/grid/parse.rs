@@ -59,7 +59,7 @@ impl<T: FromStr<Err: Display>> FromStr for Grid<T> {
             line.check_tabs(&top_gaps)?;
             rows += 1;
         }
-        // A type that takes any text keeps its points as they are.
+        // In a type that takes any text, such as `String`, a point is not ambiguous.
         if separator == Separator::SEMICOLON && !is_cell::<T>("text") {
             check_points(body())?;
         }
@@ -78,8 +78,8 @@ fn lines<T: FromStr>(text: &str) -> impl Iterator<Item = TextLine<'_>> {
         .filter(|line| !line.is_empty_row() && !line.is_comment::<T>())
 }
 
-/// Semicolons go with decimal commas, so there a point may group thousands, unless some cell shows
-/// that it does not.
+/// Refuses `1.234` between semicolons. Such files often have decimal commas, so the point may group thousands.
+/// It is accepted if another cell, such as `0.5`, shows that points are decimal.
 fn check_points<'a>(rows: impl Iterator<Item = TextLine<'a>>) -> Result<(), Error> {
     let mut doubtful = None;
     for line in rows {
@@ -109,7 +109,7 @@ fn no_rows<T: FromStr<Err: Display>>(text: &str) -> Error {
     first_fault.unwrap_or_else(|| text::error(1, "no rows"))
 }
 
-/// Commas come last because between semicolons or tabs they belong to the numbers.
+/// Commas separate cells only in a row that semicolons or tabs do not. Otherwise they are part of the numbers.
 fn separator_of(row: &str) -> Separator {
     if row.contains(';') {
         Separator::SEMICOLON
@@ -132,29 +132,26 @@ impl<'a> TextLine<'a> {
         Cells::new(self.text.trim_end_matches(is_trailing), separator).map(|cell| cell.text)
     }
 
-    /// Spreadsheets save an empty row as its separators. A lone `""` is how pandas keeps a missing
-    /// value from looking like one.
+    /// Spreadsheets save an empty row as just its separators. A lone `""` is not an empty row: pandas writes it for
+    /// a missing value in a single column.
     fn is_empty_row(self) -> bool {
         let is_blank = |symbol: char| symbol.is_whitespace() || ",;\"".contains(symbol);
         self.text.chars().all(is_blank) && self.text.trim() != "\"\""
     }
 
-    /// `# 1 2` may be a row with a wall and `#N/A` a spreadsheet's failed cell, so neither is one.
+    /// A comment is a `#` before words. `# 1 2` is not one, as it may be a row that starts with a wall. Nor is `#N/A`,
+    /// which a spreadsheet writes for a failed cell.
     fn is_comment<T: FromStr>(self) -> bool {
         let Some(rest) = self.text.trim_start().strip_prefix('#') else { return false };
         let words = Self { text: rest.trim_start_matches('#'), ..self };
         let is_word = |field: &str| !matches!(field, "" | "#") && !is_cell::<T>(field);
-        let is_set_off = words.text.starts_with(char::is_whitespace)
-            || words
-                .text
-                .chars()
-                .take_while(|symbol| symbol.is_alphabetic())
-                .any(char::is_lowercase);
+        let mut first_word = words.text.chars().take_while(|symbol| symbol.is_alphabetic());
+        let is_set_off =
+            words.text.starts_with(char::is_whitespace) || first_word.any(char::is_lowercase);
+        let has_word = || words.fields(separator_of(words.text)).any(|field| is_word(&field));
         !is_cell::<T>("#")
             && !rest.starts_with("n/a")
-            && (rest.trim().is_empty()
-                || is_set_off
-                    && words.fields(separator_of(words.text)).any(|field| is_word(&field)))
+            && (rest.trim().is_empty() || is_set_off && has_word())
     }
 
     /// Whether the line has letters, and no field or even character that reads as a cell.
@@ -188,7 +185,7 @@ impl<'a> TextLine<'a> {
         self.text.split('\t').map(|field| field.trim().is_empty())
     }
 
-    /// Refuses a spreadsheet's empty cells where closing the gaps would shift columns unnoticed.
+    /// Refuses an empty cell between two tabs where the top row has a value. Skipping it would shift the columns.
     fn check_tabs(self, top_gaps: &[bool]) -> Result<(), Error> {
         let shifted = self.gaps().zip(top_gaps).position(|(is_gap, above)| is_gap && !above);
         match shifted.filter(|_| self.gaps().count() == top_gaps.len()) {
