@@ -164,13 +164,6 @@ impl<L: Lane, T: Trail> Heap<L, T> {
         ring.and_then(Ring::upcoming).or_else(|| Some(self.entries.get(self.front.unwrap_or(0))?.1))
     }
 
-    /// Pops another node from the bucket of the last popped node. No better key may have been added since.
-    #[inline(always)]
-    pub(super) fn pop_tied(&mut self) -> Option<usize> {
-        let ring = Self::ring(self.ring.as_mut())?;
-        (ring.least() == Some(ring.floor)).then(|| ring.pop(ring.floor) as usize)
-    }
-
     /// Takes out the node with the best key.
     #[inline(always)]
     pub(super) fn pop(&mut self) -> Option<usize> {

@@ -191,13 +191,6 @@ impl<L: Lane, T: Trail> Search<L, T> {
         None
     }
 
-    /// Settles another node at the same distance as the last, if the ring has one. It is only for a heap that
-    /// does not track its nodes.
-    #[inline(always)]
-    pub(crate) fn settle_tied(&mut self) -> Option<usize> {
-        self.heap.pop_tied().filter(|&node| self.trail.settle(node))
-    }
-
     /// A node that is likely to be settled next.
     #[inline(always)]
     pub(crate) fn upcoming(&self) -> Option<usize> {
