@@ -80,6 +80,7 @@ fn narrow(value: f64) -> f32 {
     if f64::from(single) == value || value.to_bits().trailing_zeros() < TIE_ZEROS {
         return single;
     }
-    // Only the digits can break the tie. Rounding twice changes 7.038531e-26.
+    // The `f64` may lie halfway only because it was rounded, as 7.038531e-26 does. Its digits tell
+    // which `f32` is nearer.
     format!("{value:e}").parse().unwrap_or(single)
 }

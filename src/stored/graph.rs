@@ -7,9 +7,9 @@ use std::rc::Rc;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, ser};
 
-use super::extended::{self, Fields};
+use super::extended::FormVisitor;
 use super::load::Lossless;
-use super::save::lossless;
+use super::save::Placed;
 use super::{Items, Sequence, Version};
 use crate::graph::check_node;
 use crate::support::memory;
@@ -27,29 +27,73 @@ struct Form<Edges, Pairs> {
     unused_numbers: Option<Pairs>,
 }
 
+/// The form of a [`SparseGraph`] with labels.
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "SparseGraph", deny_unknown_fields)]
+struct NamedForm<Names, Edges, Pairs> {
+    version: Version<2>,
+    labels: Names,
+    edges: Edges,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unused_numbers: Option<Pairs>,
+}
+
 type Edges<W> = Lossless<Items<(usize, usize, W)>>;
-type Loaded<W> = Form<Edges<W>, Items<(usize, usize)>>;
+type Pairs = Items<(usize, usize)>;
+/// Runs of edge numbers that have no edge, each as its first number and its length.
+type Runs = Vec<(usize, usize)>;
 
 impl<W: Weight + Serialize> Serialize for Graph<W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let edges = saved_edges(self.edges_with_wider().count(), || self.edges_with_wider());
-        let infinite =
-            Sequence { len: self.infinite_edges().count(), items: || self.infinite_edges() };
-        let infinite_edges = (infinite.len > 0).then_some(infinite);
+        let (node_count, edges) = (self.node_count(), saved_edges(|| self.edges_with_wider()));
+        let infinite_edges =
+            self.infinite_edges().next().map(|_| Sequence(|| self.infinite_edges()));
         let version = Version::with_extra(2, infinite_edges.is_some());
-        Form { version, node_count: self.node_count(), edges, infinite_edges, unused_numbers: None }
+        Form { version, node_count, edges, infinite_edges, unused_numbers: None }
             .serialize(serializer)
     }
 }
 
+impl<W: Weight + Serialize> Serialize for SparseGraph<W> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (edges, unused_numbers) = saved_in_order(self).map_err(ser::Error::custom)?;
+        let version = Version::with_extra(3, unused_numbers.is_some());
+        Form { version, node_count: self.node_count(), edges, infinite_edges: None, unused_numbers }
+            .serialize(serializer)
+    }
+}
+
+impl<W: Weight + Serialize, L: Serialize> Serialize for SparseGraph<W, Labels<L>> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (edges, unused_numbers) = saved_in_order(self).map_err(ser::Error::custom)?;
+        let saved = |(node, label)| Placed(label, move || format!("the label of node {node}"));
+        let labels = Sequence(|| self.labels().iter().enumerate().map(saved));
+        let version = Version::with_extra(2, unused_numbers.is_some());
+        NamedForm { version, labels, edges, unused_numbers }.serialize(serializer)
+    }
+}
+
 pub(super) fn saved_edges<W: Serialize, I: Iterator<Item = (usize, usize, W)>>(
-    len: usize,
     edges: impl Fn() -> I,
 ) -> impl Serialize {
-    let saved = |(from, to, weight): (usize, usize, W)| {
-        (from, to, lossless::<W>(weight, move || format!("the weight of edge {from} -> {to}")))
+    let place = |from: usize, to: usize| move || format!("the weight of edge {from} -> {to}");
+    Sequence(move || edges().map(move |(from, to, it)| (from, to, Placed(it, place(from, to)))))
+}
+
+/// The edges in the order of their numbers, and the runs of numbers that they skip, if any.
+fn saved_in_order<W: Weight + Serialize, N>(
+    graph: &SparseGraph<W, N>,
+) -> Result<(impl Serialize, Option<Runs>), Error> {
+    let order = Rc::new(graph.edge_numbers().in_order()?);
+    let used = order.iter().map(|&(number, ..)| number as usize);
+    let firsts = [0].into_iter().chain(used.clone().map(|number| number + 1));
+    let gaps = firsts.zip(used.chain([graph.edge_numbers().count])).filter(|(at, end)| at < end);
+    let runs = memory::collect(gaps.map(|(first, end)| (first, end - first)))?;
+    let edges = move || {
+        let order = Rc::clone(&order);
+        (0..order.len()).map(move |place| graph.edge_in(order[place].1 as usize, order[place].2))
     };
-    Sequence { len, items: move || edges().map(saved) }
+    Ok((saved_edges(edges), (!runs.is_empty()).then_some(runs)))
 }
 
 impl<'de, W: Weight + Deserialize<'de>> Deserialize<'de> for Graph<W> {
@@ -58,19 +102,51 @@ impl<'de, W: Weight + Deserialize<'de>> Deserialize<'de> for Graph<W> {
     }
 }
 
-fn load<'de, W: Weight + Deserialize<'de>, D: Deserializer<'de>>(
+impl<'de, W: Weight + Deserialize<'de>> Deserialize<'de> for SparseGraph<W> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Form { node_count, edges, unused_numbers, .. } = load(deserializer)?;
+        build_sparse(node_count, edges, unused_numbers).map_err(D::Error::custom)
+    }
+}
+
+impl<'de, W, L> Deserialize<'de> for SparseGraph<W, Labels<L>>
+where
+    W: Weight + Deserialize<'de>,
+    L: Hash + Eq + Clone + Debug + Deserialize<'de>,
+{
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        const FIELDS: &[&str] = &["version", "labels", "edges", "unused_numbers"];
+        let assemble = |version, labels, edges, unused_numbers| NamedForm {
+            version,
+            labels,
+            edges,
+            unused_numbers,
+        };
+        let NamedForm { version, labels: Lossless(Items(labels)), edges, unused_numbers } =
+            deserializer.deserialize_struct("SparseGraph", FIELDS, FormVisitor(assemble))?;
+        version.check(2, "unused_numbers", unused_numbers.is_some())?;
+        let graph = build_sparse(labels.len(), edges, unused_numbers);
+        graph.and_then(|graph| graph.with_labels(labels)).map_err(D::Error::custom)
+    }
+}
+
+fn load<'de, W: Deserialize<'de>, D: Deserializer<'de>>(
     deserializer: D,
-) -> Result<Loaded<W>, D::Error> {
+) -> Result<Form<Edges<W>, Pairs>, D::Error> {
     const FIELDS: &[&str] = &["version", "node_count", "edges", "infinite_edges", "unused_numbers"];
-    let form: Loaded<W> = extended::load(deserializer, "Graph", FIELDS)?;
-    form.version
-        .check(2, "infinite_edges", form.infinite_edges.is_some())
-        .and(form.version.check(3, "unused_numbers", form.unused_numbers.is_some()))
-        .map_err(D::Error::custom)?;
+    let visitor = FormVisitor(|version, node_count, edges, extra| match version {
+        Version(2) => {
+            Form { version, node_count, edges, infinite_edges: extra, unused_numbers: None }
+        }
+        _ => Form { version, node_count, edges, infinite_edges: None, unused_numbers: extra },
+    });
+    let form = deserializer.deserialize_struct("Graph", FIELDS, visitor)?;
+    form.version.check(2, "infinite_edges", form.infinite_edges.is_some())?;
+    form.version.check(3, "unused_numbers", form.unused_numbers.is_some())?;
     Ok(form)
 }
 
-fn build<W: Weight>(form: Loaded<W>) -> Result<Graph<W>, Error> {
+fn build<W: Weight>(form: Form<Edges<W>, Pairs>) -> Result<Graph<W>, Error> {
     let Lossless(Items(edges)) = form.edges;
     let mut graph = Graph::from_edges(form.node_count, edges)?;
     for (from, to) in form.infinite_edges.into_iter().flat_map(|Items(pairs)| pairs) {
@@ -80,39 +156,11 @@ fn build<W: Weight>(form: Loaded<W>) -> Result<Graph<W>, Error> {
     Ok(graph)
 }
 
-impl<Edges, Pairs> From<Fields<3, usize, Edges, Pairs>> for Form<Edges, Pairs> {
-    fn from((version, node_count, edges, extra): Fields<3, usize, Edges, Pairs>) -> Self {
-        let (infinite_edges, unused_numbers) =
-            if version.0 == 2 { (extra, None) } else { (None, extra) };
-        Self { version, node_count, edges, infinite_edges, unused_numbers }
-    }
-}
-
-/// The first of some edge numbers that have no edge, and how many they are.
-type Runs = Vec<(usize, usize)>;
-
-/// Has the edges saved in the order of their numbers, with the numbers that they skip if there are any.
-fn saved_in_order<W: Weight + Serialize, N>(
-    graph: &SparseGraph<W, N>,
-) -> Result<(impl Serialize, Option<Runs>), Error> {
-    let order = Rc::new(graph.edge_numbers().in_order()?);
-    let used = order.iter().map(|&(number, ..)| number as usize);
-    let firsts = [0].into_iter().chain(used.clone().map(|number| number + 1));
-    let runs = firsts
-        .zip(used.chain([graph.edge_numbers().count]))
-        .map(|(first, end)| (first, end - first));
-    let runs = memory::collect(runs.filter(|&(_, len)| len > 0))?;
-    let edges = move || {
-        let order = Rc::clone(&order);
-        (0..order.len()).map(move |place| graph.edge_in(order[place].1 as usize, order[place].2))
-    };
-    Ok((saved_edges(graph.edge_count(), edges), (!runs.is_empty()).then_some(runs)))
-}
-
+/// Numbers the edges in their order, skipping the `unused` numbers.
 fn build_sparse<W: Weight>(
     node_count: usize,
     Lossless(Items(edges)): Edges<W>,
-    unused: Option<Items<(usize, usize)>>,
+    unused: Option<Pairs>,
 ) -> Result<SparseGraph<W>, Error> {
     let runs = unused.map_or_else(Vec::new, |Items(runs)| runs);
     let count = runs.iter().fold(edges.len(), |count, &(_, len)| count.saturating_add(len));
@@ -125,70 +173,6 @@ fn build_sparse<W: Weight>(
     };
     let edges = edges.into_iter().map(|edge| (take_number(), edge));
     let graph = SparseGraph::from_numbered_edges(node_count, edges, count)?;
-    if take_number() != count {
-        return Err(Error::InvalidArgument {
-            reason: "the `unused_numbers` do not fit the edges".to_owned(),
-        });
-    }
-    Ok(graph)
-}
-
-impl<W: Weight + Serialize> Serialize for SparseGraph<W> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (edges, unused_numbers) = saved_in_order(self).map_err(ser::Error::custom)?;
-        let version = Version::with_extra(3, unused_numbers.is_some());
-        Form { version, node_count: self.node_count(), edges, infinite_edges: None, unused_numbers }
-            .serialize(serializer)
-    }
-}
-
-impl<'de, W: Weight + Deserialize<'de>> Deserialize<'de> for SparseGraph<W> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Form { node_count, edges, unused_numbers, .. } = load(deserializer)?;
-        build_sparse(node_count, edges, unused_numbers).map_err(D::Error::custom)
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename = "SparseGraph", deny_unknown_fields)]
-struct NamedForm<Names, Edges, Pairs> {
-    version: Version<2>,
-    labels: Names,
-    edges: Edges,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    unused_numbers: Option<Pairs>,
-}
-
-impl<Names, Edges, Pairs> From<Fields<2, Names, Edges, Pairs>> for NamedForm<Names, Edges, Pairs> {
-    fn from((version, labels, edges, unused_numbers): Fields<2, Names, Edges, Pairs>) -> Self {
-        Self { version, labels, edges, unused_numbers }
-    }
-}
-
-impl<W: Weight + Serialize, L: Serialize> Serialize for SparseGraph<W, Labels<L>> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (edges, unused_numbers) = saved_in_order(self).map_err(ser::Error::custom)?;
-        let saved =
-            |(node, label)| lossless::<L>(label, move || format!("the label of node {node}"));
-        let items = || self.labels().iter().enumerate().map(saved);
-        let labels = Sequence { len: self.node_count(), items };
-        let version = Version::with_extra(2, unused_numbers.is_some());
-        NamedForm { version, labels, edges, unused_numbers }.serialize(serializer)
-    }
-}
-
-impl<'de, W, L> Deserialize<'de> for SparseGraph<W, Labels<L>>
-where
-    W: Weight + Deserialize<'de>,
-    L: Hash + Eq + Clone + Debug + Deserialize<'de>,
-{
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        const FIELDS: &[&str] = &["version", "labels", "edges", "unused_numbers"];
-        let NamedForm { version, labels: Lossless(Items(labels)), edges, unused_numbers } =
-            extended::load(deserializer, "SparseGraph", FIELDS)?;
-        version
-            .check(2, "unused_numbers", unused_numbers.is_some())
-            .and_then(|()| build_sparse(labels.len(), edges, unused_numbers)?.with_labels(labels))
-            .map_err(D::Error::custom)
-    }
+    let reason = "the `unused_numbers` do not fit the edges".to_owned();
+    if take_number() == count { Ok(graph) } else { Err(Error::InvalidArgument { reason }) }
 }

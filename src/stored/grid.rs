@@ -4,7 +4,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::load::Lossless;
-use super::save::lossless;
+use super::save::Placed;
 use super::{Items, Sequence, Version};
 use crate::Grid;
 
@@ -20,11 +20,9 @@ struct GridForm<Cells> {
 impl<T: Serialize> Serialize for Grid<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (rows, cols) = (self.rows(), self.cols());
-        let saved = |(at, cell)| {
-            lossless::<T>(cell, move || format!("cell ({}, {})", at / cols, at % cols))
-        };
-        let items = || self.as_slice().iter().enumerate().map(saved);
-        let cells = Sequence { len: rows * cols, items };
+        let saved =
+            |(at, cell)| Placed(cell, move || format!("cell ({}, {})", at / cols, at % cols));
+        let cells = Sequence(|| self.as_slice().iter().enumerate().map(saved));
         GridForm { version: Version(1), rows, cols, cells }.serialize(serializer)
     }
 }

@@ -2,15 +2,13 @@
 
 use std::fmt;
 
-use serde::de::{
-    self, Deserialize, DeserializeSeed, Deserializer, EnumAccess, MapAccess, SeqAccess,
-    VariantAccess, Visitor,
-};
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, Visitor};
+use serde::de::{EnumAccess, MapAccess, SeqAccess, VariantAccess};
 
 use super::float::FloatOrWord;
 use super::words;
 
-/// Loads what [`super::save::lossless`] saved. It acts at any depth, so one can wrap a whole list.
+/// Loads what [`super::save::Placed`] saved. It acts at any depth, so one can wrap a whole list.
 pub(super) struct Lossless<T>(pub(super) T);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lossless<T> {
@@ -23,11 +21,13 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for Lossless<T> {
     }
 }
 
-/// Wraps each party to a deserialization, and in turn whatever that hands on.
+/// Wraps a deserializer, a seed or the access to a collection. It wraps each nested one too, and so
+/// sees every float and text at any depth.
 struct Loading<X>(X);
 
-/// Wraps a visitor that has not said what it expects, as that of an untagged enum.
-struct Any<V>(V);
+/// Wraps a visitor likewise, with whether it takes a value of any type, as that of an untagged enum
+/// does. Only then is a marked word a float.
+struct Visiting<V>(V, bool);
 
 type Name = &'static str;
 
@@ -38,7 +38,7 @@ macro_rules! requests {
             $($arg: $type,)*
             visitor: V,
         ) -> Result<V::Value, Self::Error> {
-            self.0.$method($($arg,)* Loading(visitor))
+            self.0.$method($($arg,)* Visiting(visitor, false))
         }
     )*};
 }
@@ -55,7 +55,7 @@ impl<'de, D: Deserializer<'de>> Deserializer<'de> for Loading<D> {
     }
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, D::Error> {
-        self.0.deserialize_any(Any(visitor))
+        self.0.deserialize_any(Visiting(visitor, true))
     }
 
     requests! {
@@ -91,55 +91,41 @@ macro_rules! containers {
 }
 
 macro_rules! texts {
-    ($takes_floats:literal; $($method:ident($type:ty, $unescape:expr);)*) => {$(
+    ($($method:ident($type:ty);)*) => {$(
         fn $method<E: de::Error>(self, text: $type) -> Result<V::Value, E> {
-            match words::marked(&text) {
-                Some(value) if $takes_floats => self.0.visit_f64(value),
-                _ if words::needs_escape(&text) => self.0.$method($unescape(text)),
-                _ => self.0.$method(text),
+            match words::marked(text) {
+                Some(value) if self.1 => self.0.visit_f64(value),
+                _ => self.0.$method(words::unescaped(text)),
             }
         }
     )*};
 }
 
-macro_rules! visitors {
-    ($($wrapper:ident, takes_floats: $takes_floats:literal;)*) => {$(
-        impl<'de, V: Visitor<'de>> Visitor<'de> for $wrapper<V> {
-            type Value = V::Value;
+impl<'de, V: Visitor<'de>> Visitor<'de> for Visiting<V> {
+    type Value = V::Value;
 
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                self.0.expecting(f)
-            }
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.expecting(f)
+    }
 
-            scalars! {
-                visit_i8(value: i8); visit_i16(value: i16); visit_i32(value: i32);
-                visit_u8(value: u8); visit_u16(value: u16); visit_u32(value: u32);
-                visit_i64(value: i64); visit_i128(value: i128);
-                visit_u64(value: u64); visit_u128(value: u128);
-                visit_f32(value: f32); visit_f64(value: f64);
-                visit_bool(value: bool); visit_char(value: char); visit_none(); visit_unit();
-                visit_bytes(value: &[u8]); visit_borrowed_bytes(value: &'de [u8]);
-                visit_byte_buf(value: Vec<u8>);
-            }
+    scalars! {
+        visit_i8(value: i8); visit_i16(value: i16); visit_i32(value: i32);
+        visit_u8(value: u8); visit_u16(value: u16); visit_u32(value: u32);
+        visit_i64(value: i64); visit_i128(value: i128);
+        visit_u64(value: u64); visit_u128(value: u128);
+        visit_f32(value: f32); visit_f64(value: f64);
+        visit_bool(value: bool); visit_char(value: char); visit_none(); visit_unit();
+        visit_bytes(value: &[u8]); visit_borrowed_bytes(value: &'de [u8]);
+        visit_byte_buf(value: Vec<u8>);
+    }
 
-            texts! {
-                $takes_floats;
-                visit_str(&str, words::unescaped);
-                visit_borrowed_str(&'de str, words::unescaped);
-                visit_string(String, |text: String| words::unescaped(&text).to_owned());
-            }
+    // Serde hands an owned string to `visit_str`.
+    texts! { visit_str(&str); visit_borrowed_str(&'de str); }
 
-            containers! {
-                visit_some(Deserializer); visit_newtype_struct(Deserializer);
-                visit_seq(SeqAccess); visit_map(MapAccess); visit_enum(EnumAccess);
-            }
-        }
-    )*};
-}
-
-visitors! {
-    Loading, takes_floats: false;
-    Any, takes_floats: true;
+    containers! {
+        visit_some(Deserializer); visit_newtype_struct(Deserializer);
+        visit_seq(SeqAccess); visit_map(MapAccess); visit_enum(EnumAccess);
+    }
 }
 
 impl<'de, S: DeserializeSeed<'de>> DeserializeSeed<'de> for Loading<S> {

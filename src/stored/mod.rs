@@ -1,8 +1,8 @@
 //! The stored forms of the crate's types, for serde. `docs/stored-form.md` describes them.
 //!
-//! Each form is one private struct that serves both directions: it borrows when saving and owns
-//! when loading. Loading goes through a validating constructor. Values of the user's types go
-//! through [`save::lossless`] and [`load::Lossless`].
+//! Each form is one private generic struct. For saving, its fields borrow from the value, and for
+//! loading they own their data. Loading goes through a validating constructor. Values of the user's types go
+//! through [`save::Placed`] and [`load::Lossless`].
 
 mod extended;
 mod float;
@@ -14,7 +14,6 @@ mod save;
 mod words;
 
 use std::fmt;
-use std::marker::PhantomData;
 
 use serde::de::{Error as _, SeqAccess, Visitor};
 use serde::ser::SerializeSeq;
@@ -23,35 +22,30 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::support::memory;
 
 /// The first field of every form. It loads only if this release knows it.
+#[derive(Serialize)]
+#[serde(transparent)]
 struct Version<const NEWEST: u32 = 1>(u32);
-
-impl<const NEWEST: u32> Serialize for Version<NEWEST> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
-    }
-}
 
 impl<'de, const NEWEST: u32> Deserialize<'de> for Version<NEWEST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         match u32::deserialize(deserializer)? {
             known if (1..=NEWEST).contains(&known) => Ok(Self(known)),
             found => Err(D::Error::custom(format_args!(
-                "the data has format version {found}, but this gridpaths reads up to version {NEWEST}"
+                "the data has format version {found}, but this gridpaths reads up to version \
+                 {NEWEST}"
             ))),
         }
     }
 }
 
-/// Saves the items of an iterator without a copy. Binary formats need the length in advance.
-struct Sequence<F> {
-    len: usize,
-    items: F,
-}
+/// Saves the items of an iterator without a copy. The function makes that iterator.
+struct Sequence<F>(F);
 
 impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Sequence<F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut sequence = serializer.serialize_seq(Some(self.len))?;
-        (self.items)().try_for_each(|item| sequence.serialize_element(&item))?;
+        // Binary formats need the length in advance.
+        let mut sequence = serializer.serialize_seq(Some(self.0().count()))?;
+        self.0().try_for_each(|item| sequence.serialize_element(&item))?;
         sequence.end()
     }
 }
@@ -61,32 +55,31 @@ struct Items<T>(Vec<T>);
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for Items<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(ItemsVisitor(PhantomData))
+        deserializer.deserialize_seq(Self(Vec::new()))
     }
 }
 
-/// A stored length may be damaged, so it reserves no more than this before the items arrive.
+/// A stored length may be damaged, so no more than this is reserved before the items arrive.
 const TRUSTED_BYTES: usize = 1 << 20;
 
-struct ItemsVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de>> Visitor<'de> for ItemsVisitor<T> {
-    type Value = Items<T>;
+/// An empty list is the visitor that fills itself.
+impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
+    type Value = Self;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("a sequence")
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Items<T>, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut sequence: A) -> Result<Self, A::Error> {
         let expected = sequence.size_hint().unwrap_or(0).min(TRUSTED_BYTES / size_of::<T>().max(1));
-        let mut items = memory::with_capacity(expected).map_err(A::Error::custom)?;
+        memory::reserve(&mut self.0, expected).map_err(A::Error::custom)?;
         while let Some(item) = sequence.next_element()? {
-            if let Err(error) = memory::push(&mut items, item) {
+            if let Err(error) = memory::push(&mut self.0, item) {
                 // The message needs memory too.
-                drop(items);
+                drop(self);
                 return Err(A::Error::custom(error));
             }
         }
-        Ok(Items(items))
+        Ok(self)
     }
 }

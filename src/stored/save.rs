@@ -3,37 +3,25 @@
 //! JSON writes `null` for a float that is not finite, and for `None`, `Some(None)` and `Some(())`
 //! alike. Such a float becomes one of the [`words`] here, at any depth, and such a `Some` is refused.
 
-use std::borrow::Borrow;
-use std::marker::PhantomData;
-
 use serde::ser::{self, Serialize, Serializer};
+use typeid::of;
 
 use super::words;
 
-const SAME_AS_NONE: &str = "a `Some` of an empty value, such as `Some(None)`, would load as `None`";
+const SAME_AS_NONE: &str = "cannot be saved as text: a `Some` of an empty value, such as \
+    `Some(None)`, would load as `None`";
 
-/// Wraps a `T` or a `&T` for saving. `place` names it in errors, as in "cell (0, 1)".
-pub(super) fn lossless<T: Serialize>(
-    value: impl Borrow<T>,
-    place: impl Fn() -> String,
-) -> impl Serialize {
-    Saved { value, place, borrowed_as: PhantomData::<T> }
-}
+/// A value to save, or a reference to one, and a function that names its place in errors, as in
+/// "cell (0, 1)".
+pub(super) struct Placed<T, P>(pub(super) T, pub(super) P);
 
-struct Saved<T, V, P> {
-    value: V,
-    place: P,
-    borrowed_as: PhantomData<T>,
-}
-
-impl<T: Serialize, V: Borrow<T>, P: Fn() -> String> Serialize for Saved<T, V, P> {
+impl<T: Serialize, P: Fn() -> String> Serialize for Placed<T, P> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let value: &T = self.value.borrow();
         if !serializer.is_human_readable() {
-            return value.serialize(serializer);
+            return self.0.serialize(serializer);
         }
-        let is_bare = [typeid::of::<f32>(), typeid::of::<f64>()].contains(&typeid::of::<T>());
-        Context { place: &self.place, in_some: false, is_bare }.wrap(value).serialize(serializer)
+        let is_bare = [of::<f32>(), of::<f64>(), of::<&f32>(), of::<&f64>()].contains(&of::<T>());
+        self.0.serialize(Context { place: &self.1, in_some: false, is_bare }.wrap(serializer))
     }
 }
 
@@ -41,7 +29,7 @@ impl<T: Serialize, V: Borrow<T>, P: Fn() -> String> Serialize for Saved<T, V, P>
 #[derive(Clone, Copy)]
 struct Context<'a> {
     place: &'a dyn Fn() -> String,
-    /// Nothing is written between a `Some` and this part.
+    /// This part is all that an enclosing `Some` writes, so a `null` here would load as `None`.
     in_some: bool,
     /// The whole value is an `f32` or an `f64`, which is sure to be loaded as one, and needs no mark.
     is_bare: bool,
@@ -56,14 +44,10 @@ impl<'a> Context<'a> {
     fn enclosed(self) -> Self {
         Self { in_some: false, ..self }
     }
-
-    #[cold]
-    fn refusal<E: ser::Error>(self, cause: &str) -> E {
-        E::custom(format_args!("{} cannot be saved as text: {cause}", (self.place)()))
-    }
 }
 
-/// Wraps a value, a serializer or an open collection, and in turn whatever that hands on.
+/// Wraps a value, a serializer or an open collection. It wraps each nested one too, and so sees every
+/// float, text and `Some` at any depth.
 struct Saving<'a, X> {
     inner: X,
     context: Context<'a>,
@@ -83,8 +67,8 @@ macro_rules! unchanged {
     )*};
 }
 
-/// The one `f32` whose shortest digits change if they are read by way of an `f64`, as serde reads an
-/// untagged enum.
+/// The one `f32` that comes back changed if its shortest digits are read as an `f64` first, as serde
+/// does in an untagged enum. It is saved with the digits of an `f64`.
 const DOUBLY_ROUNDED: f32 = 7.038_531e-26;
 
 macro_rules! floats {
@@ -107,7 +91,7 @@ macro_rules! nulls {
     ($($method:ident($($arg:ident: $type:ty),*);)*) => {$(
         fn $method(self, $($arg: $type),*) -> Result<S::Ok, S::Error> {
             if self.context.in_some {
-                return Err(self.context.refusal(SAME_AS_NONE));
+                return Err(ser::Error::custom((self.context.place)() + " " + SAME_AS_NONE));
             }
             self.inner.$method($($arg),*)
         }
@@ -188,18 +172,18 @@ impl<'a, S: Serializer> Serializer for Saving<'a, S> {
 }
 
 macro_rules! open_collections {
-    ($($open:ident { $method:ident($($key:ident)?) $(; $skip:ident)? })*) => {$(
+    ($($open:ident { $($method:ident($($key:ident)?)),* $(; $skip:ident)? })*) => {$(
         impl<S: ser::$open> ser::$open for Saving<'_, S> {
             type Ok = S::Ok;
             type Error = S::Error;
 
-            fn $method<T: Serialize + ?Sized>(
+            $(fn $method<T: Serialize + ?Sized>(
                 &mut self,
                 $($key: Name,)?
                 value: &T,
             ) -> Result<(), S::Error> {
                 self.inner.$method($($key,)? &self.context.wrap(value))
-            }
+            })*
 
             $(fn $skip(&mut self, key: Name) -> Result<(), S::Error> {
                 self.inner.$skip(key)
@@ -217,23 +201,7 @@ open_collections! {
     SerializeTuple { serialize_element() }
     SerializeTupleStruct { serialize_field() }
     SerializeTupleVariant { serialize_field() }
+    SerializeMap { serialize_key(), serialize_value() }
     SerializeStruct { serialize_field(key); skip_field }
     SerializeStructVariant { serialize_field(key); skip_field }
-}
-
-impl<S: ser::SerializeMap> ser::SerializeMap for Saving<'_, S> {
-    type Ok = S::Ok;
-    type Error = S::Error;
-
-    fn serialize_key<K: Serialize + ?Sized>(&mut self, key: &K) -> Result<(), S::Error> {
-        self.inner.serialize_key(&self.context.wrap(key))
-    }
-
-    fn serialize_value<V: Serialize + ?Sized>(&mut self, value: &V) -> Result<(), S::Error> {
-        self.inner.serialize_value(&self.context.wrap(value))
-    }
-
-    fn end(self) -> Result<S::Ok, S::Error> {
-        self.inner.end()
-    }
 }

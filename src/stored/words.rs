@@ -7,12 +7,7 @@ const MARK: &str = "$float:";
 
 /// The float that is written `inf`, `-inf` or `NaN`.
 pub(super) fn bare(word: &str) -> Option<f64> {
-    match word {
-        "inf" => Some(f64::INFINITY),
-        "-inf" => Some(f64::NEG_INFINITY),
-        "NaN" => Some(f64::NAN),
-        _ => None,
-    }
+    word.parse().ok().filter(|_| matches!(word, "inf" | "-inf" | "NaN"))
 }
 
 /// The float that a word with the mark stands for.
