@@ -1,91 +1,81 @@
 //! The named values of an edge, which NetworkX writes as a Python dictionary and GraphML as data.
 
-use super::heading::{Heading, has};
+use super::heading::{self, has};
 use super::number::is_number;
 use super::{ReadOptions, direction};
 use crate::grid::text::quoted;
 
-/// The attributes that any edge has.
+/// The attributes that occur on at least one edge.
 #[derive(Default)]
 pub(super) struct Attributes(Vec<Attribute>);
 
+#[derive(Default)]
 struct Attribute {
     name: String,
-    /// By its type. Text may still start with a number.
+    /// Whether its type is numeric.
     is_numeric: bool,
+    /// Whether a value is a number, even one that is typed as text or has a unit, such as `5 km`.
     holds_numbers: bool,
 }
 
 impl Attributes {
     pub(super) const MAX: usize = 256;
 
-    /// A value `is_typed` if being a number makes its attribute numeric.
-    pub(super) fn note(&mut self, name: &str, value: &str, is_typed: bool) -> Result<(), String> {
+    /// Takes note of one value of an edge, and of whether its type `is_numeric`.
+    pub(super) fn note(&mut self, name: &str, value: &str, is_numeric: bool) -> Result<(), String> {
         let place = self.0.iter().position(|known| known.name == name).unwrap_or(self.0.len());
         if place == Self::MAX {
             return Err(format!("the edges have more than {} attributes", Self::MAX));
         } else if place == self.0.len() {
-            self.0.push(Attribute {
-                name: name.to_owned(),
-                is_numeric: false,
-                holds_numbers: false,
-            });
+            self.0.push(Attribute { name: name.to_owned(), ..Attribute::default() });
         }
-        self.0[place].is_numeric |= is_typed && is_number(value);
-        self.0[place].holds_numbers |=
-            is_number(value.trim_end_matches(char::is_alphabetic).trim_end());
+        let known = &mut self.0[place];
+        known.is_numeric |= is_numeric;
+        known.holds_numbers |= is_number(value.trim_end_matches(char::is_alphabetic).trim_end());
         Ok(())
     }
 
-    pub(super) fn declare_numeric(&mut self, name: &str) {
-        self.0.iter_mut().for_each(|known| known.is_numeric |= known.name == name);
+    fn names(&self) -> Vec<&str> {
+        self.0.iter().map(|known| &*known.name).collect()
     }
 
     /// The attribute that gives each edge's direction, and whether "true" there means both ways.
     pub(super) fn direction_flag(&self) -> Option<(&str, bool)> {
-        let (place, if_true) = direction::find_flag(self.0.iter().map(|known| &*known.name))?;
-        Some((&self.0[place].name, if_true))
+        direction::find_flag(&self.names()).map(|(place, both)| (&*self.0[place].name, both))
     }
 
-    /// The attribute that is the weight. There is none only if that leaves no number unused.
+    /// The attribute that is the weight. It is `None`, so that all edges weigh 1, only if the caller
+    /// says so or no attribute could be a weight.
     pub(super) fn choose_weight(&self, options: &ReadOptions) -> Result<Option<&str>, String> {
-        let flag = self.direction_flag().map(|(name, _)| name);
-        let named = |wanted: Heading| {
-            self.0.iter().filter(move |known| {
-                Heading::of(&known.name) == wanted && Some(&*known.name) != flag
-            })
-        };
-        let listed = self.0.iter().map(|known| quoted(&known.name)).collect::<Vec<_>>().join(", ");
-        let are_ends =
-            |from: &str, to: &str| has("1 source from u", from) && has("2 target to v", to);
-        let measures: Vec<_> = named(Heading::Measure).collect();
-        match (options.columns.as_deref(), named(Heading::Weight).next(), &measures[..]) {
-            (Some(chosen), ..) if !matches!(chosen, [from, to] | [from, to, _] if are_ends(from, to)) => {
-                Err("the ends are fixed here, so the option `columns` is 1,2 or 1,2,NAME"
-                    .to_owned())
+        let names = self.names();
+        let listed = names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
+        let are_ends = |from, to| has("1 source from u", from) && has("2 target to v", to);
+        match options.columns.as_deref() {
+            Some([from, to]) if are_ends(from, to) => Ok(None),
+            Some([from, to, weight]) if are_ends(from, to) => {
+                let found = names.iter().find(|name| name.to_lowercase() == weight.to_lowercase());
+                let missing = || format!("the edges have no {}, but only {listed}", quoted(weight));
+                found.map(|&name| Some(name)).ok_or_else(missing)
             }
-            (Some([_, _, weight]), ..) => {
-                let found =
-                    self.0.iter().find(|known| known.name.to_lowercase() == weight.to_lowercase());
-                found.map(|known| Some(&*known.name)).ok_or_else(|| {
-                    format!("the edges have no {}, but only {listed}", quoted(weight))
-                })
+            Some(_) => Err("the ends are fixed, so the option `columns` is 1,2 or 1,2,NAME".into()),
+            None if names.contains(&"weight") => Ok(Some("weight")),
+            None => {
+                let flag = direction::find_flag(&names).map(|(place, _)| place);
+                let places: Vec<_> = (0..names.len()).filter(|&at| Some(at) != flag).collect();
+                let is_sure = |(weight, rivals): &(Option<usize>, Vec<usize>)| {
+                    let mut rivals = rivals.iter().map(|&place| &self.0[place]);
+                    !rivals
+                        .any(|it| if weight.is_some() { it.is_numeric } else { it.holds_numbers })
+                };
+                let Some((weight, _)) = heading::choose_weight(&names, &places).filter(is_sure)
+                else {
+                    return Err(format!(
+                        "the weight is ambiguous among {listed}; choose it with the option \
+                         `columns`, as 1,2,NAME, or 1,2 for none"
+                    ));
+                };
+                Ok(weight.map(|place| names[place]))
             }
-            (Some(_), ..) => Ok(None),
-            (_, Some(weight), _) => Ok(Some(&weight.name)),
-            (_, _, [measure]) if named(Heading::Unknown).all(|known| !known.is_numeric) => {
-                Ok(Some(&measure.name))
-            }
-            (_, _, [])
-                if named(Heading::Unknown)
-                    .chain(named(Heading::Moment))
-                    .all(|known| !known.holds_numbers) =>
-            {
-                Ok(None)
-            }
-            _ => Err(format!(
-                "the weight is ambiguous among {listed}; choose it with the option `columns`, as 1,2,NAME, or 1,2 for none"
-            )),
         }
     }
 }
@@ -108,13 +98,8 @@ pub(super) fn entries(dictionary: &str) -> Option<impl Iterator<Item = (&str, &s
     Some(items.filter_map(|item| {
         let (key, value) = item.split_once("':")?;
         // NumPy prints its numbers as `np.float64(2.5)`.
-        let inner = value
-            .trim()
-            .strip_prefix("np.")
-            .and_then(|call| call.strip_suffix(')')?.split_once('('));
-        Some((
-            key.trim().trim_matches('\''),
-            inner.map_or(value, |(_, number)| number).trim().trim_matches('\''),
-        ))
+        let call = value.trim().strip_prefix("np.").and_then(|call| call.strip_suffix(')'));
+        let value = call.and_then(|call| call.split_once('(')).map_or(value, |(_, number)| number);
+        Some((key.trim().trim_matches('\''), value.trim().trim_matches('\'')))
     }))
 }

@@ -1,212 +1,145 @@
 //! Gathers what a reader finds into a [`Network`], under the rules that all formats share.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
-use super::network::Nodes;
-use super::number::{Numeral, is_digits, is_infinity};
+use super::counts::check_node_count;
+use super::nodes::Nodes;
+use super::number::{Numeral, is_infinity};
 use super::packed::{Entries, Entry, Mirror};
-use super::sheet::{Record, Records};
-use super::{DecimalMark, Direction, Format, Network, ReadOptions, Reading, Zeros, input};
+use super::sheet::Records;
+use super::{DecimalMark, Direction, Format, Network, ReadOptions, Reading, Zeros};
+use crate::Error;
 use crate::grid::text::{self, Separator, quoted};
-use crate::support::memory;
-use crate::{Error, SparseGraph};
-
-/// More than any matrix has cells, with room to count on.
-const ALL_GAPS: usize = 1 << (usize::BITS - 1);
 
 pub(super) struct Collector<'a> {
-    pub(super) options: &'a ReadOptions,
+    options: &'a ReadOptions,
     pub(super) entries: Entries,
-    /// Unknown until a weight has a point or a comma.
-    mark: Option<DecimalMark>,
+    /// Whether the file is a matrix that has a cell for every pair, so that a zero may mean no edge.
+    is_full: bool,
+    mark: DecimalMark,
+    /// While the decimal mark is unknown, the rows of a sheet and their columns that hold weights.
+    unsettled: Option<(Records<'a>, Range<usize>)>,
     no_edge: Option<Numeral<'a>>,
     whole_weights: bool,
     /// Whether some entries lead one way, and whether some lead both.
     directions: [bool; 2],
     /// The first line on which a full matrix has a zero off its diagonal.
     first_zero: Option<usize>,
-    /// The cells off its diagonal that say "no edge" in some other way. Infinity, which is no slip, counts as all.
+    /// How many cells off the diagonal are empty or the like. They may have been left so by mistake.
     pub(super) gaps: usize,
+    /// Whether "no edge" is stated beyond doubt, by infinity or by the option `no_edge`.
+    has_sure_gap: bool,
 }
 
 impl<'a> Collector<'a> {
-    pub(super) fn new(options: &'a ReadOptions, mark: Option<DecimalMark>) -> Self {
+    /// For a format whose decimal mark is the point.
+    pub(super) fn new(options: &'a ReadOptions, is_full: bool) -> Self {
         Self {
             options,
             entries: Entries::default(),
-            mark,
+            is_full,
+            mark: DecimalMark::Point,
+            unsettled: None,
             no_edge: options.no_edge.as_deref().and_then(Numeral::parse),
             whole_weights: true,
             directions: [false; 2],
             first_zero: None,
-            gaps: if options.no_edge.is_some() { ALL_GAPS } else { 0 },
+            gaps: 0,
+            has_sure_gap: options.no_edge.is_some(),
         }
     }
 
-    /// Settles the decimal mark at the first weight of a sheet that has one. `weights` gives the
-    /// columns of a row that hold any.
-    ///
-    /// One value that can be read in only one way, such as `0,5` or `1,234.5`, decides for the file.
-    /// If all are like `1,234`, only the mark that goes with the separator is believed.
+    /// Takes the decimal mark from the options, or else from the weights in these `columns` of the
+    /// `rows`. Those are searched only once a weight has a point or a comma.
+    pub(super) fn seek_mark(&mut self, rows: Records<'a>, columns: Range<usize>) {
+        match self.options.decimal {
+            Some(mark) => self.mark = mark,
+            None => self.unsettled = (!columns.is_empty()).then_some((rows, columns)),
+        }
+    }
+
+    /// Adds an edge that the file lists, unless its weight says that there is none. An error about
+    /// the weight names the column `at`, counted from 1.
     #[inline(always)]
-    pub(super) fn settle_mark(
-        &mut self,
-        row: &Record<'_>,
-        below: &Records<'_>,
-        separator: Separator,
-        weights: &std::ops::Range<usize>,
-    ) -> Result<(), Error> {
-        let has_mark =
-            |column: usize| row.cell(column).bytes().any(|byte| matches!(byte, b'.' | b','));
-        // A comma that is the separator can be in a cell only between quotes.
-        let may_have_mark = || {
-            weights.len() == 1 || {
-                let line = &row.source;
-                line.contains('.')
-                    || line.contains(if separator == Separator::COMMA { '"' } else { ',' })
-            }
-        };
-        if self.mark.is_none() && may_have_mark() && weights.clone().any(has_mark) {
-            self.mark = Some(self.find_mark(row, below.clone(), separator, weights)?);
-        }
-        Ok(())
-    }
-
-    fn find_mark(
-        &self,
-        first: &Record<'_>,
-        mut below: Records<'_>,
-        separator: Separator,
-        weights: &std::ops::Range<usize>,
-    ) -> Result<DecimalMark, Error> {
-        let usual =
-            if separator == Separator::SEMICOLON { DecimalMark::Comma } else { DecimalMark::Point };
-        let (mut doubt, mut later) = (None, Record::default());
-        let mut row = first;
-        loop {
-            for (column, cell) in weights
-                .clone()
-                .map(|column| (column, row.cell(column)))
-                .filter(|(_, cell)| cell.contains(['.', ',']))
-            {
-                match [usual, usual.other()].map(|mark| Numeral::parse_with(cell, mark).is_some()) {
-                    [true, false] => return Ok(usual),
-                    [false, true] => return Ok(usual.other()),
-                    [true, true] if doubt.is_none() && !cell.contains(usual.symbol()) => {
-                        let reason = format!(
-                            "the weight {} is ambiguous, as its '{}' may group thousands; name the decimal mark with the option `decimal`",
-                            quoted(cell),
-                            usual.other().symbol()
-                        );
-                        doubt = Some(row.cell_error(column, reason));
-                    }
-                    _ => {}
-                }
-            }
-            if !below.next_data(&mut later, self.options)? {
-                return doubt.map_or(Ok(usual), Err);
-            }
-            row = &later;
-        }
-    }
-
-    /// Adds an edge that the file lists, unless its weight says that there is none. A cell of a
-    /// `full` matrix has to hold something even there. `fault` places what is wrong with the weight.
-    #[inline(always)]
-    pub(super) fn add(
-        &mut self,
-        mut entry: Entry,
-        written: &str,
-        full: bool,
-        fault: impl FnOnce(String) -> Error,
-    ) -> Result<(), Error> {
-        if self.options.undirected == Some(true) && entry.mirror == Mirror::None {
-            entry.mirror = Mirror::Same;
-        }
-        match Numeral::plain(written) {
-            Some(number)
-                if self.no_edge.is_none()
-                    && (number.is_whole || self.mark != Some(DecimalMark::Comma)) =>
-            {
+    pub(super) fn add(&mut self, entry: Entry, text: &str, at: Option<usize>) -> Result<(), Error> {
+        let has_point = self.mark == DecimalMark::Point && self.unsettled.is_none();
+        match Numeral::plain(text) {
+            Some(number) if self.no_edge.is_none() && (number.is_whole || has_point) => {
                 self.keep(entry, &number)
             }
-            _ => self.add_unusual(entry, written, full, fault),
+            _ => self.add_unusual(entry, text, at),
         }
     }
 
     #[inline(never)]
-    fn add_unusual(
-        &mut self,
-        entry: Entry,
-        written: &str,
-        full: bool,
-        fault: impl FnOnce(String) -> Error,
-    ) -> Result<(), Error> {
-        let Some(number) = Numeral::parse_with(written, self.mark.unwrap_or(DecimalMark::Point))
-        else {
-            return self.add_word(entry, written, fault);
+    fn add_unusual(&mut self, entry: Entry, written: &str, at: Option<usize>) -> Result<(), Error> {
+        if let Some((rows, columns)) = self.unsettled.take_if(|_| has_mark(written)) {
+            self.mark = find_mark(rows, columns)?;
+        }
+        let Some(number) = Numeral::parse_with(written, self.mark) else {
+            return self.add_word(entry, written, at);
         };
         if number.is_zero() {
-            if self.options.zeros == Some(Zeros::NoEdge) || full && entry.from == entry.to {
+            if self.options.zeros == Some(Zeros::NoEdge) || self.is_full && entry.from == entry.to {
                 return Ok(());
             }
-            self.first_zero = self.first_zero.or(full.then_some(entry.line));
+            self.first_zero = self.first_zero.or(self.is_full.then_some(entry.line));
         }
-        if self.no_edge.as_ref() == Some(&number) {
-            return Ok(());
-        }
-        self.keep(entry, &number)
+        if self.no_edge.as_ref() == Some(&number) { Ok(()) } else { self.keep(entry, &number) }
     }
 
+    /// Stores an edge. An empty text is infinity, which counts for neither direction.
     #[inline(always)]
-    fn keep(&mut self, entry: Entry, number: &Numeral<'_>) -> Result<(), Error> {
+    fn keep(&mut self, mut entry: Entry, number: &Numeral<'_>) -> Result<(), Error> {
+        if self.options.undirected == Some(true) && entry.mirror == Mirror::None {
+            entry.mirror = Mirror::Same;
+        }
         self.whole_weights &= number.is_whole;
-        self.directions[usize::from(entry.mirror == Mirror::Same)] = true;
+        self.directions[usize::from(entry.mirror == Mirror::Same)] |= !number.text.is_empty();
         self.entries.push(entry, &number.text)
     }
 
-    fn add_word(
-        &mut self,
-        entry: Entry,
-        written: &str,
-        fault: impl FnOnce(String) -> Error,
-    ) -> Result<(), Error> {
-        if self.options.no_edge.as_deref().is_some_and(|word| word.eq_ignore_ascii_case(written)) {
+    fn add_word(&mut self, entry: Entry, word: &str, column: Option<usize>) -> Result<(), Error> {
+        if self.options.no_edge.as_deref().is_some_and(|gap| gap.eq_ignore_ascii_case(word)) {
             return Ok(());
-        } else if is_infinity(written) {
-            self.gaps |= if entry.from == entry.to { 0 } else { ALL_GAPS };
-            return self.entries.push(entry, "");
+        } else if is_infinity(word) {
+            self.has_sure_gap |= entry.from != entry.to;
+            return self.keep(entry, &Numeral { text: "".into(), is_whole: true });
         }
-        let problem = match self.mark.filter(|_| written.contains(['.', ','])) {
-            _ if written.is_empty() => return Err(fault("the weight is missing".to_owned())),
-            Some(mark) => format!("is not a number with the decimal mark '{}'", mark.symbol()),
-            None => {
-                "is not a finite number; if it stands for no edge, give it to the option `no_edge`, and if it is a name, see the option `columns`"
-                    .to_owned()
+        let (shown, mark) = (quoted(word), self.mark.symbol());
+        let problem = match word {
+            "" => "is missing".to_owned(),
+            _ if has_mark(word) => {
+                format!("{shown} is not a number with the decimal mark '{mark}'")
             }
+            _ => format!(
+                "{shown} is not a finite number; if it stands for no edge, give it to the option \
+                 `no_edge`, and if it is a name, see the option `columns`"
+            ),
         };
-        Err(fault(format!("the weight {} {problem}", quoted(written))))
+        Err(Error::Parse { line: entry.line, column, reason: format!("the weight {problem}") })
     }
 
-    /// A matrix of just zeros and ones lists edges, if it is large enough to show that. Other zeros are edges if gaps are at least as common.
+    /// Decides what the zeros off the diagonal of a full matrix mean, or fails at their first `line`.
+    ///
+    /// Among only zeros and ones they are no edges, from three nodes on. Among other weights they
+    /// are edges if the matrix says "no edge" in another way, surely or at least as often.
     fn settle_zeros(&mut self, line: usize, node_count: usize) -> Result<(), Error> {
-        let count = |wanted: &dyn Fn(&str) -> bool| {
-            self.entries.iter().filter(|(_, weight)| wanted(weight)).count()
-        };
-        let (zeros, ones) = (count(&|weight| weight == "0"), count(&|weight| weight == "1"));
-        let is_binary = ones > 0 && zeros + ones == count(&|weight| !weight.is_empty());
-        if is_binary && self.gaps == 0 && node_count > 2 {
-            let all = std::mem::take(&mut self.entries);
-            all.iter()
-                .filter(|&(_, weight)| weight != "0")
-                .try_for_each(|(entry, weight)| self.entries.push(entry, weight))
-        } else if self.gaps >= ALL_GAPS || self.gaps >= zeros && !is_binary {
-            Ok(())
-        } else {
-            let reason = "a zero off the diagonal is ambiguous, as it may mark a missing edge in this matrix; \
-                          say with the option `zeros` whether 0 is an edge or no edge";
-            Err(text::error(line, reason))
+        let weights = || self.entries.iter().map(|(_, weight)| weight);
+        let is_binary = weights().all(|weight| matches!(weight, "0" | "1" | ""))
+            && weights().any(|weight| weight == "1");
+        let zeros = weights().filter(|&weight| weight == "0").count();
+        if self.has_sure_gap || !is_binary && self.gaps >= zeros {
+            return Ok(());
+        } else if !is_binary || self.gaps > 0 || node_count < 3 {
+            let reason = "a zero off the diagonal is ambiguous, as it may mark a missing edge in \
+                          this matrix; say with the option `zeros` whether 0 is an edge or no edge";
+            return Err(text::error(line, reason));
         }
+        let all = std::mem::take(&mut self.entries);
+        let mut edges = all.iter().filter(|&(_, weight)| weight != "0");
+        edges.try_for_each(|(entry, weight)| self.entries.push(entry, weight))
     }
 
     pub(super) fn finish(mut self, nodes: Nodes, format: Format) -> Result<Network, Error> {
@@ -225,54 +158,35 @@ impl<'a> Collector<'a> {
     }
 }
 
-/// Reads a count from a header. It saturates, since a count that large is refused anyway.
-pub(super) fn parse_count(line: usize, word: &str) -> Result<u128, Error> {
-    if is_digits(word) {
-        Ok(word.parse().unwrap_or(u128::MAX))
-    } else {
-        Err(input::unexpected(line, "a count", word))
+fn has_mark(cell: &str) -> bool {
+    cell.bytes().any(|byte| matches!(byte, b'.' | b','))
+}
+
+/// The decimal mark of the first weight that can be read in only one way, such as `0,5` or `1,234.5`.
+///
+/// If all are like `1,234`, their mark must be the usual one: a comma between semicolons, and
+/// otherwise a point.
+fn find_mark(mut rows: Records<'_>, columns: Range<usize>) -> Result<DecimalMark, Error> {
+    let has_semicolons = rows.separator == Separator::SEMICOLON;
+    let usual = if has_semicolons { DecimalMark::Comma } else { DecimalMark::Point };
+    let mut doubt = None;
+    while let Some(row) = rows.next()? {
+        for column in columns.clone().filter(|&column| has_mark(row.cell(column))) {
+            let cell = row.cell(column);
+            match [usual, usual.other()].map(|mark| Numeral::parse_with(cell, mark).is_some()) {
+                [true, false] => return Ok(usual),
+                [false, true] => return Ok(usual.other()),
+                [true, true] if doubt.is_none() && !cell.contains(usual.symbol()) => {
+                    let (cell, mark) = (quoted(cell), usual.other().symbol());
+                    let reason = format!(
+                        "the weight {cell} is ambiguous, as its '{mark}' may group thousands; name \
+                         the decimal mark with the option `decimal`"
+                    );
+                    doubt = Some(row.cell_error(column, reason));
+                }
+                _ => {}
+            }
+        }
     }
-}
-
-/// Refuses a number of nodes that no graph of this crate can have.
-pub(super) fn check_node_count(count: u128) -> Result<usize, Error> {
-    const LIMIT: usize = SparseGraph::<()>::MAX_NODES;
-    usize::try_from(count).ok().filter(|&count| count <= LIMIT).ok_or_else(|| Error::TooLarge {
-        what: format!("a file of {count} nodes, past the limit of {LIMIT},"),
-        bytes: count.saturating_mul(memory::bytes_of::<usize>(1, 1)),
-    })
-}
-
-/// Reads a node that is numbered from `first`, and numbers it from 0.
-#[inline]
-pub(super) fn parse_node(word: &str, first: usize, count: usize) -> Result<usize, String> {
-    let node = word
-        .parse::<usize>()
-        .ok()
-        .and_then(|number| number.checked_sub(first))
-        .filter(|&node| node < count);
-    node.ok_or_else(|| {
-        format!(
-            "the node {} is not a number from {first} to {}",
-            quoted(word),
-            (first + count).saturating_sub(1)
-        )
-    })
-}
-
-/// Checks that a text holds as many `items` as its header promises.
-pub(super) fn check_length(
-    text: &str,
-    items: &str,
-    promised: u128,
-    found: u128,
-) -> Result<(), Error> {
-    if found == promised {
-        return Ok(());
-    }
-    let verdict = if found < promised { "ends after" } else { "has" };
-    Err(text::error(
-        input::last_line(text),
-        format!("the header promises {promised} {items}, but the file {verdict} {found}"),
-    ))
+    doubt.map_or(Ok(usual), Err)
 }

@@ -1,13 +1,14 @@
-//! What the names of columns say. Structure cannot tell an end or a weight, so these few words do.
+//! What the names of columns say. The shape of the data cannot tell which columns are an edge's
+//! ends or its weight, so these lists of usual words do.
 
 const FROM: &str = "from source src origin origen origem origine von quelle";
 const TO: &str = "to target dst dest destination tgt destino destinazione nach ziel";
 /// These name times as often as places.
 const START: &str = "start departure départ partenza";
 const END: &str = "end arrival arrivée arrivo";
-/// What may be joined to a word for an end, as in `sourceid`, or stand for a node itself.
+/// Words for a node. They may stand alone, or be joined to a word for an end, as in `sourceid`.
 const NODES: &str = "id node nodeid name person user";
-/// What alone tells two names for the ends apart, as in `u,v` or `stop1,stop2`.
+/// The names of the two ends may be the same but for such a pair, as in `u,v` or `stop1,stop2`.
 const TWINS: [[&str; 2]; 5] = [["1", "2"], ["0", "1"], ["a", "b"], ["u", "v"], ["i", "j"]];
 const MEASURES: &str = "weight weights edgeweight w wt value cost distance dist length len duration \
     time traveltime latency delay price fare toll amount rating score sign strength count capacity km \
@@ -53,68 +54,84 @@ impl Heading {
     }
 }
 
-/// Two columns whose names make them the ends of an edge.
-pub(super) struct Ends {
-    pub(super) from: usize,
-    pub(super) to: usize,
-    pub(super) likeness: Likeness,
+/// Chooses the weight among the names at some `places`: `weight`, or else the one measure, or else
+/// none. Also returns the places that put this choice in doubt if they hold numbers.
+///
+/// Returns `None` if there are several candidates.
+pub(super) fn choose_weight(
+    names: &[&str],
+    places: &[usize],
+) -> Option<(Option<usize>, Vec<usize>)> {
+    let all = |wanted: &[Heading]| -> Vec<usize> {
+        places.iter().copied().filter(|&at| wanted.contains(&Heading::of(names[at]))).collect()
+    };
+    match (&all(&[Heading::Weight])[..], &all(&[Heading::Measure])[..]) {
+        (&[weight], _) => Some((Some(weight), Vec::new())),
+        ([], &[measure]) => Some((Some(measure), all(&[Heading::Unknown]))),
+        ([], []) => Some((None, all(&[Heading::Unknown, Heading::Moment]))),
+        _ => None,
+    }
 }
 
-/// How the names of two ends go together, from the surest on.
+/// How the names of two ends go together, from the surest to the least sure.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Likeness {
     /// `from,to` or `FromNodeId,ToNodeId`.
     Plain,
     /// `Origin IATA,Dest IATA` or `start,end`.
     Alike,
-    /// `stop1,stop2`, with what they share. Nodes are named like that too.
+    /// `stop1,stop2`, which share the stem `stop`. Two nodes may have such names too.
     Twins(String),
     /// `from_city,to_town`, but also `Origin Energy,Target Corp`.
     Unlike,
 }
 
-/// Each pair that could be the ends. A plain one is alone.
-pub(super) fn ends(names: &[&str]) -> Vec<Ends> {
+/// Each pair of columns whose names could make them the ends of an edge. If one pair is
+/// [`Likeness::Plain`], it is the only one returned.
+pub(super) fn ends(names: &[&str]) -> Vec<([usize; 2], Likeness)> {
     let all: Vec<Vec<String>> = names.iter().map(|name| words(name)).collect();
     // The columns with a word of the list, each with the rest of its name.
     let marked = |list: &str| -> Vec<(usize, String)> {
-        let rest = |words: &[String]| match words {
-            _ if words.iter().any(|word| has(MEASURES, word) || has(MOMENTS, word)) => None,
-            [end, rest @ ..] | [rest @ .., end] if has(list, end) => Some(rest.concat()),
-            [word] => list.split(' ').find_map(|end| {
-                word.strip_prefix(end).filter(|rest| has(NODES, rest)).map(str::to_owned)
-            }),
-            _ => None,
-        };
-        all.iter().enumerate().filter_map(|(column, words)| Some((column, rest(words)?))).collect()
+        (0..).zip(&all).filter_map(|(column, words)| Some((column, beside(list, words)?))).collect()
     };
-    let plain = |list: &str| {
-        marked(list)
-            .into_iter()
-            .filter(|(_, rest)| rest.is_empty() || has(NODES, rest))
-            .collect::<Vec<_>>()
-    };
-    if let (&[(from, _)], &[(to, _)]) = (&plain(FROM)[..], &plain(TO)[..]) {
-        return vec![Ends { from, to, likeness: Likeness::Plain }];
+    let [mut froms, mut tos] = [FROM, TO].map(marked);
+    for columns in [&mut froms, &mut tos] {
+        columns.retain(|(_, rest)| rest.is_empty() || has(NODES, rest));
     }
-    let mut found = Vec::new();
+    if let (&[(from, _)], &[(to, _)]) = (&froms[..], &tos[..]) {
+        return vec![([from, to], Likeness::Plain)];
+    }
     let (froms, tos) = (marked(&format!("{FROM} {START}")), marked(&format!("{TO} {END}")));
-    for ((from, first), (to, second)) in
-        froms.into_iter().zip(tos).filter(|(from, to)| from.0 != to.0)
-    {
+    let pairs = froms.into_iter().zip(tos).filter(|(from, to)| from.0 != to.0);
+    let named = pairs.map(|((from, first), (to, second))| {
         let is_alike = first == second || first.is_empty() || second.is_empty();
-        found.push(Ends {
-            from,
-            to,
-            likeness: if is_alike { Likeness::Alike } else { Likeness::Unlike },
-        });
+        ([from, to], if is_alike { Likeness::Alike } else { Likeness::Unlike })
+    });
+    let twins = (1..names.len())
+        .flat_map(|right| [[right - 1, right], [right, right - 1]])
+        .filter(|&[from, _]| names[from].starts_with(char::is_alphabetic))
+        .filter_map(|[from, to]| Some(([from, to], twins(&all[from], &all[to])?)));
+    named.chain(twins).collect()
+}
+
+/// The rest of a name that starts or ends with a word of the list, unless it names a measure or a time.
+fn beside(list: &str, words: &[String]) -> Option<String> {
+    match words {
+        _ if words.iter().any(|word| has(MEASURES, word) || has(MOMENTS, word)) => None,
+        [end, rest @ ..] | [rest @ .., end] if has(list, end) => Some(rest.concat()),
+        [word] => {
+            let mut rests = list.split(' ').filter_map(|end| word.strip_prefix(end));
+            rests.find(|rest| has(NODES, rest)).map(str::to_owned)
+        }
+        _ => None,
     }
-    for (from, to) in (1..names.len()).flat_map(|right| [(right - 1, right), (right, right - 1)]) {
-        let stem = twin_stem(&all[from], &all[to])
-            .filter(|_| names[from].starts_with(char::is_alphabetic));
-        found.extend(stem.map(|stem| Ends { from, to, likeness: Likeness::Twins(stem) }));
-    }
-    found
+}
+
+fn twins(first: &[String], second: &[String]) -> Option<Likeness> {
+    let place = first.iter().zip(second).position(|(one, other)| one != other)?;
+    let (before, after) = (&first[..place], &first[place + 1..]);
+    (TWINS.contains(&[&first[place], &second[place]]) && *after == second[place + 1..])
+        .then(|| Likeness::Twins(before.concat() + &after.concat()))
 }
 
 /// Whether a name is one that a column of nodes might have.
@@ -122,41 +139,32 @@ pub(super) fn may_name_nodes(name: &str) -> bool {
     [NODES, FROM, TO].iter().any(|list| has(list, &name.to_lowercase()))
 }
 
-/// Whether a name is a word for where an edge starts, or else for where it leads.
-pub(super) fn names_start(name: &str) -> Option<bool> {
-    let words = words(name);
-    [(FROM, true), (TO, false)]
-        .into_iter()
-        .find(|(list, _)| words.iter().any(|word| has(list, word)))
-        .map(|(_, starts)| starts)
+/// 0 if a name has a word for where an edge starts, and else 1 if it has one for where it leads.
+pub(super) fn named_end(name: &str) -> Option<usize> {
+    [FROM, TO].iter().position(|list| words(name).iter().any(|word| has(list, word)))
 }
 
-fn twin_stem(first: &[String], second: &[String]) -> Option<String> {
-    let place = first.iter().zip(second).position(|(one, other)| one != other)?;
-    let are_twins = TWINS.contains(&[&first[place], &second[place]])
-        && first[place + 1..] == second[place + 1..];
-    are_twins.then(|| [&first[..place], &first[place + 1..]].concat().concat())
-}
-
+/// Whether a list of words with spaces between them has this one, in any letter case.
 pub(super) fn has(list: &str, word: &str) -> bool {
-    list.as_bytes()
-        .split(|&byte| byte == b' ')
-        .any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
+    let mut listed = list.as_bytes().split(|&byte| byte == b' ');
+    listed.any(|listed| listed.eq_ignore_ascii_case(word.as_bytes()))
 }
 
-/// The words and numbers of `FromNodeId`, `to_zone` or `stop1`, in lower case. A number has none.
+/// The runs of letters and digits in a text.
+pub(super) fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|symbol: char| !symbol.is_alphanumeric()).filter(|piece| !piece.is_empty())
+}
+
+/// The words and numbers of `FromNodeId`, `to_zone` or `stop1`, in lower case. A name without any
+/// letter has none.
 fn words(name: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    if !name.contains(char::is_alphabetic) {
-        return words;
-    }
-    for piece in name.split(|symbol: char| !symbol.is_alphanumeric()) {
+    let is_joined = |left: &char, right: &char| {
+        left.is_numeric() == right.is_numeric() && !(left.is_lowercase() && right.is_uppercase())
+    };
+    let (mut words, has_letter) = (Vec::new(), name.contains(char::is_alphabetic));
+    for piece in pieces(name).take_while(|_| has_letter) {
         let symbols: Vec<char> = piece.chars().collect();
-        let runs = symbols.chunk_by(|left, right| {
-            left.is_numeric() == right.is_numeric()
-                && !(left.is_lowercase() && right.is_uppercase())
-        });
-        words.extend(runs.map(|run| run.iter().collect::<String>().to_lowercase()));
+        words.extend(symbols.chunk_by(is_joined).map(|run| String::from_iter(run).to_lowercase()));
     }
     words
 }

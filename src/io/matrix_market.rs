@@ -1,144 +1,110 @@
 //! Matrix Market files: coordinate and array, of any real field and symmetry.
 
-use super::collector::{Collector, check_length, check_node_count, parse_count, parse_node};
-use super::input::{self, HEADER_REACH, words};
-use super::network::Nodes;
+use super::collector::Collector;
+use super::counts::{check_count, check_node_count, parse_count, parse_ends};
+use super::input::{self, HEADER_REACH, unexpected, words};
+use super::nodes::Nodes;
 use super::number::Numeral;
 use super::packed::{Entry, Mirror};
-use super::{DecimalMark, Format, Network, ReadOptions};
+use super::{Format, Network, ReadOptions};
 use crate::Error;
 use crate::grid::text::{self, quoted};
-
-const BANNER: &str = "\"%%MatrixMarket matrix FORMAT FIELD SYMMETRY\"";
 
 /// What the first line says.
 #[derive(Clone, Copy)]
 struct Banner {
-    storage: Storage,
-    field: ValueType,
-    symmetry: Mirror,
+    /// Whether the file lists every value in order, without coordinates.
+    is_array: bool,
+    field: Field,
+    mirror: Mirror,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Storage {
-    Coordinate,
-    Array,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum ValueType {
+enum Field {
     Real,
     Integer,
     Pattern,
 }
 
-pub(super) fn recognise(text: &str) -> bool {
-    find_banner(text).is_some()
-}
-
-pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> {
-    let end = || (input::last_line(text), "");
-    let (number, line) =
-        find_banner(text).or_else(|| input::lines(text).next()).unwrap_or_else(end);
-    let banner = Banner::parse(number, line)?;
-
-    let mut lines = input::lines(text).filter(|(_, line)| !input::is_comment(line));
-    let (number, line) = lines.next().unwrap_or_else(end);
-    let (size, promised) = banner.parse_size(number, line)?;
-
-    let mut collector = Collector::new(options, Some(DecimalMark::Point));
-    let mut found = 0;
-    match banner.storage {
-        Storage::Coordinate => {
-            for (number, line) in lines {
-                let [row, col, value] = banner.split_entry(number, line)?;
-                let node = |word: &str| {
-                    parse_node(word, 1, size).map_err(|reason| text::error(number, reason))
-                };
-                let place = (node(row)?, node(col)?);
-                banner.add(&mut collector, number, place, value)?;
-                found += 1;
-            }
-        }
-        Storage::Array => {
-            let mut places = banner.stored_places(size);
-            for (number, value) in lines {
-                if let Some(place) = places.next() {
-                    banner.add(&mut collector, number, place, value)?;
-                }
-                found += 1;
-            }
-        }
-    }
-    check_length(text, "entries", promised, found)?;
-    collector.finish(Nodes::from_one(size), Format::MatrixMarket)
-}
-
-fn find_banner(text: &str) -> Option<(usize, &str)> {
+pub(super) fn find_banner(text: &str) -> Option<(usize, &str)> {
     input::lines(text).take(HEADER_REACH).find(|(_, line)| {
         let first = line.trim_start_matches('%').split_whitespace().next().unwrap_or_default();
         line.starts_with('%') && first.eq_ignore_ascii_case("MatrixMarket")
     })
 }
 
-impl Banner {
-    fn parse(number: usize, line: &str) -> Result<Self, Error> {
-        let lower = line.trim_start_matches('%').to_ascii_lowercase();
-        let Some(["matrixmarket", "matrix", storage, field, symmetry]) = words(&lower) else {
-            let reason = format!(
-                "expected {BANNER}, but found {}; if this is another format, name it with the option `format`",
-                quoted(line)
-            );
-            return Err(text::error(number, reason));
+pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> {
+    let (mut lines, end) = (input::content(text), || (input::last_line(text), ""));
+    let first = find_banner(text).or_else(|| input::lines(text).next());
+    let banner = Banner::parse(first.unwrap_or_else(end))?;
+    let (size, promised) = banner.parse_size(lines.next().unwrap_or_else(end))?;
+
+    let (mut collector, mut found) = (Collector::new(options, banner.is_array), 0);
+    let mut places = banner.array_places(size);
+    for (line, written) in lines {
+        found += 1;
+        let ([from, to], value) = if banner.is_array {
+            let Some(place) = places.next() else { continue };
+            (place, written)
+        } else {
+            let [row, col, value] = banner.split_entry(line, written)?;
+            (parse_ends(line, [row, col], size)?, value)
         };
-        let storage = match storage {
-            "coordinate" => Storage::Coordinate,
-            "array" => Storage::Array,
-            _ => return Err(input::unexpected(number, "coordinate or array", storage)),
+        banner.check_value(value, from == to).map_err(|reason| text::error(line, reason))?;
+        collector.add(Entry { from, to, line, mirror: banner.mirror }, value, None)?;
+    }
+    check_count(text, "entries", promised, found)?;
+    collector.finish(Nodes::numbered(1..size + 1, Vec::new()), Format::MatrixMarket)
+}
+
+impl Banner {
+    fn parse((line, written): (usize, &str)) -> Result<Self, Error> {
+        let lower = written.trim_start_matches('%').to_ascii_lowercase();
+        let Some(["matrixmarket", "matrix", storage, field, symmetry]) = words(&lower) else {
+            let expected = "\"%%MatrixMarket matrix FORMAT FIELD SYMMETRY\", or the name of \
+                            another format in the option `format`";
+            return Err(unexpected(line, expected, written));
+        };
+        let is_array = match storage {
+            "coordinate" => false,
+            "array" => true,
+            _ => return Err(unexpected(line, "coordinate or array", storage)),
         };
         let field = match field {
-            "real" | "double" => ValueType::Real,
-            "integer" | "unsigned-integer" => ValueType::Integer,
-            "pattern" => ValueType::Pattern,
-            _ => return Err(input::unexpected(number, "real, integer or pattern", field)),
+            "real" | "double" => Field::Real,
+            "integer" | "unsigned-integer" => Field::Integer,
+            "pattern" => Field::Pattern,
+            _ => return Err(unexpected(line, "real, integer or pattern", field)),
         };
-        let symmetry = match symmetry {
+        let mirror = match symmetry {
             "general" => Mirror::None,
             "symmetric" | "hermitian" => Mirror::Same,
             "skew-symmetric" => Mirror::Negated,
-            _ => {
-                let expected = "general, symmetric or skew-symmetric";
-                return Err(input::unexpected(number, expected, symmetry));
-            }
+            _ => return Err(unexpected(line, "general, symmetric or skew-symmetric", symmetry)),
         };
-        if field == ValueType::Pattern && (storage == Storage::Array || symmetry == Mirror::Negated)
-        {
+        if field == Field::Pattern && (is_array || mirror == Mirror::Negated) {
             let reason = "a pattern has no values, so it cannot be an array or skew-symmetric";
-            return Err(text::error(number, reason));
+            return Err(text::error(line, reason));
         }
-        Ok(Self { storage, field, symmetry })
+        Ok(Self { is_array, field, mirror })
     }
 
     /// The number of nodes, and of entries that follow.
-    fn parse_size(self, number: usize, line: &str) -> Result<(usize, u128), Error> {
-        let (rows, cols, entries) = match (self.storage, words(line), words(line)) {
-            (Storage::Coordinate, Some([rows, cols, entries]), _) => (rows, cols, Some(entries)),
-            (Storage::Array, _, Some([rows, cols])) => (rows, cols, None),
-            (Storage::Coordinate, ..) => {
-                return Err(input::unexpected(number, "the size \"ROWS COLUMNS ENTRIES\"", line));
-            }
-            (Storage::Array, ..) => {
-                return Err(input::unexpected(number, "the size \"ROWS COLUMNS\"", line));
-            }
+    fn parse_size(self, (line, written): (usize, &str)) -> Result<(usize, u128), Error> {
+        let (rows, cols, entries) = match (self.is_array, words(written), words(written)) {
+            (true, Some([rows, cols]), _) => (rows, cols, None),
+            (false, _, Some([rows, cols, entries])) => (rows, cols, Some(entries)),
+            (true, ..) => return Err(unexpected(line, "the size \"ROWS COLUMNS\"", written)),
+            _ => return Err(unexpected(line, "the size \"ROWS COLUMNS ENTRIES\"", written)),
         };
-        let (rows, cols) = (parse_count(number, rows)?, parse_count(number, cols)?);
+        let (rows, cols) = (parse_count(line, rows)?, parse_count(line, cols)?);
         if rows != cols {
             let reason = format!("a {rows} x {cols} matrix is not square, so it is not a graph");
-            return Err(text::error(number, reason));
+            return Err(text::error(line, reason));
         }
         let size = check_node_count(rows)?;
-        let promised = match (entries, self.symmetry) {
-            (Some(entries), _) => parse_count(number, entries)?,
+        let promised = match (entries, self.mirror) {
+            (Some(entries), _) => parse_count(line, entries)?,
             (None, Mirror::None) => rows * rows,
             (None, Mirror::Same) => rows * (rows + 1) / 2,
             (None, Mirror::Negated) => rows * rows.saturating_sub(1) / 2,
@@ -146,55 +112,33 @@ impl Banner {
         Ok((size, promised))
     }
 
-    fn split_entry(self, number: usize, line: &str) -> Result<[&str; 3], Error> {
+    fn split_entry(self, line: usize, written: &str) -> Result<[&str; 3], Error> {
         let (fields, form) = match self.field {
-            ValueType::Pattern => (words(line).map(|[row, col]| [row, col, "1"]), "\"ROW COLUMN\""),
-            ValueType::Real | ValueType::Integer => (words(line), "\"ROW COLUMN VALUE\""),
+            Field::Pattern => (words(written).map(|[row, col]| [row, col, "1"]), "\"ROW COLUMN\""),
+            Field::Real | Field::Integer => (words(written), "\"ROW COLUMN VALUE\""),
         };
-        fields.ok_or_else(|| input::unexpected(number, form, line))
+        fields.ok_or_else(|| unexpected(line, form, written))
     }
 
-    /// Adds a stored entry, and the mirror image that the symmetry implies.
-    fn add(
-        self,
-        collector: &mut Collector<'_>,
-        line: usize,
-        (from, to): (usize, usize),
-        value: &str,
-    ) -> Result<(), Error> {
-        let fault = |reason: String| text::error(line, reason);
-        if self.field == ValueType::Integer
-            && Numeral::parse(value).is_some_and(|weight| !weight.is_whole)
-        {
-            return Err(fault(format!(
-                "the header promises integers, but {} is not one",
-                quoted(value)
-            )));
+    /// Checks that a value is of the declared field, and that it allows the declared symmetry.
+    fn check_value(self, value: &str, is_on_diagonal: bool) -> Result<(), String> {
+        let is_skew = |number: Numeral<'_>| !is_on_diagonal || number.is_zero();
+        if self.field == Field::Integer && Numeral::parse(value).is_some_and(|it| !it.is_whole) {
+            Err(format!("the header promises integers, but {} is not one", quoted(value)))
+        } else if self.mirror == Mirror::Negated && !Numeral::parse(value).is_some_and(is_skew) {
+            Err("a skew-symmetric matrix must be finite, and zero on its diagonal".to_owned())
+        } else {
+            Ok(())
         }
-        if self.symmetry == Mirror::Negated
-            && !Numeral::parse(value).is_some_and(|weight| from != to || weight.is_zero())
-        {
-            return Err(fault(
-                "a skew-symmetric matrix must be finite, and zero on its diagonal".to_owned(),
-            ));
-        }
-        collector.add(
-            Entry { from, to, line, mirror: self.symmetry },
-            value,
-            self.storage == Storage::Array,
-            fault,
-        )
     }
 
-    /// The `(row, column)` of each value of an array: down the columns, omitting mirror images.
-    fn stored_places(self, size: usize) -> impl Iterator<Item = (usize, usize)> {
-        (0..size).flat_map(move |col| {
-            let top = match self.symmetry {
-                Mirror::None => 0,
-                Mirror::Same => col,
-                Mirror::Negated => col + 1,
-            };
-            (top..size).map(move |row| (row, col))
-        })
+    /// The row and column of each value of an array: down the columns, omitting mirror images.
+    fn array_places(self, size: usize) -> impl Iterator<Item = [usize; 2]> {
+        let top = move |col: usize| match self.mirror {
+            Mirror::None => 0,
+            Mirror::Same => col,
+            Mirror::Negated => col + 1,
+        };
+        (0..size).flat_map(move |col| (top(col)..size).map(move |row| [row, col]))
     }
 }

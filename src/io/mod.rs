@@ -19,6 +19,7 @@
 
 mod attributes;
 mod collector;
+mod counts;
 mod dimacs;
 mod direction;
 mod edge_list;
@@ -28,6 +29,7 @@ mod input;
 mod matrix_market;
 mod names;
 mod network;
+mod nodes;
 mod number;
 mod options;
 mod packed;

@@ -6,9 +6,9 @@ use std::collections::HashMap;
 use std::str::FromStr;
 
 use super::Reading;
-use super::names::NameList;
+use super::nodes::Nodes;
 use super::number::is_digits;
-use super::packed::{Entries, Mirror};
+use super::packed::{Entries, Entry, Mirror};
 use crate::grid::text::{self, quoted};
 use crate::support::memory;
 use crate::weight::layout::{Validity, as_float, is_custom, validity};
@@ -36,39 +36,6 @@ pub struct Network {
     pub(super) labels: HashMap<usize, String>,
 }
 
-/// The nodes, and for each end in the entries its node, if that is another number.
-#[derive(Clone, Debug)]
-pub(super) enum Nodes {
-    /// A header may claim any count without the file being any longer.
-    Numbered {
-        first: usize,
-        count: usize,
-        renumbered: Option<Vec<u32>>,
-    },
-    Named {
-        names: NameList,
-        renumbered: Option<Vec<u32>>,
-    },
-}
-
-impl Nodes {
-    pub(super) fn from_one(count: usize) -> Self {
-        Self::Numbered { first: 1, count, renumbered: None }
-    }
-
-    pub(super) fn count(&self) -> usize {
-        match self {
-            Self::Numbered { count, .. } => *count,
-            Self::Named { names, .. } => names.len(),
-        }
-    }
-
-    pub(super) fn of(&self, end: usize) -> usize {
-        let (Self::Numbered { renumbered, .. } | Self::Named { renumbered, .. }) = self;
-        renumbered.as_ref().map_or(end, |nodes| nodes[end] as usize)
-    }
-}
-
 impl Network {
     /// The graph with weights of type `W`, its nodes labelled by their names, in O(n² + m) time.
     ///
@@ -86,9 +53,9 @@ impl Network {
     /// [`Error::Parse`] if `W` cannot hold a weight, and [`Error::TooLarge`] as for [`Graph::new`].
     pub fn to_graph<W: Weight + FromStr>(&self) -> Result<NamedGraph<String, W>, Error> {
         let mut graph = Graph::new(self.node_count())?;
-        self.for_each_edge(|_, from, to, line, written| match written {
-            "" => graph.mark_infinite(from, to),
-            _ => graph.add_edge(from, to, self.weight(line, written)?),
+        self.for_each_edge(|_, from, to, weight| match weight {
+            Some(weight) => graph.add_edge(from, to, weight),
+            None => graph.mark_infinite(from, to),
         })?;
         let labels = (0..self.node_count()).map(|node| self.name(node).into_owned()).collect();
         Ok(NamedGraph::from_parts(labels, graph))
@@ -108,17 +75,16 @@ impl Network {
     ///
     /// [`Error::Parse`] if `W` cannot hold a weight, or [`Error::TooLarge`].
     pub fn to_sparse<W: Weight + FromStr>(&self) -> Result<SparseGraph<W, Labels<String>>, Error> {
-        /// A label is kept twice, and the allocation of its text cannot be refused politely.
+        /// A label is kept twice. Allocating its text would abort if memory ran out, so this much
+        /// room for each is checked in advance.
         const LABEL_BYTES: usize = 192;
         let nodes = self.node_count();
-        memory::ensure(memory::bytes_of::<u8>(nodes, LABEL_BYTES), || {
-            format!("naming {nodes} nodes")
-        })?;
-        let (mut edges, rows) =
-            (memory::with_capacity(self.edge_count())?, self.entries.iter().count());
-        self.for_each_weight(|number, edge| edges.push((number, edge)))?;
+        let bytes = memory::bytes_of::<u8>(nodes, LABEL_BYTES);
+        memory::ensure(bytes, || format!("naming {nodes} nodes"))?;
+        let edges = self.collect_edges(|number, edge| (number, edge))?;
         let has_ways_back = self.entries.iter().any(|(entry, _)| entry.mirror != Mirror::None);
-        SparseGraph::from_numbered_edges(nodes, edges.into_iter(), rows << u8::from(has_ways_back))?
+        let number_count = self.entries.iter().count() << u8::from(has_ways_back);
+        SparseGraph::from_numbered_edges(nodes, edges.into_iter(), number_count)?
             .with_labels((0..nodes).map(|node| self.name(node).into_owned()))
     }
 
@@ -137,21 +103,7 @@ impl Network {
     ///
     /// [`Error::Parse`] if `W` cannot hold a weight, or [`Error::TooLarge`].
     pub fn edges<W: Weight + FromStr>(&self) -> Result<Vec<(usize, usize, W)>, Error> {
-        let mut edges = memory::with_capacity(self.edge_count())?;
-        self.for_each_weight(|_, edge| edges.push(edge)).map(|()| edges)
-    }
-
-    /// Visits each edge that has a weight, after its number.
-    fn for_each_weight<W: Weight + FromStr>(
-        &self,
-        mut visit: impl FnMut(usize, (usize, usize, W)),
-    ) -> Result<(), Error> {
-        self.for_each_edge(|number, from, to, line, written| {
-            if !written.is_empty() {
-                visit(number, (from, to, self.weight(line, written)?));
-            }
-            Ok(())
-        })
+        self.collect_edges(|_, edge| edge)
     }
 
     /// The number of nodes.
@@ -175,14 +127,11 @@ impl Network {
     /// ```
     #[must_use]
     pub fn edge_count(&self) -> usize {
-        let ways = self.entries.iter().filter(|(_, weight)| !weight.is_empty());
-        ways.map(|(entry, _)| {
-            1 + usize::from(
-                entry.mirror != Mirror::None
-                    && self.nodes.of(entry.from) != self.nodes.of(entry.to),
-            )
-        })
-        .sum()
+        let finite = self.entries.iter().filter(|(_, weight)| !weight.is_empty());
+        let is_loop = |entry: Entry| self.nodes.of(entry.from) == self.nodes.of(entry.to);
+        finite
+            .map(|(entry, _)| 1 + usize::from(entry.mirror != Mirror::None && !is_loop(entry)))
+            .sum()
     }
 
     /// Whether every weight is a whole number, so that a wide enough integer type holds it exactly.
@@ -213,10 +162,7 @@ impl Network {
     #[track_caller]
     pub fn name(&self, node: usize) -> Cow<'_, str> {
         graph::assert_node(node, self.node_count());
-        match &self.nodes {
-            Nodes::Numbered { first, .. } => (first + node).to_string().into(),
-            Nodes::Named { names, .. } => names.get(node).into(),
-        }
+        self.nodes.name(node)
     }
 
     /// The `name` or `label` that a GraphML file gives a node besides its id, if any. It need not be unique.
@@ -240,34 +186,49 @@ impl Network {
         &self.reading
     }
 
-    /// Visits the ends, the line and the weight of each directed edge. An empty weight is infinity.
-    fn for_each_edge(
+    /// Makes an item of each finite edge and its edge number.
+    fn collect_edges<W: Weight + FromStr, T>(
         &self,
-        mut visit: impl FnMut(usize, usize, usize, usize, &str) -> Result<(), Error>,
+        item: impl Fn(usize, (usize, usize, W)) -> T,
+    ) -> Result<Vec<T>, Error> {
+        let mut items = memory::with_capacity(self.edge_count())?;
+        self.for_each_edge(|number, from, to, weight| {
+            items.extend(weight.map(|weight| item(number, (from, to, weight))));
+            Ok(())
+        })?;
+        Ok(items)
+    }
+
+    /// Visits the edge number, the ends and the weight of each directed edge. `None` is infinity.
+    fn for_each_edge<W: Weight + FromStr>(
+        &self,
+        mut visit: impl FnMut(usize, usize, usize, Option<W>) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let rows = self.entries.iter().count();
-        self.entries.iter().enumerate().try_for_each(|(number, (entry, weight))| {
+        self.entries.iter().enumerate().try_for_each(|(number, (entry, written))| {
             let (from, to) = (self.nodes.of(entry.from), self.nodes.of(entry.to));
-            visit(number, from, to, entry.line, weight)?;
-            let mut visit_back = |weight: &str| visit(rows + number, to, from, entry.line, weight);
-            match (entry.mirror, weight.strip_prefix('-')) {
-                _ if from == to || entry.mirror == Mirror::None => Ok(()),
-                (Mirror::Negated, None) if weight != "0" => visit_back(&format!("-{weight}")),
-                (Mirror::Negated, Some(positive)) => visit_back(positive),
-                _ => visit_back(weight),
-            }
+            visit(number, from, to, self.weight(entry.line, written)?)?;
+            let back = match (entry.mirror, written.strip_prefix('-')) {
+                _ if from == to || entry.mirror == Mirror::None => return Ok(()),
+                (Mirror::Negated, None) if written != "0" => &format!("-{written}"),
+                (Mirror::Negated, Some(positive)) => positive,
+                _ => written,
+            };
+            visit(rows + number, to, from, self.weight(entry.line, back)?)
         })
     }
 
-    fn weight<W: Weight + FromStr>(&self, line: usize, written: &str) -> Result<W, Error> {
-        let weight = written.parse().ok().filter(|weight| self.is_faithful(weight, written));
-        weight.ok_or_else(|| {
-            let (written, name) = (quoted(written), type_name::<W>());
-            text::error(line, format!("the weight {written} does not fit the type {name}"))
-        })
+    fn weight<W: Weight + FromStr>(&self, line: usize, written: &str) -> Result<Option<W>, Error> {
+        let parsed = Some(written).filter(|text| !text.is_empty()).and_then(|it| it.parse().ok());
+        if written.is_empty() || parsed.as_ref().is_some_and(|it| self.is_faithful(it, written)) {
+            return Ok(parsed);
+        }
+        let (written, name) = (quoted(written), type_name::<W>());
+        Err(text::error(line, format!("the weight {written} does not fit the type {name}")))
     }
 
-    /// A float type parses any number: as infinity, as zero or as a whole number nearby if it must.
+    /// Whether parsing kept the value. A float type accepts any number, and may turn it into
+    /// infinity, zero or another whole number.
     fn is_faithful<W: Weight + FromStr>(&self, weight: &W, written: &str) -> bool {
         if validity(weight) != Validity::Finite || *weight == W::zero() && written != "0" {
             return false;
@@ -279,23 +240,22 @@ impl Network {
         if !is_digits(magnitude) || value < f64::from(f32::MANTISSA_DIGITS).exp2() {
             return true;
         }
-        // Among fractions, `1.5e25` is a measurement, and only the digits before its zeros count.
+        // In a file that has fractions, `1.5e25` is taken as a measurement, so only the digits before
+        // its trailing zeros must be kept.
         let kept = if self.whole_weights { magnitude } else { magnitude.trim_end_matches('0') };
         let rounded = format!("{value:.*e}", kept.len() - 1).replace('.', "");
         rounded == format!("{kept}e{}", magnitude.len() - 1)
     }
 }
 
-/// A type that is finer than a float, such as `Decimal`, must not round. It has, if it reads the same
-/// with another last digit.
+/// Whether a type that is finer than a float, such as `Decimal`, read a number without rounding. It
+/// rounded if the text with another last digit gives the same value.
 fn keeps_last_digit<W: Weight + FromStr>(weight: &W, written: &str) -> bool {
     const F64_DIGITS: usize = 17;
     let parse = |text: &str| text.parse::<W>().ok();
     let kept = if written.contains('.') { written.trim_end_matches('0') } else { written };
-    if kept.len() <= F64_DIGITS
-        || written.contains(['e', 'E'])
-        || parse("1.00000000000000000001") == parse("1")
-    {
+    let is_coarse = || parse("1.00000000000000000001") == parse("1");
+    if kept.len() <= F64_DIGITS || written.contains(['e', 'E']) || is_coarse() {
         return true;
     }
     let (start, last) = (&kept[..kept.len() - 1], kept.as_bytes()[kept.len() - 1]);

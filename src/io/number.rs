@@ -11,7 +11,7 @@ const MAX_SPELLED_DIGITS: usize = 30;
 /// A finite weight. It stays text until the caller names a type, so nothing is rounded on the way.
 #[derive(PartialEq)]
 pub(super) struct Numeral<'a> {
-    /// Any minus sign, and then plain digits if it is whole, or else a decimal with a point or an exponent.
+    /// A whole number is plain digits, and any other has a point or an exponent. The only sign is `-`.
     pub(super) text: Cow<'a, str>,
     pub(super) is_whole: bool,
 }
@@ -22,49 +22,52 @@ impl<'a> Numeral<'a> {
     pub(super) fn plain(written: &'a str) -> Option<Self> {
         let magnitude = written.strip_prefix('-').unwrap_or(written).as_bytes();
         let digits = magnitude.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let is_whole = match magnitude.split_at(digits) {
+        let is_plain = match magnitude.split_at(digits) {
             ([b'1'..=b'9', ..], []) => true,
-            ([_, ..], [b'.', inner @ .., b'1'..=b'9']) if inner.iter().all(u8::is_ascii_digit) => {
-                false
-            }
-            _ => return None,
+            ([_, ..], [b'.', inner @ .., b'1'..=b'9']) => inner.iter().all(u8::is_ascii_digit),
+            _ => false,
         };
-        Some(Self { text: written.into(), is_whole })
+        is_plain.then(|| Self { text: written.into(), is_whole: digits == magnitude.len() })
     }
 
-    /// Reads a number that has a decimal point if any.
-    #[inline]
+    /// Reads a number whose decimal mark, if it has one, is the point.
     pub(super) fn parse(written: &'a str) -> Option<Self> {
         Self::plain(written).or_else(|| Self::rewritten(written))
     }
 
     fn rewritten(written: &'a str) -> Option<Self> {
-        let (is_negative, magnitude) = split_sign(written);
+        let (sign, magnitude) = split_sign(written);
         let (mantissa, exponent) = magnitude.split_once(['e', 'E']).unwrap_or((magnitude, "0"));
         let (integer, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-        let is_valid =
-            [integer, fraction].iter().all(|digits| digits.is_empty() || is_digits(digits))
-                && integer.len() + fraction.len() > 0
-                && is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent));
+        let is_valid = integer.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit())
+            && integer.len() + fraction.len() > 0
+            && is_digits(exponent.strip_prefix(['+', '-']).unwrap_or(exponent));
         let digits = is_valid.then(|| spell_out(integer, fraction, exponent))?;
         let is_whole = digits.is_some();
         let text = match digits.unwrap_or(magnitude.into()) {
             zero if zero.is_empty() => "0".into(),
-            magnitude if is_negative => format!("-{magnitude}").into(),
-            magnitude => magnitude,
+            magnitude => Cow::from(sign) + magnitude,
         };
         Some(Self { text, is_whole })
     }
 
     /// Like [`parse`](Self::parse), with a known decimal mark and thousands that may be grouped.
-    #[inline]
     pub(super) fn parse_with(written: &'a str, mark: DecimalMark) -> Option<Self> {
         let is_plain = mark == DecimalMark::Point || !written.contains('.');
-        is_plain.then(|| Self::parse(written)).flatten().or_else(|| {
-            let plain = ungroup(written, mark)?;
-            Numeral::parse(&plain)
-                .map(|Numeral { text, is_whole }| Self { text: text.into_owned().into(), is_whole })
-        })
+        is_plain.then(|| Self::parse(written)).flatten().or_else(|| Self::grouped(written, mark))
+    }
+
+    /// Drops the marks between groups of three digits and makes the decimal mark a point.
+    fn grouped(written: &str, mark: DecimalMark) -> Option<Self> {
+        let ((sign, magnitude), point) = (split_sign(written), mark.symbol());
+        magnitude.strip_prefix(|symbol: char| symbol.is_ascii_digit() || symbol == point)?;
+        let (integer, fraction) = magnitude.split_once(point).unwrap_or((magnitude, ""));
+        // Spreadsheets put no-break spaces between thousands. A plain space may part two numbers.
+        let groups: Vec<_> = integer.split([mark.other().symbol(), '\u{a0}', '\u{202f}']).collect();
+        let is_group = |group: &&str| group.len() == 3 && are_groups(groups[0], group);
+        let plain = format!("{sign}{}.{fraction}", groups.concat());
+        let number = Numeral::parse(&plain).filter(|_| groups[1..].iter().all(is_group))?;
+        Some(Self { text: number.text.into_owned().into(), is_whole: number.is_whole })
     }
 
     pub(super) fn is_zero(&self) -> bool {
@@ -84,10 +87,8 @@ impl DecimalMark {
 
 /// Whether a cell is a weight under either decimal mark, and so not the name of a column.
 pub(super) fn is_number(cell: &str) -> bool {
-    is_infinity(cell)
-        || [DecimalMark::Point, DecimalMark::Comma]
-            .iter()
-            .any(|&mark| Numeral::parse_with(cell, mark).is_some())
+    let marks = [DecimalMark::Point, DecimalMark::Comma];
+    is_infinity(cell) || marks.iter().any(|&mark| Numeral::parse_with(cell, mark).is_some())
 }
 
 pub(super) fn is_infinity(cell: &str) -> bool {
@@ -100,29 +101,21 @@ pub(super) fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// Drops the marks between groups of three digits and makes the decimal mark a point.
-fn ungroup(written: &str, mark: DecimalMark) -> Option<String> {
-    let (is_negative, magnitude) = split_sign(written);
-    if !magnitude.starts_with(|symbol: char| symbol.is_ascii_digit() || symbol == mark.symbol()) {
-        return None;
-    }
-    let (integer, fraction) = magnitude.split_once(mark.symbol()).unwrap_or((magnitude, ""));
-    // Spreadsheets put no-break spaces between thousands. A plain one may part two numbers.
-    let groups: Vec<&str> = integer.split([mark.other().symbol(), '\u{a0}', '\u{202f}']).collect();
-    let are_grouped =
-        groups[1..].iter().all(|group| group.len() == 3 && are_groups(groups[0], group));
-    are_grouped
-        .then(|| format!("{}{}.{fraction}", if is_negative { "-" } else { "" }, groups.concat()))
+/// Whether the cells count up from 0 or from 1.
+pub(super) fn is_counting<'a>(cells: impl Iterator<Item = &'a str> + Clone) -> bool {
+    (0..2_usize).any(|start| (start..).zip(cells.clone()).all(|(at, cell)| cell.parse() == Ok(at)))
 }
 
-fn split_sign(written: &str) -> (bool, &str) {
+/// The sign, as `"-"` or `""`, and the rest.
+fn split_sign(written: &str) -> (&'static str, &str) {
     match written.strip_prefix(['-', '\u{2212}']) {
-        Some(magnitude) => (true, magnitude),
-        None => (false, written.strip_prefix('+').unwrap_or(written)),
+        Some(magnitude) => ("-", magnitude),
+        None => ("", written.strip_prefix('+').unwrap_or(written)),
     }
 }
 
-/// The digits of a decimal such as `12.0` or `1.5e3`, if its value is a whole number. Zero has none.
+/// The digits of a decimal such as `12.0` or `1.5e3`, if its value is a whole number. For zero they
+/// are the empty text.
 fn spell_out<'a>(integer: &'a str, fraction: &str, exponent: &str) -> Option<Cow<'a, str>> {
     let fraction = fraction.trim_end_matches('0');
     if exponent == "0" {

@@ -51,8 +51,11 @@ impl ReadOptions {
         Self { format: Some(format), ..self }
     }
 
-    /// If `true`, every edge leads both ways, whatever the file says. If `false`, an edge leads one way unless the
-    /// file plainly says otherwise, so that a table which fills one triangle is not asked about.
+    /// Says whether every edge leads both ways.
+    ///
+    /// If `true`, it does, whatever the file says. If `false`, an edge leads one way unless the file plainly
+    /// says otherwise. A file that leaves this in doubt, such as a table that fills one triangle, is then
+    /// read as directed and not refused.
     ///
     /// ```
     /// # use gridpaths::io::ReadOptions;
@@ -98,8 +101,8 @@ impl ReadOptions {
 
     /// Says what a weight of zero means.
     ///
-    /// Without it zero is an edge, except in a full table or array. If that has only zeros and ones, a zero is no
-    /// edge. If its zeros may otherwise stand for "no edge", it is refused as ambiguous.
+    /// Without this setting, zero is an edge, except in a table or a Matrix Market array. There a zero is no
+    /// edge if all weights are zeros and ones, and reading fails if the zeros could mean either.
     ///
     /// ```
     /// # use gridpaths::io::{ReadOptions, Zeros};
@@ -146,7 +149,8 @@ impl ReadOptions {
         Self { no_edge: Some(value.to_string().trim().to_owned()), ..self }
     }
 
-    /// Names the encoding of a file that is not UTF-8 and has no byte-order mark, by its web label.
+    /// Names the encoding of a file that is not UTF-8 and has no byte-order mark. The label is one from
+    /// the WHATWG Encoding Standard, such as `windows-1252` or `euc-kr`.
     ///
     /// ```
     /// # use gridpaths::io::ReadOptions;
@@ -201,7 +205,7 @@ pub enum Format {
 /// Whether names that are nearly the same are one node. See [`ReadOptions::names`] for an example.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Names {
-    /// Each name is a node, also one that looks like a missing value or a total.
+    /// Each spelling is a node of its own, even one that looks like a missing value or a total.
     Exact,
     /// Letter case, the spelling of a number and a trailing comment make no difference.
     Merge,

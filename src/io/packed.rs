@@ -3,9 +3,9 @@
 use crate::Error;
 use crate::support::memory;
 
-/// Blocks are never moved, so growing needs no second copy.
+/// Entries fill one block after another, so growing copies nothing. Blocks double up to this size.
 const BLOCK_BYTES: usize = 1 << 16;
-/// The four numbers before a weight, at seven bits a byte.
+/// The most that the four numbers before a weight can take, at seven bits a byte.
 const MAX_HEAD_BYTES: usize = 40;
 
 /// What an entry says about the opposite edge.
@@ -14,6 +14,12 @@ pub(super) enum Mirror {
     None,
     Same,
     Negated,
+}
+
+impl Mirror {
+    pub(super) fn of(is_undirected: bool) -> Self {
+        if is_undirected { Self::Same } else { Self::None }
+    }
 }
 
 /// One weight of a file, with the nodes that it lies between.
@@ -25,7 +31,8 @@ pub(super) struct Entry {
     pub(super) mirror: Mirror,
 }
 
-/// Each entry is stored as its difference from the one before, and then the text of its weight.
+/// An entry is stored as four varints and the text of its weight. Three are the differences of its
+/// line and ends from those of the entry before, and the fourth is the length of the text.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Entries {
     blocks: Vec<Vec<u8>>,
@@ -39,11 +46,8 @@ impl Entries {
     pub(super) fn push(&mut self, entry: Entry, weight: &str) -> Result<(), Error> {
         let needed = MAX_HEAD_BYTES + weight.len();
         if self.blocks.last().is_none_or(|block| block.capacity() - block.len() < needed) {
-            let small = 256 << self.blocks.len().min(16);
-            memory::push(
-                &mut self.blocks,
-                memory::with_capacity(BLOCK_BYTES.min(small).max(needed))?,
-            )?;
+            let size = BLOCK_BYTES.min(256 << self.blocks.len().min(16)).max(needed);
+            memory::push(&mut self.blocks, memory::with_capacity(size)?)?;
         }
         let (last, block) = (self.last, self.blocks.last_mut().expect("one was added"));
         self.last = [entry.line, entry.from, entry.to];
@@ -75,8 +79,8 @@ impl Entries {
             for (field, step) in last.iter_mut().zip([head >> 2, from, to]) {
                 *field = field.wrapping_add((step >> 1) ^ (step & 1).wrapping_neg());
             }
-            let ([line, from, to], mirror) =
-                (last, [Mirror::None, Mirror::Same, Mirror::Negated][head & 3]);
+            let [line, from, to] = last;
+            let mirror = [Mirror::None, Mirror::Same, Mirror::Negated][head & 3];
             Some((Entry { from, to, line, mirror }, str::from_utf8(rest.split_off(..len)?).ok()?))
         })
     }

@@ -5,10 +5,8 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::sheet::Sheet;
-use super::table::{self, TableLayout};
-use super::{
-    Format, Network, ReadOptions, dimacs, edge_list, graphml, input, matrix_market, recognise,
-};
+use super::{Format, Network, ReadOptions, input, recognise};
+use super::{dimacs, edge_list, graphml, matrix_market, table};
 use crate::Error;
 use crate::grid::text;
 
@@ -50,14 +48,10 @@ impl ReadOptions {
         } else {
             fs::read(path)
         };
-        let size = || fs::metadata(path).map_or(0, |file| file.len());
-        let bytes =
-            bytes.map_err(|cause| input::io_error(&path.display().to_string(), &cause, size()))?;
+        let bytes = bytes.map_err(|cause| failure(path, &cause))?;
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        self.parse_as(
-            &bytes,
-            name.trim_end_matches(".gz").rsplit_once('.').map_or("", |(_, extension)| extension),
-        )
+        let (_, extension) = name.trim_end_matches(".gz").rsplit_once('.').unwrap_or_default();
+        self.parse_as(&bytes, extension)
     }
 
     /// Like [`read`](Self::read), for the content of a file.
@@ -77,41 +71,37 @@ impl ReadOptions {
     }
 
     fn parse_as(&self, bytes: &[u8], extension: &str) -> Result<Network, Error> {
-        if bytes.starts_with(b"PK\x03\x04") {
-            return Err(text::error(
-                1,
-                "this is a zip file, such as a workbook; save the sheet as CSV",
-            ));
-        }
         let bytes = input::unpack(bytes)?;
         let label = self.encoding.clone().or_else(|| graphml::encoding(&bytes));
-        let text = &*input::decode(&bytes, label.as_deref())?;
+        let text = &*input::decode(&bytes, label.as_deref().unwrap_or("utf-8"))?;
         if text.trim().is_empty() {
             return Err(text::error(1, "the file is empty"));
         }
-        match self
-            .format
-            .map_or_else(|| recognise::format(text, extension), |format| Ok(Some(format)))?
-        {
-            Some(Format::GraphMl) => graphml::read(text, self),
-            Some(Format::Dimacs | Format::MatrixMarket | Format::Table)
-                if self.columns.is_some() =>
-            {
-                Err(Error::InvalidArgument {
-                    reason: "the option `columns` applies only to edge lists and GraphML"
-                        .to_owned(),
-                })
+        let format = self.format.or_else(|| recognise::format(text, extension));
+        match (format, &self.columns) {
+            (Some(Format::GraphMl), _) => graphml::read(text, self),
+            (Some(Format::EdgeList), _) => edge_list::read(&Sheet::new(text, self)?),
+            (Some(Format::Dimacs), None) => dimacs::read(text, self),
+            (Some(Format::MatrixMarket), None) => matrix_market::read(text, self),
+            (Some(_), Some(_)) => {
+                Err(input::invalid("the option `columns` applies only to edge lists and GraphML"))
             }
-            Some(Format::Dimacs) => dimacs::read(text, self),
-            Some(Format::MatrixMarket) => matrix_market::read(text, self),
-            format => {
-                let sheet = Sheet::new(text, self)?;
-                let may_be_table = format != Some(Format::EdgeList) && self.columns.is_none();
-                match may_be_table.then(|| TableLayout::find(&sheet, self)).transpose()?.flatten() {
-                    Some(layout) => table::read(&sheet, layout, self),
-                    None => edge_list::read(&sheet, self),
+            (Some(Format::Table) | None, _) => {
+                if format.is_none() {
+                    recognise::refuse_other_formats(text, extension)?;
                 }
+                let sheet = Sheet::new(text, self)?;
+                table::find(&sheet)?.map_or_else(|| edge_list::read(&sheet), table::read)
             }
         }
+    }
+}
+
+fn failure(path: &Path, cause: &io::Error) -> Error {
+    let (what, kind) = (path.display().to_string(), cause.kind());
+    if kind == io::ErrorKind::OutOfMemory {
+        Error::TooLarge { what, bytes: fs::metadata(path).map_or(0, |file| file.len().into()) }
+    } else {
+        Error::Io { kind, message: format!("cannot read {what}: {cause}") }
     }
 }

@@ -19,8 +19,8 @@ pub struct Reading {
     pub format: Format,
     /// The line that names the columns of an edge list or table, or that counts its nodes.
     pub header: Option<usize>,
-    /// The name or else the number of an edge's two ends, and of its weight if it has one. A format
-    /// without a choice has none.
+    /// The columns that hold an edge's two ends and any weight, each by its name or else its number.
+    /// It is empty for tables, DIMACS and Matrix Market, which have no columns to choose.
     pub columns: Vec<String>,
     /// Which way the edges lead.
     pub direction: Direction,

@@ -1,42 +1,31 @@
 //! Tells from the top of a file what sets its cells apart.
 
 use super::ReadOptions;
-use super::input::{self, HEADER_REACH, words};
+use super::input::{self, COMMENT_MARKS, HEADER_REACH, words};
 use super::number::is_number;
 use crate::Error;
 use crate::grid::text::{self, Separator};
 
-pub(super) const TAB: Separator = Separator(b'\t');
+const TAB: Separator = Separator(b'\t');
 
-/// By priority: each is likelier than the one before it to occur inside a cell.
-const USUAL: [Separator; 3] = [TAB, Separator::SEMICOLON, Separator::COMMA];
+/// On a tie the later one wins, as it is less likely to occur inside a cell.
+const USUAL: [Separator; 3] = [Separator::COMMA, Separator::SEMICOLON, TAB];
 
-/// Enough lines for the data to outnumber what stands above its header, and enough of each.
+/// So many lines hold more rows of data than there can be titles above the header.
 const SAMPLE_LINES: usize = 4 * HEADER_REACH;
+/// How much of each line is looked at.
 const SAMPLE_CHARS: usize = 1000;
 
-/// The separator, and the length of a first line such as `sep=;` that declares it to Excel.
+/// The separator, and how many lines to skip: 1 if the first declares it to Excel, as `sep=;` does.
 pub(super) fn find(text: &str, options: &ReadOptions) -> Result<(Separator, usize), Error> {
-    let (len, end) = text::first_line(text);
-    let declared = text[..len].strip_prefix("sep=").and_then(|symbol| symbol.parse().ok());
-    let separator = match options.separator.or(declared) {
-        Some(symbol) => {
-            let is_usable = |byte: &u8| {
-                matches!(byte, b'\t' | b' ') || byte.is_ascii_punctuation() && *byte != b'"'
-            };
-            let reason = format!(
-                "the separator must be a tab, a space or ASCII punctuation, not {symbol:?}"
-            );
-            Separator(
-                u8::try_from(symbol)
-                    .ok()
-                    .filter(is_usable)
-                    .ok_or(Error::InvalidArgument { reason })?,
-            )
-        }
-        None => detect(&sample(text))?,
-    };
-    Ok((separator, declared.map_or(0, |_| len + end)))
+    let first = &text[..text::first_line(text).0];
+    let declared = first.strip_prefix("sep=").and_then(|symbol| symbol.parse().ok());
+    let Some(symbol) = options.separator.or(declared) else { return Ok((detect(text)?, 0)) };
+    if matches!(symbol, '\t' | ' ') || symbol.is_ascii_punctuation() && symbol != '"' {
+        return Ok((Separator(symbol as u8), usize::from(declared.is_some())));
+    }
+    let allowed = "a tab, a space or ASCII punctuation";
+    Err(input::invalid(format!("the separator must be {allowed}, not {symbol:?}")))
 }
 
 /// NetworkX writes the data of an edge as a Python dictionary.
@@ -44,26 +33,26 @@ pub(super) fn starts_dictionary(text: &str) -> bool {
     text.starts_with("{'") || text.starts_with("{}")
 }
 
-/// The one that is in the most lines in a row, unless that leaves out the data.
-fn detect(sample: &[(usize, String)]) -> Result<Separator, Error> {
-    let lines = || sample.iter().map(|(_, line)| line.as_str());
-    if lines().all(|line| occurs(TAB, line)) {
-        check_tabs(sample)?;
-    } else if are_spaced_edges(lines()) {
+/// The usual separator that occurs in the longest run of lines, or else spaces. So that a title
+/// cannot decide, the separator must be in the last two lines of the sample, or in half of them.
+fn detect(text: &str) -> Result<Separator, Error> {
+    let sample = sample(text);
+    let has_tabs = sample.iter().all(|line| occurs(TAB, line));
+    if has_tabs && spaces_fit_too(&sample) {
+        let reason = "the spaces here may be within names or between them; say with the option \
+                      `separator` whether tabs or spaces part the cells";
+        return Err(text::error(input::content(text).next().map_or(1, |(line, _)| line), reason));
+    } else if !has_tabs && are_spaced_edges(&sample) {
         return Ok(Separator::BLANKS);
     }
     let longest_run = |&separator: &Separator| {
-        let found: Vec<bool> = lines().map(|line| occurs(separator, line)).collect();
+        let found: Vec<bool> = sample.iter().map(|line| occurs(separator, line)).collect();
         let is_in_data = found.ends_with(&[true; 2])
             || 2 * found.iter().filter(|&&is| is).count() >= found.len();
         found.split(|&is| !is).map(<[bool]>::len).max().filter(|&run| run > 0 && is_in_data)
     };
-    Ok(USUAL
-        .into_iter()
-        .rev()
-        .filter(|one| longest_run(one).is_some())
-        .max_by_key(longest_run)
-        .unwrap_or(Separator::BLANKS))
+    let candidates = USUAL.into_iter().filter(|one| longest_run(one).is_some());
+    Ok(candidates.max_by_key(longest_run).unwrap_or(Separator::BLANKS))
 }
 
 fn occurs(separator: Separator, line: &str) -> bool {
@@ -76,56 +65,44 @@ fn occurs(separator: Separator, line: &str) -> bool {
 
 /// Whether the lines are edges in words, like `a b 1,5`, in which a comma or a stray tab would
 /// otherwise pass for the separator.
-fn are_spaced_edges<'a>(mut lines: impl Iterator<Item = &'a str> + Clone) -> bool {
-    let are_names = |words: &[&str]| !words.concat().contains([',', ';']);
-    let is_triple = |line: &str| {
-        words(line).is_some_and(|[from, to, weight]| {
-            are_names(&[from, to]) && (is_number(weight) || are_names(&[weight]))
-        })
+fn are_spaced_edges(sample: &[String]) -> bool {
+    let is_name = |word: &str| !word.contains([',', ';']);
+    let is_triple = |[from, to, weight]: [&str; 3]| {
+        is_name(from) && is_name(to) && (is_name(weight) || is_number(weight))
     };
-    lines.clone().all(|line| words::<2>(line).is_some_and(|ends| are_names(&ends)))
-        || lines.all(is_triple)
+    sample.iter().all(|line| words::<2>(line).is_some() && is_name(line))
+        || sample.iter().all(|line| words(line).is_some_and(is_triple))
 }
 
-/// Refuses `a b⇥3` above `b c⇥4`: one name and a number, or two names that chain and a weight.
-fn check_tabs(sample: &[(usize, String)]) -> Result<(), Error> {
-    let split = |(_, line): &'_ (usize, String)| {
-        let (names, number) =
-            line.split_once('\t').filter(|(_, number)| is_number(number.trim()))?;
-        words(names)
-            .filter(|_| !number.is_empty())
-            .map(|[from, to]| (from.to_owned(), to.to_owned()))
-    };
-    let pairs: Vec<(String, String)> = sample.iter().filter_map(split).collect();
-    if pairs.len() + 1 < sample.len()
-        || !pairs.iter().any(|(_, to)| pairs.iter().any(|(from, _)| from == to))
-    {
-        return Ok(());
-    }
-    let reason = "the spaces here may be within names or between them; say with the option `separator` whether tabs or spaces part the cells";
-    Err(text::error(sample[0].0, reason))
+/// Whether the lines are like `a b⇥3` and `b c⇥4`. Split at tabs, each has a name and a number.
+/// Split at spaces too, they are weighted edges of which one starts where another ends.
+fn spaces_fit_too(sample: &[String]) -> bool {
+    let cells = sample.iter().filter_map(|line| line.split_once('\t'));
+    let weighted = cells.filter(|(_, number)| is_number(number.trim()));
+    let edges: Vec<[&str; 2]> = weighted.filter_map(|(names, _)| words(names)).collect();
+    edges.len() + 1 >= sample.len()
+        && edges.iter().any(|[_, to]| edges.iter().any(|[from, _]| from == to))
 }
 
 /// The first rows, with whatever is inside quotes or a dictionary blanked out.
-fn sample(text: &str) -> Vec<(usize, String)> {
+fn sample(text: &str) -> Vec<String> {
     let is_break = |symbol: char| matches!(symbol, ',' | ';' | '"') || symbol.is_whitespace();
-    let (mut sample, mut in_quotes) = (Vec::<(usize, String)>::new(), false);
-    let is_table = text.starts_with(',');
-    for (number, line) in text::lines(text) {
+    let (mut sample, mut in_quotes, is_table) = (Vec::new(), false, text.starts_with(','));
+    for (_, line) in text::lines(text).filter(|(_, line)| !line.trim().is_empty()) {
         if !in_quotes {
             if sample.len() == SAMPLE_LINES {
                 break;
-            } else if line.trim().is_empty() || input::is_comment(line.trim_start()) {
+            } else if line.trim_start().starts_with(COMMENT_MARKS) {
                 continue;
             }
-            sample.push((number, String::new()));
+            sample.push(String::new());
         }
-        let (mut previous, last) = (' ', sample.len() - 1);
+        let (mut previous, row) = (' ', sample.last_mut().expect("a row was started"));
         for (offset, symbol) in line.char_indices() {
             // The quote in `5" pipe` opens nothing.
             in_quotes ^= symbol == '"' && (in_quotes || is_break(previous));
-            if sample[last].1.len() < SAMPLE_CHARS {
-                sample[last].1.push(if in_quotes { '_' } else { symbol });
+            if row.len() < SAMPLE_CHARS {
+                row.push(if in_quotes { '_' } else { symbol });
             }
             if !in_quotes && !is_table && starts_dictionary(&line[offset..]) {
                 break;

@@ -2,201 +2,150 @@
 
 use super::{Declared, Header};
 use crate::Error;
-use crate::grid::text::{self, quoted};
+use crate::grid::text::quoted;
 use crate::io::attributes::{Attributes, entries};
 use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::number::is_number;
-use crate::io::sheet::{Record, Sheet};
-use crate::io::{ReadOptions, direction, input, separator};
+use crate::io::sheet::Record;
+use crate::io::{direction, input, separator};
 
 #[derive(Default)]
 pub(super) struct Columns {
     pub(super) ends: [usize; 2],
     pub(super) weight: Option<usize>,
-    /// If that column holds dictionaries, the key of the weight in them, if any.
-    #[allow(clippy::option_option, reason = "dictionaries need not have a weight")]
-    pub(super) key: Option<Option<String>>,
+    /// Whether the third column holds NetworkX's dictionaries, and the key of any weight in them.
+    pub(super) has_dictionaries: bool,
+    key: Option<String>,
     /// The column that says how each edge leads, and whether "true" there means both ways.
     direction: Option<(usize, bool)>,
-    /// Columns that are left out only as long as they hold no number.
+    /// Columns that are left out. If one turns out to hold a number, the weight is in doubt.
     watched: Vec<usize>,
 }
 
 impl Columns {
-    pub(super) fn find(
-        sheet: &Sheet<'_>,
-        header: &Header,
-        declared: &Declared,
-        options: &ReadOptions,
-    ) -> Result<Self, Error> {
-        let edges = &sheet.top[header.body..];
-        if header.width < 2 && !edges.is_empty() {
-            let expected = "two or more columns, set apart by commas, semicolons, tabs, spaces or the option `separator`";
-            return Err(input::unexpected(
-                header.line,
-                expected,
-                header.names.first().map_or(edges[0].cell(0), String::as_str),
-            ));
+    pub(super) fn find(header: &Header<'_>, declared: &Declared) -> Result<Self, Error> {
+        let names: Vec<&str> = header.names.iter().map(String::as_str).collect();
+        match (header.width, header.edges().first()) {
+            (..=1, Some(row)) => {
+                let expected = "two or more columns, set apart by commas, semicolons, tabs, \
+                                spaces or the option `separator`";
+                let found = names.first().copied().unwrap_or(row.cell(0));
+                return Err(input::unexpected(header.line, expected, found));
+            }
+            (3, Some(row)) if separator::starts_dictionary(row.cell(2)) => {
+                return Self::with_dictionaries(header);
+            }
+            _ => {}
         }
-        if header.width == 3
-            && edges.first().is_some_and(|row| separator::starts_dictionary(row.cell(2)))
-        {
-            return Self::with_dictionaries(sheet, header, options);
-        }
-        let direction = direction_column(edges, header);
-        let found = match (options.columns.as_deref(), declared.is_weighted, header.width) {
-            (Some(chosen), ..) => Some(Self::chosen(sheet, header, chosen)?),
-            _ if !header.names.is_empty() => {
-                Self::named(sheet, header, direction.map(|(column, _)| column))
-            }
-            (_, None, ..=2) | (_, Some(_), 2) | (_, Some(false), 3 | 4) => {
-                Some(Self { ends: [0, 1], ..Self::default() })
-            }
-            (_, None, 3) | (_, Some(true), 3 | 4) => {
-                Some(Self { ends: [0, 1], weight: Some(2), ..Self::default() })
-            }
+        let direction = direction::find_flag(&names).or_else(|| direction_by_values(header));
+        let found = match (&header.sheet.options.columns, declared.is_weighted, header.width) {
+            (Some(chosen), ..) => Some(Self::chosen(header, chosen)?),
+            _ if !names.is_empty() => Self::named(header, &names, direction.map(|(at, _)| at)),
+            (_, None, ..=2) | (_, Some(_), 2) | (_, Some(false), 3 | 4) => Self::of(&[0, 1]),
+            (_, None, 3) | (_, Some(true), 3 | 4) => Self::of(&[0, 1, 2]),
             _ => None,
         };
-        Ok(Self { direction, ..found.ok_or_else(|| ambiguous(sheet, header))? })
+        Ok(Self { direction, ..found.ok_or_else(|| header.error(header.ambiguity("")))? })
     }
 
-    /// The columns that the caller names or numbers. A number is a name only beside other names.
-    fn chosen(sheet: &Sheet<'_>, header: &Header, chosen: &[String]) -> Result<Self, Error> {
+    /// From, to and any weight, if these are two or three different columns.
+    fn of(columns: &[usize]) -> Option<Self> {
+        let (&ends, rest) = columns.split_first_chunk::<2>()?;
+        let weight = rest.first().copied();
+        (rest.len() < 2 && ends[0] != ends[1] && weight.is_none_or(|it| !ends.contains(&it)))
+            .then(|| Self { ends, weight, ..Self::default() })
+    }
+
+    /// The columns that the caller names or numbers. If all are valid as numbers they are taken so.
+    /// Otherwise a name in the header comes first, even one such as `0`.
+    fn chosen(header: &Header<'_>, chosen: &[String]) -> Result<Self, Error> {
         let by_number = |column: &String| {
-            column
-                .parse::<usize>()
-                .ok()?
-                .checked_sub(header.margin + 1)
-                .filter(|&index| index < header.width)
+            let index = column.parse::<usize>().ok()?.checked_sub(header.sheet.margin + 1)?;
+            (index < header.width).then_some(index)
         };
         let are_numbers = chosen.iter().all(|column| by_number(column).is_some());
         let locate = |column: &String| {
-            let mut named = (0..header.names.len()).filter(|&index| {
-                !are_numbers && header.names[index].to_lowercase() == column.to_lowercase()
-            });
+            let is_it = |&at: &usize| header.names[at].to_lowercase() == column.to_lowercase();
+            let mut named = (0..header.names.len()).filter(|at| !are_numbers && is_it(at));
             let problem = match (named.next().or_else(|| by_number(column)), named.next()) {
                 (Some(index), None) => return Ok(index),
                 (None, _) => "there is no column",
                 _ => "several columns are called",
             };
-            Err(text::error(
-                header.line,
-                format!("{problem} {}; the columns are {}", quoted(column), header.list(sheet)),
-            ))
+            let (column, all) = (quoted(column), header.list());
+            Err(header.error(format!("{problem} {column}; the columns are {all}")))
         };
-        match chosen.iter().map(locate).collect::<Result<Vec<usize>, Error>>()?[..] {
-            [from, to, ref weight @ ..]
-                if from != to
-                    && weight.len() < 2
-                    && !weight.contains(&from)
-                    && !weight.contains(&to) =>
-            {
-                Ok(Self { ends: [from, to], weight: weight.first().copied(), ..Self::default() })
-            }
-            _ => Err(Error::InvalidArgument {
-                reason: format!(
-                    "the option `columns` needs two or three different columns, FROM,TO[,WEIGHT], but is {}",
-                    quoted(&chosen.join(","))
-                ),
-            }),
-        }
+        Self::of(&chosen.iter().map(locate).collect::<Result<Vec<_>, _>>()?).ok_or_else(|| {
+            let needs = "needs two or three different columns, FROM,TO[,WEIGHT]";
+            let found = quoted(&chosen.join(","));
+            input::invalid(format!("the option `columns` {needs}, but is {found}"))
+        })
     }
 
-    /// The columns, if the header allows only one reading.
-    fn named(sheet: &Sheet<'_>, header: &Header, direction: Option<usize>) -> Option<Self> {
-        let names: Vec<&str> = header.names.iter().map(String::as_str).collect();
-        let heading = |column: usize| {
-            if column == 0 && matches!(names[0], "" | "#") {
-                Heading::Identifier
-            } else {
-                Heading::of(names[column])
-            }
-        };
-        let used: Vec<usize> = (0..header.width)
-            .filter(|&column| heading(column) != Heading::Identifier && Some(column) != direction)
-            .collect();
-        let but = |ends: [usize; 2], wanted: &[Heading]| -> Vec<usize> {
-            used.iter()
-                .copied()
-                .filter(|column| !ends.contains(column) && wanted.contains(&heading(*column)))
-                .collect()
-        };
-        let ends = match (&heading::ends(&names)[..], &used[..]) {
-            // In `caller,callee,start,end` the ends are the two columns with unknown names.
-            ([found], _)
-                if found.likeness == Likeness::Plain
-                    || but([found.from, found.to], &[Heading::Unknown]).len() < 2 =>
-            {
-                [found.from, found.to]
-            }
-            // Unknown names are in the usual order, unless something says otherwise.
-            ([], &[from, to, ref weight @ ..]) if weight.len() < 2 => {
-                let is_end = |column: usize, starts: bool| {
-                    heading(column) == Heading::Unknown
-                        && heading::names_start(names[column]) != Some(!starts)
-                };
-                let is_weight = |&column: &usize| {
-                    heading(column) != Heading::Moment
-                        && heading::names_start(names[column]).is_none()
-                };
-                let has_index = from == 0
-                    && !weight.is_empty()
-                    && sheet.top.len() > header.body + 2
-                    && sheet.numbers_rows(header.body)
-                    && !heading(weight[0]).is_weight();
-                let is_plain = is_end(from, true)
-                    && is_end(to, false)
-                    && weight.iter().all(is_weight)
-                    && !has_index;
-                return is_plain.then(|| Self {
-                    ends: [from, to],
-                    weight: weight.first().copied(),
-                    ..Self::default()
-                });
-            }
+    /// The columns, if the header's names allow only one reading.
+    fn named(header: &Header<'_>, names: &[&str], direction: Option<usize>) -> Option<Self> {
+        let heading = |column: usize| Heading::of(names[column]);
+        let first = usize::from(matches!(names[0], "" | "#"));
+        let is_used = |&at: &usize| heading(at) != Heading::Identifier && Some(at) != direction;
+        let mut used: Vec<usize> = (first..header.width).filter(is_used).collect();
+        let (ends, are_plain) = match &heading::ends(names)[..] {
+            [] => return Self::of(&used).filter(|it| it.may_be_in_usual_order(header, names)),
+            [(ends, likeness)] => (*ends, *likeness == Likeness::Plain),
             _ => return None,
         };
-        let (weight, watched) =
-            match (&but(ends, &[Heading::Weight])[..], &but(ends, &[Heading::Measure])[..]) {
-                (&[weight], _) => (Some(weight), Vec::new()),
-                ([], &[measure]) => (Some(measure), but(ends, &[Heading::Unknown])),
-                ([], []) => (None, but(ends, &[Heading::Unknown, Heading::Moment])),
-                _ => return None,
-            };
-        Some(Self { ends, weight, watched, ..Self::default() })
+        used.retain(|column| !ends.contains(column));
+        // In `caller,callee,start,end` the ends may be the two columns with unknown names.
+        let unknown = used.iter().filter(|&&column| heading(column) == Heading::Unknown).count();
+        let (weight, watched) = heading::choose_weight(names, &used)?;
+        (are_plain || unknown < 2).then(|| Self { ends, weight, watched, ..Self::default() })
     }
 
-    fn with_dictionaries(
-        sheet: &Sheet<'_>,
-        header: &Header,
-        options: &ReadOptions,
-    ) -> Result<Self, Error> {
-        let (mut rows, mut row, mut attributes) =
-            (sheet.rows_from(header.body)?, Record::default(), Attributes::default());
-        while rows.next_data(&mut row, options)? {
+    /// Whether nothing in the header or the rows speaks against reading unknown names by position.
+    fn may_be_in_usual_order(&self, header: &Header<'_>, names: &[&str]) -> bool {
+        let may_be_end = |end: usize| {
+            let name = names[self.ends[end]];
+            Heading::of(name) == Heading::Unknown && heading::named_end(name) != Some(1 - end)
+        };
+        // If the first of three columns counts the rows, the other two may be the ends.
+        let has_index =
+            self.ends[0] == 0 && header.edges().len() > 2 && header.sheet.numbers_rows(header.body);
+        let may_be_weight = |column: usize| match Heading::of(names[column]) {
+            _ if heading::named_end(names[column]).is_some() => false,
+            heading => heading.is_weight() || heading != Heading::Moment && !has_index,
+        };
+        may_be_end(0) && may_be_end(1) && self.weight.is_none_or(may_be_weight)
+    }
+
+    /// Goes through all dictionaries to choose the key of the weight.
+    fn with_dictionaries(header: &Header<'_>) -> Result<Self, Error> {
+        let (mut rows, options) = (header.sheet.rows_from(header.body), header.sheet.options);
+        let mut attributes = Attributes::default();
+        while let Some(row) = rows.next()? {
             for (key, value) in entries(row.cell(2)).into_iter().flatten() {
-                attributes.note(key, value, true).map_err(|reason| row.error(reason))?;
+                attributes
+                    .note(key, value, is_number(value))
+                    .map_err(|reason| row.error(reason))?;
             }
         }
         if let (Some((name, _)), None) = (attributes.direction_flag(), options.undirected) {
-            return Err(text::error(
-                header.line,
-                direction::question(&format!("the edges have the attribute {}", quoted(name))),
-            ));
+            let reason =
+                format!("the edges have the attribute {}; {}", quoted(name), direction::ASK);
+            return Err(header.error(reason));
         }
-        let key = attributes
-            .choose_weight(options)
-            .map_err(|reason| text::error(header.line, reason))?
-            .map(str::to_owned);
-        Ok(Self { ends: [0, 1], weight: Some(2), key: Some(key), ..Self::default() })
+        let key = attributes.choose_weight(options).map_err(|reason| header.error(reason))?;
+        Ok(Self {
+            ends: [0, 1],
+            has_dictionaries: true,
+            key: key.map(Into::into),
+            ..Self::default()
+        })
     }
 
     /// The text of a row's weight.
     #[inline(always)]
     pub(super) fn weight<'r>(
         &self,
-        sheet: &Sheet<'_>,
-        header: &Header,
+        header: &Header<'_>,
         row: &'r Record<'_>,
     ) -> Result<&'r str, Error> {
         // Without a weight, a column with any digit could be meant as one, however badly that is typed.
@@ -204,71 +153,44 @@ impl Columns {
             cell.contains(char::is_numeric) && (self.weight.is_none() || is_number(cell))
         };
         if self.watched.iter().any(|&column| is_numeric(row.cell(column))) {
-            return Err(ambiguous(sheet, header));
+            return Err(header.error(header.ambiguity("")));
+        } else if !self.has_dictionaries {
+            return Ok(self.weight.map_or("1", |column| row.cell(column)));
         }
-        let cell = self.weight.map_or("1", |column| row.cell(column));
-        let Some(key) = &self.key else { return Ok(cell) };
-        let mut entries = entries(cell).ok_or_else(|| {
-            input::unexpected(row.line, "a dictionary such as {'weight': 4}", cell)
-        })?;
-        let default = if key.is_none() { "1" } else { "" };
-        Ok(entries
-            .find(|(name, _)| Some(*name) == key.as_deref())
-            .map_or(default, |(_, value)| value))
+        let broken =
+            || input::unexpected(row.line, "a dictionary such as {'weight': 4}", row.cell(2));
+        let mut entries = entries(row.cell(2)).ok_or_else(broken)?;
+        let find =
+            |key: &str| entries.find(|&(name, _)| name == key).map_or("", |(_, value)| value);
+        Ok(self.key.as_deref().map_or("1", find))
     }
 
     /// Whether the row says that its edge leads both ways, if it says anything.
     #[inline(always)]
     pub(super) fn is_undirected(&self, row: &Record<'_>) -> Result<Option<bool>, Error> {
-        let Some((column, if_true)) =
-            self.direction.filter(|&(column, _)| !row.cell(column).is_empty())
-        else {
-            return Ok(None);
-        };
-        direction::parse(row.cell(column), Some(if_true))
-            .map(Some)
-            .map_err(|reason| row.cell_error(column, reason))
+        let stated = self.direction.filter(|&(column, _)| !row.cell(column).is_empty());
+        let Some((column, if_true)) = stated else { return Ok(None) };
+        let meaning = direction::parse(row.cell(column), Some(if_true));
+        meaning.map(Some).map_err(|reason| row.cell_error(column, reason))
     }
 
     /// The name or else the number of each column in use.
-    pub(super) fn describe(&self, header: &Header) -> Vec<String> {
-        let name = |column: usize| {
-            header
-                .names
-                .get(column)
-                .cloned()
-                .unwrap_or_else(|| (header.margin + column + 1).to_string())
-        };
-        self.ends
-            .map(name)
-            .into_iter()
-            .chain(self.key.clone().unwrap_or_else(|| self.weight.map(name)))
-            .collect()
+    pub(super) fn describe(&self, header: &Header<'_>) -> Vec<String> {
+        let number = |column: usize| (header.sheet.margin + column + 1).to_string();
+        let name = |column: usize| header.names.get(column).cloned().unwrap_or(number(column));
+        self.ends.into_iter().chain(self.weight).map(name).chain(self.key.clone()).collect()
     }
 }
 
-fn ambiguous(sheet: &Sheet<'_>, header: &Header) -> Error {
-    let columns = header.list(sheet);
-    text::error(
-        header.line,
-        format!(
-            "the columns are ambiguous: {columns}; choose FROM,TO[,WEIGHT] by name or number with the option `columns`"
-        ),
-    )
-}
-
-/// A column that is called `directed` or the like, or that holds such words as Gephi's `Type` does.
-fn direction_column(edges: &[Record<'_>], header: &Header) -> Option<(usize, bool)> {
+/// A column whose values give the direction, as those of Gephi's `Type` do. "True" there means one way.
+fn direction_by_values(header: &Header<'_>) -> Option<(usize, bool)> {
     let holds_words = |&column: &usize| {
-        let mut cells = edges.iter().map(|row| row.cell(column));
+        let mut cells = header.sheet.column(column, header.body);
         if header.names.get(column).is_some_and(|name| has("type direction dir", name)) {
-            cells.any(|cell| direction::parse(cell, None).is_ok())
-        } else {
-            column > 1
-                && !edges.is_empty()
-                && cells.all(|cell| direction::plain_meaning(cell).is_some())
+            return cells.any(|cell| direction::parse(cell, None).is_ok());
         }
+        let is_plain = |cell: &str| direction::plain_meaning(cell).is_some();
+        column > 1 && !header.edges().is_empty() && cells.all(is_plain)
     };
-    let named = direction::find_flag(header.names.iter().map(String::as_str));
-    named.or_else(|| Some(((0..header.width).find(holds_words)?, false)))
+    (0..header.width).find(holds_words).map(|column| (column, false))
 }

@@ -1,230 +1,191 @@
-//! Finds the names of an edge list's columns, and makes sure that no edge is taken for a title.
+//! Finds the names of an edge list's columns, in a row or in a comment.
 
-use super::Columns;
 use crate::Error;
 use crate::grid::text::{self, Cells, Separator, quoted};
-use crate::io::ReadOptions;
 use crate::io::heading::{self, Heading, Likeness, has};
 use crate::io::input::{COMMENT_MARKS, HEADER_REACH};
-use crate::io::names::MISSING;
+use crate::io::nodes::MISSING;
 use crate::io::number::is_number;
 use crate::io::sheet::{Record, Sheet};
 
 /// How many columns a message lists.
 const MAX_LISTED: usize = 20;
 
-/// What stands above the first edge.
-pub(super) struct Header {
+/// What stands above the first edge of a sheet.
+pub(super) struct Header<'a> {
+    pub(super) sheet: &'a Sheet<'a>,
     /// The names of the columns. A file without a header has none.
     pub(super) names: Vec<String>,
     /// The line of the names, or else of the first row that has all columns.
     pub(super) line: usize,
     pub(super) width: usize,
-    pub(super) margin: usize,
+    /// How many rows at the very top count the nodes and edges.
+    pub(super) count_rows: usize,
     /// The index among the top rows of the first edge.
     pub(super) body: usize,
 }
 
-impl Header {
-    /// The top rows as edges, from one of them on.
-    pub(super) fn none(sheet: &Sheet<'_>, body: usize) -> Self {
-        let first = &sheet.top[sheet.first_full().max(body).min(sheet.top.len() - 1)];
-        Self { names: Vec::new(), line: first.line, width: first.width, margin: first.margin, body }
+impl<'a> Header<'a> {
+    /// No names: the edges start right below so many rows of counts.
+    pub(super) fn none(sheet: &'a Sheet<'a>, count_rows: usize) -> Self {
+        let first = &sheet.top[sheet.first_full().max(count_rows).min(sheet.top.len() - 1)];
+        let (line, width) = (first.line, first.width);
+        Self { sheet, names: Vec::new(), line, width, count_rows, body: count_rows }
+    }
+
+    /// The names in one of the top rows.
+    pub(super) fn at(sheet: &'a Sheet<'a>, index: usize) -> Self {
+        let (row, body, below) = (&sheet.top[index], index + 1, &sheet.top[index + 1..]);
+        let mut names: Vec<String> = row.texts().map(str::to_owned).collect();
+        // R leaves out the name of the column that numbers the rows.
+        let is_counted = below.len() > 1 && sheet.is_spaced() && sheet.numbers_rows(body);
+        let has_number = |edge: &Record<'_>| {
+            edge.cells.len() == row.cells.len() + 1 && (edge.cells[0].is_quoted || is_counted)
+        };
+        if below.iter().all(has_number) && below.iter().any(|edge| edge.width > row.width) {
+            names.insert(0, String::new());
+        }
+        Self { sheet, width: names.len(), names, line: row.line, count_rows: 0, body }
     }
 
     /// The row or comment, if any, whose names are sure to be those of columns.
-    pub(super) fn named(sheet: &Sheet<'_>, options: &ReadOptions) -> Result<Option<Self>, Error> {
-        let (chosen, full, bare) = (
-            options.columns.as_deref().unwrap_or_default(),
-            sheet.first_full(),
-            Self::none(sheet, 0),
-        );
-        let is_header = |&index: &usize| {
-            let row = &sheet.top[index];
+    pub(super) fn named(sheet: &'a Sheet<'a>) -> Result<Option<Self>, Error> {
+        let (full, bare) = (sheet.first_full(), Self::none(sheet, 0));
+        for (index, row) in sheet.top.iter().enumerate().take(HEADER_REACH) {
             // Split at its spaces, a title such as "Fares from city to city" names both ends too.
             let fits = !sheet.is_spaced() || (bare.width - 1..=bare.width).contains(&row.width);
-            let cells: Vec<&str> = row.texts().collect();
-            fits && (has_chosen(&cells, chosen)
-                || names_columns(sheet, &cells, index + 1, index == full))
-        };
-        let row = (0..sheet.top.len().min(HEADER_REACH)).find(is_header);
-        row.map_or_else(|| bare.in_comment(sheet, chosen), |index| Ok(Some(Self::at(sheet, index))))
-    }
-
-    pub(super) fn at(sheet: &Sheet<'_>, index: usize) -> Self {
-        let (row, below) = (&sheet.top[index], &sheet.top[index + 1..]);
-        let mut names: Vec<String> = row.texts().map(str::to_owned).collect();
-        // R leaves out the name of the column that numbers the rows.
-        let is_counted = below.len() > 1 && sheet.is_spaced() && sheet.numbers_rows(index + 1);
-        let is_one_more = |edge: &Record<'_>| {
-            edge.cells.len() == row.cells.len() + 1 && (edge.cells[0].is_quoted || is_counted)
-        };
-        if !below.is_empty()
-            && below.iter().all(is_one_more)
-            && below.iter().any(|edge| edge.width > row.width)
-        {
-            names.insert(0, String::new());
-        }
-        Self { width: names.len(), names, line: row.line, margin: row.margin, body: index + 1 }
-    }
-
-    /// A header such as `# source target weight`, in a comment above the first row.
-    fn in_comment(&self, sheet: &Sheet<'_>, chosen: &[String]) -> Result<Option<Self>, Error> {
-        let mut found = Ok(None);
-        for (line, comment) in sheet.preamble().filter(|(_, comment)| !comment.contains("->")) {
-            let text = comment.trim_start_matches(COMMENT_MARKS).trim_start();
-            // It need not use the separator of the rows.
-            let separator = [Separator::COMMA, Separator::SEMICOLON, sheet.separator()]
-                .into_iter()
-                .find(|one| text.contains(one.symbol()));
-            let cells = Cells::new(text, separator.unwrap_or(Separator::BLANKS))
-                .take(self.width + MAX_LISTED);
-            let mut names: Vec<String> = cells.map(|cell| cell.text.into_owned()).collect();
-            while names.pop_if(|name| name.is_empty()).is_some() {}
-            let cells: Vec<&str> = names.iter().map(String::as_str).collect();
-            let is_titled = |cell: &&str| {
-                cell.is_empty()
-                    || Heading::of(cell).is_weight()
-                    || heading::names_start(cell).is_some()
-            };
-            // Prose such as `# travel time` has a usual name too, but does not start with one.
-            let is_prose =
-                !cells.first().is_some_and(is_titled) && heading::ends(&cells).is_empty();
-            if cells.len() == self.width
-                && (has_chosen(&cells, chosen)
-                    || !is_prose && names_columns(sheet, &cells, self.body, true))
+            let (cells, is_first) = (row.texts().collect::<Vec<_>>(), index == full);
+            if fits && (has_chosen(sheet, &cells) || are_names(sheet, &cells, index + 1, is_first))
             {
-                found = Ok(Some(Self { names, line, ..*self }));
-            } else if chosen.is_empty()
-                && (cells.len() < self.width || cells.iter().all(is_titled))
-                && names_columns(sheet, &cells, self.body, false)
-            {
-                found = Err(text::error(
-                    line,
-                    format!(
-                        "the columns are ambiguous, as this comment names {} but the rows have {}: {}; choose FROM,TO[,WEIGHT] by number with the option `columns`",
-                        cells.len(),
-                        self.width,
-                        self.list(sheet)
-                    ),
-                ));
+                return Ok(Some(Self::at(sheet, index)));
             }
         }
-        found
+        // A comment such as `# source -> target` describes the edges, and names no columns.
+        let comments = sheet.preamble().filter(|(_, text)| !text.contains("->"));
+        // The comment nearest to the rows counts.
+        comments.filter_map(|(line, text)| bare.in_comment(line, text)).last().transpose()
+    }
+
+    /// The header in a comment such as `# source target weight`, or an error if it does not fit the rows.
+    fn in_comment(&self, line: usize, comment: &str) -> Option<Result<Self, Error>> {
+        let (sheet, width) = (self.sheet, self.width);
+        let text = comment.trim_start_matches(COMMENT_MARKS).trim_start();
+        // It need not use the separator of the rows.
+        let mut separators = [Separator::COMMA, Separator::SEMICOLON, sheet.separator].into_iter();
+        let separator =
+            separators.find(|it| text.contains(it.symbol())).unwrap_or(Separator::BLANKS);
+        let cells = Cells::new(text, separator).take(width + MAX_LISTED);
+        let mut names: Vec<String> = cells.map(|cell| cell.text.into_owned()).collect();
+        while names.pop_if(|name| name.is_empty()).is_some() {}
+        let (cells, count) = (names.iter().map(String::as_str).collect::<Vec<_>>(), names.len());
+        let is_usual = |cell: &&str| {
+            cell.is_empty() || Heading::of(cell).is_weight() || heading::named_end(cell).is_some()
+        };
+        // Prose such as `# travel time` has a usual name too, but does not start with one.
+        let is_prose = !cells.first().is_some_and(is_usual) && heading::ends(&cells).is_empty();
+        let is_header = has_chosen(sheet, &cells) || !is_prose && are_names(sheet, &cells, 0, true);
+        let is_misfit = (count < width || cells.iter().all(is_usual))
+            && sheet.options.columns.as_ref().is_none_or(Vec::is_empty)
+            && are_names(sheet, &cells, 0, false);
+        if count == width && is_header {
+            return Some(Ok(Self { names, line, ..*self }));
+        }
+        let cause = format!(", as this comment names {count} but the rows have {width}");
+        is_misfit.then(|| Err(text::error(line, self.ambiguity(&cause))))
+    }
+
+    /// The top rows that are edges.
+    pub(super) fn edges(&self) -> &'a [Record<'a>] {
+        &self.sheet.top[self.body..]
     }
 
     /// The columns' numbers, each with its name or else its first value.
-    pub(super) fn list(&self, sheet: &Sheet<'_>) -> String {
-        let sample = sheet.top.iter().find(|row| row.line >= self.line);
+    pub(super) fn list(&self) -> String {
+        let sample = self.sheet.top.iter().find(|row| row.line >= self.line);
         let describe = |column: usize| {
-            let name =
-                self.names.get(column).map(String::as_str).or(sample.map(|row| row.cell(column)));
-            format!("{} {}", self.margin + column + 1, quoted(name.unwrap_or_default()))
+            let value = sample.map_or("", |row| row.cell(column));
+            let name = self.names.get(column).map_or(value, String::as_str);
+            format!("{} {}", self.sheet.margin + column + 1, quoted(name))
         };
         let more =
-            self.width.checked_sub(MAX_LISTED + 1).map(|more| format!("and {} more", more + 1));
+            (self.width > MAX_LISTED).then(|| format!("and {} more", self.width - MAX_LISTED));
         (0..self.width.min(MAX_LISTED)).map(describe).chain(more).collect::<Vec<_>>().join(", ")
     }
 
-    /// Refuses a row whose cells may have slipped into other columns.
+    /// The reason for refusing columns that can be read in several ways, with a `cause` inserted.
+    pub(super) fn ambiguity(&self, cause: &str) -> String {
+        let how = if self.names.is_empty() { "number" } else { "name or number" };
+        let advice = format!("choose FROM,TO[,WEIGHT] by {how} with the option `columns`");
+        format!("the columns are ambiguous{cause}: {}; {advice}", self.list())
+    }
+
+    pub(super) fn error(&self, reason: String) -> Error {
+        text::error(self.line, reason)
+    }
+
+    /// Refuses a row of another width, if its cells may have slipped into other columns.
     #[cold]
-    pub(super) fn check_width(
-        &self,
-        sheet: &Sheet<'_>,
-        row: &Record<'_>,
-        has_chosen: bool,
-    ) -> Result<(), Error> {
-        let may_be_short = (has_chosen || !self.names.is_empty()) && !sheet.is_spaced()
-            || row.cells.len() >= self.width;
-        // Without a header, columns that are mostly empty show only in the separators.
-        let may_be_long = has_chosen
-            && self.names.is_empty()
-            && row.cells.len() == sheet.top[self.body].cells.len();
-        let hint = match row.width > self.width {
+    pub(super) fn check_width(&self, row: &Record<'_>) -> Result<(), Error> {
+        let Self { sheet, width, line, .. } = *self;
+        let (is_bare, has_chosen) = (self.names.is_empty(), sheet.options.columns.is_some());
+        let may_be_short =
+            (has_chosen || !is_bare) && !sheet.is_spaced() || row.cells.len() >= width;
+        // Without a header, a last column that is mostly empty shows only by its separator.
+        let has_first_length = |first: &Record<'_>| row.cells.len() == first.cells.len();
+        let may_be_long =
+            has_chosen && is_bare && self.edges().first().is_some_and(has_first_length);
+        let hint = match row.width > width {
             true if !may_be_long => "put quotes around a cell that holds the separator",
             false if !may_be_short => "if the line is not an edge, start it with #",
             _ => return Ok(()),
         };
-        let kind = if self.names.is_empty() && sheet.is_spaced() {
-            " (an adjacency list or METIS file is not read)"
-        } else {
-            ""
-        };
+        let (found, first) = (row.width, quoted(row.cell(0)));
+        let may_be_lists = is_bare && sheet.is_spaced();
+        let note = if may_be_lists { " (an adjacency list or METIS file is not read)" } else { "" };
         Err(row.error(format!(
-            "expected {} columns as on line {}, but found {}, the first being {}{kind}; {hint}",
-            self.width,
-            self.line,
-            row.width,
-            quoted(row.cell(0))
+            "expected {width} columns as on line {line}, but found {found}, the first being \
+             {first}{note}; {hint}"
         )))
-    }
-
-    /// Refuses to skip a row above the header that could be an edge, as in a file that was sorted.
-    pub(super) fn check_titles(&self, sheet: &Sheet<'_>, columns: &Columns) -> Result<(), Error> {
-        let (titles @ [.., last], [_, ..]) =
-            (&sheet.top[..self.body.saturating_sub(1)], &self.names[..])
-        else {
-            return Ok(());
-        };
-        let is_edge = |row: &&Record<'_>| {
-            row.width == self.width
-                && columns.ends.iter().all(|&end| !row.cell(end).is_empty())
-                && columns.weight.is_none_or(|column| is_number(row.cell(column)))
-        };
-        let is_set_apart = last.line + 1 < self.line
-            && (titles.len() == 1 || !titles.iter().all(|row| is_edge(&row)));
-        titles.iter().find(is_edge).filter(|_| !is_set_apart).map_or(Ok(()), |row| {
-            Err(row.error(format!(
-                "this is either an edge or a title above the header on line {}; start a title with #, or put a header on the first line",
-                self.line
-            )))
-        })
     }
 }
 
-/// Whether the cells hold all the names that the caller chose, if there are any.
-fn has_chosen(cells: &[&str], chosen: &[String]) -> bool {
-    let mut names = chosen
-        .iter()
-        .filter(|column| !column.parse().is_ok_and(|number: usize| number > 0))
-        .peekable();
+/// Whether the caller chose any columns by name, and the cells hold all those names.
+fn has_chosen(sheet: &Sheet<'_>, cells: &[&str]) -> bool {
+    let is_name = |column: &&String| !column.parse().is_ok_and(|number: usize| number > 0);
+    let mut names = sheet.options.columns.iter().flatten().filter(is_name).peekable();
     names.peek().is_some()
         && names.all(|name| cells.iter().any(|cell| cell.to_lowercase() == name.to_lowercase()))
 }
 
-/// Whether cells are a header of the top rows from `body` on. Only in the `first` full row does it
-/// suffice that they differ from the rows below.
-fn names_columns(sheet: &Sheet<'_>, cells: &[&str], body: usize, first: bool) -> bool {
+/// Whether cells are surely the header of the top rows from `body` on.
+///
+/// Usual names for both ends count anywhere. Weaker signs count only where a header is expected,
+/// which `is_first` tells: in the first full row, or in a comment of the same width.
+fn are_names(sheet: &Sheet<'_>, cells: &[&str], body: usize, is_first: bool) -> bool {
     let below = &sheet.top[body..];
-    if first
-        && cells.first() == Some(&"")
-        && cells.len() > 2
-        && sheet.numbers_rows(body)
-        && !below.is_empty()
-    {
-        return true;
-    }
-    let heads_numbers =
-        |column: usize| !cells[column].is_empty() && sheet.holds_numbers(column, body);
-    let is_sure = |ends: &heading::Ends| match &ends.likeness {
-        Likeness::Plain | Likeness::Alike => !cells.iter().any(|cell| is_number(cell)),
-        _ if !first || !cells.iter().all(|cell| could_name_column(cell)) => false,
-        _ if heads_numbers(ends.from) && heads_numbers(ends.to) => true,
-        // `node1,node2` is an edge among names like `node3`.
-        Likeness::Twins(stem) => {
-            (stem.len() > 2 || cells.starts_with(&["V1", "V2"]))
-                && !below.is_empty()
-                && !below
-                    .iter()
-                    .flat_map(Record::texts)
-                    .any(|cell| cell.to_lowercase().starts_with(stem))
-        }
-        Likeness::Unlike => false,
+    let could_be_names = is_first && cells.iter().all(|cell| could_name_column(cell));
+    let heads_numbers = |column| sheet.holds_numbers(column, body);
+    // `node1,node2` is an edge among names like `node3`.
+    let is_unlike_nodes = |stem: &str| {
+        let mut later = below.iter().flat_map(Record::texts);
+        !below.is_empty() && !later.any(|cell| cell.to_lowercase().starts_with(stem))
     };
-    let names_weight = (0..cells.len())
-        .any(|column| Heading::of(cells[column]).is_weight() && heads_numbers(column));
-    heading::ends(cells).iter().any(is_sure)
-        || first && names_weight && cells.iter().all(|cell| could_name_column(cell))
+    let are_sure = |(ends, likeness): ([usize; 2], Likeness)| match likeness {
+        Likeness::Plain | Likeness::Alike => !cells.iter().any(|cell| is_number(cell)),
+        Likeness::Twins(stem) if !ends.into_iter().all(heads_numbers) => {
+            let is_telling = stem.len() > 2 || cells.starts_with(&["V1", "V2"]);
+            could_be_names && is_telling && is_unlike_nodes(&stem)
+        }
+        _ => could_be_names && ends.into_iter().all(heads_numbers),
+    };
+    let names_weight =
+        |column: usize| Heading::of(cells[column]).is_weight() && heads_numbers(column);
+    // pandas leaves the cell above its row numbers empty.
+    let has_index =
+        matches!(cells, ["", _, _, ..]) && !below.is_empty() && sheet.numbers_rows(body);
+    is_first && has_index
+        || could_be_names && (0..cells.len()).any(names_weight)
+        || heading::ends(cells).into_iter().any(are_sure)
 }
 
 pub(super) fn could_name_column(cell: &str) -> bool {

@@ -2,18 +2,16 @@
 
 use crate::io::ReadOptions;
 use crate::io::heading::has;
-use crate::io::names::composed;
+use crate::io::nodes::composed;
 use crate::io::number::{Numeral, is_infinity, is_number};
+use crate::io::sheet::Record;
 
-/// A name without what a header loses: its letter case, and the marks that R replaces or prefixes.
+/// A name without what programs change in a header: its letter case, the punctuation that R turns
+/// into dots, and the `X` that R puts before a number.
 pub(super) fn loose(name: &str) -> String {
-    let lower =
-        composed(name).to_lowercase().replace(|symbol: char| !symbol.is_alphanumeric(), ".");
-    lower
-        .strip_prefix('x')
-        .filter(|rest| rest.starts_with(char::is_numeric))
-        .unwrap_or(&lower)
-        .to_owned()
+    let lower = composed(name).to_lowercase().replace(|it: char| !it.is_alphanumeric(), ".");
+    let number = lower.strip_prefix('x').filter(|rest| rest.starts_with(char::is_numeric));
+    number.unwrap_or(&lower).to_owned()
 }
 
 /// Whether a cell that is not a number says "no edge".
@@ -25,6 +23,11 @@ pub(super) fn is_gap(cell: &str) -> bool {
 
 pub(super) fn is_weight(cell: &str, options: &ReadOptions) -> bool {
     is_gap(cell) || is_number(cell) || has("true", cell) || Some(cell) == options.no_edge.as_deref()
+}
+
+/// Whether a row could belong to a table: after its first cell it has several, and all are weights.
+pub(super) fn holds_weights(row: &Record<'_>, options: &ReadOptions) -> bool {
+    row.width > 2 && row.texts().skip(1).all(|cell| is_weight(cell, options))
 }
 
 pub(super) fn is_zero(cell: &str) -> bool {

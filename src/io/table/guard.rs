@@ -1,4 +1,5 @@
-//! Keeps names text when a spreadsheet opens a table, by a leading apostrophe that reading removes.
+//! Stops a spreadsheet from running a name or turning it into a number. Writing puts an apostrophe
+//! before such a name, and reading removes it.
 
 use std::borrow::Cow;
 
@@ -19,7 +20,7 @@ pub(super) fn unprotect(cell: &str) -> &str {
 /// Whether a name would run as a formula, turn into a number or date such as `007` and `1/2` do,
 /// or be skipped as a comment.
 fn is_at_risk(name: &str) -> bool {
-    // Looking past apostrophes gives `'=x` one more, so that it does not read back as `=x`.
+    // The name `'=x` needs a second apostrophe, or it would be read back as `=x`.
     let name = name.trim_start_matches('\'');
     if is_digits(name) {
         return name.len() > KEPT_DIGITS || name.len() > 1 && name.starts_with('0');

@@ -1,137 +1,129 @@
 //! Reads a table: the cell in row A and column B is the edge from A to B.
 
-use super::cells::{is_gap, is_zero, loose};
+use super::cells::{holds_weights, is_gap, is_zero, loose};
 use super::guard::unprotect;
-use super::layout::TableLayout;
+use super::layout::Layout;
 use crate::Error;
 use crate::grid::text::quoted;
-use crate::io::collector::{Collector, check_length};
-use crate::io::names::{Interner, NameList, is_total, total};
-use crate::io::network::Nodes;
-use crate::io::number::is_number;
+use crate::io::collector::Collector;
+use crate::io::counts::check_count;
+use crate::io::names::{Interner, NameList};
+use crate::io::nodes::{Nodes, is_total, total};
 use crate::io::packed::{Entry, Mirror};
-use crate::io::sheet::{Record, Sheet};
-use crate::io::{Format, Names, Network, ReadOptions, direction};
+use crate::io::sheet::Record;
+use crate::io::{Format, Names, Network, direction};
 use crate::support::memory;
 
-pub(in crate::io) fn read(
-    sheet: &Sheet<'_>,
-    layout: TableLayout,
-    options: &ReadOptions,
-) -> Result<Network, Error> {
-    check_titles(sheet, layout)?;
-    let (size, first, top) =
-        (layout.size, usize::from(layout.has_labels), &sheet.top[layout.first_row()]);
-    let is_undirected = direction::is_undirected(sheet, top.line, top.line, options)?;
-    let mirror = if is_undirected { Mirror::Same } else { Mirror::None };
-    let (mut columns, mut collector) =
-        (ColumnNames::new(sheet, layout)?, Collector::new(options, options.decimal));
-    let (mut rows, mut row, mut found) = (sheet.rows_from(layout.body)?, Record::default(), 0);
-    while rows.next_data(&mut row, options)? {
-        let from = if layout.has_labels { columns.claim(&row, layout, found)? } else { found };
+pub(in crate::io) fn read(layout: Layout<'_>) -> Result<Network, Error> {
+    let Layout { sheet, body, size, first, .. } = layout;
+    let (options, top) = (sheet.options, &sheet.top[layout.first_row()]);
+    if let Some(row) = layout.titles().iter().find(|row| holds_weights(row, options)) {
+        let (line, advice) = (top.line, "remove them, or start the line with #");
+        return Err(
+            row.error(format!("these numbers stand above the table on line {line}; {advice}"))
+        );
+    }
+    let mirror = Mirror::of(direction::is_undirected(sheet, top.line, top.line)?);
+    let mut collector = Collector::new(options, true);
+    collector.seek_mark(sheet.rows_from(body), first..first + size);
+    let (mut columns, mut rows, mut found) = (ColumnNames::new(layout)?, sheet.rows_from(body), 0);
+    while let Some(row) = rows.next()? {
+        let from = if first == 1 { columns.claim(row, found)? } else { found };
         found += 1;
-        check_width(&row, first, size)?;
-        if from + 1 == size
-            && layout.has_labels
+        check_width(row, first, size)?;
+        if first == 1
+            && from + 1 == size
             && options.names != Some(Names::Exact)
-            && is_margin(&row, size)
+            && is_sums(row, size)
         {
             return Err(row.error(total(row.cell(0))));
         }
-        collector.settle_mark(&row, &rows, sheet.separator(), &(first..first + size))?;
         for to in 0..size {
             let (entry, cell) = (Entry { from, to, line: row.line, mirror }, row.cell(first + to));
             if is_gap(cell) {
                 collector.gaps += usize::from(from != to);
             } else {
                 let cell = if cell.eq_ignore_ascii_case("true") { "1" } else { cell };
-                collector.add(entry, cell, true, |reason| row.cell_error(first + to, reason))?;
+                collector.add(entry, cell, Some(sheet.margin + first + to + 1))?;
             }
         }
     }
-    check_length(sheet.text, "rows", size as u128, found as u128)?;
-    let mut network = collector.finish(columns.into_nodes(layout)?, Format::Table)?;
-    if options.undirected.is_none() && !is_undirected && fills_one_triangle(&network) {
-        return Err(top.error(direction::question(
-            "this table fills just one triangle, as a mileage chart does",
-        )));
+    check_count(sheet.text, "rows", size as u128, found)?;
+    let mut network = collector.finish(columns.into_nodes()?, Format::Table)?;
+    if options.undirected.is_none() && mirror == Mirror::None && fills_one_triangle(&network) {
+        let doubt = "this table fills just one triangle, as a mileage chart does";
+        return Err(top.error(format!("{doubt}; {}", direction::ASK)));
     }
     network.reading.header = layout.header.map(|_| top.line);
     Ok(network)
 }
 
-/// A node has no distance to itself. A pivot table's margin has its name, or the sum of its row on the diagonal.
-fn is_margin(row: &Record<'_>, size: usize) -> bool {
-    let number = |column: usize| row.cell(column).replace(',', ".").parse::<f64>().ok();
-    let is_sum = |(sum, last): (f64, f64)| {
-        size > 2 && (sum - last).abs() <= 1e-6 * last.abs() && row.cell(size) != "1"
-    };
-    !is_zero(row.cell(size))
-        && (is_total(row.cell(0))
-            || (1..size).map(number).sum::<Option<f64>>().zip(number(size)).is_some_and(is_sum))
-}
-
-/// Of two nodes, a single edge shows nothing.
-fn fills_one_triangle(network: &Network) -> bool {
-    let (size, mut sides) = (network.node_count(), [0, 0]);
-    for (entry, _) in network
-        .entries
-        .iter()
-        .filter(|(entry, weight)| entry.from != entry.to && !weight.is_empty())
-    {
-        sides[usize::from(entry.from < entry.to)] += 1;
-        if !sides.contains(&0) {
-            return false;
-        }
+fn check_width(row: &Record<'_>, first: usize, size: usize) -> Result<(), Error> {
+    // Empty cells count up to the last column, and are padding beyond it.
+    let found = row.cells.len().min(first + size).max(row.width) - first;
+    if found == size {
+        return Ok(());
     }
-    size > 2 && sides.contains(&(size * (size - 1) / 2))
+    let place = if first > 0 { "after a row's name" } else { "in a row" };
+    Err(row.error(format!("the header promises {size} cells {place}, but this row has {found}")))
 }
 
-/// The names along the top, and the rows that have claimed them.
-struct ColumnNames {
+/// Whether the last row holds the sums of a pivot table. Then its cell on the diagonal is not zero,
+/// as a node's would be, and the row is called like a total or that cell is the sum of the others.
+fn is_sums(row: &Record<'_>, size: usize) -> bool {
+    let number = |column: usize| row.cell(column).replace(',', ".").parse::<f64>().ok();
+    let sum = (1..size).map(number).sum::<Option<f64>>().filter(|_| size > 2);
+    let adds_up =
+        sum.zip(number(size)).is_some_and(|(sum, last)| (sum - last).abs() <= 1e-6 * last.abs());
+    !is_zero(row.cell(size)) && (is_total(row.cell(0)) || adds_up && row.cell(size) != "1")
+}
+
+/// Whether one side of the diagonal is full and the other empty. With two nodes that is just one
+/// edge, and no sign of anything.
+fn fills_one_triangle(network: &Network) -> bool {
+    let edges =
+        network.entries.iter().filter(|(it, weight)| it.from != it.to && !weight.is_empty());
+    let (size, mut sides) = (network.node_count(), edges.map(|(entry, _)| entry.from < entry.to));
+    let first = sides.next();
+    let count = sides.try_fold(1, |count, side| (Some(side) == first).then_some(count + 1));
+    size > 2 && count == Some(size * (size - 1) / 2)
+}
+
+/// The names along the top, and the name of the row that belongs to each.
+struct ColumnNames<'a> {
+    layout: Layout<'a>,
     exact: Interner,
-    /// Empty unless it tells all columns apart.
+    /// The [`loose`] forms of the names, or nothing if two of those are the same.
     loose: Interner,
     rows: Vec<Option<String>>,
 }
 
-impl ColumnNames {
-    fn new(sheet: &Sheet<'_>, layout: TableLayout) -> Result<Self, Error> {
-        let mut columns = Self {
-            exact: Interner::default(),
-            loose: Interner::default(),
-            rows: memory::filled(None, layout.size)?,
-        };
-        for (node, name) in layout.names(sheet).map(unprotect).enumerate() {
-            columns.loose.intern(&loose(name))?;
-            let reason = match columns.exact.intern(name)? {
+impl<'a> ColumnNames<'a> {
+    fn new(layout: Layout<'a>) -> Result<Self, Error> {
+        let (mut exact, mut loosely) = (Interner::default(), Interner::default());
+        for (node, name) in layout.names().map(unprotect).enumerate() {
+            loosely.intern(&loose(name))?;
+            let reason = match exact.intern(name)? {
                 _ if name.is_empty() => "a column of the table has no name".to_owned(),
                 known if known == node => continue,
                 _ => format!("the table has two columns called {}", quoted(name)),
             };
-            return Err(sheet.top[layout.first_row()]
-                .cell_error(layout.header.map_or(0, |(_, first)| first) + node, reason));
+            let (row, first) = layout.header.unwrap_or_default();
+            return Err(layout.sheet.top[row].cell_error(first + node, reason));
         }
-        if columns.loose.list.len() < layout.size {
-            columns.loose = Interner::default();
-        }
-        Ok(columns)
+        let loose = if loosely.list.len() == layout.size { loosely } else { Interner::default() };
+        Ok(Self { layout, exact, loose, rows: memory::filled(None, layout.size)? })
     }
 
-    /// The node of the row at a `place`.
-    fn claim(
-        &mut self,
-        row: &Record<'_>,
-        layout: TableLayout,
-        place: usize,
-    ) -> Result<usize, Error> {
+    /// Finds the column that belongs to the row at this `place`, and returns its node.
+    fn claim(&mut self, row: &Record<'_>, place: usize) -> Result<usize, Error> {
         let name = unprotect(row.cell(0));
         if name.is_empty() {
             return Err(row.cell_error(0, "a row of the table has no name"));
-        } else if layout.header.is_none() && place < layout.size {
-            // Without a header the rows' names are the columns'.
+        } else if self.layout.header.is_none() && place < self.layout.size {
+            // Without a header, the columns are called like the rows.
             self.exact.intern(name)?;
-        } else if layout.is_in_order {
+        } else if self.layout.is_in_order {
             // R calls a column without a name `V1`, and its row `1`.
             if self.exact.find(&format!("V{name}")) == Some(place) {
                 self.rows[place] = Some(name.to_owned());
@@ -146,42 +138,13 @@ impl ColumnNames {
         Err(row.cell_error(0, problem))
     }
 
-    /// The rows' spelling of a name is the one that programs leave alone.
-    fn into_nodes(self, layout: TableLayout) -> Result<Nodes, Error> {
-        if layout.header.is_none() && !layout.has_labels {
-            return Ok(Nodes::from_one(layout.size));
+    /// A node is spelled as its row has it, because programs change the names in a header.
+    fn into_nodes(self) -> Result<Nodes, Error> {
+        if self.exact.list.len() == 0 {
+            return Ok(Nodes::numbered(1..self.layout.size + 1, Vec::new()));
         }
-        let mut names = NameList::default();
-        self.rows
-            .iter()
-            .zip(self.exact.list.iter())
-            .try_for_each(|(row, column)| names.push(row.as_deref().unwrap_or(column)))?;
-        Ok(Nodes::Named { names, renumbered: None })
-    }
-}
-
-/// Refuses to skip rows of numbers, such as another table, as if they were a title.
-fn check_titles(sheet: &Sheet<'_>, layout: TableLayout) -> Result<(), Error> {
-    let is_data = |row: &&Record<'_>| {
-        let mut weights = row.texts().skip(1).filter(|cell| !is_gap(cell));
-        weights.clone().count() > 1 && weights.all(is_number)
-    };
-    let titles = &sheet.top[..layout.first_row()];
-    titles.iter().find(is_data).map_or(Ok(()), |row| {
-        let start = sheet.top[titles.len()].line;
-        Err(row.error(format!("these numbers stand above the table on line {start}; remove them, or start the line with #")))
-    })
-}
-
-fn check_width(row: &Record<'_>, first: usize, promised: usize) -> Result<(), Error> {
-    // Empty cells count up to the last column, and are padding beyond it.
-    let found = row.cells.len().min(first + promised).max(row.width) - first;
-    let place = if first > 0 { "after a row's name" } else { "in a row" };
-    if found == promised {
-        Ok(())
-    } else {
-        Err(row.error(format!(
-            "the header promises {promised} cells {place}, but this row has {found}"
-        )))
+        let spellings = self.rows.iter().zip(self.exact.list.iter());
+        let names = NameList::of(spellings.map(|(row, column)| row.as_deref().unwrap_or(column)))?;
+        Ok(Nodes::named(names, Vec::new()))
     }
 }

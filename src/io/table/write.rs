@@ -91,7 +91,8 @@ fn write_rows<W: Weight + Display>(
             writer.write_all(b",")?;
             if let Some(distance) = distance {
                 cell.clear();
-                // A large float prints with its last digits as zeros, which is another whole number.
+                // `Display` ends a large float in zeros, so it would be read back as another whole
+                // number. With a precision, it prints the exact digits.
                 if let Some(whole) = as_float(&distance).filter(|value| value.fract() == 0.0) {
                     write!(cell, "{whole:.0}")
                 } else {

@@ -171,7 +171,7 @@ fn punctuation_does_not_become_part_of_a_name() {
 #[test]
 fn a_line_of_counts_that_may_be_an_edge_is_left_to_the_caller() {
     let (plain, weighted) = ("4 3\n1 2\n2 3\n3 4", "3 2\n1 2 5\n2 3 6");
-    assert_refused("line 1: this is either an edge or the counts", &[plain]);
+    assert_refused("line 1: this is either an edge or the counts", &[plain, "0,2\n0,0\n0,0"]);
     assert_edges(&ReadOptions::new(), &[(weighted, "1>2:5 2>3:6")]);
     let skip = ReadOptions::new().header(true);
     assert_edges(&skip, &[(plain, "1>2:1 2>3:1 3>4:1"), (weighted, "1>2:5 2>3:6")]);

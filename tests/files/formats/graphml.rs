@@ -61,6 +61,12 @@ fn numbers_stored_as_strings_are_chosen_by_name() {
 }
 
 #[test]
+fn the_attribute_weight_outranks_names_like_it() {
+    let both = file("", "directed", &edge(&[("edge_weight", "2"), ("weight", "3")]));
+    assert_edges(&ReadOptions::new(), &[(&both, "a>b & c:3")]);
+}
+
+#[test]
 fn a_file_that_is_cut_short_or_has_hyperedges_is_refused() {
     let whole = file("", "directed", &edge(&[]));
     let start = whole.find("<graph ").unwrap();

@@ -178,3 +178,10 @@ fn totals_are_refused_and_no_node_is_taken_for_them() {
     let leaf = ",A,B,C,D\nA,1,1,1,0\nB,1,1,1,0\nC,1,1,1,1\nD,0,0,1,1";
     assert_eq!(ReadOptions::new().zeros(Zeros::NoEdge).parse(leaf).unwrap().node_count(), 4);
 }
+
+#[test]
+fn a_row_with_one_weight_above_a_table_is_not_skipped_as_a_title() {
+    let file = "x,,5\n,a,b\na,0,3\nb,4,0";
+    assert_errors(&ReadOptions::new(), &[(file, "line 1: these numbers stand above the table")]);
+    assert_edges(&ReadOptions::new(), &[(&format!("# {file}"), "a>b:3 b>a:4")]);
+}
