@@ -10,7 +10,9 @@ use super::packed::{Entries, Entry, Mirror};
 use super::sheet::Records;
 use super::{DecimalMark, Direction, Format, Network, ReadOptions, Reading, Zeros};
 use crate::Error;
+use crate::graph::components::{closure, components};
 use crate::grid::text::{self, Separator, quoted};
+use crate::support::bits::{self, BitMatrix};
 
 pub(super) struct Collector<'a> {
     options: &'a ReadOptions,
@@ -28,6 +30,8 @@ pub(super) struct Collector<'a> {
     first_zero: Option<usize>,
     /// How many cells off the diagonal are empty or the like. They may have been left so by mistake.
     pub(super) gaps: usize,
+    /// Whether the table is laid out as [`write_table`](super::write_table) does it.
+    pub(super) looks_written: bool,
     /// Whether "no edge" is stated beyond doubt, by infinity or by the option `no_edge`.
     has_sure_gap: bool,
 }
@@ -46,6 +50,7 @@ impl<'a> Collector<'a> {
             directions: [false; 2],
             first_zero: None,
             gaps: 0,
+            looks_written: false,
             has_sure_gap: options.no_edge.is_some(),
         }
     }
@@ -125,6 +130,7 @@ impl<'a> Collector<'a> {
     ///
     /// Among only zeros and ones they are no edges, from three nodes on. Among other weights they
     /// are edges if the matrix says "no edge" in another way, surely or at least as often.
+    /// A written table of distances is excepted, as its zeros are always edges.
     fn settle_zeros(&mut self, line: usize, node_count: usize) -> Result<(), Error> {
         let weights = || self.entries.iter().map(|(_, weight)| weight);
         let is_binary = weights().all(|weight| matches!(weight, "0" | "1" | ""))
@@ -132,7 +138,13 @@ impl<'a> Collector<'a> {
         let zeros = weights().filter(|&weight| weight == "0").count();
         if self.has_sure_gap || !is_binary && self.gaps >= zeros {
             return Ok(());
-        } else if !is_binary || self.gaps > 0 || node_count < 3 {
+        }
+        let may_be_distances = self.looks_written
+            && self.is_transitive(node_count, |weight| weight == "0")?
+            && self.is_transitive(node_count, |_| true)?;
+        if may_be_distances && self.gaps > 0 {
+            return Ok(());
+        } else if may_be_distances || !is_binary || self.gaps > 0 || node_count < 3 {
             let reason = "a zero off the diagonal is ambiguous, as it may mark a missing edge in \
                           this matrix; say with the option `zeros` whether 0 is an edge or no edge";
             return Err(text::error(line, reason));
@@ -140,6 +152,17 @@ impl<'a> Collector<'a> {
         let all = std::mem::take(&mut self.entries);
         let mut edges = all.iter().filter(|&(_, weight)| weight != "0");
         edges.try_for_each(|(entry, weight)| self.entries.push(entry, weight))
+    }
+
+    /// Whether the edges whose weight `is_kept` also join the ends of every path of such edges. That holds for
+    /// all the cells of a table of distances, and for its zeros.
+    fn is_transitive(&self, node_count: usize, is_kept: fn(&str) -> bool) -> Result<bool, Error> {
+        let mut edges = BitMatrix::new(node_count)?;
+        (0..node_count).for_each(|node| bits::insert(edges.row_mut(node), node));
+        for (entry, _) in self.entries.iter().filter(|&(_, weight)| is_kept(weight)) {
+            bits::insert(edges.row_mut(entry.from), entry.to);
+        }
+        Ok(closure(&edges, &components(&edges)?)? == edges)
     }
 
     pub(super) fn finish(mut self, nodes: Nodes, format: Format) -> Result<Network, Error> {

@@ -102,7 +102,7 @@ impl ReadOptions {
     /// Says what a weight of zero means.
     ///
     /// Without this setting, zero is an edge, except in a table or a Matrix Market array. There a zero is no
-    /// edge if all weights are zeros and ones, and reading fails if the zeros could mean either.
+    /// edge if all weights are zeros and ones. Reading fails if the zeros could mean either.
     ///
     /// ```
     /// # use gridpaths::io::{ReadOptions, Zeros};

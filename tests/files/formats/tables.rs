@@ -107,6 +107,30 @@ fn a_written_table_is_not_taken_for_the_format_that_its_names_resemble() -> Resu
 }
 
 #[test]
+fn a_written_table_never_loses_a_distance_of_zero() -> Result<(), Error> {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..500 {
+        let size = random.usize(3..7);
+        let edge = |_| (random.usize(..size), random.usize(..size), random.u8(..2));
+        let paths =
+            NamedGraph::from_nodes_and_edges(0..size, (0..2 * size).map(edge))?.floyd_warshall()?;
+        let mut table = Vec::new();
+        write_table(&mut table, &paths)?;
+        let cells = paths.rows().flat_map(|row| row.reachable()).count();
+        match ReadOptions::new().undirected(false).parse(&table) {
+            Ok(network) => assert_eq!(network.edge_count(), cells - size),
+            Err(error) => {
+                assert!(cells == size * size && error.to_string().contains("`zeros`"), "{error}")
+            }
+        }
+    }
+    // The blank half of a two-way adjacency matrix is not "no path".
+    let triangle = ",a,b,c\na,0,1,0\nb,,0,1\nc,,,0";
+    assert_errors(&ReadOptions::new().undirected(true), &[(triangle, "`zeros`")]);
+    Ok(())
+}
+
+#[test]
 fn a_failing_writer_is_an_error() -> Result<(), Error> {
     let paths = NamedGraph::from_edges([("a", "b", 1)])?.floyd_warshall()?;
     assert!(matches!(write_table(&mut [0_u8; 4][..], &paths), Err(Error::Io { .. })));
