@@ -1,19 +1,16 @@
-//! [`Alternatives`]: the answers that take more than one route between two nodes.
+//! [`Alternatives`]: a graph that is kept for the answers that involve more than one route between two nodes.
 
-use super::codec::{RoutingCodec, Wanted};
+use super::codec::RoutingCodec;
 use super::lists::TwoWayLists;
 use super::ranked::marks::Marks;
-use super::ranked::yen::Ranking;
-use super::ties::brandes;
+use super::ranked::yen;
 use super::ties::graph::TieGraph;
-use super::ties::search::Ties;
-use crate::encode::codec::Targets;
+use super::ties::search::TieSearch;
 use crate::encode::edge_values::ErasedGraph;
 use crate::encode::rung::Encoded;
 use crate::encode::{self, Encoding, Tuning, custom};
 use crate::engine::Stop;
 use crate::graph::Adjacency;
-use crate::kernel::Lane;
 use crate::support::parallel::Spares;
 use crate::support::progress::Progress;
 use crate::weight::erased::Distances;
@@ -24,70 +21,51 @@ use crate::{Error, Weight};
 pub(super) trait Alternatives: Send + Sync {
     fn ranked(&self, from: usize, to: usize) -> Result<Box<Ranked<'_>>, Error>;
 
-    /// Has the edges on best paths between two nodes `read`.
-    fn ties_between(
-        &self,
-        from: usize,
-        to: usize,
-        read: &mut dyn FnMut(&TieGraph),
-    ) -> Result<(), Error>;
+    /// The edges on best paths.
+    fn ties(&self, ends: Ends, progress: &Progress<'_>) -> Result<TieGraph, Error>;
 
-    fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error>;
+    /// The number of threads for a search from every node. It fails if they would not fit in memory.
+    fn workers(&self) -> Result<usize, Error>;
 }
 
-/// Appends the total of the next simple path between two nodes, and gives its nodes.
-pub(super) type Ranked<'a> =
-    dyn FnMut(&mut dyn Distances) -> Result<Option<Vec<usize>>, Error> + Send + 'a;
+/// A source, and a target or `None` for all nodes.
+type Ends = (usize, Option<usize>);
 
-/// Puts a graph in a lane where no sum is rounded, so that their order cannot decide a tie.
+/// Appends the total of the next simple path, and returns its nodes. After the last it returns no nodes.
+pub(super) type Ranked<'a> = dyn FnMut(&mut dyn Distances) -> Result<Vec<usize>, Error> + Send + 'a;
+
+/// Puts a graph in a lane where no sum is rounded, so that the order of additions cannot decide a tie.
 pub(super) fn prepare<W: Weight>(
     graph: Adjacency<'_, W>,
     progress: &Progress<'_>,
 ) -> Result<Box<dyn Alternatives>, Error> {
     if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
-        return SimpleGraph::of(&custom::searched(graph, progress)?, progress)
-            .map_err(Stop::into_error);
+        let rung = custom::searched(graph, progress)?;
+        return SimpleGraph::of(&rung, progress).map_err(Stop::into_error);
     }
     prepare_built_in(ErasedGraph::new(graph.shape, &graph.weights), progress)
 }
 
+/// Not generic, so that the lanes are compiled once, in this crate.
 fn prepare_built_in(
     graph: ErasedGraph<'_>,
     progress: &Progress<'_>,
 ) -> Result<Box<dyn Alternatives>, Error> {
-    encode::prepare_for_queries(
-        graph,
-        true,
-        Tuning::default(),
-        progress,
-        &|encoding| match encoding {
-            Encoding::Whole32(rung) => SimpleGraph::of(rung, progress),
-            Encoding::Whole64(rung) => SimpleGraph::of(rung, progress),
-            Encoding::Exact128(rung) => SimpleGraph::of(rung, progress),
-            Encoding::ExactBig(rung) => SimpleGraph::of(rung, progress),
-            _ => Err(Stop::Unfit),
-        },
-    )
+    encode::prepare_for_queries(graph, true, Tuning::default(), progress, &|rung| match rung {
+        Encoding::Whole32(rung) => SimpleGraph::of(rung, progress),
+        Encoding::Whole64(rung) => SimpleGraph::of(rung, progress),
+        Encoding::Exact128(rung) => SimpleGraph::of(rung, progress),
+        Encoding::ExactBig(rung) => SimpleGraph::of(rung, progress),
+        _ => Err(Stop::Unfit),
+    })
 }
 
 /// A graph without self-loops or parallel edges.
-struct SimpleGraph<C: RoutingCodec> {
-    codec: C,
-    lists: TwoWayLists<C::Lane>,
-    /// They spare a call between near nodes the cost of a buffer for every node.
-    spare_marks: Spares<Marks>,
-    spare_ties: Spares<TieGraph>,
-}
-
-/// A ranking that gives its buffers back when the user is done with it.
-struct Lent<'a, L: Lane>(Option<Ranking<'a, L>>, &'a Spares<Marks>);
-
-impl<L: Lane> Drop for Lent<'_, L> {
-    fn drop(&mut self) {
-        if let Some(ranking) = self.0.take().filter(|_| !std::thread::panicking()) {
-            ranking.give_back(self.1);
-        }
-    }
+pub(super) struct SimpleGraph<C: RoutingCodec> {
+    pub(super) codec: C,
+    pub(super) lists: TwoWayLists<C::Lane>,
+    /// Reused, so that ranking routes between near nodes does not clear a buffer for every node.
+    pub(super) spare_marks: Spares<Marks>,
 }
 
 impl<C: RoutingCodec> SimpleGraph<C> {
@@ -95,53 +73,23 @@ impl<C: RoutingCodec> SimpleGraph<C> {
         let (codec, _) = rung.codec.for_queries().ok_or(Stop::Unfit)?;
         let mut lists = rung.to_lists(&[], progress)?;
         lists.simplify(progress)?;
-        Ok(Box::new(Self {
-            codec,
-            lists: TwoWayLists::new(lists),
-            spare_marks: Spares::new(),
-            spare_ties: Spares::new(),
-        }))
+        Ok(Box::new(Self { codec, lists: TwoWayLists::new(lists), spare_marks: Spares::new() }))
     }
 }
 
 impl<C: RoutingCodec> Alternatives for SimpleGraph<C> {
     fn ranked(&self, from: usize, to: usize) -> Result<Box<Ranked<'_>>, Error> {
-        let (codec, lists, progress) = (&self.codec, &self.lists.forward, Progress::default());
-        let ranking =
-            Ranking::new([lists, self.lists.backward(&progress)?], from, to, &self.spare_marks)?;
-        codec.check_dropped_sums(lists, ranking.tree(), Wanted::Targets(&[to]))?;
-        let mut lent = Lent(Some(ranking), &self.spare_marks);
-        // Without negative edges, a path whose sum was dropped comes after all that fit.
-        let may_fall = codec.reaches_negative_edge(lists, from)?;
-        Ok(Box::new(move |totals| {
-            let Lent(Some(ranking), _) = &mut lent else { return Ok(None) };
-            let path = ranking.next()?;
-            if ranking.has_dropped_sums() && (path.is_none() || may_fall) && from != to {
-                return Err(Error::overflow(from, to));
-            }
-            let Some((total, nodes)) = path else { return Ok(None) };
-            if !C::Lane::is_better(&total, &codec.lane().none()) || !codec.fits(from, to, &total) {
-                return Err(Error::overflow(from, to));
-            }
-            codec.decode(from, Targets::From(to), &[total], totals);
-            Ok(Some(nodes))
-        }))
+        yen::rank(self, from, to)
     }
 
-    fn ties_between(
-        &self,
-        from: usize,
-        to: usize,
-        read: &mut dyn FnMut(&TieGraph),
-    ) -> Result<(), Error> {
-        let mut ties = Ties::new(&self.lists.forward, &self.codec, None, self.spare_ties.take())?;
-        ties.find(from, Some(to), &Progress::default())?;
-        read(&ties.found);
-        self.spare_ties.put(ties.give_back());
-        Ok(())
+    fn ties(&self, ends: Ends, progress: &Progress<'_>) -> Result<TieGraph, Error> {
+        let (source, target) = ends;
+        self.codec.ties(TieSearch { lists: &self.lists.forward, source, target }, progress)
     }
 
-    fn betweenness(&self, progress: &Progress<'_>) -> Result<Vec<f64>, Error> {
-        brandes::betweenness(&self.codec, &self.lists.forward, progress)
+    fn workers(&self) -> Result<usize, Error> {
+        let lists = &self.lists.forward;
+        let workers = lists.workers_for(lists.edges.len());
+        lists.ensure_room_for_searches(2 * workers).map(|()| workers)
     }
 }

@@ -1,4 +1,4 @@
-//! [`NodeIndex`], a map from nodes to positions that costs no more than the nodes in it.
+//! [`NodeIndex`], a map from nodes to positions, whose size follows the nodes in it and not the graph.
 
 use crate::Error;
 use crate::support::lists::id;
@@ -6,7 +6,7 @@ use crate::support::memory;
 
 const EMPTY: (u32, u32) = (u32::MAX, 0);
 
-/// Open addressing. Where a slot for each node of the graph takes no more room, a node is its own hash.
+/// A hash table with open addressing. If it would be as large as the graph, each node has its own slot instead.
 #[derive(Clone)]
 pub(crate) struct NodeIndex {
     slots: Vec<(u32, u32)>,
@@ -16,12 +16,10 @@ pub(crate) struct NodeIndex {
 impl NodeIndex {
     /// With room for `len` of a graph's nodes.
     pub(crate) fn new(len: usize, node_count: usize) -> Result<Self, Error> {
-        // So empty that few lookups go past their first slot.
+        // At most a quarter full, so that few lookups go past their first slot.
         let size = (4 * len).next_power_of_two();
-        Ok(Self {
-            slots: memory::filled(EMPTY, size.min(node_count))?,
-            is_direct: node_count <= size,
-        })
+        let slots = memory::filled(EMPTY, size.min(node_count))?;
+        Ok(Self { slots, is_direct: node_count <= size })
     }
 
     /// The position of each of some distinct nodes.
@@ -33,12 +31,11 @@ impl NodeIndex {
         Ok(index)
     }
 
-    /// Returns the position that the node had.
+    /// Returns whether the node had a position already.
     #[inline]
-    pub(crate) fn insert(&mut self, node: usize, position: usize) -> Option<usize> {
+    pub(crate) fn insert(&mut self, node: usize, position: usize) -> bool {
         let slot = self.slot(node);
-        let (held, before) = std::mem::replace(&mut self.slots[slot], (id(node), id(position)));
-        (held == id(node)).then_some(before as usize)
+        std::mem::replace(&mut self.slots[slot], (id(node), id(position))) != EMPTY
     }
 
     #[inline]

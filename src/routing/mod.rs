@@ -1,17 +1,17 @@
 //! The feature `routing`: answers for chosen nodes of a [`SparseGraph`](crate::SparseGraph).
 //!
-//! A graph's first call puts it in a lane for good, as a [`network`] or, for more than one route between
-//! two nodes, as its [`alternatives`]. The lane's [`codec`] then only decodes answers and admits edits.
+//! A graph's first call copies it into one lane, and keeps the copy for later calls. That is a [`network`],
+//! or for answers with more than one route between two nodes, its [`alternatives`]. From then on, the
+//! lane's [`codec`] only decodes answers, and encodes the weights of edits.
 //!
 //! | Calls | From |
 //! |---|---|
-//! | [`search`], with its [`search_tree`] | The engine's search, or two of them that are [`bidirectional`] |
+//! | [`search`], with its [`search_tree`] | The engine's search, or for a pair, one from each end |
 //! | [`router`] | A [`cch`], or else those searches |
 //! | [`ranked`] | Yen's algorithm |
 //! | [`ties`] | Brandes's algorithm |
 
 mod alternatives;
-mod bidirectional;
 mod cch;
 mod codec;
 mod index;

@@ -5,41 +5,23 @@ use std::sync::{Arc, OnceLock};
 
 use super::alternatives::{self, Alternatives};
 use super::network::{self, Routes};
-use super::search_tree::Branches;
 use crate::encode::Tuning;
-use crate::graph::{Adjacency, EdgeNumbers, between, named_path, numbers};
+use crate::graph::{EdgeNumbers, between, named_path, numbers};
 use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
-use crate::{Error, Key, Naming, SearchTree, SparseGraph, Weight};
+use crate::{Error, Key, Naming, Numbers, SearchTree, SparseGraph, Weight};
 
-/// Whether a search follows the edges or goes against them.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Orientation {
-    From,
-    Toward,
-}
-
-impl Orientation {
-    /// An error of the graph that was searched, as one of the user's.
-    fn restore(self, error: Error) -> Error {
-        if self == Self::Toward { error.reversed() } else { error }
-    }
-}
-
-/// What the calls on a graph have prepared, each when it was first needed. A panic cannot leave one
-/// half changed: it loses only the buffers of that search.
+/// The copies of a graph that its calls have prepared, each on first use. A panic cannot leave one half
+/// changed: it loses only the buffers of that search.
 #[derive(Default)]
 pub(crate) struct Networks {
-    forward: Cached<Searched>,
-    backward: Cached<Searched>,
+    /// The graph, and the reversed graph.
+    searched: [Cached<Numbered>; 2],
     alternatives: Cached<Box<dyn Alternatives>>,
 }
 
-/// The graph in one orientation, and the numbers of the edges in its lists.
-struct Searched {
-    routes: Box<dyn Routes>,
-    numbers: Arc<EdgeNumbers>,
-}
+/// A network, and the numbers of the edges in its lists.
+type Numbered = (Box<dyn Routes>, Arc<EdgeNumbers>);
 
 type Cached<T> = OnceLock<AssertUnwindSafe<T>>;
 
@@ -50,7 +32,7 @@ fn get_or_prepare<T>(
     if let Some(prepared) = cache.get() {
         return Ok(&prepared.0);
     }
-    // Not inside the lock: a thread that waits for rayon may take up another search of this graph.
+    // This runs outside the lock. A thread that waits for rayon may start another search of this graph, and deadlock.
     let prepared = AssertUnwindSafe(prepare()?);
     Ok(&cache.get_or_init(|| prepared).0)
 }
@@ -86,13 +68,14 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         &self,
         sources: impl IntoIterator<Item: Key<N>>,
     ) -> Result<SearchTree<W, N>, Error> {
-        self.grow(Orientation::From, sources, None)
+        self.grow(false, sources, None)
     }
 
     /// [`search`](Self::search), for only the nodes at a distance of at most `limit`.
     ///
-    /// It costs in proportion to that area. With negative edges, it looks further by as much as any
-    /// path can fall, and for a custom weight at all that the sources reach.
+    /// It costs in proportion to that area. With negative edges the search continues past the limit,
+    /// because a later edge may bring a total back under it. It goes as much farther as the most negative path
+    /// weighs, and for a custom weight it visits all that the sources reach.
     ///
     /// # Errors
     ///
@@ -109,11 +92,11 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         sources: impl IntoIterator<Item: Key<N>>,
         limit: W,
     ) -> Result<SearchTree<W, N>, Error> {
-        self.grow(Orientation::From, sources, Some(limit))
+        self.grow(false, sources, Some(limit))
     }
 
-    /// [`search`](Self::search) against the edges: from each node to the nearest of `targets`, which
-    /// the tree calls its source.
+    /// [`search`](Self::search) against the edges: from each node to the nearest of `targets`.
+    /// [`SearchTree::source`] then gives that target.
     ///
     /// # Errors
     ///
@@ -129,7 +112,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         &self,
         targets: impl IntoIterator<Item: Key<N>>,
     ) -> Result<SearchTree<W, N>, Error> {
-        self.grow(Orientation::Toward, targets, None)
+        self.grow(true, targets, None)
     }
 
     /// [`search_toward`](Self::search_toward), for only the nodes at a distance of at most `limit`.
@@ -148,13 +131,13 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         targets: impl IntoIterator<Item: Key<N>>,
         limit: W,
     ) -> Result<SearchTree<W, N>, Error> {
-        self.grow(Orientation::Toward, targets, Some(limit))
+        self.grow(true, targets, Some(limit))
     }
 
     /// The least total weight from one node to another, or `None` if there is no path.
     ///
-    /// It stops as soon as it can, and for a built-in weight searches from both ends. From a few dozen pairs on roads, a
-    /// [`router`](Self::router) is faster.
+    /// It stops as soon as it can, and for a built-in weight searches from both ends. For more than a few
+    /// dozen pairs on roads, a [`router`](Self::router) is faster.
     ///
     /// # Errors
     ///
@@ -167,7 +150,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// ```
     pub fn distance(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            self.searched(Orientation::From)?.routes.distance(from, to)
+            self.searched(false)?.0.distance(from, to)
         })
     }
 
@@ -184,13 +167,14 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// ```
     pub fn path(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<Vec<N::Node>>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            named_path(&*self.naming, &self.searched(Orientation::From)?.routes.path(from, to)?)
+            named_path(&*self.naming, &self.searched(false)?.0.path::<W>(from, to)?)
         })
     }
 
+    /// If it `is_reversed`, the search goes against the edges.
     fn grow(
         &self,
-        direction: Orientation,
+        is_reversed: bool,
         sources: impl IntoIterator<Item: Key<N>>,
         limit: Option<W>,
     ) -> Result<SearchTree<W, N>, Error> {
@@ -198,29 +182,24 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         limit.as_ref().map(Error::unless_nan).transpose()?;
         let (mut distances, slot) = (Vec::<W>::new(), limit.as_slice());
         let limit = limit.is_some().then_some(&slot as &dyn Weights);
-        let explain = |error: Error| self.naming.explain(direction.restore(error));
-        let Searched { routes, numbers } = self.searched(direction).map_err(explain)?;
-        let tree = routes.tree(&sources, limit, &mut distances).map_err(explain)?;
-        let branches = Branches::new(tree, direction, Arc::clone(numbers), self.node_count())?;
-        Ok(SearchTree { branches, distances, naming: Arc::clone(&self.naming) })
+        let explain =
+            |error: Error| self.naming.explain(if is_reversed { error.reversed() } else { error });
+        let (routes, numbers) = self.searched(is_reversed).map_err(explain)?;
+        let branches = routes.tree(&sources, limit, &mut distances).map_err(explain)?;
+        let (numbers, naming) = (Arc::clone(numbers), Arc::clone(&self.naming));
+        Ok(SearchTree { branches, distances, numbers, naming, is_reversed })
     }
 
-    fn searched(&self, direction: Orientation) -> Result<&Searched, Error> {
-        let prepare = |edges: Adjacency<'_, W>, numbers: &Arc<EdgeNumbers>| {
-            let routes = network::prepare(edges, &[], Tuning::default(), &Progress::default())?;
-            Ok(Searched { routes, numbers: Arc::clone(numbers) })
-        };
-        let Networks { forward, backward, .. } = self.networks();
-        match direction {
-            Orientation::From => {
-                get_or_prepare(forward, || prepare(self.adjacency(), self.edge_numbers()))
-            }
-            Orientation::Toward => get_or_prepare(backward, || {
-                let reversed =
-                    SparseGraph::from_numbered_edges(self.node_count(), self.reversed_edges(), 0)?;
-                prepare(reversed.adjacency(), reversed.edge_numbers())
-            }),
-        }
+    fn searched(&self, is_reversed: bool) -> Result<&Numbered, Error> {
+        get_or_prepare(&self.networks().searched[usize::from(is_reversed)], || {
+            let reverse =
+                || SparseGraph::from_numbered_edges(self.node_count(), self.reversed_edges(), 0);
+            let graph =
+                if is_reversed { reverse()? } else { self.clone().with_naming(Arc::new(Numbers)) };
+            let routes =
+                network::prepare(graph.adjacency(), &[], Tuning::default(), &Progress::default())?;
+            Ok((routes, Arc::clone(graph.edge_numbers())))
+        })
     }
 
     pub(super) fn alternatives(

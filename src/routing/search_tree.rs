@@ -3,14 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::index::NodeIndex;
-use super::network::Settled;
-use super::search::Orientation;
+use super::network::Branches;
 use crate::graph::{EdgeNumbers, named_path};
-use crate::support::{bits, memory};
 use crate::{Error, Key, Naming, Numbers, Weight};
 
-/// The shortest paths from the nearest of some sources, in memory for only the nodes that they reach.
+/// The shortest paths from the nearest of some sources. It takes memory only for the nodes that they reach.
 ///
 /// A lookup takes expected O(1), and gives `None` for a node that was not reached. By number it panics
 /// if the node is out of range, and by label it gives a `Result`: see [`Naming`].
@@ -28,62 +25,10 @@ pub struct SearchTree<W, N = Numbers> {
     pub(super) branches: Branches,
     /// One for each node of the tree.
     pub(super) distances: Vec<W>,
+    pub(super) numbers: Arc<EdgeNumbers>,
     pub(super) naming: Arc<N>,
-}
-
-/// All of a tree that does not depend on the user's types.
-#[derive(Clone)]
-pub(super) struct Branches {
-    tree: Settled,
-    positions: NodeIndex,
-    /// One for each node of the tree, or none if they all have the first for their source.
-    sources: Vec<u32>,
-    numbers: Arc<EdgeNumbers>,
-    direction: Orientation,
-    node_count: usize,
-}
-
-impl Branches {
-    pub(super) fn new(
-        tree: Settled,
-        direction: Orientation,
-        numbers: Arc<EdgeNumbers>,
-        node_count: usize,
-    ) -> Result<Self, Error> {
-        let (positions, mut sources) = (NodeIndex::of(&tree.nodes, node_count)?, Vec::new());
-        let links = tree.nodes.iter().zip(&tree.parents);
-        if links.clone().filter(|(node, parent)| node == parent).count() > 1 {
-            sources = memory::with_capacity(tree.nodes.len())?;
-            for (&node, &parent) in links {
-                let above =
-                    positions.get(parent as usize).and_then(|position| sources.get(position));
-                sources.push(above.copied().unwrap_or(node));
-            }
-        }
-        Ok(Self { tree, positions, sources, numbers, direction, node_count })
-    }
-
-    #[inline]
-    fn is_within_limit(&self, position: usize) -> bool {
-        self.tree.past_limit.is_empty() || !bits::contains(&self.tree.past_limit, position)
-    }
-
-    #[inline]
-    fn parent(&self, position: usize) -> Option<usize> {
-        let parent = self.tree.parents[position];
-        (parent != self.tree.nodes[position]).then_some(parent as usize)
-    }
-
-    fn path(&self, position: usize) -> Result<Vec<usize>, Error> {
-        let parent = |&position: &usize| self.positions.get(self.parent(position)?);
-        let ancestry = std::iter::successors(Some(position), parent);
-        let mut path =
-            memory::collect(ancestry.map(|position| self.tree.nodes[position] as usize))?;
-        if self.direction == Orientation::From {
-            path.reverse();
-        }
-        Ok(path)
-    }
+    /// Whether the search went against the edges.
+    pub(super) is_reversed: bool,
 }
 
 impl<W: Weight, N: Naming> SearchTree<W, N> {
@@ -101,8 +46,8 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
         self.look_up(&node, |position| Some(self.distances[position].clone()))
     }
 
-    /// The source that is nearest to a node. A source is its own, unless another reaches it at a
-    /// negative distance.
+    /// The source that is nearest to a node. For a source that is the node itself, unless another
+    /// source reaches it at a negative distance.
     ///
     /// ```
     /// # let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (2, 1, 3)])?;
@@ -112,11 +57,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     #[must_use]
     #[track_caller]
     pub fn source(&self, node: impl Key<N>) -> N::Lookup<Option<N::Node>> {
-        self.look_up(&node, |position| {
-            let source =
-                self.branches.sources.get(position).or(self.branches.tree.nodes.first())?;
-            Some(self.naming.name(*source as usize))
-        })
+        self.look_up(&node, |position| Some(self.naming.name(self.branches.source(position))))
     }
 
     /// The node before this one on its route from a source, or `None` for a source. In a search toward
@@ -163,14 +104,14 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     #[inline]
     #[track_caller]
     pub fn parent_edge(&self, node: impl Key<N>) -> N::Lookup<Option<usize>> {
-        let Branches { tree, numbers, .. } = &self.branches;
         self.look_up(&node, |position| {
-            Some(numbers.get(self.branches.parent(position)?, tree.places[position] as usize))
+            let place = self.branches.places[position] as usize;
+            Some(self.numbers.get(self.branches.parent(position)?, place))
         })
     }
 
     /// The route between a node and its nearest source, both included, in the order of travel. It takes
-    /// O(1) for each of its nodes. If there is no memory for it, it fails as for a bad node.
+    /// O(1) for each of its nodes. If memory runs out, it panics by number and gives an error by label.
     ///
     /// ```
     /// # let graph = gridpaths::SparseGraph::from_edges(3, [(0, 1, 4), (1, 2, 3)])?;
@@ -180,12 +121,19 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     #[must_use]
     #[track_caller]
     pub fn path(&self, node: impl Key<N>) -> N::Lookup<Option<Vec<N::Node>>> {
-        let path = |position: usize| named_path(&*self.naming, &self.branches.path(position)?);
+        let path = |position: usize| {
+            let mut nodes = self.branches.ancestry(position)?;
+            if !self.is_reversed {
+                nodes.reverse();
+            }
+            named_path(&*self.naming, &nodes)
+        };
         N::lookup(self.position(&node).and_then(|position| position.map_or(Ok(None), path)))
     }
 
     /// Each reached node with its distance, after its [`parent`](Self::parent). Without negative edges, the
-    /// nearest come first, up to rounding. With them, a parent can be past the limit of the search, and so be left out.
+    /// nearest come first, up to rounding. With negative edges, a parent can be past the limit of the search,
+    /// and is then left out.
     ///
     /// ```
     /// # let graph = gridpaths::SparseGraph::from_edges(4, [(0, 1, 4), (0, 2, 3)])?;
@@ -194,9 +142,8 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     /// ```
     #[must_use]
     pub fn reached(&self) -> impl DoubleEndedIterator<Item = (N::Node, W)> {
-        let all = self.branches.tree.nodes.iter().zip(&self.distances).enumerate();
-        all.filter(|&(position, _)| self.branches.is_within_limit(position))
-            .map(|(_, (&node, distance))| (self.naming.name(node as usize), distance.clone()))
+        let reached = self.branches.reached();
+        reached.map(|(position, node)| (self.naming.name(node), self.distances[position].clone()))
     }
 
     #[inline]
@@ -212,9 +159,7 @@ impl<W: Weight, N: Naming> SearchTree<W, N> {
     /// Where a node is in the tree, if it was reached.
     #[inline]
     fn position(&self, node: &impl Key<N>) -> Result<Option<usize>, Error> {
-        let position =
-            self.branches.positions.get(node.number(&self.naming, self.branches.node_count)?);
-        Ok(position.filter(|&position| self.branches.is_within_limit(position)))
+        Ok(self.branches.position(node.number(&self.naming, self.branches.node_count)?))
     }
 }
 
@@ -223,7 +168,9 @@ impl<W: Clone, N> Clone for SearchTree<W, N> {
         Self {
             branches: self.branches.clone(),
             distances: self.distances.clone(),
+            numbers: Arc::clone(&self.numbers),
             naming: Arc::clone(&self.naming),
+            is_reversed: self.is_reversed,
         }
     }
 }

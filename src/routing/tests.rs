@@ -1,6 +1,6 @@
-//! The parts whose faults the answers would hide.
+//! Tests of the parts whose faults would not show in the answers.
 
-use super::bidirectional::erase_loops;
+use super::network::erase_loops;
 use super::network::table::plan_batches;
 use crate::engine::tests::{NODES, shallow};
 use crate::support::progress::Progress;
@@ -27,7 +27,7 @@ fn a_walk_loses_its_loops() {
         (vec![4, 1, 2, 1, 3, 5, 6, 3, 0], vec![4, 1, 3, 0]),
         (vec![2, 3, 2], vec![2]),
     ] {
-        erase_loops(&mut walk, 7).unwrap();
+        erase_loops(&mut walk).unwrap();
         assert_eq!(walk, route);
     }
 }

@@ -1,14 +1,14 @@
 //! [`Frontier`], the best paths so far between one node and its ancestors.
 //!
-//! Weighing a node's arcs and answering a query are the same step: paths that have come to a block go
-//! on along the arcs that leave it.
+//! Weighing a node's arcs and answering a query use the same step: the paths that have reached a block are
+//! extended along the arcs that leave it.
 
 use std::hint::select_unpredictable;
 use std::ops::RangeInclusive;
 
 use prefetch_index::prefetch_index;
 
-use super::topology::{BLOCK_NODES, Topology};
+use super::topology::Topology;
 use crate::Error;
 use crate::kernel::Lane;
 use crate::support::lists::id;
@@ -17,12 +17,13 @@ use crate::support::memory;
 /// The `via` of a path that passes no other node.
 pub(super) const DIRECT: u32 = u32::MAX;
 
-/// The arcs of one node that the vector loop takes at a time.
+/// The vector loop takes a *run* of this many arcs of one node at a time.
 pub(super) const RUN: usize = 16;
 
 /// With fewer arcs, a call of the vector kernel costs more than it saves.
 const ARCS_WORTH_VECTORS: usize = 32;
 
+/// The best path so far to one ancestor.
 #[derive(Clone)]
 pub(super) struct Label<V> {
     pub(super) value: V,
@@ -33,16 +34,15 @@ pub(super) struct Label<V> {
 pub(super) struct Frontier<L: Lane> {
     lane: L,
     pub(super) by_depth: Vec<Label<L::Value>>,
-    /// The first arcs and the labels of a block's nodes, and the ranks of those.
-    terms: Vec<(u32, L::Value)>,
-    term_ranks: [u32; BLOCK_NODES as usize],
+    /// The input of the vector loop. Each *term* is a node of a block: its rank, its first arc, and the value up to it.
+    terms: Vec<(u32, u32, L::Value)>,
 }
 
 impl<L: Lane> Frontier<L> {
-    /// For a node at this depth or higher.
+    /// With room for the ancestors of a node at this depth.
     pub(super) fn new(lane: L, depth: usize) -> Result<Self, Error> {
         let by_depth = memory::filled(Label { value: lane.none(), via: DIRECT }, depth + 1)?;
-        Ok(Self { lane, by_depth, terms: Vec::new(), term_ranks: [0; BLOCK_NODES as usize] })
+        Ok(Self { lane, by_depth, terms: Vec::new() })
     }
 
     /// The best label above a depth.
@@ -54,9 +54,9 @@ impl<L: Lane> Frontier<L> {
         best
     }
 
-    /// Goes on from some nodes of one block to the heads of the last, all but the first `skipped`.
-    /// `start` has the value up to a node, given its depth and the first of those arcs, or `None` if no
-    /// path through it matters.
+    /// Extends the paths from the last nodes of a block along the arcs that leave the block, except to its
+    /// first `skipped` heads. Given a node's depth and the first of those arcs, `start` returns the value up
+    /// to that node, or `None` if no path through it matters.
     #[inline(always)]
     pub(super) fn leave_block(
         &mut self,
@@ -73,20 +73,19 @@ impl<L: Lane> Frontier<L> {
         for (rank, node) in (first..).zip(nodes) {
             let arc = node.arcs().end - heads.len();
             match start(self, node.depth, arc) {
-                Some(start) if is_large => {
-                    self.term_ranks[self.terms.len()] = rank;
-                    self.terms.push((id(arc), start));
+                Some(start) if const { L::IS_VECTOR } && is_large => {
+                    self.terms.push((rank, id(arc), start));
                 }
                 Some(start) => self.leave_node(rank, &start, heads, &values[arc..]),
                 None => {}
             }
         }
-        if is_large && !self.terms.is_empty() {
+        if const { L::IS_VECTOR } && !self.terms.is_empty() {
             self.apply_terms(heads, values);
         }
     }
 
-    /// Goes on from one node, along arcs with these heads and values.
+    /// Extends the path to one node along arcs with these heads and values.
     #[inline(always)]
     pub(super) fn leave_node(
         &mut self,
@@ -109,61 +108,45 @@ impl<L: Lane> Frontier<L> {
     #[inline(never)]
     fn apply_terms(&mut self, heads: &[u32], values: &[L::Value]) {
         let lane = self.lane;
-        if const { L::IS_VECTOR } {
-            lane.simd().run(
-                #[inline(always)]
-                || {
-                    lane.specialize(
-                        #[inline(always)]
-                        |lane| self.offer_runs(lane, heads, values),
-                    );
-                },
-            );
-        } else {
-            self.offer_runs(lane, heads, values);
-        }
+        lane.simd().run(
+            #[inline(always)]
+            || {
+                lane.specialize(
+                    #[inline(always)]
+                    |lane| self.offer_runs(lane, heads, values),
+                );
+            },
+        );
         self.terms.clear();
     }
 
+    /// For each head, it finds the best path through any term, and offers only that.
+    ///
+    /// This is a plain loop that the compiler vectorises, because the ranks and the values may differ in width.
     #[inline(always)]
     fn offer_runs(&mut self, lane: L, heads: &[u32], values: &[L::Value]) {
         for (offset, heads) in (0..).step_by(RUN).zip(heads.chunks(RUN)) {
-            let (best, terms) = best_of_runs(lane, &self.terms, values, offset);
-            for ((&depth, value), &term) in heads.iter().zip(&best).zip(&terms) {
-                let via = self.term_ranks[term as usize % self.term_ranks.len()];
+            let mut best: [_; RUN] = std::array::from_fn(|_| lane.none());
+            let mut vias = [0; RUN];
+            for &(rank, arc, ref start) in &self.terms {
+                let run = &values[arc as usize + offset..][..RUN];
+                // The hardware prefetcher cannot follow so many short streams.
+                prefetch_index(run, 3 * RUN);
+                for place in 0..RUN {
+                    let sum = lane.combine(start, &run[place]);
+                    let is_better = L::is_better(&sum, &best[place]);
+                    vias[place] = if is_better { rank } else { vias[place] };
+                    best[place] = if is_better { sum } else { best[place].clone() };
+                }
+            }
+            for ((&depth, value), &via) in heads.iter().zip(&best).zip(&vias) {
                 offer::<L>(&mut self.by_depth[depth as usize], value.clone(), via);
             }
         }
     }
 }
 
-/// The best of each term's value combined with a run of `values`, which starts `offset` past the term's
-/// position. With each comes the first term that gives it.
-///
-/// It is a plain loop that the compiler vectorises, as the terms' numbers are of another width than the values.
-#[inline(always)]
-fn best_of_runs<L: Lane>(
-    lane: L,
-    terms: &[(u32, L::Value)],
-    values: &[L::Value],
-    offset: usize,
-) -> ([L::Value; RUN], [u32; RUN]) {
-    let (mut best, mut winners) = (std::array::from_fn(|_| lane.none()), [0; RUN]);
-    for (term, (start, factor)) in (0..).zip(terms) {
-        let run = &values[*start as usize + offset..][..RUN];
-        // The processor does not follow so many short streams by itself.
-        prefetch_index(run, 3 * RUN);
-        for place in 0..RUN {
-            let sum = lane.combine(factor, &run[place]);
-            let is_better = L::is_better(&sum, &best[place]);
-            winners[place] = if is_better { term } else { winners[place] };
-            best[place] = if is_better { sum } else { best[place].clone() };
-        }
-    }
-    (best, winners)
-}
-
-/// On a tie the lower node stays, which keeps a route from going round a zero cycle.
+/// On a tie the path through the lower node stays, which keeps a route from going round a zero cycle.
 #[inline(always)]
 fn offer<L: Lane>(label: &mut Label<L::Value>, value: L::Value, via: u32) {
     let is_better = L::is_better(&value, &label.value);

@@ -1,9 +1,9 @@
 //! A customizable contraction hierarchy, after Dibbelt, Strasser and Wagner: for routes between chosen
 //! nodes, and for edits.
 //!
-//! It has three parts with three lifetimes. The [`Topology`] has the [`order`] and the arcs, and serves any
-//! weights. The [`Metric`] is the weights on those arcs, which [`customize`] finds and mends. A [`query`] or
-//! a [`table`] has only scratch space of its own.
+//! It has three parts, each kept for a different time. The [`Topology`] has the [`order`] of the nodes and the
+//! arcs between them, and serves any weights. The [`Metric`] is the weights on those arcs, which [`customize`]
+//! finds and mends. A [`query`] or a [`table`] has only scratch space of its own.
 
 mod customize;
 mod frontier;
@@ -17,27 +17,21 @@ pub(crate) use topology::Topology;
 use std::sync::Arc;
 
 use crate::kernel::Lane;
-use crate::support::lists::Lists;
 
-/// For each arc and each way, the best path between its ends that passes only nodes below both.
+/// The two *ways* along an arc: from its lower end to its higher one, and back.
+const UP: usize = 0;
+const DOWN: usize = 1;
+
+/// The weights of a hierarchy. Each array has a vector for [`UP`] and one for [`DOWN`], indexed by arc.
 #[derive(Clone)]
 pub(crate) struct Metric<L: Lane> {
     lane: L,
     topology: Arc<Topology>,
-    /// [`UP`] and [`DOWN`].
-    ways: [Way<L::Value>; 2],
-}
-
-/// From an arc's lower end to its higher one, and back.
-const UP: usize = 0;
-const DOWN: usize = 1;
-
-#[derive(Clone)]
-struct Way<V> {
-    /// The graph's own edges, by the rank of their lower end, with the depth of the higher one.
-    edges: Lists<V>,
-    /// One for each arc, and a run more, so that a vector may read past the last.
-    values: Vec<V>,
-    /// For each arc, the [`via`](frontier::Label::via) of its value.
-    vias: Vec<u32>,
+    /// The graph's best edge between the ends of the arc, or "no path".
+    edges: [Vec<L::Value>; 2],
+    /// The best path between the ends that passes only nodes below both. One [run](frontier::RUN) of
+    /// padding lets the vector loop read past the last arc.
+    values: [Vec<L::Value>; 2],
+    /// The highest node within that path, or [`DIRECT`](frontier::DIRECT) if it is an edge.
+    vias: [Vec<u32>; 2],
 }

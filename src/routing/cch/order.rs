@@ -13,18 +13,16 @@ use crate::support::memory;
 use crate::support::parallel::real;
 use crate::support::progress::Progress;
 
-const NIL: u32 = u32::MAX;
-
-/// One neighbour more weighs as much as this many levels. Without levels, a chain would go from one
-/// end, and each query would walk all of it.
+/// A node's priority is its degree times this, plus its *level*, the height of the tree of removed nodes below
+/// it. Without levels, a chain would be removed from one end, and each query would walk all of it.
 const LEVELS_PER_NEIGHBOUR: u32 = 4;
 
-/// A node with more neighbours than this, and than the root of the node count, goes last unseen.
-/// Going through its list for each of them would take quadratic time.
+/// A *hub* has more neighbours than this, and than the square root of the node count. Hubs are left out, and
+/// put last in the order. Reading a hub's list again for each of its neighbours would take quadratic time.
 const HUB_DEGREE: usize = 64;
 
-/// All nodes, in the order of their removal. It gives up once `is_affordable`, which sees each degree
-/// at removal and the list entries read for it, says no.
+/// All nodes, in the order of their removal. It asks `is_affordable` about each removal, and
+/// returns `None` at the first refusal.
 pub(super) fn by_least_degree(
     neighbours: &Lists<()>,
     mut is_affordable: impl FnMut(Contraction) -> bool,
@@ -35,7 +33,7 @@ pub(super) fn by_least_degree(
     let mut graph = Quotient::new(neighbours, is_hub)?;
     let mut ticker = progress.ticker();
     progress.expect(real(neighbours.len()));
-    while let Some(pivot) = graph.queue.pop() {
+    while let Some(pivot) = graph.next_pivot() {
         let removed_before = graph.order.len();
         let members = graph.form_clique(pivot)?;
         let steps = graph.measure_cliques(pivot, members.clone());
@@ -54,12 +52,13 @@ pub(super) fn by_least_degree(
     Ok(Some(order))
 }
 
-/// Some nodes that went together.
+/// The removal of some nodes at once.
 #[derive(Clone, Copy)]
 pub(super) struct Contraction {
     pub(super) nodes: usize,
-    /// The neighbours that they left behind.
+    /// The number of neighbours that they left behind.
     pub(super) degree: usize,
+    /// The number of list entries that were read.
     pub(super) steps: usize,
 }
 
@@ -69,6 +68,7 @@ enum Role {
     Live,
     /// It was removed, and its list has the neighbours that it left.
     Clique,
+    /// It is a hub, or was merged into a twin or a larger clique.
     Gone,
 }
 
@@ -77,14 +77,14 @@ struct Vertex {
     state: Role,
     start: u32,
     len: u32,
-    /// The nodes that it stands for: itself and its twins, or else its members and theirs.
+    /// The number of nodes that it stands for: itself and its twins, or for a clique, its members and their twins.
     size: u32,
-    /// For a clique, the part of its size that is outside the newest one.
+    /// An upper bound on a live node's degree. For a clique, the part of its size outside the newest clique.
     degree: u32,
     level: u32,
-    /// The last pivot that it was a neighbour of, or for a clique, that it overlapped with.
+    /// The last pivot that it was a neighbour of, or for a clique, that it overlapped with. At first, itself.
     pivot: u32,
-    /// Twins form a ring.
+    /// *Twins* are nodes with the same neighbours. They are linked in a ring.
     next_twin: u32,
 }
 
@@ -92,12 +92,20 @@ impl Vertex {
     fn span(&self) -> Range<usize> {
         self.start as usize..(self.start + self.len) as usize
     }
+
+    fn priority(&self) -> usize {
+        (LEVELS_PER_NEIGHBOUR * self.degree + self.level) as usize
+    }
 }
 
+/// The graph that is left, with each removed node standing for the clique of its neighbours.
 struct Quotient {
     vertices: Vec<Vertex>,
     entries: Vec<u32>,
-    queue: Buckets,
+    /// A stack of nodes for each priority. A node that moves leaves a stale entry behind, which is skipped.
+    queue: Vec<Vec<u32>>,
+    /// The stacks before this one are empty.
+    least_priority: usize,
     order: Vec<u32>,
     hub_free_count: usize,
     /// The members of the newest clique, each with a hash of its list.
@@ -110,7 +118,8 @@ impl Quotient {
         let mut graph = Self {
             vertices: memory::with_capacity(node_count)?,
             entries: memory::with_capacity(2 * neighbours.entry_count())?,
-            queue: Buckets::new(node_count)?,
+            queue: Vec::new(),
+            least_priority: 0,
             order: memory::with_capacity(node_count)?,
             hub_free_count: 0,
             hashes: Vec::new(),
@@ -119,23 +128,38 @@ impl Quotient {
             let (start, len) = (id(graph.entries.len()), id(neighbours.get(node).len()));
             graph.entries.extend(neighbours.get(node).iter().map(|&(other, ())| other));
             let state = if is_hub(node) { Role::Gone } else { Role::Live };
-            let (size, degree, level, pivot, next_twin) = (1, len, 0, NIL, id(node));
-            graph.vertices.push(Vertex {
-                state,
-                start,
-                len,
-                size,
-                degree,
-                level,
-                pivot,
-                next_twin,
-            });
+            let (size, degree, level, pivot, next_twin) = (1, len, 0, id(node), id(node));
+            let vertex = Vertex { state, start, len, size, degree, level, pivot, next_twin };
+            graph.vertices.push(vertex);
             if state == Role::Live {
-                graph.queue.push(id(node), LEVELS_PER_NEIGHBOUR * len)?;
+                graph.enqueue(id(node))?;
                 graph.hub_free_count += 1;
             }
         }
         Ok(graph)
+    }
+
+    #[inline]
+    fn enqueue(&mut self, node: u32) -> Result<(), Error> {
+        let priority = self.vertices[node as usize].priority();
+        if priority >= self.queue.len() {
+            memory::resize(&mut self.queue, priority + 1, Vec::new())?;
+        }
+        self.least_priority = self.least_priority.min(priority);
+        memory::push(&mut self.queue[priority], node)
+    }
+
+    /// The live node of the least priority. Of several, it is the one that was queued last.
+    fn next_pivot(&mut self) -> Option<u32> {
+        loop {
+            while let Some(node) = self.queue.get_mut(self.least_priority)?.pop() {
+                let vertex = &self.vertices[node as usize];
+                if vertex.state == Role::Live && vertex.priority() == self.least_priority {
+                    return Some(node);
+                }
+            }
+            self.least_priority += 1;
+        }
     }
 
     /// Turns the pivot into the clique of all its neighbours, which absorbs the cliques that it was in.
@@ -157,7 +181,6 @@ impl Quotient {
                 let vertex = &mut self.vertices[node as usize];
                 if vertex.state == Role::Live && replace(&mut vertex.pivot, pivot) != pivot {
                     memory::push(&mut self.entries, node)?;
-                    self.queue.remove(node);
                 }
             }
         }
@@ -204,15 +227,15 @@ impl Quotient {
                 (end, outside) = (end + 1, outside.saturating_add(count));
                 hash = hash.wrapping_add(entry.wrapping_mul(entry | 1));
             }
-            // It has no neighbour that the pivot lacked, so removing it adds nothing. But the end of a
-            // chain has to wait for its level, or it would eat its way along.
+            // A member with no neighbour outside the clique can be removed at no cost. But it waits if its
+            // level is higher, or a chain would be removed from one end after all.
             if end == span.start
                 && self.vertices[member as usize].level <= self.vertices[pivot as usize].level + 1
             {
                 self.remove(member, Role::Gone);
                 continue;
             }
-            // The pivot, or a clique that it absorbed, was dropped and left room.
+            // There is room, because the pivot or a clique that it absorbed was dropped from this list.
             self.entries[end] = pivot;
             let vertex = &mut self.vertices[member as usize];
             (vertex.len, vertex.degree) = (id(end + 1 - span.start), vertex.degree.min(outside));
@@ -256,11 +279,11 @@ impl Quotient {
         (clique.start, clique.len, clique.size) =
             (id(members.start), id(end - members.start), size);
         let (level, nodes_left) = (clique.level + 1, id(self.hub_free_count - self.order.len()));
-        for &member in &self.entries[members.start..] {
-            let vertex = &mut self.vertices[member as usize];
+        for place in members.start..end {
+            let vertex = &mut self.vertices[self.entries[place] as usize];
             vertex.degree = (vertex.degree + size).min(nodes_left) - vertex.size;
             vertex.level = vertex.level.max(level);
-            self.queue.push(member, LEVELS_PER_NEIGHBOUR * vertex.degree + vertex.level)?;
+            self.enqueue(self.entries[place])?;
         }
         Ok(size as usize)
     }
@@ -271,48 +294,5 @@ impl Quotient {
         let next =
             |&twin: &u32| Some(self.vertices[twin as usize].next_twin).filter(|&next| next != node);
         self.order.extend(std::iter::successors(Some(node), next));
-    }
-}
-
-/// A priority queue for small whole keys. Of equal ones, the newest comes first.
-struct Buckets {
-    /// Rings, through the nodes and then a head for each key: the previous and the next.
-    links: Vec<(u32, u32)>,
-    node_count: usize,
-    /// No head before this one has a node.
-    least: usize,
-}
-
-impl Buckets {
-    fn new(node_count: usize) -> Result<Self, Error> {
-        Ok(Self { links: memory::filled((NIL, NIL), node_count)?, node_count, least: node_count })
-    }
-
-    #[inline]
-    fn push(&mut self, node: u32, key: u32) -> Result<(), Error> {
-        let head = self.node_count + key as usize;
-        if head >= self.links.len() {
-            let empty = (id(self.links.len())..=id(head)).map(|head| (head, head));
-            memory::extend(&mut self.links, empty)?;
-        }
-        let next = replace(&mut self.links[head].1, node);
-        self.links[next as usize].0 = node;
-        self.links[node as usize] = (id(head), next);
-        self.least = self.least.min(head);
-        Ok(())
-    }
-
-    #[inline]
-    fn remove(&mut self, node: u32) {
-        let (previous, next) = self.links[node as usize];
-        self.links[previous as usize].1 = next;
-        self.links[next as usize].0 = previous;
-    }
-
-    fn pop(&mut self) -> Option<u32> {
-        self.least = (self.least..self.links.len()).find(|&head| self.links[head].1 != id(head))?;
-        let node = self.links[self.least].1;
-        self.remove(node);
-        Some(node)
     }
 }

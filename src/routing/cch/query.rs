@@ -1,112 +1,88 @@
-//! One pair: a best path climbs from each end to a common ancestor, so no heap is needed.
+//! One pair. A best path climbs from each end to a common ancestor, so no heap is needed.
+
+use std::iter::{repeat, successors};
+use std::mem::replace;
 
 use prefetch_index::prefetch_index;
 
 use super::frontier::{DIRECT, Frontier, RUN};
 use super::topology::NO_PARENT;
-use super::{DOWN, Metric, UP};
+use super::{DOWN, Metric, Topology, UP};
 use crate::Error;
 use crate::kernel::Lane;
-use crate::routing::bidirectional::erase_loops;
 use crate::support::lists::id;
 use crate::support::memory;
 
 /// Enough for most routes, so that they are allocated once.
 const USUAL_ROUTE_NODES: usize = 128;
-
-/// The climbs from both ends of a pair, by way.
-struct Meeting<L: Lane> {
-    frontiers: [Frontier<L>; 2],
-    best: L::Value,
-    /// The highest node of the best path.
-    summit: u32,
-}
-
-/// An arc, as a part of a route. The ends are ranks.
-#[derive(Clone, Copy)]
-struct Leg {
-    from: u32,
-    to: u32,
-    via: u32,
-    /// The position of the leg after it.
-    next: u32,
-}
+/// The arcs that split a shortcut are prefetched this many shortcuts before its turn.
+const PREFETCHED_AHEAD: usize = 4;
 
 impl<L: Lane> Metric<L> {
-    /// The distance, and the nodes of its route if there is one and it is wanted.
+    /// The value of the best path. If there is one, its nodes are appended to `walk`, and may have loops.
     pub(crate) fn query(
         &self,
         from: usize,
         to: usize,
-        wants_route: bool,
-    ) -> Result<(L::Value, Vec<usize>), Error> {
-        let meeting = self.meet(from, to)?;
-        if !wants_route || meeting.summit == NO_PARENT {
-            return Ok((meeting.best, Vec::new()));
+        walk: Option<&mut Vec<usize>>,
+    ) -> Result<L::Value, Error> {
+        let (topology, ends) = (&*self.topology, [from, to].map(|end| self.topology.ranks[end]));
+        let depth = |rank: u32| topology.nodes[rank as usize].depth as usize;
+        let start_at = |rank: u32| -> Result<_, Error> {
+            let mut frontier = Frontier::new(self.lane, depth(rank))?;
+            frontier.by_depth[depth(rank)].value = self.lane.unit();
+            Ok(frontier)
+        };
+        let mut frontiers = [start_at(ends[UP])?, start_at(ends[DOWN])?];
+        let (best, summit) = self.meet(ends, &mut frontiers);
+        if let Some(walk) = walk.filter(|_| summit != NO_PARENT) {
+            let below = &|way: usize, rank: u32| frontiers[way].by_depth[depth(rank)].via;
+            topology.unpack(summit, below, &self.vias, walk)?;
         }
-        let mut legs = memory::with_capacity(USUAL_ROUTE_NODES)?;
-        self.append_legs(&meeting, UP, &mut legs)?;
-        legs.reverse();
-        self.append_legs(&meeting, DOWN, &mut legs)?;
-        let mut route = self.unpack(from, legs)?;
-        erase_loops(&mut route, self.topology.nodes.len())?;
-        Ok((meeting.best, route))
+        Ok(best)
     }
 
-    /// The lower climb goes first, so that what they find together bounds the rest of both.
-    fn meet(&self, from: usize, to: usize) -> Result<Meeting<L>, Error> {
-        let nodes = &self.topology.nodes;
-        let mut cursors = [from, to].map(|end| self.topology.ranks[end]);
-        let [up, down] = cursors.map(|rank| -> Result<_, Error> {
-            let depth = nodes[rank as usize].depth as usize;
-            let mut frontier = Frontier::new(self.lane, depth)?;
-            frontier.by_depth[depth].value = self.lane.unit();
-            Ok(frontier)
-        });
-        let mut meeting =
-            Meeting { frontiers: [up?, down?], best: self.lane.none(), summit: NO_PARENT };
-        // No label of a node that both climbs have yet to reach will be better than its way's floor.
-        let (mut floors, mut floors_depth) = ([self.lane.unit(), self.lane.unit()], usize::MAX);
-        let mut last_left = NO_PARENT;
+    /// Climbs from both ends, and returns the value and the highest node of the best path. The lower climb
+    /// always goes on first, so that the two meet early, and the best path so far can prune the rest.
+    fn meet(&self, mut cursors: [u32; 2], frontiers: &mut [Frontier<L>; 2]) -> (L::Value, u32) {
+        let (lane, nodes) = (self.lane, &self.topology.nodes);
+        let (mut best, mut summit, mut last_left) = (lane.none(), NO_PARENT, NO_PARENT);
+        // For each way, a lower bound on the labels of the nodes that both climbs have yet to reach.
+        let (mut floors, mut floors_depth) = ([lane.unit(), lane.unit()], usize::MAX);
         while cursors != [NO_PARENT; 2] {
             let way = if cursors[UP] <= cursors[DOWN] { UP } else { DOWN };
             let first = cursors[way];
             let last = first + u32::from(nodes[first as usize].later);
-            let may_win = |start: &L::Value| {
-                L::is_better(&self.lane.combine(start, &floors[UP + DOWN - way]), &meeting.best)
-            };
-            self.climb_block(&mut meeting.frontiers[way], way, first, may_win);
+            let floor = &floors[UP + DOWN - way];
+            let may_win = |start: &L::Value| L::is_better(&lane.combine(start, floor), &best);
+            self.climb_block(&mut frontiers[way], way, first, may_win);
+            // Both climbs have now passed this block.
             if last == last_left {
-                let depth = nodes[last as usize].depth as usize;
-                for (rank, depth) in
-                    (first..=last).zip((depth..=nodes[first as usize].depth as usize).rev())
-                {
-                    let [up, down] = meeting
-                        .frontiers
-                        .each_ref()
-                        .map(|frontier| &frontier.by_depth[depth].value);
-                    let total = self.lane.combine(up, down);
-                    if L::is_better(&total, &meeting.best) {
-                        (meeting.best, meeting.summit) = (total, rank);
+                let [up, down] = &*frontiers;
+                for rank in first..=last {
+                    let depth = nodes[rank as usize].depth as usize;
+                    let total =
+                        lane.combine(&up.by_depth[depth].value, &down.by_depth[depth].value);
+                    if L::is_better(&total, &best) {
+                        (best, summit) = (total, rank);
                     }
                 }
-                // Seldom enough that all floors together take linear time.
+                // The floors are renewed only when the depth has shrunk by a quarter, which takes linear time in all.
+                let depth = nodes[last as usize].depth as usize;
                 if depth < floors_depth - floors_depth / 4 {
-                    floors =
-                        meeting.frontiers.each_ref().map(|frontier| frontier.best_above(depth));
-                    floors_depth = depth;
-                    if !L::is_better(&self.lane.combine(&floors[UP], &floors[DOWN]), &meeting.best)
-                    {
+                    (floors, floors_depth) =
+                        ([up.best_above(depth), down.best_above(depth)], depth);
+                    if !L::is_better(&lane.combine(&floors[UP], &floors[DOWN]), &best) {
                         break;
                     }
                 }
             }
             (last_left, cursors[way]) = (last, nodes[last as usize].parent);
         }
-        Ok(meeting)
+        (best, summit)
     }
 
-    /// Follows the arcs of a node and the later ones of its block, from those whose label `may_win`.
+    /// Follows the arcs of a node and of the later nodes in its block, but only if their label `may_win`.
     #[inline(always)]
     fn climb_block(
         &self,
@@ -115,7 +91,7 @@ impl<L: Lane> Metric<L> {
         first: u32,
         may_win: impl Fn(&L::Value) -> bool,
     ) {
-        let (topology, values) = (&*self.topology, &self.ways[way].values);
+        let (topology, values) = (&*self.topology, &self.values[way]);
         let start = |frontier: &Frontier<L>, depth: u32, _| {
             Some(frontier.by_depth[depth as usize].value.clone()).filter(&may_win)
         };
@@ -134,71 +110,63 @@ impl<L: Lane> Metric<L> {
         }
         frontier.leave_block(topology, values, first..=last, 0, start);
     }
+}
 
-    /// Appends the arcs between the summit and one end, from the summit down.
-    fn append_legs(
+impl Topology {
+    /// Appends the graph's nodes along a path that a query has found. For each way, `below` gives the node
+    /// from which the climb came to a rank.
+    fn unpack(
         &self,
-        meeting: &Meeting<L>,
-        way: usize,
-        legs: &mut Vec<Leg>,
+        summit: u32,
+        below: &dyn Fn(usize, u32) -> u32,
+        vias: &[Vec<u32>; 2],
+        walk: &mut Vec<usize>,
     ) -> Result<(), Error> {
-        let (topology, mut high) = (&*self.topology, meeting.summit);
-        let label = |rank: u32| {
-            &meeting.frontiers[way].by_depth[topology.nodes[rank as usize].depth as usize]
+        let descent = |way: usize| {
+            let lower = move |&rank: &u32| Some(below(way, rank)).filter(|&via| via != DIRECT);
+            successors(Some(summit), lower)
         };
-        while label(high).via != DIRECT {
-            let low = label(high).via;
-            let (from, to) = if way == UP { (low, high) } else { (high, low) };
-            let leg = Leg { from, to, via: self.via(way, low, high), next: 0 };
-            memory::push(legs, leg)?;
-            high = low;
+        let via = |from: u32, to: u32| {
+            let (way, arc) = self.arc(from, to);
+            vias[way][arc]
+        };
+        // The route is a linked list of stops, each with its rank and the position of the next.
+        let mut stops = memory::with_capacity(USUAL_ROUTE_NODES)?;
+        memory::extend(&mut stops, descent(UP).zip(repeat(0)))?;
+        stops.reverse();
+        memory::extend(&mut stops, descent(DOWN).skip(1).zip(repeat(0)))?;
+        // A shortcut is the stop that it leaves, and the rank that splits it.
+        let mut shortcuts = memory::with_capacity(USUAL_ROUTE_NODES)?;
+        for next in 1..stops.len() {
+            stops[next - 1].1 = id(next);
+            push_shortcut(&mut shortcuts, next - 1, via(stops[next - 1].0, stops[next].0))?;
         }
+        // Splitting them breadth first lets their cache misses overlap.
+        let mut done = 0;
+        while let Some(&(stop, middle)) = shortcuts.get(done) {
+            let added = stops.len();
+            let (from, next) = (stops[stop].0, replace(&mut stops[stop].1, id(added)));
+            memory::push(&mut stops, (middle, next))?;
+            push_shortcut(&mut shortcuts, stop, via(from, middle))?;
+            push_shortcut(&mut shortcuts, added, via(middle, stops[next as usize].0))?;
+            done += 1;
+            if let Some(&(_, soon)) = shortcuts.get(done + PREFETCHED_AHEAD) {
+                let soon = &self.nodes[soon as usize];
+                prefetch_index(self.heads(soon), 0);
+                vias.iter().for_each(|vias| prefetch_index(vias, soon.arcs().start));
+            }
+        }
+        let in_order = successors(stops.first(), |stop| stops.get(stop.1 as usize));
+        memory::reserve(walk, stops.len())?;
+        walk.extend(in_order.take(stops.len()).map(|stop| self.numbers[stop.0 as usize] as usize));
         Ok(())
     }
+}
 
-    /// The nodes along some legs. Splitting them breadth first lets their cache misses overlap.
-    fn unpack(&self, first: usize, mut legs: Vec<Leg>) -> Result<Vec<usize>, Error> {
-        let mut shortcuts = memory::with_capacity(legs.capacity())?;
-        for (index, leg) in (0..).zip(&mut legs) {
-            leg.next = index + 1;
-            shortcuts.extend((leg.via != DIRECT).then_some(index));
-        }
-        let mut done = 0;
-        while done < shortcuts.len() {
-            let level = done..shortcuts.len();
-            for &index in &shortcuts[level.clone()] {
-                let via = &self.topology.nodes[legs[index as usize].via as usize];
-                prefetch_index(self.topology.heads(via), 0);
-                self.ways.iter().for_each(|way| prefetch_index(&way.vias, via.arcs().start));
-            }
-            memory::reserve(&mut legs, level.len())?;
-            memory::reserve(&mut shortcuts, 2 * level.len())?;
-            done = level.end;
-            for place in level {
-                let (index, second) = (shortcuts[place], id(legs.len()));
-                let Leg { from, to, via, next } = legs[index as usize];
-                let vias = [self.via(DOWN, via, from), self.via(UP, via, to)];
-                legs[index as usize] = Leg { from, to: via, via: vias[0], next: second };
-                legs.push(Leg { from: via, to, via: vias[1], next });
-                for (half, via) in [index, second].into_iter().zip(vias) {
-                    shortcuts.push(half);
-                    shortcuts.truncate(shortcuts.len() - usize::from(via == DIRECT));
-                }
-            }
-        }
-        let (mut route, mut index) = (memory::with_capacity(legs.len() + 1)?, 0);
-        route.push(first);
-        for _ in 0..legs.len() {
-            route.push(self.topology.numbers[legs[index].to as usize] as usize);
-            index = legs[index].next as usize;
-        }
-        Ok(route)
-    }
-
-    /// The highest node within the path of an arc, or [`DIRECT`] for an edge.
-    #[inline(always)]
-    fn via(&self, way: usize, low: u32, high: u32) -> u32 {
-        let (low, high) = (&self.topology.nodes[low as usize], &self.topology.nodes[high as usize]);
-        self.ways[way].vias[low.arcs().start + self.topology.place_of(low, high.depth)]
-    }
+/// Pushes an arc unless it is an edge of the graph. A branch on that would often be mispredicted.
+#[inline(always)]
+fn push_shortcut(shortcuts: &mut Vec<(usize, u32)>, stop: usize, via: u32) -> Result<(), Error> {
+    memory::push(shortcuts, (stop, via))?;
+    shortcuts.truncate(shortcuts.len() - usize::from(via == DIRECT));
+    Ok(())
 }

@@ -1,134 +1,124 @@
-//! Many pairs: a panel climbs the ancestors of its sources, and descends those of the targets.
+//! Many pairs, as in RPHAST: a panel of sources climbs their ancestors, and descends those of the targets.
 
 use super::topology::NO_PARENT;
-use super::{DOWN, Metric, UP};
+use super::{DOWN, Metric, Topology, UP};
 use crate::Error;
 use crate::engine::Sink;
 use crate::engine::eliminate::panel::{Panel, Pass};
 use crate::kernel::Lane;
 use crate::routing::index::NodeIndex;
+use crate::routing::network::table::Table;
 use crate::support::bits::{self, Set};
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
 use crate::support::parallel::{self, real};
-use crate::support::progress::Progress;
 
 /// The nominal time to follow an arc with a whole line.
 const LINE_NANOS: f64 = 2.0;
 
-/// The ancestors of a table's nodes, which are all that it needs lines for.
-struct Ancestors {
-    /// Ascending.
-    ranks: Vec<u32>,
-    lines: NodeIndex,
-}
-
-impl Ancestors {
-    fn line(&self, rank: u32) -> usize {
-        self.lines.get(rank as usize).expect("the part has all ancestors")
-    }
-}
-
 impl<L: Lane> Metric<L> {
-    /// Hands the sink each source's position, with a value for each target, padded to whole lines.
-    /// If it `is_reversed`, the paths lead from the targets to the sources.
+    /// Hands the sink each source's position, and a value for each target. If it `is_reversed`, the paths
+    /// lead from the targets to the sources.
     pub(crate) fn table(
         &self,
-        sources: &[usize],
-        targets: &[usize],
+        Table { sources, targets, progress }: Table<'_, '_>,
         is_reversed: bool,
-        progress: &Progress<'_>,
         sink: &Sink<'_, L::Value, Error>,
     ) -> Result<(), Error> {
-        let new_row = || memory::filled(self.lane.none(), targets.len().next_multiple_of(L::WIDTH));
-        let (climb, descent) = if is_reversed { (DOWN, UP) } else { (UP, DOWN) };
-        let (climbed, descended) = (self.ancestors(sources)?, self.ancestors(targets)?);
-        let part = self.part(&climbed, &descended)?;
-        let ascent = self.pass(&part, climb, memory::collect(bits::members(&climbed))?)?;
-        let mut from_the_top = memory::collect(bits::members(&descended))?;
-        from_the_top.reverse();
-        let descent = self.pass(&part, descent, from_the_top)?;
-
-        let line = |&node: &usize| part.line(self.topology.ranks[node]);
-        let columns = memory::collect(targets.iter().map(line))?;
-        // Sources of near ranks share most of their climb.
-        let mut rows = memory::collect(sources.iter().map(line).zip(0..))?;
-        rows.sort_unstable();
+        let Layout { lines, line_count, rows, columns, ranks } =
+            Layout::new(&self.topology, sources, targets)?;
+        let (up, down) = if is_reversed { (DOWN, UP) } else { (UP, DOWN) };
+        let (ascent, descent) =
+            (self.pass(&ranks[0], &lines, up)?, self.pass(&ranks[1], &lines, down)?);
         let lines_per_panel = descent.edges.entry_count() + L::WIDTH * targets.len();
-        let workers = parallel::workers_for(
-            real(sources.len() / L::WIDTH) * real(lines_per_panel) * LINE_NANOS,
-        );
-        self.lane.ensure_room(workers * L::WIDTH * part.ranks.len())?;
-        parallel::try_for_each(
-            workers,
-            rows.chunks(L::WIDTH),
-            || Ok((Panel::new(self.lane, part.ranks.len())?, new_row()?)),
-            |(panel, row), rows| {
-                // The sink reports the rows.
-                let pulse = progress.part(0.0);
-                panel.start(rows.iter().map(|&(line, _)| line));
-                panel.climb(&ascent, &mut pulse.ticker())?;
-                panel.descend(&descent, &mut pulse.ticker())?;
-                let lines = panel.lines();
-                rows.iter().enumerate().try_for_each(|(slot, &(_, index))| {
-                    for (value, &column) in row.iter_mut().zip(&columns) {
-                        value.clone_from(&lines[column * L::WIDTH + slot]);
-                    }
-                    sink(index, row)
-                })
-            },
-        )
-    }
-
-    /// The ranks of some nodes, and of all above them.
-    fn ancestors(&self, nodes: &[usize]) -> Result<Set, Error> {
-        let mut ranks = Set::try_new(self.topology.nodes.len())?;
-        for &node in nodes {
-            for rank in self.topology.ancestry(self.topology.ranks[node]) {
-                if bits::contains(&ranks, rank as usize) {
-                    break;
+        let panel_nanos = real(lines_per_panel) * LINE_NANOS;
+        let workers = parallel::workers_for(real(sources.len() / L::WIDTH) * panel_nanos);
+        self.lane.ensure_room(workers * L::WIDTH * line_count)?;
+        let buffers = || {
+            Ok((
+                Panel::new(self.lane, line_count)?,
+                memory::filled(self.lane.none(), columns.len())?,
+            ))
+        };
+        parallel::try_for_each(workers, rows.chunks(L::WIDTH), buffers, |(panel, values), rows| {
+            panel.start(rows.iter().map(|&(line, _)| line));
+            panel.climb(&ascent, &mut progress.ticker())?;
+            panel.descend(&descent, &mut progress.ticker())?;
+            for (slot, &(_, row)) in rows.iter().enumerate() {
+                for (value, &line) in values.iter_mut().zip(&columns) {
+                    value.clone_from(&panel.lines()[line * L::WIDTH + slot]);
                 }
-                bits::insert(&mut ranks, rank as usize);
+                sink(row, values)?;
             }
-        }
-        Ok(ranks)
+            Ok(())
+        })
     }
 
-    fn part(&self, climbed: &[u64], descended: &[u64]) -> Result<Ancestors, Error> {
-        let mut both = memory::collect(climbed.iter().copied())?;
-        bits::unite(&mut both, descended);
-        let ranks = memory::collect(bits::members(&both).map(id))?;
-        let lines = NodeIndex::of(&ranks, self.topology.nodes.len())?;
-        Ok(Ancestors { ranks, lines })
-    }
-
-    /// The arcs of some nodes, between lines.
-    fn pass(
-        &self,
-        part: &Ancestors,
-        way: usize,
-        ranks: Vec<usize>,
-    ) -> Result<Pass<L::Value>, Error> {
+    /// The lines of some nodes, and their arcs in one way, as edges between lines.
+    fn pass(&self, ranks: &[u32], lines: &NodeIndex, way: usize) -> Result<Pass<L::Value>, Error> {
         let topology = &*self.topology;
-        let arc_count = ranks.iter().map(|&rank| topology.nodes[rank].arcs().len()).sum();
+        let arc_count = ranks.iter().map(|&rank| topology.nodes[rank as usize].arcs().len()).sum();
         self.lane.ensure_room(arc_count)?;
         let mut edges = Lists::with_capacity(ranks.len(), arc_count)?;
         let mut nodes = memory::with_capacity(ranks.len())?;
-        // The rank and the line at each depth, above the last node.
+        // The rank and the line of the current node's ancestor at each depth.
         let mut above = memory::filled((NO_PARENT, 0), topology.height)?;
-        for rank in ranks {
-            let node = &topology.nodes[rank];
-            let depths = (0..=node.depth as usize).rev();
-            for (depth, ancestor) in depths.zip(topology.ancestry(id(rank))) {
-                if above[depth].0 == ancestor {
-                    break;
-                }
-                above[depth] = (ancestor, id(part.line(ancestor)));
+        for &rank in ranks {
+            let node = &topology.nodes[rank as usize];
+            let (mut ancestor, mut depth) = (rank, node.depth as usize);
+            while ancestor != NO_PARENT && above[depth].0 != ancestor {
+                above[depth] = (ancestor, id(line(lines, ancestor)));
+                (ancestor, depth) =
+                    (topology.nodes[ancestor as usize].parent, depth.saturating_sub(1));
             }
             nodes.push(above[node.depth as usize].1);
-            let arcs = topology.heads(node).iter().zip(&self.ways[way].values[node.arcs()]);
+            let arcs = topology.heads(node).iter().zip(&self.values[way][node.arcs()]);
             edges.push(arcs.map(|(&depth, value)| (above[depth as usize].1, value.clone())))?;
         }
         Ok(Pass { nodes, edges })
     }
+}
+
+/// The part of a table's work that does not depend on the weights.
+struct Layout {
+    /// By rank. Only the sources, the targets and their ancestors get a line in the panel.
+    lines: NodeIndex,
+    line_count: usize,
+    /// The line and the position of each source. They are sorted, as near ranks share most of their climb.
+    rows: Vec<(usize, usize)>,
+    /// The line of each target.
+    columns: Vec<usize>,
+    /// The nodes of the ascent from the lowest up, and those of the descent from the highest down.
+    ranks: [Vec<u32>; 2],
+}
+
+impl Layout {
+    fn new(topology: &Topology, sources: &[usize], targets: &[usize]) -> Result<Self, Error> {
+        let all = ancestors(topology, &[sources, targets])?;
+        let lines = NodeIndex::of(&all, topology.nodes.len())?;
+        let line_of = |&node: &usize| line(&lines, topology.ranks[node]);
+        let mut rows = memory::collect(sources.iter().map(line_of).zip(0..))?;
+        rows.sort_unstable();
+        let columns = memory::collect(targets.iter().map(line_of))?;
+        let mut ranks = [ancestors(topology, &[sources])?, ancestors(topology, &[targets])?];
+        ranks[1].reverse();
+        Ok(Self { lines, line_count: all.len(), rows, columns, ranks })
+    }
+}
+
+fn line(lines: &NodeIndex, rank: u32) -> usize {
+    lines.get(rank as usize).expect("all ancestors have a line")
+}
+
+/// The ranks of some nodes and of all their ancestors, ascending.
+fn ancestors(topology: &Topology, nodes: &[&[usize]]) -> Result<Vec<u32>, Error> {
+    let mut ranks = Set::try_new(topology.nodes.len())?;
+    for &node in nodes.iter().copied().flatten() {
+        let mut rank = topology.ranks[node];
+        while rank != NO_PARENT && !bits::contains(&ranks, rank as usize) {
+            bits::insert(&mut ranks, rank as usize);
+            rank = topology.nodes[rank as usize].parent;
+        }
+    }
+    memory::collect(bits::members(&ranks).map(id))
 }

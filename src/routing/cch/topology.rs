@@ -1,13 +1,15 @@
-//! [`Topology`], all of an elimination that does not depend on the weights.
+//! [`Topology`], the part of a hierarchy that does not depend on the weights.
 //!
-//! Each node has an *arc* to each neighbour that it had when it was removed. The lowest of those is its
-//! *parent*, and the others are further ancestors. So a head is known by its depth in the tree, and
-//! the labels of a query fit in the nearest cache.
+//! The nodes are removed one by one, and the neighbours of each are joined to each other. A node has an *arc*
+//! to each neighbour that it had when it was removed, and those are its *heads*. The lowest head is its *parent*
+//! in the elimination tree, and the others are further ancestors. So a head can be stored as its depth in
+//! that tree, and a query needs only one label for each depth, which fits in the nearest cache.
 
 use std::mem::replace;
 use std::ops::Range;
 
 use super::order::{Contraction, by_least_degree};
+use super::{DOWN, UP};
 use crate::Error;
 use crate::support::lists::{Lists, id};
 use crate::support::memory;
@@ -17,9 +19,9 @@ use crate::support::progress::Progress;
 pub(super) const NO_PARENT: u32 = u32::MAX;
 
 /// The most nodes in a block. Within one, arcs are followed without vectors.
-pub(super) const BLOCK_NODES: u16 = 32;
+const BLOCK_NODES: u16 = 32;
 
-/// What a topology may cost for each node and edge of its graph. Streets of 1000 by 1000 just fit.
+/// What a topology may cost for each *item*, which is a node or an edge of its graph. Streets of 1000 by 1000 just fit.
 const ARCS_PER_ITEM: f64 = 12.0;
 const TRIANGLES_PER_ITEM: f64 = 4000.0;
 const STEPS_PER_ITEM: f64 = 64.0;
@@ -27,10 +29,10 @@ const STEPS_PER_ITEM: f64 = 64.0;
 const CLIQUE_ARCS_PER_ITEM: f64 = 4.0;
 /// A small graph may cost as much as one of this size.
 const LEAST_ITEMS: usize = 1 << 12;
-/// Past this, lists of the size that they may reach would outgrow 32-bit positions.
+/// With more items, the budget would allow lists that outgrow 32-bit positions.
 const MOST_ITEMS: usize = 1 << 26;
 
-/// Nodes go by *rank*, their place in the order of removal, in which each subtree is a run.
+/// A node's *rank* is its place in the order of removal. The nodes of each subtree have consecutive ranks.
 pub(crate) struct Topology {
     pub(super) ranks: Vec<u32>,
     /// The graph's number for each rank.
@@ -38,14 +40,14 @@ pub(crate) struct Topology {
     pub(super) nodes: Vec<Node>,
     /// The depths of each node's heads, deepest first. The nodes of a block share one list.
     heads: Vec<u32>,
-    /// For each node, the blocks with arcs both to it and past it, lowest first: their last node, and
-    /// the place of this one among its heads.
+    /// For each node, the blocks that have arcs both to it and to a higher node, lowest first. An entry is
+    /// the block's last node, and the place of this node among the block's heads.
     pub(super) below: Lists<u32>,
     pub(crate) arc_count: usize,
     pub(super) height: usize,
 }
 
-/// A *block* is a run of nodes, each of which has the next and all heads of the next for its own.
+/// A *block* is a run of consecutive nodes, in which the heads of each are the next node and all heads of that.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Node {
     pub(super) parent: u32,
@@ -53,7 +55,7 @@ pub(super) struct Node {
     first_head: u32,
     first_arc: u32,
     degree: u32,
-    /// The nodes before and after this one in its block.
+    /// The numbers of nodes before and after this one in its block.
     pub(super) earlier: u16,
     pub(super) later: u16,
 }
@@ -87,11 +89,13 @@ impl Topology {
     }
 
     /// Whether an edge between these nodes of the graph would need no new arc.
-    pub(crate) fn joins(&self, a: usize, b: usize) -> bool {
-        let (low, high) = (self.ranks[a].min(self.ranks[b]), self.ranks[a].max(self.ranks[b]));
-        let heads = self.heads(&self.nodes[low as usize]);
-        let depth = self.nodes[high as usize].depth;
-        a == b || heads.contains(&depth) && self.ancestry(low).any(|rank| rank == high)
+    pub(crate) fn joins(&self, a: u32, b: u32) -> bool {
+        let (a, b) = (self.ranks[a as usize], self.ranks[b as usize]);
+        let (low, high) = (a.min(b), a.max(b));
+        let has_depth =
+            self.heads(&self.nodes[low as usize]).contains(&self.nodes[high as usize].depth);
+        let parent = |&rank: &u32| self.nodes.get(rank as usize).map(|node| node.parent);
+        a == b || has_depth && std::iter::successors(Some(low), parent).any(|rank| rank == high)
     }
 
     #[inline]
@@ -99,21 +103,23 @@ impl Topology {
         &self.heads[node.first_head as usize..][..node.degree as usize]
     }
 
-    /// The place among a node's heads of the one at this depth.
-    #[inline]
-    pub(super) fn place_of(&self, node: &Node, depth: u32) -> usize {
-        self.heads(node).partition_point(|&head| head > depth)
+    /// The way from one rank to another, and the number of the arc between them, which must exist.
+    #[inline(always)]
+    pub(super) fn arc(&self, from: u32, to: u32) -> (usize, usize) {
+        let (low, high) = (&self.nodes[from.min(to) as usize], &self.nodes[from.max(to) as usize]);
+        let place = self.heads(low).partition_point(|&head| head > high.depth);
+        (if from < to { UP } else { DOWN }, low.arcs().start + place)
     }
 
-    /// A node, its parent, and so on.
-    pub(super) fn ancestry(&self, rank: u32) -> impl Iterator<Item = u32> {
-        std::iter::successors(Some(rank), |&rank| {
-            Some(self.nodes[rank as usize].parent).filter(|&parent| parent != NO_PARENT)
-        })
+    /// The way of an edge of the graph, the rank of its lower end, and its arc. A self-loop has none.
+    pub(super) fn arc_of_edge(&self, from: u32, to: u32) -> Option<(usize, u32, usize)> {
+        let (from, to) = (self.ranks[from as usize], self.ranks[to as usize]);
+        let (way, arc) = self.arc(from, to);
+        (from != to).then_some((way, from.min(to), arc))
     }
 
-    /// The nodes with their parents and depths. Ranks keep each node before its parent, which is all
-    /// of the order that matters.
+    /// The elimination tree, without arcs yet. Its ranks are a postorder, and so may differ from `order`. That
+    /// gives the same arcs, because each node still comes before its parent.
     fn tree(neighbours: &Lists<()>, order: &[u32]) -> Result<Self, Error> {
         let parents = parents(neighbours, order)?;
         let mut sizes = memory::filled(1_u32, order.len())?;
@@ -122,7 +128,7 @@ impl Topology {
         }
         let (mut ranks, mut numbers) = (sizes, memory::filled(0, order.len())?);
         let mut nodes = memory::filled(Node::default(), order.len())?;
-        // For each node, and last for the roots, the end of the ranks that are still free below it.
+        // For each node, where the ranks end that are still free for its subtrees. The last entry is for the roots.
         let mut free = memory::filled(id(order.len()), order.len() + 1)?;
         for &number in order.iter().rev() {
             let (node, parent) = (number as usize, parents[number as usize] as usize);
@@ -135,24 +141,19 @@ impl Topology {
             nodes[rank as usize] = Node { parent, depth, ..Node::default() };
         }
         let height = nodes.iter().map(|node| node.depth as usize + 1).max().unwrap_or(0);
-        Ok(Self {
-            ranks,
-            numbers,
-            nodes,
-            heads: Vec::new(),
-            below: Lists::new(),
-            arc_count: 0,
-            height,
-        })
+        let (heads, below) = (Vec::new(), Lists::new());
+        Ok(Self { ranks, numbers, nodes, heads, below, arc_count: 0, height })
     }
 
-    /// A node's heads are its own higher neighbours, and the heads of its children.
+    /// A node's heads are its own higher neighbours, and the heads of its children. It returns `false` if the
+    /// budget runs out.
     fn add_arcs(
         &mut self,
         neighbours: &Lists<()>,
         mut budget: Budget,
         progress: &Progress<'_>,
     ) -> Result<bool, Error> {
+        // The orphans are the finished nodes whose parent is yet to come.
         let (mut orphans, mut ticker) = (Vec::<Node>::new(), progress.ticker());
         let (mut heads, mut last_seen) =
             (memory::with_capacity(self.height)?, memory::filled(u32::MAX, self.height)?);
@@ -233,7 +234,7 @@ fn without_directions(edges: &Lists<()>, progress: &Progress<'_>) -> Result<List
 /// The parent of each node, by Liu's algorithm: a node adopts the trees of its lower neighbours.
 fn parents(neighbours: &Lists<()>, order: &[u32]) -> Result<Vec<u32>, Error> {
     let mut parents = memory::filled(NO_PARENT, order.len())?;
-    // Some ancestor so far, which for a root is itself.
+    // A shortcut from each node toward the root of its tree so far. A root points to itself.
     let mut above = memory::filled(NO_PARENT, order.len())?;
     for &node in order {
         above[node as usize] = node;
@@ -269,7 +270,7 @@ impl Budget {
         }
     }
 
-    /// Also whether enough is left for the clique that the removal leaves.
+    /// Pays for a removal. It returns whether enough is left to remove the clique that this leaves behind.
     fn pays_for(&mut self, Contraction { nodes, degree, steps }: Contraction) -> bool {
         let clique = |size: usize| (real(size).powi(2) / 2.0, real(size).powi(3) / 6.0);
         let (before, after) = (clique(degree + nodes), clique(degree));

@@ -2,7 +2,7 @@
 
 use num_traits::{AsPrimitive, Signed};
 
-use super::{Headroom, Limit, RoutingCodec, Search, SearchLists};
+use super::{Headroom, Limit, NewWeight, RoutingCodec};
 use crate::Error;
 use crate::encode::codec::Codec;
 use crate::encode::exact::codec::{Exact, ExactLane};
@@ -10,13 +10,13 @@ use crate::encode::float::{Float, FloatValue, may_saturate};
 use crate::encode::whole::codec::{REWEIGHTING_BITS, Unsigned, Whole, ceiling, reweight};
 use crate::engine::Engine;
 use crate::routing::ties::graph::TieGraph;
+use crate::routing::ties::search::TieSearch;
 use crate::routing::ties::tolerance;
 use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::weight::erased::Weights;
 use crate::weight::layout::{Family, Number};
 
-/// A lane for queries has at least this much room for edits, as a part of its longest path.
+/// A lane is kept only if edits have room to lengthen its longest path by one part in this many.
 const LEAST_SLACK_ONE_IN: i64 = 8;
 
 impl<L: Engine<Value: Unsigned>> RoutingCodec for Whole<L>
@@ -43,7 +43,7 @@ where
         }
     }
 
-    /// By bisection, which needs no rule for how a limit rounds to a count.
+    /// Bisects with `is_past`, so that it needs no rule of its own for rounding a limit to a count.
     fn reach(&self, limit: Limit<'_>, to: usize) -> Option<L::Value> {
         let (mut within, mut past) = (-1, ceiling(self.lane()));
         while past - within > 1 {
@@ -53,14 +53,8 @@ where
         (within >= 0).then(|| within.as_())
     }
 
-    fn admit(
-        &self,
-        room: &mut Headroom,
-        (from, to): (usize, usize),
-        weights: &dyn Weights,
-        slot: usize,
-    ) -> Option<L::Value> {
-        let number = |part: usize| weights.number(slot, part);
+    fn admit(&self, room: &mut Headroom, new: NewWeight<'_>) -> Option<L::Value> {
+        let (NewWeight { from, to, .. }, number) = (new, |part| new.weights.number(new.slot, part));
         let count = match &self.units.scale {
             Some(scale) => scale.has_place_for(number).then(|| scale.count(number))?,
             None => (number(0).to_f64().fract() == 0.0).then(|| number(0).to_i64())?,
@@ -94,15 +88,9 @@ impl<L: Engine<Value: FloatValue>> RoutingCodec for Float<L> {
         (limit >= 0.0).then(|| FloatValue::of(limit))
     }
 
-    fn admit(
-        &self,
-        _: &mut Headroom,
-        _: (usize, usize),
-        weights: &dyn Weights,
-        slot: usize,
-    ) -> Option<L::Value> {
-        let size = weights.number(slot, 0).to_f64();
-        (size >= 0.0 && !may_saturate(weights.parts(), size, self.node_count))
+    fn admit(&self, _: &mut Headroom, new: NewWeight<'_>) -> Option<L::Value> {
+        let size = new.weights.number(new.slot, 0).to_f64();
+        (size >= 0.0 && !may_saturate(new.weights.parts(), size, self.node_count))
             .then(|| FloatValue::of(size))
     }
 }
@@ -116,35 +104,17 @@ impl<L: ExactLane> RoutingCodec for Exact<L> {
         self.scale.exceeds(L::count(value) + self.potential(to), |part| limit.number(part))
     }
 
-    fn has_exact_ties(&self) -> bool {
-        !matches!(self.parts.family, Family::Float { .. })
+    fn ties(&self, of: TieSearch<'_, L>, progress: &Progress<'_>) -> Result<TieGraph, Error> {
+        match self.parts.family {
+            Family::Float { digits } => tolerance::near_ties(self, digits, of, progress),
+            _ => of.exact(progress),
+        }
     }
 
-    fn is_gap(&self, near: &L::Value, far: &L::Value) -> bool {
-        tolerance::is_gap(self, L::count(near), L::count(far))
-    }
-
-    fn append_ties(
-        &self,
-        lists: &SearchLists<L>,
-        search: &Search<L>,
-        ties: &mut TieGraph,
-        progress: &Progress<'_>,
-    ) -> Result<(), Error> {
-        tolerance::append_near_ties(self, &lists.edges, search, ties, progress)
-    }
-
-    fn admit(
-        &self,
-        _: &mut Headroom,
-        (from, to): (usize, usize),
-        weights: &dyn Weights,
-        slot: usize,
-    ) -> Option<L::Value> {
-        let number = |part: usize| weights.number(slot, part);
+    fn admit(&self, _: &mut Headroom, new: NewWeight<'_>) -> Option<L::Value> {
+        let number = |part: usize| new.weights.number(new.slot, part);
         let count = self.scale.has_place_for(number).then(|| self.scale.count(number))?;
-        Some(self.shift(count, from, to))
-            .filter(|count| !count.is_negative())
-            .map(|count| self.lane.value(count))
+        let count = self.shift(count, new.from, new.to);
+        (!count.is_negative()).then(|| self.lane.value(count))
     }
 }

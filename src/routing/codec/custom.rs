@@ -1,11 +1,12 @@
-//! [`RoutingCodec`] for custom weights. A search drops their sums that overflow, so each answer has to
-//! be checked against those.
+//! [`RoutingCodec`] for custom weights. A search drops the sums that overflow, so each answer needs a check
+//! that none of those could have changed it.
 
-use super::{Headroom, Limit, RoutingCodec, Search, SearchLists, Wanted};
+use super::{Headroom, Limit, NewWeight, RoutingCodec, Search, SearchLists, Wanted};
 use crate::encode::codec::Codec;
 use crate::encode::custom::Custom;
 use crate::kernel::{CheckedSum, Lane, Simd, SumU32, Total};
-use crate::routing::ties::graph::TieGraph;
+use crate::routing::ties::graph::{Edge, TieGraph};
+use crate::routing::ties::search::TieSearch;
 use crate::support::bits::{self, Set};
 use crate::support::lists::Lists;
 use crate::support::memory;
@@ -23,66 +24,44 @@ impl<W: Weight> RoutingCodec for Custom<W> {
         value.get().is_none_or(|distance| distance > typed(limit.weight, 0))
     }
 
-    fn admit(
-        &self,
-        _: &mut Headroom,
-        _: (usize, usize),
-        weights: &dyn Weights,
-        slot: usize,
-    ) -> Option<Total<W>> {
-        let weight: &W = typed(weights, slot);
+    fn admit(&self, _: &mut Headroom, new: NewWeight<'_>) -> Option<Total<W>> {
+        let weight: &W = typed(new.weights, new.slot);
         (self.lookahead.is_none() && *weight >= W::zero()).then(|| Total::Fits(weight.clone()))
     }
 
-    fn has_exact_ties(&self) -> bool {
-        false
-    }
-
-    fn append_ties(
+    /// A positive weight is *swallowed* if adding it does not change the sum. Its edge would tie both ways,
+    /// as if it were zero. So it ties only toward a node that takes more swallowed weights to reach.
+    fn ties(
         &self,
-        lists: &SearchLists<Self::Lane>,
-        search: &Search<Self::Lane>,
-        ties: &mut TieGraph,
+        of: TieSearch<'_, Self::Lane>,
         progress: &Progress<'_>,
-    ) -> Result<(), Error> {
-        let (lane, distances, mut ticker) = (self.lane(), search.distances(), progress.ticker());
-        // The edges on best paths, each with whether its sum has swallowed a positive weight.
-        let mut best = Vec::new();
-        for &from in search.settled() {
-            let (start, onward) = (&distances[from as usize], lists.edges.get(from as usize));
-            for (to, value) in onward {
-                let sum = lane.combine(start, value);
-                if sum.get().is_some() && !CheckedSum::is_better(&distances[*to as usize], &sum) {
-                    let is_swallowed = CheckedSum::is_better(&lane.unit(), value)
-                        && !CheckedSum::is_better(start, &sum);
-                    memory::push(&mut best, (from, *to, is_swallowed))?;
-                }
+    ) -> Result<TieGraph, Error> {
+        let (TieSearch { lists, source, target }, lane) = (of, self.lane());
+        // Nothing tells how far these sums may round, so the search cannot stop at the target.
+        lists.search(&lists.source(source), None, None, progress, |search| {
+            let wanted =
+                target.map_or(Wanted::Within(None), |_| Wanted::Targets(target.as_slice()));
+            self.check_dropped_sums(lists, search, wanted)?;
+            let distances = search.distances();
+            let mut ties = of.edges_where(search, progress, |from, to, value| {
+                !CheckedSum::is_better(&distances[to], &lane.combine(&distances[from], value))
+            })?;
+            let is_swallowed = |&(from, to): &Edge| {
+                let (start, value) = (&distances[from as usize], lists.edge(from, to));
+                CheckedSum::is_better(&lane.unit(), value)
+                    && !CheckedSum::is_better(start, &lane.combine(start, value))
+            };
+            if ties.iter().any(is_swallowed) {
+                let steps = ties.iter().map(|edge| (edge.0, edge.1, u32::from(is_swallowed(edge))));
+                let steps = Lists::from_edges(lists.edges.len(), memory::collect(steps)?)?;
+                let steps = SearchLists::of(SumU32::lane(Simd::detect()), steps);
+                let mut counted = steps.take_search()?;
+                steps.explore(&mut counted, &steps.source(source), None, None, progress)?;
+                let count = |node: u32| counted.distances()[node as usize];
+                ties.retain(|edge| count(edge.0) < count(edge.1) || !is_swallowed(edge));
             }
-            ticker.tick(1 + onward.len())?;
-        }
-        // Such a weight would tie both ways, as if it were zero. So it ties only toward a node that
-        // takes more swallowed weights to reach.
-        let mut swallowed = Vec::new();
-        if best.iter().any(|&(.., is_swallowed)| is_swallowed) {
-            let steps =
-                best.iter().map(|&(from, to, is_swallowed)| (from, to, u32::from(is_swallowed)));
-            let steps = SearchLists::of(
-                SumU32::lane(Simd::detect()),
-                Lists::from_edges(lists.edges.len(), memory::collect(steps)?)?,
-            );
-            let copy = |search: &Search<_>| memory::collect(search.distances().iter().copied());
-            swallowed = steps.search(
-                &steps.source(search.settled()[0] as usize),
-                None,
-                None,
-                progress,
-                copy,
-            )?;
-        }
-        best.retain(|&(from, to, is_swallowed)| {
-            !is_swallowed || swallowed[from as usize] < swallowed[to as usize]
-        });
-        memory::extend(&mut ties.edges, best.into_iter().map(|(from, to, _)| (from, to)))
+            TieGraph::new(search.settled(), lists.edges.len(), ties, target)
+        })
     }
 
     fn reaches_negative_edge(
@@ -90,9 +69,8 @@ impl<W: Weight> RoutingCodec for Custom<W> {
         lists: &SearchLists<Self::Lane>,
         from: usize,
     ) -> Result<bool, Error> {
-        let Some(onward) = &self.lookahead else { return Ok(false) };
-        let falls = |node: usize| onward[node].get().is_some_and(|onward| *onward < W::zero());
-        Ok(bits::members(&reached_from(lists, std::iter::once(from))?).any(falls))
+        let falls = |node: usize| self.has_negative_path_from(node);
+        Ok(self.lookahead.is_some() && bits::members(&reached_from(lists, vec![from])?).any(falls))
     }
 
     fn check_dropped_sums(
@@ -104,57 +82,52 @@ impl<W: Weight> RoutingCodec for Custom<W> {
         if !search.has_dropped_sums {
             return Ok(());
         }
-        let dropped = dropped_sums(lists, search)?;
-        // One that may beat the bound, or may do so further on.
+        let distance = |node: usize| search.distances()[node].get();
+        // The edges whose sum overflowed, and is not known to be worse than the distance of their head.
+        let mut dropped = Vec::new();
+        for from in search.settled().iter().map(|&from| from as usize) {
+            for (to, weight) in lists.edges.get(from) {
+                if let Some((start, weight)) = distance(from).zip(weight.get())
+                    && improve(distance(*to as usize), start, weight).is_err()
+                {
+                    memory::push(&mut dropped, (from, *to as usize, start, weight))?;
+                }
+            }
+        }
+        // One of them whose sum may be below a bound, or may fall below it by negative edges further on.
         let beating = |bound: Option<&W>| {
-            dropped.iter().find(|sum| {
-                let onward = self.lookahead.as_ref().and_then(|onward| onward[sum.to].get());
-                improve(bound, sum.start, sum.weight).is_err()
-                    || onward.is_some_and(|onward| *onward < W::zero())
-            })
+            let sum = dropped.iter().find(|&&(_, to, start, weight)| {
+                improve(bound, start, weight).is_err() || self.has_negative_path_from(to)
+            });
+            sum.map(|&(from, to, ..)| (from, to))
         };
         let lost = match wanted {
-            Wanted::Within(limit) => {
-                beating(limit.map(|limit| typed(limit.weight, 0))).map(|sum| (sum.from, sum.to))
-            }
+            Wanted::Within(limit) => beating(limit.map(|limit| typed(limit.weight, 0))),
             Wanted::Targets(targets) => {
-                let beyond = reached_from(lists, dropped.iter().map(|sum| sum.to))?;
+                let beyond =
+                    reached_from(lists, memory::collect(dropped.iter().map(|sum| sum.1))?)?;
                 let mut doubtful = targets.iter().filter(|&&to| bits::contains(&beyond, to));
-                doubtful.find_map(|&to| Some((beating(search.distances()[to].get())?.from, to)))
+                doubtful.find_map(|&to| Some((beating(distance(to))?.0, to)))
             }
         };
-        lost.map_or(Ok(()), |(node, to)| {
-            Err(Error::overflow(search.ancestry(node).last().unwrap_or(node), to))
-        })
+        let Some((node, to)) = lost else { return Ok(()) };
+        Err(Error::overflow(search.ancestry(node).last().unwrap_or(node), to))
     }
 }
 
-/// The sum along an edge, which overflowed and is not known to lose at its head.
-struct Dropped<'a, W> {
-    from: usize,
-    to: usize,
-    start: &'a W,
-    weight: &'a W,
+impl<W: Weight> Custom<W> {
+    fn has_negative_path_from(&self, node: usize) -> bool {
+        let best = self.lookahead.as_ref().and_then(|onward| onward[node].get());
+        best.is_some_and(|best| *best < W::zero())
+    }
 }
 
-fn dropped_sums<'a, W: Weight>(
-    lists: &'a SearchLists<CheckedSum<W>>,
-    search: &'a Search<CheckedSum<W>>,
-) -> Result<Vec<Dropped<'a, W>>, Error> {
-    let distance = |node: usize| search.distances()[node].get();
-    let sums = search.settled().iter().map(|&from| from as usize).flat_map(|from| {
-        lists.edges.get(from).iter().filter_map(move |(to, weight)| {
-            Some(Dropped { from, to: *to as usize, start: distance(from)?, weight: weight.get()? })
-        })
-    });
-    memory::collect(sums.filter(|sum| improve(distance(sum.to), sum.start, sum.weight).is_err()))
-}
-
+/// The nodes that can be reached by open edges from those on the stack.
 fn reached_from<W: Weight>(
     lists: &SearchLists<CheckedSum<W>>,
-    nodes: impl Iterator<Item = usize>,
+    mut stack: Vec<usize>,
 ) -> Result<Set, Error> {
-    let (mut reached, mut stack) = (Set::try_new(lists.edges.len())?, memory::collect(nodes)?);
+    let mut reached = Set::try_new(lists.edges.len())?;
     while let Some(node) = stack.pop() {
         if !bits::contains(&reached, node) {
             bits::insert(&mut reached, node);

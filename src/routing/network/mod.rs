@@ -1,74 +1,51 @@
-//! [`LaneNetwork`], a graph that stays in its lane after the call, for searches, queries and edits.
+//! [`LaneNetwork`], a graph that is kept in one lane, for a [`pair`], a [`tree`], a [`table`] or an edit.
+//!
+//! Its callers see only the trait [`Routes`], which hides the lane.
 
+mod pair;
 pub(super) mod table;
 mod tree;
 
-pub(super) use tree::Settled;
+pub(super) use tree::Branches;
 
 use std::sync::Arc;
 
 use super::cch::{Metric, Topology};
-use super::codec::{Headroom, RoutingCodec, Wanted};
+use super::codec::{Headroom, NewWeight, RoutingCodec};
+use super::index::NodeIndex;
 use super::lists::TwoWayLists;
-use crate::encode::codec::{Targets, Value};
 use crate::encode::edge_values::ErasedGraph;
 use crate::encode::rung::Encoded;
 use crate::encode::{self, Encoding, Tuning, custom};
 use crate::engine::Stop;
 use crate::graph::Adjacency;
 use crate::kernel::Lane;
+use crate::support::lists::Lists;
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
 use crate::weight::layout;
 use crate::{Error, Weight};
 
-/// Takes each row of a table, from any thread: its position, the columns that have a path, and a way
-/// to get their distances.
-pub(crate) type TableSink<'a> =
-    dyn Fn(usize, &[u64], &dyn Fn(&mut dyn Distances)) -> Result<(), Error> + Sync + 'a;
-
-/// A pair of nodes, and the slot of the new weight of its edge unless that is closed.
+/// The ends of an edge, and the slot of its new weight, or `None` to close it.
 pub(crate) type Change = (u32, u32, Option<u32>);
 
-/// A [`LaneNetwork`] in any lane. A limit is the only one of its [`Weights`].
-pub(crate) trait Routes: Send + Sync {
-    /// Appends the distance if there is a path. Without a place for that, it gives the nodes instead.
+/// A [`LaneNetwork`] in any lane.
+pub(crate) trait Routes: table::Tables + tree::Trees + Send + Sync {
+    /// If there is a path, it appends the distance, and fills `walk` with nodes that may repeat.
     fn pair(
         &self,
-        from: usize,
-        to: usize,
-        distances: Option<&mut dyn Distances>,
-    ) -> Result<Vec<usize>, Error>;
-
-    fn table(
-        &self,
-        sources: &[usize],
-        targets: &[usize],
-        progress: &Progress<'_>,
-        sink: &TableSink<'_>,
-    ) -> Result<(), Error>;
-
-    /// The tree from the nearest of `sources`. It appends a distance for each of its nodes.
-    fn tree(
-        &self,
-        sources: &[usize],
-        limit: Option<&dyn Weights>,
+        ends: (usize, usize),
         distances: &mut dyn Distances,
-    ) -> Result<Settled, Error>;
-
-    /// Whether it can be [customized](Self::customize).
-    fn can_regroup(&self) -> bool;
-
-    /// Makes it take edits, and answer from a contraction hierarchy if there is one. It has no trees after that.
-    fn customize(
-        &mut self,
-        topology: Option<Arc<Topology>>,
-        progress: &Progress<'_>,
+        walk: Option<&mut Vec<usize>>,
     ) -> Result<(), Error>;
 
-    /// Changes or closes some edges, which must be there, unless a weight calls for another lane or other
-    /// potentials. It says whether it did, and otherwise has changed none.
+    /// Gets ready for edits. Given a topology, which needs a built-in weight, it answers from that
+    /// contraction hierarchy. After this call it must not be asked for a tree.
+    fn customize(&mut self, _: Option<Arc<Topology>>, _: &Progress<'_>) -> Result<(), Error>;
+
+    /// Changes or closes some edges that exist. If a weight needs another lane or other potentials,
+    /// it changes no edge and returns `false`.
     fn set_edges(&mut self, changes: &[Change], weights: &dyn Weights) -> Result<bool, Error>;
 
     fn boxed_clone(&self) -> Box<dyn Routes>;
@@ -77,17 +54,34 @@ pub(crate) trait Routes: Send + Sync {
 impl dyn Routes {
     pub(super) fn distance<W: Weight>(&self, from: usize, to: usize) -> Result<Option<W>, Error> {
         let mut distances = Vec::<W>::new();
-        self.pair(from, to, Some(&mut distances)).map(|_| distances.pop())
+        self.pair((from, to), &mut distances, None).map(|()| distances.pop())
     }
 
-    /// It is empty if there is none.
-    pub(super) fn path(&self, from: usize, to: usize) -> Result<Vec<usize>, Error> {
-        self.pair(from, to, None)
+    /// The nodes of a shortest path, or no nodes if there is no path.
+    pub(super) fn path<W: Weight>(&self, from: usize, to: usize) -> Result<Vec<usize>, Error> {
+        let mut walk = Vec::new();
+        self.pair((from, to), &mut Vec::<W>::new(), Some(&mut walk))?;
+        erase_loops(&mut walk).map(|()| walk)
     }
 }
 
-/// Puts a graph in a lane for good, or returns a negative cycle. The pairs that are `closed`, in order,
-/// have no edge yet, but a place for one.
+/// A best walk can visit a node twice, if the cycle between the visits weighs zero or is lost to rounding.
+pub(super) fn erase_loops(walk: &mut Vec<usize>) -> Result<(), Error> {
+    let node_count = walk.iter().max().map_or(0, |last| last + 1);
+    let mut last_visits = NodeIndex::new(walk.len(), node_count)?;
+    if (0..walk.len()).filter(|&step| last_visits.insert(walk[step], step)).count() > 0 {
+        let (mut kept, mut step) = (0, 0);
+        while let Some(&node) = walk.get(step) {
+            walk[kept] = node;
+            (kept, step) = (kept + 1, last_visits.get(node).unwrap_or(step) + 1);
+        }
+        walk.truncate(kept);
+    }
+    Ok(())
+}
+
+/// Puts a graph in the narrowest lane that holds all its paths, or returns a negative cycle. Each of
+/// the sorted `closed` pairs gets a slot without an edge, which an edit can open.
 pub(crate) fn prepare<W: Weight>(
     graph: Adjacency<'_, W>,
     closed: &[(u32, u32)],
@@ -96,16 +90,12 @@ pub(crate) fn prepare<W: Weight>(
 ) -> Result<Box<dyn Routes>, Error> {
     if const { layout::may_be_custom::<W>() } && layout::is_custom::<W>() {
         let rung = custom::searched(graph, progress)?;
-        return LaneNetwork::boxed(
-            &rung,
-            (rung.codec.clone(), Headroom::default()),
-            closed,
-            progress,
-        );
+        return LaneNetwork::of(&rung, closed, progress).map_err(Stop::into_error);
     }
     prepare_built_in(ErasedGraph::new(graph.shape, &graph.weights), closed, tuning, progress)
 }
 
+/// Not generic, so that the lanes are compiled once, in this crate.
 fn prepare_built_in(
     graph: ErasedGraph<'_>,
     closed: &[(u32, u32)],
@@ -128,15 +118,13 @@ fn prepare_built_in(
 struct LaneNetwork<C: RoutingCodec> {
     codec: C,
     headroom: Headroom,
-    /// The node of the lowest potential, if any is negative. A value is the least distance there.
+    /// The node with the lowest potential, if any is negative. A lane value decodes to a smaller
+    /// distance at this node than at any other.
     lowest: Option<usize>,
-    edges: Prepared<C::Lane>,
-}
-
-#[derive(Clone)]
-enum Prepared<L: Lane> {
-    Lists(TwoWayLists<L>),
-    Hierarchy(Metric<L>),
+    /// Empty once there is a hierarchy, which holds the edges itself.
+    lists: TwoWayLists<C::Lane>,
+    /// Only in a lane that [can regroup](Lane::CAN_REGROUP) its sums.
+    hierarchy: Option<Metric<C::Lane>>,
 }
 
 impl<C: RoutingCodec> LaneNetwork<C> {
@@ -145,122 +133,27 @@ impl<C: RoutingCodec> LaneNetwork<C> {
         closed: &[(u32, u32)],
         progress: &Progress<'_>,
     ) -> Result<Box<dyn Routes>, Stop> {
-        Ok(Self::boxed(rung, rung.codec.for_queries().ok_or(Stop::Unfit)?, closed, progress)?)
-    }
-
-    fn boxed(
-        rung: &Encoded<'_, C>,
-        (codec, headroom): (C, Headroom),
-        closed: &[(u32, u32)],
-        progress: &Progress<'_>,
-    ) -> Result<Box<dyn Routes>, Error> {
-        let lists = rung.to_lists(closed, progress)?;
+        let (codec, headroom) = rung.codec.for_queries().ok_or(Stop::Unfit)?;
+        let lists = TwoWayLists::new(rung.to_lists(closed, progress)?);
         let (mut lowest, mut greatest) = (None, codec.lane().unit());
-        for node in 0..lists.edges.len() {
+        for node in 0..lists.forward.edges.len() {
             let start = codec.head_start(node);
             if C::Lane::is_better(&greatest, &start) {
                 (lowest, greatest) = (Some(node), start);
             }
         }
-        Ok(Box::new(Self {
-            codec,
-            headroom,
-            lowest,
-            edges: Prepared::Lists(TwoWayLists::new(lists)),
-        }))
-    }
-
-    /// The value of a pair, and if `wants_path` and there is one, its nodes.
-    #[inline]
-    fn find_pair(
-        &self,
-        from: usize,
-        to: usize,
-        wants_path: bool,
-        progress: &Progress<'_>,
-    ) -> Result<(Value<C>, Vec<usize>), Error> {
-        let lists = match &self.edges {
-            Prepared::Hierarchy(metric) if const { C::Lane::CAN_REGROUP } => {
-                return metric.query(from, to, wants_path);
-            }
-            _ => self.lists(),
-        };
-        if const { C::Lane::CAN_REGROUP } {
-            return lists.search_pair(from, to, wants_path, progress);
-        }
-        let lists = &lists.forward;
-        lists.search(
-            &lists.source(from),
-            None,
-            Some(&mut |node, _| node == to),
-            progress,
-            |search| {
-                self.codec.check_dropped_sums(lists, search, Wanted::Targets(&[to]))?;
-                let (value, mut path) = (search.distances()[to].clone(), Vec::new());
-                if wants_path && C::Lane::is_better(&value, &lists.lane.none()) {
-                    memory::extend(&mut path, search.ancestry(to))?;
-                    path.reverse();
-                }
-                Ok((value, path))
-            },
-        )
-    }
-
-    fn lists(&self) -> &TwoWayLists<C::Lane> {
-        match &self.edges {
-            Prepared::Lists(lists) => lists,
-            Prepared::Hierarchy(_) => unreachable!("a hierarchy answers only pairs and tables"),
-        }
-    }
-
-    /// Whether a value stands for a path, which then has to fit.
-    #[inline]
-    fn is_path(&self, from: usize, to: usize, value: &Value<C>) -> Result<bool, Error> {
-        let is_path = C::Lane::is_better(value, &self.codec.lane().none());
-        if is_path && self.codec.may_overflow() && !self.codec.fits(from, to, value) {
-            return Err(Error::overflow(from, to));
-        }
-        Ok(is_path)
+        Ok(Box::new(Self { codec, headroom, lowest, lists, hierarchy: None }))
     }
 }
 
 impl<C: RoutingCodec> Routes for LaneNetwork<C> {
     fn pair(
         &self,
-        from: usize,
-        to: usize,
-        distances: Option<&mut dyn Distances>,
-    ) -> Result<Vec<usize>, Error> {
-        let (value, path) = self.find_pair(from, to, distances.is_none(), &Progress::default())?;
-        if self.is_path(from, to, &value)?
-            && let Some(distances) = distances
-        {
-            self.codec.decode(from, Targets::From(to), &[value], distances);
-        }
-        Ok(path)
-    }
-
-    fn table(
-        &self,
-        sources: &[usize],
-        targets: &[usize],
-        progress: &Progress<'_>,
-        sink: &TableSink<'_>,
-    ) -> Result<(), Error> {
-        self.decode_table(sources, targets, progress, sink)
-    }
-
-    fn tree(
-        &self,
-        sources: &[usize],
-        limit: Option<&dyn Weights>,
+        (from, to): (usize, usize),
         distances: &mut dyn Distances,
-    ) -> Result<Settled, Error> {
-        self.grow_tree(sources, limit, distances)
-    }
-
-    fn can_regroup(&self) -> bool {
-        C::Lane::CAN_REGROUP
+        walk: Option<&mut Vec<usize>>,
+    ) -> Result<(), Error> {
+        self.codec.append_distance(from, to, self.find_pair(from, to, walk)?, distances)
     }
 
     fn customize(
@@ -268,40 +161,36 @@ impl<C: RoutingCodec> Routes for LaneNetwork<C> {
         topology: Option<Arc<Topology>>,
         progress: &Progress<'_>,
     ) -> Result<(), Error> {
-        let Prepared::Lists(lists) = &mut self.edges else { return Ok(()) };
+        let lists = &mut self.lists.forward;
         match topology {
             Some(topology) if const { C::Lane::CAN_REGROUP } => {
-                let metric =
-                    Metric::new(self.codec.lane(), topology, &lists.forward.edges, progress)?;
-                self.edges = Prepared::Hierarchy(metric);
+                let edges = std::mem::replace(&mut lists.edges, Lists::new());
+                self.hierarchy = Some(Metric::new(lists.lane, topology, edges, progress)?);
+                Ok(())
             }
-            _ => lists.forward.simplify(progress)?,
+            _ => lists.simplify(progress),
         }
-        Ok(())
     }
 
     fn set_edges(&mut self, changes: &[Change], weights: &dyn Weights) -> Result<bool, Error> {
         let Self { codec, headroom, .. } = self;
-        // A lookahead that counts on a closed edge would take harmless sums for doubtful.
-        let closed = codec.lookahead().is_none().then(|| codec.lane().none());
         codec.lane().ensure_room(changes.len())?;
         let mut edges = memory::with_capacity(changes.len())?;
         for &(from, to, slot) in changes {
-            let (from, to) = (from as usize, to as usize);
-            let admit = |slot: u32| codec.admit(headroom, (from, to), weights, slot as usize);
-            let Some(value) = slot.map_or_else(|| closed.clone(), admit) else { return Ok(false) };
+            let value = match slot {
+                Some(slot) => {
+                    let (from, to, slot) = (from as usize, to as usize, slot as usize);
+                    codec.admit(headroom, NewWeight { from, to, weights, slot })
+                }
+                // A lookahead that still counted on a closed edge would report overflows that do no harm.
+                None => codec.lookahead().is_none().then(|| codec.lane().none()),
+            };
+            let Some(value) = value else { return Ok(false) };
             edges.push((from, to, value));
         }
-        match &mut self.edges {
-            Prepared::Hierarchy(metric) if const { C::Lane::CAN_REGROUP } => {
-                metric.set_edges(&edges)?;
-            }
-            Prepared::Hierarchy(_) => unreachable!("this lane has no hierarchy"),
-            Prepared::Lists(lists) => {
-                for (from, to, value) in &edges {
-                    lists.set_edge(*from, *to, value);
-                }
-            }
+        match &mut self.hierarchy {
+            Some(hierarchy) if const { C::Lane::CAN_REGROUP } => hierarchy.set_edges(&edges)?,
+            _ => edges.iter().for_each(|(from, to, value)| self.lists.set_edge(*from, *to, value)),
         }
         Ok(true)
     }

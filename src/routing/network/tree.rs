@@ -3,88 +3,134 @@
 use super::LaneNetwork;
 use crate::Error;
 use crate::encode::codec::{Targets, Value};
-use crate::engine::Search;
 use crate::routing::codec::{Limit, RoutingCodec, Wanted};
+use crate::routing::index::NodeIndex;
 use crate::support::lists::id;
+use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::support::{bits, memory};
 use crate::weight::erased::{Distances, Weights};
+use crate::weight::layout::Family;
 
-/// What a search has settled.
-#[derive(Clone)]
-pub(crate) struct Settled {
-    /// Each after its parent.
-    pub(crate) nodes: Vec<u32>,
-    /// One for each of the nodes. A source is its own.
-    pub(crate) parents: Vec<u32>,
-    /// The place of the edge to each of the nodes, in the list of its parent.
-    pub(crate) places: Vec<u32>,
-    /// The positions of the nodes that are past the limit, and are there only because one within
-    /// it may follow. It is empty where that cannot happen.
-    pub(crate) past_limit: Vec<u64>,
-}
-
-impl<C: RoutingCodec> LaneNetwork<C> {
-    pub(super) fn grow_tree(
+pub(crate) trait Trees {
+    /// The tree from the nearest of `sources`. It appends a distance for each node of the tree. The
+    /// limit is the weight in slot 0.
+    fn tree(
         &self,
         sources: &[usize],
         limit: Option<&dyn Weights>,
         distances: &mut dyn Distances,
-    ) -> Result<Settled, Error> {
-        let (codec, lowest) = (&self.codec, self.lowest.unwrap_or(0));
+    ) -> Result<Branches, Error>;
+}
+
+impl<C: RoutingCodec> Trees for LaneNetwork<C> {
+    fn tree(
+        &self,
+        sources: &[usize],
+        limit: Option<&dyn Weights>,
+        distances: &mut dyn Distances,
+    ) -> Result<Branches, Error> {
+        let (codec, lists, lowest) = (&self.codec, &self.lists.forward, self.lowest.unwrap_or(0));
         let starts =
-            memory::collect(sources.iter().map(|&source| (id(source), codec.head_start(source))))?;
+            memory::collect(sources.iter().map(|&from| (id(from), codec.head_start(from))))?;
         let (limit, loose) = (limit.map(Limit::new), limit.map(Limit::loose));
         let reach = loose.and_then(|limit| codec.reach(limit, lowest));
         let mut is_last = loose
             .filter(|_| reach.is_none())
             .map(|limit| move |_: usize, value: &Value<C>| codec.is_past(limit, lowest, value));
         let is_last = is_last.as_mut().map(|is_last| is_last as _);
-        self.lists().forward.search(&starts, reach, is_last, &Progress::default(), |search| {
-            self.read_tree(search, limit, distances)
+        // Only a search that stops exactly at the limit needs no test of each node afterward.
+        let tested_limit = limit.filter(|limit| {
+            reach.is_none()
+                || self.lowest.is_some()
+                || limit.weight.parts().family == Family::Compound
+        });
+        lists.search(&starts, reach, is_last, &Progress::default(), |search| {
+            codec.check_dropped_sums(lists, search, Wanted::Within(limit))?;
+            let (origin, nodes, all) = (lists.edges.len(), search.settled(), search.distances());
+            let mut tree = Branches::new(nodes, search.parents(), search.places())?;
+            let values = memory::collect(nodes.iter().map(|&node| all[node as usize].clone()))?;
+            if tested_limit.is_some() || codec.may_overflow() {
+                let is_past = |to| tested_limit.is_some_and(|at| codec.is_past(at, to, &all[to]));
+                tree.check(&is_past, &|to| codec.check(origin, to, &all[to]).is_ok())?;
+            }
+            distances.reserve(nodes.len())?;
+            codec.decode(origin, Targets::These(nodes), &values, distances);
+            Ok(tree)
         })
     }
+}
 
-    fn read_tree(
-        &self,
-        search: &Search<C::Lane>,
-        limit: Option<Limit<'_>>,
-        distances: &mut dyn Distances,
-    ) -> Result<Settled, Error> {
-        let (codec, lists) = (&self.codec, &self.lists().forward);
-        codec.check_dropped_sums(lists, search, Wanted::Within(limit))?;
-        let (origin, mut nodes) = (lists.edges.len(), search.settled());
-        let is_past = |&node: &u32| {
-            limit.is_some_and(|limit| {
-                codec.is_past(limit, node as usize, &search.distances()[node as usize])
-            })
-        };
-        let mut past_limit = Vec::new();
-        let is_signed = self.lowest.is_some() || codec.lookahead().is_some();
-        if limit.is_some_and(|limit| is_signed || limit.upsets_order()) {
-            past_limit = memory::filled(0, bits::words_for(nodes.len()))?;
-            for position in (0..nodes.len()).filter(|&position| is_past(&nodes[position])) {
-                bits::insert(&mut past_limit, position);
+/// A search tree without its distances. A node's *position* is its index in `nodes`.
+#[derive(Clone)]
+pub(crate) struct Branches {
+    /// That of the graph.
+    pub(crate) node_count: usize,
+    /// Each comes after its parent.
+    nodes: Vec<u32>,
+    positions: NodeIndex,
+    /// By position, as are all below. A source is its own parent.
+    parents: Vec<u32>,
+    /// The place of the edge to each node, in the list of its parent.
+    pub(crate) places: Vec<u32>,
+    /// Empty if all nodes have the first for their source.
+    sources: Vec<u32>,
+    /// A node past the limit is hidden, but stays because a route may lead through it. Empty if no
+    /// node was tested.
+    is_hidden: Vec<bool>,
+}
+
+impl Branches {
+    /// From the settled nodes of a search, and its parents and places for all nodes of the graph.
+    fn new(nodes: &[u32], parents: &[u32], places: &[u32]) -> Result<Self, Error> {
+        let gather = |all: &[u32]| memory::collect(nodes.iter().map(|&node| all[node as usize]));
+        let (node_count, positions) = (parents.len(), NodeIndex::of(nodes, parents.len())?);
+        let (parents, places, mut sources) = (gather(parents)?, gather(places)?, Vec::new());
+        if nodes.iter().zip(&parents).filter(|(node, parent)| node == parent).count() > 1 {
+            sources = memory::with_capacity(nodes.len())?;
+            for (&node, &parent) in nodes.iter().zip(&parents) {
+                let above = positions.get(parent as usize).and_then(|above| sources.get(above));
+                sources.push(above.copied().unwrap_or(node));
             }
-        } else if nodes.last().is_some_and(is_past) {
-            nodes = &nodes[..nodes.len() - 1];
         }
+        let (nodes, is_hidden) = (memory::collect(nodes.iter().copied())?, Vec::new());
+        Ok(Self { node_count, nodes, positions, parents, places, sources, is_hidden })
+    }
 
-        let values =
-            memory::collect(nodes.iter().map(|&node| search.distances()[node as usize].clone()))?;
-        let overflows = |&(node, value): &(&u32, &Value<C>)| {
-            !codec.fits(origin, *node as usize, value) && !is_past(node)
-        };
-        if codec.may_overflow()
-            && let Some((&node, _)) = nodes.iter().zip(&values).find(overflows)
-        {
-            let to = node as usize;
-            return Err(Error::overflow(search.ancestry(to).last().unwrap_or(to), to));
-        }
-        distances.reserve(nodes.len())?;
-        codec.decode(origin, Targets::These(nodes), &values, distances);
-        let of_nodes = |all: &[u32]| memory::collect(nodes.iter().map(|&node| all[node as usize]));
-        let (parents, places) = (of_nodes(search.parents())?, of_nodes(search.places())?);
-        Ok(Settled { nodes: memory::collect(nodes.iter().copied())?, parents, places, past_limit })
+    /// Hides each node that `is_past` the limit, and fails unless the distance of every other `fits`.
+    fn check(&mut self, is_past: &NodeTest<'_>, fits: &NodeTest<'_>) -> Result<(), Error> {
+        self.is_hidden = memory::collect(self.nodes.iter().map(|&node| is_past(node as usize)))?;
+        let overflow = self.reached().find(|&(_, node)| !fits(node));
+        overflow.map_or(Ok(()), |(position, to)| Err(Error::overflow(self.source(position), to)))
+    }
+
+    /// The nodes within the limit, each after its position.
+    #[inline]
+    pub(crate) fn reached(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
+        let all = self.nodes.iter().map(|&node| node as usize).enumerate();
+        all.filter(|&(position, _)| self.is_hidden.get(position) != Some(&true))
+    }
+
+    /// The position of a node, if it was reached within the limit.
+    #[inline]
+    pub(crate) fn position(&self, node: usize) -> Option<usize> {
+        self.positions.get(node).filter(|&position| self.is_hidden.get(position) != Some(&true))
+    }
+
+    pub(crate) fn source(&self, position: usize) -> usize {
+        *self.sources.get(position).unwrap_or(&self.nodes[0]) as usize
+    }
+
+    #[inline]
+    pub(crate) fn parent(&self, position: usize) -> Option<usize> {
+        let parent = self.parents[position];
+        (parent != self.nodes[position]).then_some(parent as usize)
+    }
+
+    /// The node at a position, its parent, and so on to its source.
+    pub(crate) fn ancestry(&self, position: usize) -> Result<Vec<usize>, Error> {
+        let parent = |&node: &usize| self.parent(self.positions.get(node)?);
+        memory::collect(std::iter::successors(Some(self.nodes[position] as usize), parent))
     }
 }
+
+type NodeTest<'a> = dyn Fn(usize) -> bool + 'a;

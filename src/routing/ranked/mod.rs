@@ -18,8 +18,8 @@ use crate::{Error, Key, Naming, SparseGraph, Weight};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route<W, Node = usize> {
-    /// The sum of its edges. Floats are added exactly and rounded once, though the edges of a cycle
-    /// that is negative by rounding alone count a few units in their last place more.
+    /// The sum of its edges. Floats are added exactly and rounded once. If a cycle is negative by rounding
+    /// alone, each of its edges counts as heavier by a few units in its last place.
     pub total: W,
     /// Its nodes, both ends included and none twice.
     pub nodes: Vec<Node>,
@@ -38,7 +38,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// # Complexity
     ///
-    /// One search, which goes no farther from the source than the routes that are asked for are long. A further
+    /// One search, which goes only as far from the source as the longest route that is asked for. A further
     /// route then takes about as long as walking it, and at worst a search for each of its nodes. Memory grows
     /// with the routes that have been given. The graph keeps two copies of its edges, and the buffers of a search.
     ///
@@ -72,7 +72,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         let (mut ranked, mut totals) = (Some(ranked), Vec::<W>::new());
         Ok(std::iter::from_fn(move || {
             let route = ranked.as_mut()?(&mut totals).and_then(|nodes| {
-                let nodes = named_path(naming, &nodes.unwrap_or_default())?;
+                let nodes = named_path(naming, &nodes)?;
                 Ok(totals.pop().zip(nodes).map(|(total, nodes)| Route { total, nodes }))
             });
             route.inspect_err(|_| ranked = None).map_err(|error| naming.explain(error)).transpose()

@@ -1,21 +1,41 @@
 //! [`Router`], a sparse graph that is prepared once, for many queries and edits.
 
 mod edges;
-mod numbered;
-
-pub(crate) use numbered::TopologyChoice;
+mod edit;
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::panic::AssertUnwindSafe;
+use std::sync::{Arc, Mutex};
 
+use super::cch::Topology;
+use super::network::table::Table;
+use super::network::{self, Routes};
 use crate::encode::Tuning;
 use crate::graph::{between, named_path, numbers};
 use crate::support::lists::id;
 use crate::support::memory;
+use crate::support::parallel::{lock, real};
 use crate::support::progress::{Progress, Watcher};
+use crate::weight::layout::is_custom;
 use crate::{Error, Grid, Key, Labels, Naming, Numbers, SparseGraph, Weight};
-use numbered::Numbered;
+use edges::EditedEdges;
+
+/// The share of the preparation's progress that goes to ordering the nodes.
+const ORDERING_SHARE: f64 = 0.4;
+/// With a hierarchy, a table of up to this many cells is found pair by pair. Listing the arcs above one
+/// node, as a larger table does, takes about as long as that many queries.
+const FEW_QUERIES: usize = 32;
+/// The same without a hierarchy. On such a graph, a search from both ends is far quicker than from one.
+const FEW_SEARCHES: usize = 4;
+
+/// Which topology a new router uses for its contraction hierarchy.
+pub(crate) enum TopologyChoice {
+    Without,
+    IfCheap,
+    /// This one, which must have an arc for every edge.
+    On(Arc<Topology>),
+}
 
 /// Distances, routes and tables between any nodes of a large graph, whose edges may change.
 ///
@@ -37,7 +57,13 @@ use numbered::Numbered;
 /// # Ok::<(), gridpaths::Error>(())
 /// ```
 pub struct Router<W, N = Numbers> {
-    numbered: Numbered<W>,
+    edges: EditedEdges<W>,
+    topology: Option<Arc<Topology>>,
+    /// A panic cannot leave it half changed: queries change nothing, and no user code runs in the middle of an edit.
+    routes: AssertUnwindSafe<Box<dyn Routes>>,
+    /// The number of edges before any edit, and of arcs if there was a hierarchy.
+    first_size: (usize, Option<usize>),
+    tuning: Tuning,
     naming: Arc<N>,
     watcher: Watcher,
 }
@@ -66,18 +92,47 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
 
     pub(crate) fn tuned_router(
         &self,
-        hierarchy: TopologyChoice,
+        choice: TopologyChoice,
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Router<W, N>, Error> {
-        let numbered = progress
-            .follow(|progress| Numbered::new(self.adjacency(), &[], hierarchy, tuning, progress))
-            .map_err(|error| self.naming.explain(error))?;
-        Ok(Router { numbered, naming: Arc::clone(&self.naming), watcher: self.watcher.clone() })
+        let router = progress.follow(|progress| Router::new(self, &[], choice, tuning, progress));
+        router.map_err(|error| self.naming.explain(error))
     }
 }
 
 impl<W: Weight, N: Naming> Router<W, N> {
+    /// Each of the sorted `closed` pairs gets a slot without an edge, which an edit can open.
+    fn new(
+        graph: &SparseGraph<W, N>,
+        closed: &[(u32, u32)],
+        choice: TopologyChoice,
+        tuning: Tuning,
+        progress: &Progress<'_>,
+    ) -> Result<Self, Error> {
+        let mut routes =
+            AssertUnwindSafe(network::prepare(graph.adjacency(), closed, tuning, progress)?);
+        let edges = EditedEdges::new(graph.adjacency(), closed)?;
+        let topology = match choice {
+            TopologyChoice::On(topology) => Some(topology),
+            TopologyChoice::IfCheap if !is_custom::<W>() => {
+                progress.expect(1.0);
+                let heads = edges.lists.without_values()?;
+                Topology::new(&heads, &progress.part(ORDERING_SHARE))?.map(Arc::new)
+            }
+            _ => None,
+        };
+        routes.customize(topology.clone(), progress)?;
+        let first_size = (edges.open_count, topology.as_ref().map(|topology| topology.arc_count));
+        let (naming, watcher) = (Arc::clone(&graph.naming), graph.watcher.clone());
+        Ok(Self { edges, topology, routes, first_size, tuning, naming, watcher })
+    }
+
+    /// The numbers of the two ends of an edge.
+    fn ends(&self, from: impl Key<N>, to: impl Key<N>) -> Result<(u32, u32), Error> {
+        between(&*self.naming, self.node_count(), &from, &to, |from, to| Ok((id(from), id(to))))
+    }
+
     /// The least total weight from one node to another, or `None` if there is no path.
     ///
     /// # Errors
@@ -93,7 +148,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     pub fn distance(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            self.numbered.routes.distance(from, to)
+            self.routes.distance(from, to)
         })
     }
 
@@ -110,7 +165,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     pub fn path(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<Vec<N::Node>>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            named_path(&*self.naming, &self.numbered.routes.path(from, to)?)
+            named_path(&*self.naming, &self.routes.path::<W>(from, to)?)
         })
     }
 
@@ -137,13 +192,43 @@ impl<W: Weight, N: Naming> Router<W, N> {
     ) -> Result<Grid<Option<W>>, Error> {
         let sources = numbers(&*self.naming, sources, self.node_count())?;
         let targets = numbers(&*self.naming, targets, self.node_count())?;
-        self.watcher
-            .progress()
-            .follow(|progress| self.numbered.table(&sources, &targets, progress))
-            .map_err(|error| self.naming.explain(error))
+        let fill = |progress: &Progress<'_>| {
+            self.fill_table(Table { sources: &sources, targets: &targets, progress })
+        };
+        self.watcher.progress().follow(fill).map_err(|error| self.naming.explain(error))
     }
 
-    /// Puts one edge in place of all from one node to another, or adds it. Positive infinity closes it.
+    fn fill_table(&self, table: Table<'_, '_>) -> Result<Grid<Option<W>>, Error> {
+        let (rows, cols) = (table.sources.len(), table.targets.len());
+        let what = || format!("a table of {rows} x {cols} distances");
+        memory::ensure(memory::bytes_of::<Option<W>>(rows, cols), what)?;
+        let mut cells = memory::filled(None, rows * cols)?;
+        let few = if self.topology.is_some() { FEW_QUERIES } else { FEW_SEARCHES };
+        // A custom weight is searched from one end, so its pairs are no quicker one by one.
+        if cells.len() <= if is_custom::<W>() { 0 } else { few } {
+            table.progress.expect(real(cells.len()));
+            for (at, cell) in cells.iter_mut().enumerate() {
+                *cell = self.routes.distance(table.sources[at / cols], table.targets[at % cols])?;
+                table.progress.advance(1.0)?;
+            }
+        } else {
+            let rows = memory::collect(cells.chunks_mut(cols).map(Mutex::new))?;
+            self.routes.table(table, &|row, has_path, decode| {
+                let mut distances = memory::with_capacity::<W>(cols)?;
+                decode(&mut distances);
+                for (cell, (distance, has_path)) in
+                    lock(&rows[row]).iter_mut().zip(distances.into_iter().zip(has_path))
+                {
+                    *cell = has_path.then_some(distance);
+                }
+                Ok(())
+            })?;
+        }
+        Grid::from_vec(rows, cols, cells)
+    }
+
+    /// Replaces all edges from one node to another with one of this weight, or adds it if there is none. A
+    /// weight of positive infinity closes the edge.
     ///
     /// # Errors
     ///
@@ -152,11 +237,16 @@ impl<W: Weight, N: Naming> Router<W, N> {
     ///
     /// # Complexity
     ///
-    /// For an edge that it has or once had, it mends only the shortcuts that change. It weighs all of
-    /// them again if the weight is of a new kind (far larger, finer, or the first negative one), or opens
-    /// a lighter path into `to` in a graph with negative edges. A new edge may take a whole preparation,
-    /// and so does any edit where a custom weight has a negative edge. If new edges have made the hierarchy
-    /// larger and many edges are then closed, it prepares once without those, and forgets that it had them.
+    /// The cost depends on the edit:
+    ///
+    /// - For an edge that the router has or once had, it updates only the shortcuts that change.
+    /// - It weighs all shortcuts again if the weight is of a new kind: far larger or finer than the others, or
+    ///   the first negative one. In a graph with negative edges, it also does so if the edge makes the
+    ///   lightest path into `to` lighter.
+    /// - A new edge may take a whole preparation, and so does any edit where a custom weight has a negative edge.
+    /// - If new edges have made the hierarchy larger, and many edges are then closed, it prepares once without
+    ///   the closed edges. From then on they count as new.
+    ///
     /// For many edits, [`set_edges`](Self::set_edges) is far quicker.
     ///
     /// ```
@@ -167,13 +257,12 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn set_edge(&mut self, from: impl Key<N>, to: impl Key<N>, weight: W) -> Result<(), Error> {
-        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            self.numbered.set_edges(vec![(id(from), id(to), Some(weight))])
-        })
+        self.set_edges([(from, to, weight)])
     }
 
     /// [`set_edge`](Self::set_edge) for each `(from, to, weight)` in turn, as one edit. Only the graph after the
-    /// last has to be free of negative cycles. An edit replaces all parallel edges, so of those give only the lightest.
+    /// last has to be free of negative cycles. Each edit replaces all edges between its nodes, so if your
+    /// list has parallel edges, pass only the lightest.
     ///
     /// # Errors
     ///
@@ -198,18 +287,17 @@ impl<W: Weight, N: Naming> Router<W, N> {
         &mut self,
         edges: impl IntoIterator<Item = (impl Key<N>, impl Key<N>, W)>,
     ) -> Result<(), Error> {
-        let (edges, node_count) = (edges.into_iter(), self.node_count());
+        let edges = edges.into_iter();
         let mut edits = memory::with_capacity(edges.size_hint().0)?;
         for (from, to, weight) in edges {
-            let (from, to) =
-                (from.number(&self.naming, node_count)?, to.number(&self.naming, node_count)?);
-            memory::push(&mut edits, (id(from), id(to), Some(weight)))?;
+            let (from, to) = self.ends(from, to)?;
+            memory::push(&mut edits, (from, to, Some(weight)))?;
         }
-        self.numbered.set_edges(edits).map_err(|error| self.naming.explain(error))
+        self.edit(edits)
     }
 
     /// Closes all edges from one node to another, and returns the lightest weight if there was one.
-    /// It mends only the shortcuts that change.
+    /// It updates only the shortcuts that change.
     ///
     /// # Errors
     ///
@@ -223,10 +311,9 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn remove_edge(&mut self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
-        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            let weight = self.numbered.edges.weight(from, to);
-            self.numbered.set_edges(vec![(id(from), id(to), None)]).map(|()| weight)
-        })
+        let (from, to) = self.ends(from, to)?;
+        let weight = self.edges.weight(from, to);
+        self.edit(vec![(from, to, None)]).map(|()| weight)
     }
 
     /// [`set_edge`](Self::set_edge) in both directions, as to open a two-way road again.
@@ -247,10 +334,8 @@ impl<W: Weight, N: Naming> Router<W, N> {
         b: impl Key<N>,
         weight: W,
     ) -> Result<(), Error> {
-        between(&*self.naming, self.node_count(), &a, &b, |a, b| {
-            self.numbered
-                .set_edges(vec![(id(a), id(b), Some(weight.clone())), (id(b), id(a), Some(weight))])
-        })
+        let (a, b) = self.ends(a, b)?;
+        self.edit(vec![(a, b, Some(weight.clone())), (b, a, Some(weight))])
     }
 
     /// [`remove_edge`](Self::remove_edge) in both directions, which closes a two-way road. It returns
@@ -271,12 +356,9 @@ impl<W: Weight, N: Naming> Router<W, N> {
         a: impl Key<N>,
         b: impl Key<N>,
     ) -> Result<[Option<W>; 2], Error> {
-        between(&*self.naming, self.node_count(), &a, &b, |a, b| {
-            let weights = [self.numbered.edges.weight(a, b), self.numbered.edges.weight(b, a)];
-            self.numbered
-                .set_edges(vec![(id(a), id(b), None), (id(b), id(a), None)])
-                .map(|()| weights)
-        })
+        let (a, b) = self.ends(a, b)?;
+        let weights = [self.edges.weight(a, b), self.edges.weight(b, a)];
+        self.edit(vec![(a, b, None), (b, a, None)]).map(|()| weights)
     }
 
     /// The graph as it is now, with all its nodes, for the calls that a router lacks. It takes
@@ -293,7 +375,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn to_sparse(&self) -> Result<SparseGraph<W, N>, Error> {
-        let mut graph = SparseGraph::from_edges(self.node_count(), self.numbered.edges.open())?;
+        let mut graph = SparseGraph::from_edges(self.node_count(), self.edges.open())?;
         graph.watcher = self.watcher.clone();
         Ok(graph.with_naming(Arc::clone(&self.naming)))
     }
@@ -315,7 +397,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
         Self { watcher: Watcher::new(on_progress), ..self }
     }
 
-    /// The weight that the lightest edge from one node to another has now, in O(log of the edges of `from`).
+    /// The current weight of the lightest edge from one node to another. It takes O(log d) if `from` has d edges.
     ///
     /// # Errors
     ///
@@ -327,9 +409,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn edge(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
-        between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            Ok(self.numbered.edges.weight(from, to))
-        })
+        self.ends(from, to).map(|(from, to)| self.edges.weight(from, to))
     }
 
     /// The edges that it has now, as [`SparseGraph::edges`] gives them.
@@ -342,7 +422,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     pub fn edges(&self) -> impl Iterator<Item = (N::Node, N::Node, W)> {
         let name = |node: usize| self.naming.name(node);
-        self.numbered.edges.open().map(move |(from, to, weight)| (name(from), name(to), weight))
+        self.edges.open().map(move |(from, to, weight)| (name(from), name(to), weight))
     }
 
     /// The number of nodes.
@@ -353,7 +433,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     #[must_use]
     pub fn node_count(&self) -> usize {
-        self.numbered.edges.lists.len()
+        self.edges.lists.len()
     }
 
     /// The number of [`edges`](Self::edges) that it has now.
@@ -366,7 +446,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     #[must_use]
     pub fn edge_count(&self) -> usize {
-        self.numbered.edges.open_count
+        self.edges.open_count
     }
 }
 
@@ -387,9 +467,12 @@ impl<W, L> Router<W, Labels<L>> {
 impl<W: Clone, N> Clone for Router<W, N> {
     fn clone(&self) -> Self {
         Self {
-            numbered: self.numbered.clone(),
+            edges: self.edges.clone(),
+            topology: self.topology.clone(),
+            routes: AssertUnwindSafe(self.routes.boxed_clone()),
             naming: Arc::clone(&self.naming),
             watcher: self.watcher.clone(),
+            ..*self
         }
     }
 }
@@ -397,8 +480,8 @@ impl<W: Clone, N> Clone for Router<W, N> {
 impl<W, N> fmt::Debug for Router<W, N> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Router")
-            .field("node_count", &self.numbered.edges.lists.len())
-            .field("has_hierarchy", &self.numbered.topology.is_some())
+            .field("node_count", &self.edges.lists.len())
+            .field("has_hierarchy", &self.topology.is_some())
             .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
-//! What takes every tied route into account: their number, and betweenness.
+//! The answers that involve all routes that tie for the shortest: their number, and betweenness.
 
-pub(super) mod brandes;
+mod brandes;
 pub(crate) mod graph;
 pub(super) mod search;
 pub(super) mod tolerance;
@@ -10,7 +10,6 @@ use std::mem::replace;
 use num_traits::{CheckedAdd, One, Zero};
 
 use crate::graph::{Key, between};
-use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::progress::Progress;
 use crate::{Error, Naming, SparseGraph, Weight};
@@ -27,12 +26,13 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     ///
     /// - A bad node, [`Error::NegativeCycle`] for one anywhere in the graph, or [`Error::TooLarge`].
     /// - [`Error::Overflow`] if the count does not fit `C`. A `num_bigint::BigUint` holds any.
-    /// - [`Error::ZeroCycle`] if the routes enter a knot of zero-weight cycles with over a million ways
-    ///   through it.
+    /// - [`Error::ZeroCycle`] if the routes enter a *knot* with over a million ways through it. A knot is a
+    ///   set of nodes that all reach each other around cycles of weight zero.
     ///
     /// # Complexity
     ///
-    /// One search that stops just past the target, and an addition for each edge of a tied route and for each way through a knot. The graph keeps a copy of its edges.
+    /// One search that stops just past the target, and an addition for each edge of a tied route and for each way
+    /// through a knot. The graph keeps a copy of its edges.
     ///
     /// # Example
     ///
@@ -47,13 +47,13 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
         C: Zero + One + CheckedAdd,
     {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            let (graph, mut count) = (self.alternatives(&Progress::default())?, Ok(None));
-            graph.ties_between(from, to, &mut |ties| count = count_paths(ties, from, to))?;
-            count?.ok_or_else(|| Error::overflow(from, to))
+            let progress = &Progress::default();
+            let ties = self.alternatives(progress)?.ties((from, Some(to)), progress)?;
+            count_paths(&ties, to)?.ok_or_else(|| Error::overflow(from, to))
         })
     }
 
-    /// How much each node lies between the others, by node number.
+    /// The betweenness centrality of each node, by node number.
     ///
     /// Each ordered pair of other nodes adds the share of its shortest routes that pass through the node.
     /// So the values of an undirected graph are twice those over unordered pairs; divide by
@@ -82,44 +82,38 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// # Ok::<(), gridpaths::Error>(())
     /// ```
     pub fn betweenness(&self) -> Result<Vec<f64>, Error> {
-        let share_out =
-            |progress: &Progress<'_>| self.alternatives(progress)?.betweenness(progress);
-        self.watcher.progress().follow(share_out).map_err(|error| self.naming.explain(error))
+        let run = |progress: &Progress<'_>| {
+            brandes::betweenness(self.alternatives(progress)?, self.node_count(), progress)
+        };
+        self.watcher.progress().follow(run).map_err(|error| self.naming.explain(error))
     }
 }
 
-/// The simple paths between the ends of a graph of ties, unless they are too many.
+/// The number of simple paths from the source of the ties to a node, or `None` if that does not fit `C`.
 ///
-/// A count that overflows is `None`. In a knot that can happen at a node from which no path goes on.
-fn count_paths<C: Zero + One + CheckedAdd>(
-    ties: &TieGraph,
-    from: usize,
-    to: usize,
-) -> Result<Option<C>, Error> {
+/// An overflow is passed on as `None` and is not an error at once, as it can happen in a dead end of a knot.
+fn count_paths<C: Zero + One + CheckedAdd>(ties: &TieGraph, to: usize) -> Result<Option<C>, Error> {
     let sum = |a: &Option<C>, b: &Option<C>| a.as_ref()?.checked_add(b.as_ref()?);
     let zero = || Some(C::zero());
-    let turn = |node: u32| ties.turn(node) as usize;
-    let mut counts = memory::collect(std::iter::repeat_with(zero).take(ties.turn_count()))?;
+    let mut counts = memory::collect(std::iter::repeat_with(zero).take(ties.nodes.len()))?;
     counts[0] = Some(C::one());
     let mut knot_paths = KnotPaths::default();
     for (edges, mut knot) in ties.stages() {
         for onward in edges.chunk_by(|a, b| a.0 == b.0) {
-            // Big integers would otherwise take memory by the square of the route's length.
-            let count = replace(&mut counts[turn(onward[0].0)], zero());
-            for head in onward.iter().map(|&(_, head)| turn(head)) {
+            // Counts are dropped once used. Big integers would otherwise take memory quadratic in the route's length.
+            let count = replace(&mut counts[onward[0].0 as usize], zero());
+            for head in onward.iter().map(|&(_, head)| head as usize) {
                 counts[head] = sum(&counts[head], &count);
             }
         }
-        let entering =
-            knot.nodes().map(|node| (node, replace(&mut counts[turn(id(node))], zero())));
+        let entering = knot.nodes().map(|node| (node, replace(&mut counts[node], zero())));
         let entries = entering.filter(|(_, count)| !count.as_ref().is_some_and(C::is_zero));
         for (entry, count) in memory::collect(entries)? {
             for step in knot.paths_from(entry, &mut knot_paths)? {
-                let end = turn(id(step.node));
-                counts[end] = sum(&counts[end], &count);
+                counts[step.node] = sum(&counts[step.node], &count);
             }
         }
     }
-    let is_reached = from == to || ties.has_edges();
-    Ok(if is_reached { counts.swap_remove(turn(id(to))) } else { zero() })
+    let turn = ties.nodes.iter().position(|&node| node as usize == to);
+    Ok(turn.map_or_else(zero, |turn| counts.swap_remove(turn)))
 }

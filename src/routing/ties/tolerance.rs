@@ -2,26 +2,28 @@
 //!
 //! A weight that is not a whole number may have been rounded before it was given. So a step ties with
 //! the best way into its node if it is within 2ε times the sizes of such weights: its own, and those on
-//! the tree's routes to its two ends. Padding on those routes widens that. No other edge has a say.
+//! the tree's routes to its two ends. Padded edges on those routes widen that tolerance. No other edge
+//! affects it.
 
 use num_traits::{One, Signed, Zero};
 
 use super::graph::TieGraph;
+use super::search::TieSearch;
 use crate::Error;
 use crate::encode::exact::codec::{Exact, ExactLane};
-use crate::engine::Search;
-use crate::support::lists::{Lists, id};
+use crate::routing::index::NodeIndex;
+use crate::support::lists::id;
 use crate::support::memory;
 use crate::support::progress::Progress;
-use crate::weight::layout::Family;
 use crate::weight::rounding::PaddingLevel;
 use crate::weight::scale::Count;
 
-/// The weights along a route that may be off.
+/// The weights along a route that may have been rounded.
 #[derive(Clone)]
 struct Inexact<N> {
     /// The sum of their sizes.
     size: N,
+    /// The most that one of them was padded.
     level: PaddingLevel,
 }
 
@@ -35,36 +37,37 @@ impl<N: Count> Inexact<N> {
     }
 }
 
-/// The tolerance of any step between two routes whose weights each have at most this size.
-fn loosest<L: ExactLane>(codec: &Exact<L>, size: L::Count) -> L::Count {
-    let Family::Float { digits } = codec.parts.family else { return L::Count::zero() };
-    let levels = codec.padded.iter().flat_map(|edges| edges.iter().map(|&(.., level)| level));
-    Inexact { size: size << 1, level: levels.max().unwrap_or(PaddingLevel::NONE) }.tolerance(digits)
-}
-
-/// See [`RoutingCodec::is_gap`](crate::routing::codec::RoutingCodec::is_gap).
-pub(crate) fn is_gap<L: ExactLane>(codec: &Exact<L>, near: L::Count, far: L::Count) -> bool {
-    // Without negative edges, only one of weight zero leads back, and no route is larger than its distance.
-    let size = if codec.scale.is_signed() {
-        L::Count::one() << codec.scale.sum_bits()
-    } else {
-        far.clone()
-    };
-    far - near > loosest(codec, size)
-}
-
-/// The turns must be noted.
-pub(crate) fn append_near_ties<L: ExactLane>(
+/// The ties between routes of floats that have so many binary `digits`.
+pub(crate) fn near_ties<L: ExactLane>(
     codec: &Exact<L>,
-    edges: &Lists<L::Value>,
-    search: &Search<L>,
-    ties: &mut TieGraph,
+    digits: u32,
+    of: TieSearch<'_, L>,
     progress: &Progress<'_>,
-) -> Result<(), Error> {
-    let Family::Float { digits } = codec.parts.family else { return Ok(()) };
-    let distance = |node: usize| L::count(&search.distances()[node]);
-    let nodes = search.settled().iter().map(|&node| node as usize);
+) -> Result<TieGraph, Error> {
+    let TieSearch { lists, source, target } = of;
     let padded = codec.padded.as_deref().map_or(&[][..], Vec::as_slice);
+    let level = padded.iter().map(|&(.., level)| level).max().unwrap_or(PaddingLevel::NONE);
+    // An upper bound on the tolerance between two routes, if the sizes on each add up to at most `size`.
+    let loosest_for = |size: L::Count| Inexact { size: size << 1, level }.tolerance(digits);
+    let loosest = loosest_for(L::Count::one() << codec.scale.sum_bits());
+
+    // A node that is settled after the target may still lead to it, so the search goes on to a gap between
+    // distances that no tie can cross. Without negative edges, the sizes on a route add up to its distance.
+    let mut farthest = None;
+    let mut is_last = |node: usize, distance: &L::Value| {
+        let far = L::count(distance);
+        let widest =
+            if codec.scale.is_signed() { loosest.clone() } else { loosest_for(far.clone()) };
+        let is_gap =
+            farthest.as_ref().is_some_and(|near: &L::Count| far.clone() - near.clone() > widest);
+        farthest = (farthest.is_some() || Some(node) == target).then_some(far);
+        is_gap
+    };
+    let is_last = target.and(Some(&mut is_last as _));
+    let mut search = lists.take_search()?;
+    lists.explore(&mut search, &lists.source(source), None, is_last, progress)?;
+
+    let distance = |node: usize| L::count(&search.distances()[node]);
     let inexact = |weight: &L::Count, from: usize, to: usize| {
         let edge = padded.binary_search_by_key(&(id(from), id(to)), |&(from, to, _)| (from, to));
         let level = edge.map_or(PaddingLevel::NONE, |edge| padded[edge].2);
@@ -72,36 +75,31 @@ pub(crate) fn append_near_ties<L: ExactLane>(
         Inexact { size: if is_exact { L::Count::zero() } else { weight.abs() }, level }
     };
 
+    // What is inexact on the tree's route to each settled node, by its turn.
+    let turns = NodeIndex::of(search.settled(), lists.edges.len())?;
     let none = Inexact { size: L::Count::zero(), level: PaddingLevel::NONE };
     let mut routes = memory::filled(none, search.settled().len())?;
-    for (turn, node) in nodes.clone().enumerate() {
+    for (turn, node) in search.settled().iter().map(|&node| node as usize).enumerate() {
         let parent = search.parents()[node] as usize;
         let weight = codec.shift(distance(node) - distance(parent), node, parent);
-        routes[turn] =
-            routes[ties.turn(id(parent)) as usize].clone().and(inexact(&weight, parent, node));
+        let before = routes[turns.get(parent).unwrap_or(0)].clone();
+        routes[turn] = before.and(inexact(&weight, parent, node));
     }
+    let route = |node: usize| turns.get(node).map(|turn| routes[turn].clone());
 
-    // Most edges lose by far more than any tolerance, and so are passed quickly.
-    let (loosest, mut ticker) =
-        (loosest(codec, L::Count::one() << codec.scale.sum_bits()), progress.ticker());
-    for (turn, from) in nodes.enumerate() {
-        for (to, value) in edges.get(from).iter().map(|(to, value)| (*to as usize, value)) {
-            let excess = distance(from) + L::count(value) - distance(to);
-            if excess > loosest {
-                continue;
-            }
-            let Some(head_turn) = ties.turn_among(id(to), search.settled()) else { continue };
-            let weight = codec.shift(L::count(value), to, from);
-            let both = routes[turn]
-                .clone()
-                .and(routes[head_turn as usize].clone())
-                .and(inexact(&weight, from, to));
-            // A positive edge ties only toward a farther node. Otherwise a tiny one would tie both ways.
-            if excess <= both.tolerance(digits) && (!weight.is_positive() || excess < weight) {
-                memory::push(&mut ties.edges, (id(from), id(to)))?;
-            }
+    let edges = of.edges_where(&search, progress, |from, to, value| {
+        let excess = distance(from) + L::count(value) - distance(to);
+        // Most edges lose by far more than any tolerance.
+        if excess > loosest {
+            return false;
         }
-        ticker.tick(1 + edges.get(from).len())?;
-    }
-    Ok(())
+        let Some((to_tail, to_head)) = route(from).zip(route(to)) else { return false };
+        let weight = codec.shift(L::count(value), to, from);
+        let tolerance = to_tail.and(to_head).and(inexact(&weight, from, to)).tolerance(digits);
+        // A positive edge ties only toward a farther node. Otherwise a tiny one would tie both ways.
+        excess <= tolerance && (!weight.is_positive() || excess < weight)
+    })?;
+    let ties = TieGraph::new(search.settled(), lists.edges.len(), edges, target);
+    lists.spares.put(search);
+    ties
 }
