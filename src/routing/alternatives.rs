@@ -82,9 +82,8 @@ impl<C: RoutingCodec> Alternatives for SimpleGraph<C> {
         yen::rank(self, from, to)
     }
 
-    fn ties(&self, ends: Ends, progress: &Progress<'_>) -> Result<TieGraph, Error> {
-        let (source, target) = ends;
-        self.codec.ties(TieSearch { lists: &self.lists.forward, source, target }, progress)
+    fn ties(&self, (source, target): Ends, progress: &Progress<'_>) -> Result<TieGraph, Error> {
+        self.codec.ties(TieSearch { lists: &self.lists.forward, source, target, progress })
     }
 
     fn workers(&self) -> Result<usize, Error> {

@@ -150,7 +150,7 @@ impl<W: Weight, N: Naming> SparseGraph<W, N> {
     /// ```
     pub fn distance(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            self.searched(false)?.0.distance(from, to)
+            self.searched(false)?.0.distance((from, to), &Progress::default())
         })
     }
 

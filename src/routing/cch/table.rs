@@ -34,12 +34,8 @@ impl<L: Lane> Metric<L> {
         let panel_nanos = real(lines_per_panel) * LINE_NANOS;
         let workers = parallel::workers_for(real(sources.len() / L::WIDTH) * panel_nanos);
         self.lane.ensure_room(workers * L::WIDTH * line_count)?;
-        let buffers = || {
-            Ok((
-                Panel::new(self.lane, line_count)?,
-                memory::filled(self.lane.none(), columns.len())?,
-            ))
-        };
+        let new_row = || memory::filled(self.lane.none(), columns.len());
+        let buffers = || Ok((Panel::new(self.lane, line_count)?, new_row()?));
         parallel::try_for_each(workers, rows.chunks(L::WIDTH), buffers, |(panel, values), rows| {
             panel.start(rows.iter().map(|&(line, _)| line));
             panel.climb(&ascent, &mut progress.ticker())?;

@@ -251,36 +251,30 @@ fn parents(neighbours: &Lists<()>, order: &[u32]) -> Result<Vec<u32>, Error> {
     Ok(parents)
 }
 
-/// What is left to spend. Arcs take memory, and triangles and steps take time.
+/// What has been spent on a graph of so many items. Arcs take memory, and triangles and steps take time.
 struct Budget {
+    items: f64,
     arcs: f64,
     triangles: f64,
     steps: f64,
-    clique_arcs: f64,
 }
 
 impl Budget {
     fn new(items: usize) -> Self {
-        let items = real(items.max(LEAST_ITEMS));
-        Self {
-            arcs: items * ARCS_PER_ITEM,
-            triangles: items * TRIANGLES_PER_ITEM,
-            steps: items * STEPS_PER_ITEM,
-            clique_arcs: items * CLIQUE_ARCS_PER_ITEM,
-        }
+        Self { items: real(items.max(LEAST_ITEMS)), arcs: 0.0, triangles: 0.0, steps: 0.0 }
     }
 
     /// Pays for a removal. It returns whether enough is left to remove the clique that this leaves behind.
     fn pays_for(&mut self, Contraction { nodes, degree, steps }: Contraction) -> bool {
         let clique = |size: usize| (real(size).powi(2) / 2.0, real(size).powi(3) / 6.0);
         let (before, after) = (clique(degree + nodes), clique(degree));
-        self.arcs -= before.0 - after.0;
-        self.triangles -= before.1 - after.1;
-        self.steps -= real(steps);
-        before.0 <= self.clique_arcs
-            && self.arcs >= after.0
-            && self.triangles >= after.1
-            && self.steps >= 0.0
+        self.arcs += before.0 - after.0;
+        self.triangles += before.1 - after.1;
+        self.steps += real(steps);
+        before.0 <= self.items * CLIQUE_ARCS_PER_ITEM
+            && self.arcs + after.0 <= self.items * ARCS_PER_ITEM
+            && self.triangles + after.1 <= self.items * TRIANGLES_PER_ITEM
+            && self.steps <= self.items * STEPS_PER_ITEM
     }
 }
 

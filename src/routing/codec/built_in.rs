@@ -13,7 +13,6 @@ use crate::routing::ties::graph::TieGraph;
 use crate::routing::ties::search::TieSearch;
 use crate::routing::ties::tolerance;
 use crate::support::memory;
-use crate::support::progress::Progress;
 use crate::weight::layout::{Family, Number};
 
 /// A lane is kept only if edits have room to lengthen its longest path by one part in this many.
@@ -104,10 +103,10 @@ impl<L: ExactLane> RoutingCodec for Exact<L> {
         self.scale.exceeds(L::count(value) + self.potential(to), |part| limit.number(part))
     }
 
-    fn ties(&self, of: TieSearch<'_, L>, progress: &Progress<'_>) -> Result<TieGraph, Error> {
+    fn ties(&self, request: TieSearch<'_, '_, L>) -> Result<TieGraph, Error> {
         match self.parts.family {
-            Family::Float { digits } => tolerance::near_ties(self, digits, of, progress),
-            _ => of.exact(progress),
+            Family::Float { digits } => tolerance::near_ties(self, digits, request),
+            _ => request.exact(),
         }
     }
 

@@ -10,7 +10,6 @@ use crate::routing::ties::search::TieSearch;
 use crate::support::bits::{self, Set};
 use crate::support::lists::Lists;
 use crate::support::memory;
-use crate::support::progress::Progress;
 use crate::weight::erased::Weights;
 use crate::weight::overflow::improve;
 use crate::{Error, Weight};
@@ -31,19 +30,14 @@ impl<W: Weight> RoutingCodec for Custom<W> {
 
     /// A positive weight is *swallowed* if adding it does not change the sum. Its edge would tie both ways,
     /// as if it were zero. So it ties only toward a node that takes more swallowed weights to reach.
-    fn ties(
-        &self,
-        of: TieSearch<'_, Self::Lane>,
-        progress: &Progress<'_>,
-    ) -> Result<TieGraph, Error> {
-        let (TieSearch { lists, source, target }, lane) = (of, self.lane());
+    fn ties(&self, request: TieSearch<'_, '_, Self::Lane>) -> Result<TieGraph, Error> {
+        let (TieSearch { lists, source, target, progress }, lane) = (request, self.lane());
+        let wanted = target.map_or(Wanted::Within(None), |_| Wanted::Targets(target.as_slice()));
         // Nothing tells how far these sums may round, so the search cannot stop at the target.
-        lists.search(&lists.source(source), None, None, progress, |search| {
-            let wanted =
-                target.map_or(Wanted::Within(None), |_| Wanted::Targets(target.as_slice()));
+        request.inexact(None, |search| {
             self.check_dropped_sums(lists, search, wanted)?;
             let distances = search.distances();
-            let mut ties = of.edges_where(search, progress, |from, to, value| {
+            let mut ties = request.edges_where(search, |from, to, value| {
                 !CheckedSum::is_better(&distances[to], &lane.combine(&distances[from], value))
             })?;
             let is_swallowed = |&(from, to): &Edge| {
@@ -60,7 +54,7 @@ impl<W: Weight> RoutingCodec for Custom<W> {
                 let count = |node: u32| counted.distances()[node as usize];
                 ties.retain(|edge| count(edge.0) < count(edge.1) || !is_swallowed(edge));
             }
-            TieGraph::new(search.settled(), lists.edges.len(), ties, target)
+            Ok(ties)
         })
     }
 

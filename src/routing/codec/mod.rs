@@ -9,7 +9,6 @@ use crate::Error;
 use crate::encode::codec::{Codec, Targets, Value};
 use crate::engine::{Search, SearchLists};
 use crate::kernel::Lane;
-use crate::support::progress::Progress;
 use crate::weight::erased::{Distances, Weights};
 use crate::weight::layout::Number;
 
@@ -91,12 +90,8 @@ pub(super) trait RoutingCodec: Codec + Clone {
     fn admit(&self, room: &mut Headroom, new: NewWeight<'_>) -> Option<Value<Self>>;
 
     /// Finds the edges that tie. A codec whose sums may be inexact has a rule of its own for that.
-    fn ties(
-        &self,
-        of: TieSearch<'_, Self::Lane>,
-        progress: &Progress<'_>,
-    ) -> Result<TieGraph, Error> {
-        of.exact(progress)
+    fn ties(&self, request: TieSearch<'_, '_, Self::Lane>) -> Result<TieGraph, Error> {
+        request.exact()
     }
 
     /// Whether a path from a node can meet an edge whose lane value is negative.

@@ -38,6 +38,7 @@ pub(crate) trait Routes: table::Tables + tree::Trees + Send + Sync {
         ends: (usize, usize),
         distances: &mut dyn Distances,
         walk: Option<&mut Vec<usize>>,
+        progress: &Progress<'_>,
     ) -> Result<(), Error>;
 
     /// Gets ready for edits. Given a topology, which needs a built-in weight, it answers from that
@@ -52,15 +53,19 @@ pub(crate) trait Routes: table::Tables + tree::Trees + Send + Sync {
 }
 
 impl dyn Routes {
-    pub(super) fn distance<W: Weight>(&self, from: usize, to: usize) -> Result<Option<W>, Error> {
+    pub(super) fn distance<W: Weight>(
+        &self,
+        ends: (usize, usize),
+        progress: &Progress<'_>,
+    ) -> Result<Option<W>, Error> {
         let mut distances = Vec::<W>::new();
-        self.pair((from, to), &mut distances, None).map(|()| distances.pop())
+        self.pair(ends, &mut distances, None, progress).map(|()| distances.pop())
     }
 
     /// The nodes of a shortest path, or no nodes if there is no path.
     pub(super) fn path<W: Weight>(&self, from: usize, to: usize) -> Result<Vec<usize>, Error> {
         let mut walk = Vec::new();
-        self.pair((from, to), &mut Vec::<W>::new(), Some(&mut walk))?;
+        self.pair((from, to), &mut Vec::<W>::new(), Some(&mut walk), &Progress::default())?;
         erase_loops(&mut walk).map(|()| walk)
     }
 }
@@ -152,8 +157,10 @@ impl<C: RoutingCodec> Routes for LaneNetwork<C> {
         (from, to): (usize, usize),
         distances: &mut dyn Distances,
         walk: Option<&mut Vec<usize>>,
+        progress: &Progress<'_>,
     ) -> Result<(), Error> {
-        self.codec.append_distance(from, to, self.find_pair(from, to, walk)?, distances)
+        let value = self.find_pair((from, to), walk, progress)?;
+        self.codec.append_distance(from, to, value, distances)
     }
 
     fn customize(

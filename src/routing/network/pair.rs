@@ -15,19 +15,19 @@ impl<C: RoutingCodec> LaneNetwork<C> {
     /// may then have loops.
     pub(super) fn find_pair(
         &self,
-        from: usize,
-        to: usize,
+        (from, to): (usize, usize),
         walk: Option<&mut Vec<usize>>,
+        progress: &Progress<'_>,
     ) -> Result<Value<C>, Error> {
         if const { C::Lane::CAN_REGROUP } {
             return match &self.hierarchy {
                 Some(hierarchy) => hierarchy.query(from, to, walk),
-                None => search_from_both_ends(&self.lists, from, to, walk),
+                None => search_from_both_ends(&self.lists, (from, to), walk, progress),
             };
         }
         // Custom weights must be added from the source on.
         let (lists, is_target) = (&self.lists.forward, &mut |node, _: &Value<C>| node == to);
-        lists.search(&lists.source(from), None, Some(is_target), &Progress::default(), |search| {
+        lists.search(&lists.source(from), None, Some(is_target), progress, |search| {
             self.codec.check_dropped_sums(lists, search, Wanted::Targets(&[to]))?;
             let value = search.distances()[to].clone();
             if let Some(walk) = walk.filter(|_| self.codec.is_path(&value)) {
@@ -42,18 +42,17 @@ impl<C: RoutingCodec> LaneNetwork<C> {
 /// Bidirectional Dijkstra. The side that has followed fewer edges takes the next step.
 fn search_from_both_ends<L: Lane>(
     lists: &TwoWayLists<L>,
-    from: usize,
-    to: usize,
+    (from, to): (usize, usize),
     walk: Option<&mut Vec<usize>>,
+    progress: &Progress<'_>,
 ) -> Result<L::Value, Error> {
-    let (lane, sides) =
-        (lists.forward.lane, [&lists.forward, lists.backward(&Progress::default())?]);
+    let (lane, sides) = (lists.forward.lane, [&lists.forward, lists.backward(progress)?]);
     let (mut ahead, mut behind) = (sides[0].take_search()?, sides[1].take_search()?);
     lists.forward.ensure_room_for_searches(2)?;
     ahead.start(from, lane.unit());
     behind.start(to, lane.unit());
     let (mut best, mut meeting) = (ahead.distances()[to].clone(), (from == to).then_some(to));
-    let (mut radii, mut work) = ([lane.unit(), lane.unit()], [0, 0]);
+    let (mut radii, mut work, mut ticker) = ([lane.unit(), lane.unit()], [0, 0], progress.ticker());
     loop {
         let side = usize::from(work[1] < work[0]);
         let (own, other): (_, &Search<L>) =
@@ -72,6 +71,7 @@ fn search_from_both_ends<L: Lane>(
             distance.clone()
         });
         work[side] += 1 + edges.get(node).len();
+        ticker.tick(1 + edges.get(node).len())?;
     }
     if let Some((walk, meeting)) = walk.zip(meeting) {
         memory::extend(walk, ahead.ancestry(meeting))?;

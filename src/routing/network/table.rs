@@ -85,6 +85,7 @@ impl<C: RoutingCodec> LaneNetwork<C> {
     ) -> Result<(), Error> {
         let Table { sources, targets, progress } = table;
         progress.expect(real(sources.len()));
+        progress.advance(0.0)?;
         let sink =
             &|row, values: &[Value<C>]| sink(row, values).and_then(|()| progress.advance(1.0));
         // The sink reports the progress. Other steps only give the callback a chance to cancel.
@@ -152,12 +153,11 @@ pub(crate) fn plan_batches<L: Lane>(
         Some(Traversal::best(lane, sample, sources.len(), whole.nodes <= MOST_BATCHED_NODES))
             .filter(|best| best.method != Method::Search)
     };
-    let weight_class = match all.first() {
-        Some((_, first)) if all.iter().all(|(_, value)| L::ties(value, first)) => {
-            WeightClass::Equal
-        }
-        _ if lists.seem_light() => WeightClass::Light,
-        _ => WeightClass::Any,
+    let is_uniform = all.windows(2).all(|edges| L::ties(&edges[0].1, &edges[1].1));
+    let weight_class = match lists.seem_light() {
+        _ if is_uniform && !all.is_empty() => WeightClass::Equal,
+        true => WeightClass::Light,
+        false => WeightClass::Any,
     };
     let sample = Sample::shallow(whole, weight_class);
     let Some(at_best) = best(sample) else { return Ok(None) };

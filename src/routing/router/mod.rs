@@ -15,7 +15,7 @@ use crate::encode::Tuning;
 use crate::graph::{between, named_path, numbers};
 use crate::support::lists::id;
 use crate::support::memory;
-use crate::support::parallel::{lock, real};
+use crate::support::parallel::lock;
 use crate::support::progress::{Progress, Watcher};
 use crate::weight::layout::is_custom;
 use crate::{Error, Grid, Key, Labels, Naming, Numbers, SparseGraph, Weight};
@@ -110,8 +110,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
         tuning: Tuning,
         progress: &Progress<'_>,
     ) -> Result<Self, Error> {
-        let mut routes =
-            AssertUnwindSafe(network::prepare(graph.adjacency(), closed, tuning, progress)?);
+        let mut routes = network::prepare(graph.adjacency(), closed, tuning, progress)?;
         let edges = EditedEdges::new(graph.adjacency(), closed)?;
         let topology = match choice {
             TopologyChoice::On(topology) => Some(topology),
@@ -125,6 +124,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
         routes.customize(topology.clone(), progress)?;
         let first_size = (edges.open_count, topology.as_ref().map(|topology| topology.arc_count));
         let (naming, watcher) = (Arc::clone(&graph.naming), graph.watcher.clone());
+        let routes = AssertUnwindSafe(routes);
         Ok(Self { edges, topology, routes, first_size, tuning, naming, watcher })
     }
 
@@ -148,7 +148,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
     /// ```
     pub fn distance(&self, from: impl Key<N>, to: impl Key<N>) -> Result<Option<W>, Error> {
         between(&*self.naming, self.node_count(), &from, &to, |from, to| {
-            self.routes.distance(from, to)
+            self.routes.distance((from, to), &Progress::default())
         })
     }
 
@@ -199,26 +199,25 @@ impl<W: Weight, N: Naming> Router<W, N> {
     }
 
     fn fill_table(&self, table: Table<'_, '_>) -> Result<Grid<Option<W>>, Error> {
-        let (rows, cols) = (table.sources.len(), table.targets.len());
+        let Table { sources, targets, progress } = table;
+        let (rows, cols) = (sources.len(), targets.len());
         let what = || format!("a table of {rows} x {cols} distances");
         memory::ensure(memory::bytes_of::<Option<W>>(rows, cols), what)?;
         let mut cells = memory::filled(None, rows * cols)?;
         let few = if self.topology.is_some() { FEW_QUERIES } else { FEW_SEARCHES };
         // A custom weight is searched from one end, so its pairs are no quicker one by one.
         if cells.len() <= if is_custom::<W>() { 0 } else { few } {
-            table.progress.expect(real(cells.len()));
             for (at, cell) in cells.iter_mut().enumerate() {
-                *cell = self.routes.distance(table.sources[at / cols], table.targets[at % cols])?;
-                table.progress.advance(1.0)?;
+                progress.advance(0.0)?;
+                *cell = self.routes.distance((sources[at / cols], targets[at % cols]), progress)?;
             }
         } else {
             let rows = memory::collect(cells.chunks_mut(cols).map(Mutex::new))?;
             self.routes.table(table, &|row, has_path, decode| {
                 let mut distances = memory::with_capacity::<W>(cols)?;
                 decode(&mut distances);
-                for (cell, (distance, has_path)) in
-                    lock(&rows[row]).iter_mut().zip(distances.into_iter().zip(has_path))
-                {
+                let found = distances.into_iter().zip(has_path);
+                for (cell, (distance, has_path)) in lock(&rows[row]).iter_mut().zip(found) {
                     *cell = has_path.then_some(distance);
                 }
                 Ok(())

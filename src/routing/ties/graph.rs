@@ -29,7 +29,7 @@ pub(crate) struct TieGraph {
 impl TieGraph {
     /// From the settled nodes of a search, and the edges that tie, in the order of their tails' turns. Given
     /// a target, it keeps only the edges that lead there.
-    pub(crate) fn new(
+    pub(super) fn new(
         settled: &[u32],
         node_count: usize,
         mut edges: Vec<Edge>,

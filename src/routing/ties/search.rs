@@ -4,6 +4,7 @@ use std::hint::select_unpredictable;
 
 use super::graph::{Edge, TieGraph};
 use crate::Error;
+use crate::engine::search::lists::IsLast;
 use crate::engine::{Search, SearchLists};
 use crate::kernel::Lane;
 use crate::support::bits::Ones;
@@ -13,22 +14,23 @@ use crate::support::progress::Progress;
 
 /// A request for the ties on the way to a target, or to all nodes.
 #[derive(Clone, Copy)]
-pub(crate) struct TieSearch<'a, L: Lane> {
+pub(crate) struct TieSearch<'a, 'p, L: Lane> {
     /// A [simple](SearchLists::simplify) graph.
     pub(crate) lists: &'a SearchLists<L>,
     pub(crate) source: usize,
     pub(crate) target: Option<usize>,
+    pub(crate) progress: &'a Progress<'p>,
 }
 
-impl<L: Lane> TieSearch<'_, L> {
+impl<L: Lane> TieSearch<'_, '_, L> {
     /// For sums that tie only if they are equal. The search notes each edge that is no worse than the best so
     /// far. Most edges lose at once, so only a few need a second look at the end.
-    pub(crate) fn exact(self, progress: &Progress<'_>) -> Result<TieGraph, Error> {
-        let (Self { lists, source, target }, lane) = (self, self.lists.lane);
+    pub(crate) fn exact(self) -> Result<TieGraph, Error> {
+        let (Self { lists, source, target, progress }, lane) = (self, self.lists.lane);
         let (mut search, mut offers, mut ticker) =
             (lists.take_search()?, Vec::new(), progress.ticker());
         search.start(source, lane.unit());
-        while let Some(from) = search.settle() {
+        while let Some(from) = search.settle_next() {
             let (start, edges) = (search.distances()[from].clone(), lists.edges.get(from));
             // A node that is as far as the target may still lead to it.
             if target.is_some_and(|target| L::is_better(&search.distances()[target], &start)) {
@@ -56,14 +58,25 @@ impl<L: Lane> TieSearch<'_, L> {
         ties
     }
 
-    /// For other sums: the edges out of the settled nodes of a finished search that pass a test.
+    /// For other sums: it searches until a node `is_last`, and then `pick` finds the edges that tie.
+    pub(crate) fn inexact(
+        self,
+        is_last: Option<&mut IsLast<'_, L::Value>>,
+        pick: impl FnOnce(&Search<L>) -> Result<Vec<Edge>, Error>,
+    ) -> Result<TieGraph, Error> {
+        let Self { lists, source, target, progress } = self;
+        lists.search(&lists.source(source), None, is_last, progress, |search| {
+            TieGraph::new(search.settled(), lists.edges.len(), pick(search)?, target)
+        })
+    }
+
+    /// The edges out of the settled nodes that pass a test, which gets the tail, the head and the value.
     pub(crate) fn edges_where(
         self,
         search: &Search<L>,
-        progress: &Progress<'_>,
         is_tie: impl Fn(usize, usize, &L::Value) -> bool,
     ) -> Result<Vec<Edge>, Error> {
-        let (mut found, mut ticker) = (Vec::new(), progress.ticker());
+        let (mut found, mut ticker) = (Vec::new(), self.progress.ticker());
         for &from in search.settled() {
             let edges = self.lists.edges.get(from as usize);
             let ties =

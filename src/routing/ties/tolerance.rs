@@ -14,7 +14,6 @@ use crate::encode::exact::codec::{Exact, ExactLane};
 use crate::routing::index::NodeIndex;
 use crate::support::lists::id;
 use crate::support::memory;
-use crate::support::progress::Progress;
 use crate::weight::rounding::PaddingLevel;
 use crate::weight::scale::Count;
 
@@ -41,10 +40,8 @@ impl<N: Count> Inexact<N> {
 pub(crate) fn near_ties<L: ExactLane>(
     codec: &Exact<L>,
     digits: u32,
-    of: TieSearch<'_, L>,
-    progress: &Progress<'_>,
+    request: TieSearch<'_, '_, L>,
 ) -> Result<TieGraph, Error> {
-    let TieSearch { lists, source, target } = of;
     let padded = codec.padded.as_deref().map_or(&[][..], Vec::as_slice);
     let level = padded.iter().map(|&(.., level)| level).max().unwrap_or(PaddingLevel::NONE);
     // An upper bound on the tolerance between two routes, if the sizes on each add up to at most `size`.
@@ -56,18 +53,13 @@ pub(crate) fn near_ties<L: ExactLane>(
     let mut farthest = None;
     let mut is_last = |node: usize, distance: &L::Value| {
         let far = L::count(distance);
-        let widest =
-            if codec.scale.is_signed() { loosest.clone() } else { loosest_for(far.clone()) };
-        let is_gap =
-            farthest.as_ref().is_some_and(|near: &L::Count| far.clone() - near.clone() > widest);
-        farthest = (farthest.is_some() || Some(node) == target).then_some(far);
+        let is_gap = farthest.clone().is_some_and(|near: L::Count| {
+            let is_signed = codec.scale.is_signed();
+            far.clone() - near > if is_signed { loosest.clone() } else { loosest_for(far.clone()) }
+        });
+        farthest = (farthest.is_some() || Some(node) == request.target).then_some(far);
         is_gap
     };
-    let is_last = target.and(Some(&mut is_last as _));
-    let mut search = lists.take_search()?;
-    lists.explore(&mut search, &lists.source(source), None, is_last, progress)?;
-
-    let distance = |node: usize| L::count(&search.distances()[node]);
     let inexact = |weight: &L::Count, from: usize, to: usize| {
         let edge = padded.binary_search_by_key(&(id(from), id(to)), |&(from, to, _)| (from, to));
         let level = edge.map_or(PaddingLevel::NONE, |edge| padded[edge].2);
@@ -75,31 +67,31 @@ pub(crate) fn near_ties<L: ExactLane>(
         Inexact { size: if is_exact { L::Count::zero() } else { weight.abs() }, level }
     };
 
-    // What is inexact on the tree's route to each settled node, by its turn.
-    let turns = NodeIndex::of(search.settled(), lists.edges.len())?;
-    let none = Inexact { size: L::Count::zero(), level: PaddingLevel::NONE };
-    let mut routes = memory::filled(none, search.settled().len())?;
-    for (turn, node) in search.settled().iter().map(|&node| node as usize).enumerate() {
-        let parent = search.parents()[node] as usize;
-        let weight = codec.shift(distance(node) - distance(parent), node, parent);
-        let before = routes[turns.get(parent).unwrap_or(0)].clone();
-        routes[turn] = before.and(inexact(&weight, parent, node));
-    }
-    let route = |node: usize| turns.get(node).map(|turn| routes[turn].clone());
-
-    let edges = of.edges_where(&search, progress, |from, to, value| {
-        let excess = distance(from) + L::count(value) - distance(to);
-        // Most edges lose by far more than any tolerance.
-        if excess > loosest {
-            return false;
+    request.inexact(request.target.and(Some(&mut is_last as _)), |search| {
+        let distance = |node: usize| L::count(&search.distances()[node]);
+        // What is inexact on the tree's route to each settled node, by its turn.
+        let turns = NodeIndex::of(search.settled(), request.lists.edges.len())?;
+        let none = Inexact { size: L::Count::zero(), level: PaddingLevel::NONE };
+        let mut routes = memory::filled(none, search.settled().len())?;
+        for (turn, node) in search.settled().iter().map(|&node| node as usize).enumerate() {
+            let parent = search.parents()[node] as usize;
+            let weight = codec.shift(distance(node) - distance(parent), node, parent);
+            let before = routes[turns.get(parent).unwrap_or(0)].clone();
+            routes[turn] = before.and(inexact(&weight, parent, node));
         }
-        let Some((to_tail, to_head)) = route(from).zip(route(to)) else { return false };
-        let weight = codec.shift(L::count(value), to, from);
-        let tolerance = to_tail.and(to_head).and(inexact(&weight, from, to)).tolerance(digits);
-        // A positive edge ties only toward a farther node. Otherwise a tiny one would tie both ways.
-        excess <= tolerance && (!weight.is_positive() || excess < weight)
-    })?;
-    let ties = TieGraph::new(search.settled(), lists.edges.len(), edges, target);
-    lists.spares.put(search);
-    ties
+        let route = |node: usize| turns.get(node).map(|turn| routes[turn].clone());
+
+        request.edges_where(search, |from, to, value| {
+            let excess = distance(from) + L::count(value) - distance(to);
+            // Most edges lose by far more than any tolerance.
+            if excess > loosest {
+                return false;
+            }
+            let Some((to_tail, to_head)) = route(from).zip(route(to)) else { return false };
+            let weight = codec.shift(L::count(value), to, from);
+            let tolerance = to_tail.and(to_head).and(inexact(&weight, from, to)).tolerance(digits);
+            // A positive edge ties only toward a farther node. Otherwise a tiny one would tie both ways.
+            excess <= tolerance && (!weight.is_positive() || excess < weight)
+        })
+    })
 }
