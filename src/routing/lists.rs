@@ -98,8 +98,8 @@ pub(super) fn slots_by_head(heads: &Lists<()>) -> Result<Vec<usize>, Error> {
     Ok(slots)
 }
 
-/// The engine's two steps inline the whole heap. The searches that routing runs step by step call these
-/// wrappers instead, and so share one copy of that code.
+/// The engine's two steps inline the whole heap into each caller. These wrappers let several searches
+/// share one copy of that code.
 impl<L: Lane> Search<L> {
     /// See [`settle`](Self::settle).
     #[inline(never)]

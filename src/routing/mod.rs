@@ -6,7 +6,7 @@
 //!
 //! | Calls | From |
 //! |---|---|
-//! | [`search`], with its [`search_tree`] | The engine's search, or for a pair, one from each end |
+//! | [`search`], with its [`search_tree`] | The engine's search. A pair is searched from both ends. |
 //! | [`router`] | A [`cch`], or else those searches |
 //! | [`ranked`] | Yen's algorithm |
 //! | [`ties`] | Brandes's algorithm |

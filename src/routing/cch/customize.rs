@@ -16,7 +16,7 @@ use crate::support::memory;
 use crate::support::parallel::real;
 use crate::support::progress::Progress;
 
-/// With more than one edit for this many nodes, nearly all arcs change, so all are weighed again.
+/// If more than one node in this many is edited, nearly all arcs change, so all are weighed again.
 const RESWEPT_FROM_ONE_IN: usize = 2;
 
 impl<L: Lane> Metric<L> {

@@ -153,7 +153,8 @@ impl Topology {
             if let Some(&(_, soon)) = shortcuts.get(done + PREFETCHED_AHEAD) {
                 let soon = &self.nodes[soon as usize];
                 prefetch_index(self.heads(soon), 0);
-                vias.iter().for_each(|vias| prefetch_index(vias, soon.arcs().start));
+                prefetch_index(&vias[UP], soon.arcs().start);
+                prefetch_index(&vias[DOWN], soon.arcs().start);
             }
         }
         let in_order = successors(stops.first(), |stop| stops.get(stop.1 as usize));

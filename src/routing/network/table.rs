@@ -112,7 +112,9 @@ fn search_rows<L: Lane>(
     sink: &Sink<'_, L::Value, Error>,
 ) -> Result<(), Error> {
     let mut wanted = Set::try_new(lists.edges.len())?;
-    targets.iter().for_each(|&to| bits::insert(&mut wanted, to));
+    for &to in targets {
+        bits::insert(&mut wanted, to);
+    }
     let (wanted, mut left) = (&wanted, bits::count(&wanted));
     // Each search counts down on a copy of its own.
     let is_last_target = move |node: usize, _: &L::Value| {

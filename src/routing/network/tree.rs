@@ -33,12 +33,14 @@ impl<C: RoutingCodec> Trees for LaneNetwork<C> {
         let starts =
             memory::collect(sources.iter().map(|&from| (id(from), codec.head_start(from))))?;
         let (limit, loose) = (limit.map(Limit::new), limit.map(Limit::loose));
+        // The search stops at a lane value if the codec can give one, and otherwise tests each node.
         let reach = loose.and_then(|limit| codec.reach(limit, lowest));
         let mut is_last = loose
             .filter(|_| reach.is_none())
             .map(|limit| move |_: usize, value: &Value<C>| codec.is_past(limit, lowest, value));
         let is_last = is_last.as_mut().map(|is_last| is_last as _);
-        // Only a search that stops exactly at the limit needs no test of each node afterward.
+        // A search that stopped at a lane value has only nodes within the limit, unless potentials or a
+        // loose limit made it go farther. In all other cases each node is tested afterward.
         let tested_limit = limit.filter(|limit| {
             reach.is_none()
                 || self.lowest.is_some()
@@ -63,16 +65,16 @@ impl<C: RoutingCodec> Trees for LaneNetwork<C> {
 /// A search tree without its distances. A node's *position* is its index in `nodes`.
 #[derive(Clone)]
 pub(crate) struct Branches {
-    /// That of the graph.
+    /// The number of nodes in the whole graph.
     pub(crate) node_count: usize,
     /// Each comes after its parent.
     nodes: Vec<u32>,
     positions: NodeIndex,
-    /// By position, as are all below. A source is its own parent.
+    /// This and the following are indexed by position. A source is its own parent.
     parents: Vec<u32>,
     /// The place of the edge to each node, in the list of its parent.
     pub(crate) places: Vec<u32>,
-    /// Empty if all nodes have the first for their source.
+    /// Empty if the first node is the source of all.
     sources: Vec<u32>,
     /// A node past the limit is hidden, but stays because a route may lead through it. Empty if no
     /// node was tested.
@@ -103,7 +105,7 @@ impl Branches {
         overflow.map_or(Ok(()), |(position, to)| Err(Error::overflow(self.source(position), to)))
     }
 
-    /// The nodes within the limit, each after its position.
+    /// The nodes within the limit, each as its position and its number.
     #[inline]
     pub(crate) fn reached(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
         let all = self.nodes.iter().map(|&node| node as usize).enumerate();

@@ -48,7 +48,9 @@ impl<W: Weight, N: Naming> Router<W, N> {
         let added = added.into_iter().filter_map(|(from, to, _, weight)| Some((from, to, weight?)));
         let added = memory::collect(added)?;
 
-        swaps.iter_mut().for_each(|swap| self.edges.swap(swap));
+        for swap in &mut swaps {
+            self.edges.swap(swap);
+        }
         let outcome = self.update_routes(&changes, &weights, added);
         outcome.inspect_err(|_| swaps.iter_mut().rev().for_each(|swap| self.edges.swap(swap)))
     }

@@ -205,7 +205,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
         memory::ensure(memory::bytes_of::<Option<W>>(rows, cols), what)?;
         let mut cells = memory::filled(None, rows * cols)?;
         let few = if self.topology.is_some() { FEW_QUERIES } else { FEW_SEARCHES };
-        // A custom weight is searched from one end, so its pairs are no quicker one by one.
+        // A custom weight is never searched from both ends, so it gains nothing by going pair by pair.
         if cells.len() <= if is_custom::<W>() { 0 } else { few } {
             for (at, cell) in cells.iter_mut().enumerate() {
                 progress.advance(0.0)?;
