@@ -68,6 +68,7 @@ fn only_the_last_graph_of_a_batch_counts() -> Result<(), Error> {
 }
 
 #[test]
+#[cfg_attr(debug_assertions, ignore = "slow without --release")]
 fn a_hierarchy_comes_back_when_the_edges_that_cost_it_are_gone() -> Result<(), Error> {
     let has_hierarchy =
         |router: &Router<i32>| format!("{router:?}").contains("has_hierarchy: true");
