@@ -1,5 +1,6 @@
 //! The readers and the table writer.
 
+mod borders;
 mod damaged;
 mod declared;
 mod doubtful;
