@@ -14,11 +14,19 @@ use crate::graph::components::{closure, components};
 use crate::grid::text::{self, Separator, quoted};
 use crate::support::bits::{self, BitMatrix};
 
+/// Which pairs of nodes a file has a cell for. If it has one for all, a zero may mean no edge.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cells {
+    EdgesOnly,
+    AllPairs,
+    /// All pairs, laid out as [`write_table`](super::write_table) does it.
+    AsWritten,
+}
+
 pub(super) struct Collector<'a> {
     options: &'a ReadOptions,
     pub(super) entries: Entries,
-    /// Whether the file is a matrix that has a cell for every pair, so that a zero may mean no edge.
-    is_full: bool,
+    pub(super) cells: Cells,
     mark: DecimalMark,
     /// While the decimal mark is unknown, the rows of a sheet and their columns that hold weights.
     unsettled: Option<(Records<'a>, Range<usize>)>,
@@ -30,19 +38,17 @@ pub(super) struct Collector<'a> {
     first_zero: Option<usize>,
     /// How many cells off the diagonal are empty or the like. They may have been left so by mistake.
     pub(super) gaps: usize,
-    /// Whether the table is laid out as [`write_table`](super::write_table) does it.
-    pub(super) looks_written: bool,
     /// Whether "no edge" is stated beyond doubt, by infinity or by the option `no_edge`.
     has_sure_gap: bool,
 }
 
 impl<'a> Collector<'a> {
     /// For a format whose decimal mark is the point.
-    pub(super) fn new(options: &'a ReadOptions, is_full: bool) -> Self {
+    pub(super) fn new(options: &'a ReadOptions, cells: Cells) -> Self {
         Self {
             options,
             entries: Entries::default(),
-            is_full,
+            cells,
             mark: DecimalMark::Point,
             unsettled: None,
             no_edge: options.no_edge.as_deref().and_then(Numeral::parse),
@@ -50,7 +56,7 @@ impl<'a> Collector<'a> {
             directions: [false; 2],
             first_zero: None,
             gaps: 0,
-            looks_written: false,
+
             has_sure_gap: options.no_edge.is_some(),
         }
     }
@@ -86,10 +92,11 @@ impl<'a> Collector<'a> {
             return self.add_word(entry, written, at);
         };
         if number.is_zero() {
-            if self.options.zeros == Some(Zeros::NoEdge) || self.is_full && entry.from == entry.to {
+            let is_full = self.cells != Cells::EdgesOnly;
+            if self.options.zeros == Some(Zeros::NoEdge) || is_full && entry.from == entry.to {
                 return Ok(());
             }
-            self.first_zero = self.first_zero.or(self.is_full.then_some(entry.line));
+            self.first_zero = self.first_zero.or(is_full.then_some(entry.line));
         }
         if self.no_edge.as_ref() == Some(&number) { Ok(()) } else { self.keep(entry, &number) }
     }
@@ -139,7 +146,7 @@ impl<'a> Collector<'a> {
         if self.has_sure_gap || !is_binary && self.gaps >= zeros {
             return Ok(());
         }
-        let may_be_distances = self.looks_written
+        let may_be_distances = self.cells == Cells::AsWritten
             && self.is_transitive(node_count, |weight| weight == "0")?
             && self.is_transitive(node_count, |_| true)?;
         if may_be_distances && self.gaps > 0 {

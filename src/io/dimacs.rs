@@ -1,6 +1,6 @@
 //! The DIMACS challenge formats: `p sp` with arcs, and `p edge` with undirected edges.
 
-use super::collector::Collector;
+use super::collector::{Cells, Collector};
 use super::counts::{check_count, check_node_count, parse_count, parse_ends};
 use super::input::{self, HEADER_REACH, unexpected, words};
 use super::nodes::Nodes;
@@ -34,7 +34,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
     let (size, promised) =
         (check_node_count(parse_count(line, nodes)?)?, parse_count(line, edges)?);
 
-    let (mut collector, mut found) = (Collector::new(options, false), 0);
+    let (mut collector, mut found) = (Collector::new(options, Cells::EdgesOnly), 0);
     for (line, edge) in lines {
         let (ends, weight) = match (mirror, words(edge)) {
             (Mirror::None, Some(["a" | "A", from, to, weight]))

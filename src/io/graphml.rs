@@ -11,7 +11,7 @@ use quick_xml::name::ResolveResult;
 use quick_xml::{NsReader, Reader, XmlVersion};
 
 use super::attributes::Attributes;
-use super::collector::Collector;
+use super::collector::{Cells, Collector};
 use super::heading::has;
 use super::names::Interner;
 use super::nodes::Nodes;
@@ -55,7 +55,8 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
     let flag = attributes.direction_flag();
 
     let (mut names, mut labels) = (Interner::default(), Vec::new());
-    let (mut document, mut collector) = (Document::new(text), Collector::new(options, false));
+    let (mut document, mut collector) =
+        (Document::new(text), Collector::new(options, Cells::EdgesOnly));
     while let Some(element) = document.next()? {
         let mut node = |attribute: &str| names.intern(element.require(attribute)?);
         if element.name == "node" {

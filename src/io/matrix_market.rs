@@ -1,6 +1,6 @@
 //! Matrix Market files: coordinate and array, of any real field and symmetry.
 
-use super::collector::Collector;
+use super::collector::{Cells, Collector};
 use super::counts::{check_count, check_node_count, parse_count, parse_ends};
 use super::input::{self, HEADER_REACH, unexpected, words};
 use super::nodes::Nodes;
@@ -39,7 +39,8 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Network, Error> 
     let banner = Banner::parse(first.unwrap_or_else(end))?;
     let (size, promised) = banner.parse_size(lines.next().unwrap_or_else(end))?;
 
-    let (mut collector, mut found) = (Collector::new(options, banner.is_array), 0);
+    let cells = if banner.is_array { Cells::AllPairs } else { Cells::EdgesOnly };
+    let (mut collector, mut found) = (Collector::new(options, cells), 0);
     let mut places = banner.array_places(size);
     for (line, written) in lines {
         found += 1;

@@ -9,7 +9,7 @@ mod first_row;
 mod header;
 mod notation;
 
-use super::collector::Collector;
+use super::collector::{Cells, Collector};
 use super::input::COMMENT_MARKS;
 use super::names::Interner;
 use super::nodes::{self, Nodes};
@@ -61,7 +61,7 @@ impl<'a> Reader<'a> {
         notation::check(&header)?;
         let columns = Columns::find(&header, &declared)?;
         let weights = columns.weight.map_or(0..0, |column| column..column + 1);
-        let mut collector = Collector::new(sheet.options, false);
+        let mut collector = Collector::new(sheet.options, Cells::EdgesOnly);
         collector.seek_mark(sheet.rows_from(header.body), weights);
         let is_word = |text: &str| !text.is_empty() && text.chars().all(char::is_alphabetic);
         let mut cells = sheet.top.iter().flat_map(|row| &row.cells);

@@ -5,7 +5,7 @@ use super::guard::unprotect;
 use super::layout::Layout;
 use crate::Error;
 use crate::grid::text::quoted;
-use crate::io::collector::Collector;
+use crate::io::collector::{Cells, Collector};
 use crate::io::counts::check_count;
 use crate::io::names::{Interner, NameList};
 use crate::io::nodes::{Nodes, is_total, total};
@@ -24,17 +24,21 @@ pub(in crate::io) fn read(layout: Layout<'_>) -> Result<Network, Error> {
         );
     }
     let mirror = Mirror::of(direction::is_undirected(sheet, top.line, top.line)?);
-    let mut collector = Collector::new(options, true);
+
     // In a triangle of two-way edges, the empty cells say nothing about the zeros.
     let is_one_way = mirror == Mirror::None && options.undirected != Some(true);
-    collector.looks_written = is_one_way && layout.header == Some((0, 1)) && top.cell(0).is_empty();
+    let looks_written = is_one_way && layout.header == Some((0, 1)) && top.cell(0).is_empty();
+    let mut collector =
+        Collector::new(options, if looks_written { Cells::AsWritten } else { Cells::AllPairs });
     collector.seek_mark(sheet.rows_from(body), first..first + size);
     let (mut columns, mut rows, mut found) = (ColumnNames::new(layout)?, sheet.rows_from(body), 0);
     while let Some(row) = rows.next()? {
         let from = if first == 1 { columns.claim(row, found)? } else { found };
         found += 1;
         check_width(row, first, size)?;
-        collector.looks_written &= row.cell(first + from) == "0";
+        if row.cell(first + from) != "0" {
+            collector.cells = Cells::AllPairs;
+        }
         if first == 1
             && from + 1 == size
             && options.names != Some(Names::Exact)
