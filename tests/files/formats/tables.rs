@@ -116,11 +116,11 @@ fn a_written_table_never_loses_a_distance_of_zero() -> Result<(), Error> {
             NamedGraph::from_nodes_and_edges(0..size, (0..2 * size).map(edge))?.floyd_warshall()?;
         let mut table = Vec::new();
         write_table(&mut table, &paths)?;
-        let cells = paths.rows().flat_map(|row| row.reachable()).count();
+        let cells = paths.rows().flat_map(gridpaths::Row::reachable).count();
         match ReadOptions::new().undirected(false).parse(&table) {
             Ok(network) => assert_eq!(network.edge_count(), cells - size),
             Err(error) => {
-                assert!(cells == size * size && error.to_string().contains("`zeros`"), "{error}")
+                assert!(cells == size * size && error.to_string().contains("`zeros`"), "{error}");
             }
         }
     }
