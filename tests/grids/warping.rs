@@ -112,11 +112,9 @@ fn a_nan_in_any_place_of_an_array_is_found() {
     assert_eq!(lowest.fold_paths(|first, _| first), Ok(Some([f64::NEG_INFINITY; 8])));
 }
 
-/// Without optimisation, asking `start` about every cell would take minutes.
 #[test]
-#[cfg_attr(debug_assertions, ignore = "slow without --release")]
 fn a_sweep_follows_only_the_cells_that_paths_reach() {
-    let (len, asked) = (1_000_000, AtomicUsize::new(0));
+    let (len, asked) = (3000, AtomicUsize::new(0));
     let pair = |steps: &usize, i: usize, j: usize| {
         asked.fetch_add(1, Relaxed);
         (i.abs_diff(j) < 3 && i < 1000).then_some(steps + 1)

@@ -1,7 +1,7 @@
 //! One route, by A* on the engine's `Search`.
 
 use super::costs::{StepCosts, WeightLane};
-use super::spread::{node_at, spread};
+use super::spread::{AnyCost, node_at, spread};
 use super::tiles::Tiles;
 use super::{Cell, MAX_CELLS, Neighbors};
 use crate::engine::{Search, Trail};
@@ -78,7 +78,8 @@ pub(super) fn route<T, W: Weight>(
         Outcome::NoRoute => Ok(None),
         // The search for a field can tell whether an overflow matters.
         Outcome::Undecided | Outcome::Misled => {
-            let field = spread(grid, [from], neighbors, cost, None, Some(to))?;
+            let field =
+                spread(grid, [from], neighbors, &(cost as &AnyCost<'_, W>), None, Some(to))?;
             let route = field.distance(to).zip(field.path(to));
             Ok(route.map(|(total, cells)| GridRoute { total, cells }))
         }

@@ -20,6 +20,9 @@ use crate::{Error, Grid, Place, Weight};
 /// Nested pairs with more parts than this are treated like a custom weight.
 const MOST_WIDENED_PARTS: usize = 8;
 
+/// The cost of a step, with the type of its closure hidden.
+pub(super) type AnyCost<'a, W> = dyn Fn(Cell, Cell) -> Option<W> + 'a;
+
 /// Finds a field, in up to three searches. Each runs only if the one before cannot give the answer.
 ///
 /// 1. Plain numbers are added as they are, and the top of their range stands for "no path".
@@ -57,7 +60,14 @@ pub(super) fn spread<T, W: Weight>(
     {
         return finish(FieldDistances::Plain(distances), steps);
     }
-    let (distances, steps) = match job.search_tagged() {
+    let tagged = if CappedSum::<W>::APPLIES {
+        // Only distances near the top of their type get here, so all closures share one copy of this search.
+        let costs = StepCosts { size: (rows, cols), neighbors, cost: &(cost as &AnyCost<'_, W>) };
+        FieldRequest { cells: job.cells, costs, sources: &nodes, limit, goal }.search_tagged()
+    } else {
+        job.search_tagged()
+    };
+    let (distances, steps) = match tagged {
         Err(Error::Overflow { .. })
             if const { layout::part_count::<W>() > 1 } && can_widen::<W>() =>
         {

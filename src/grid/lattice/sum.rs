@@ -8,7 +8,7 @@ use super::merge::{Best, Merge};
 use super::sweep::Sweep;
 use super::wavefront::Tiling;
 use super::weigh::Weigh;
-use super::{GridPath, scan};
+use super::{GridPath, Lattice, Move, scan};
 use crate::weight::layout::{self, Validity, validity};
 use crate::weight::wide::Wide;
 use crate::{Error, Grid, Place, Weight};
@@ -46,32 +46,59 @@ pub(super) fn best_with_checks<T: Sync, W: Weight, const MAX: bool, const TRACE:
     let found = if const { layout::may_be_whole::<W>() }
         && (const { !layout::may_be_custom::<W>() } || !layout::is_custom::<W>())
     {
-        let start = |cell: &W| Some(Wide::of(cell));
-        let add = |sum: &Wide, cell: &W| Some(sum.plus(Wide::of(cell)));
-        let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, Best::<MAX>)?;
+        let weight = |cell| weights.weigh(&grid[cell]).map(|weight| Wide::of::<W>(weight.borrow()));
+        let lattice = WideSums { size: (grid.rows(), grid.cols()), weight: &weight };
+        let path = sweep::<_, TRACE>(&lattice, Best::<MAX>)?;
         path.map(|path| path.map_total(Wide::narrowed))
     } else {
         let is_open = |cell: &W| validity::<W>(cell) == Validity::Finite;
         let start = |cell: &W| is_open(cell).then(|| Sum::Exact(cell.clone()));
         let add = |sum: &Sum<W, MAX>, cell: &W| is_open(cell).then(|| sum.plus(cell));
-        let path = sweep::<T, W, _, TRACE>(grid, weights, start, add, BestSum)?;
+        let lattice = grid.right_down(
+            |cell| start(weights.weigh(cell)?.borrow()),
+            |sum, _, cell| add(sum, weights.weigh(cell)?.borrow()),
+        );
+        let path = sweep::<_, TRACE>(&lattice, BestSum)?;
         path.map(|path| path.map_total(Sum::exact))
     };
     found.map(|path| path.ok_or_else(|| overflow_at_corner((grid.rows(), grid.cols())))).transpose()
 }
 
-fn sweep<T: Sync, W: Weight, V: Clone + PartialEq + Send + Sync, const TRACE: bool>(
-    grid: &Grid<T>,
-    weights: &impl Weigh<T, Weight = W>,
-    start: impl Fn(&W) -> Option<V> + Sync,
-    add: impl Fn(&V, &W) -> Option<V> + Sync,
-    merge: impl Merge<V>,
-) -> Result<Option<GridPath<V>>, Error> {
-    let lattice = grid.right_down(
-        |cell| start(weights.weigh(cell)?.borrow()),
-        |sum, _, cell| add(sum, weights.weigh(cell)?.borrow()),
-    );
-    let sweep = Sweep::new(&lattice, merge)?;
+/// The right/down sums of whole numbers. Only a grid with huge cells needs them, so all weight types and
+/// closures share one copy of the sweep.
+struct WideSums<'a> {
+    size: (usize, usize),
+    weight: &'a (dyn Fn((usize, usize)) -> Option<Wide> + Sync),
+}
+
+impl Lattice for WideSums<'_> {
+    type Value = Wide;
+
+    fn size(&self) -> (usize, usize) {
+        self.size
+    }
+
+    #[inline]
+    fn moves(&self) -> &[Move] {
+        &[Move::DOWN, Move::RIGHT]
+    }
+
+    #[inline]
+    fn start(&self, cell: (usize, usize), _: usize) -> Option<Wide> {
+        if cell == (0, 0) { (self.weight)(cell) } else { None }
+    }
+
+    #[inline]
+    fn step(&self, sum: &Wide, _: Move, cell: (usize, usize)) -> Option<Wide> {
+        Some(sum.plus((self.weight)(cell)?))
+    }
+}
+
+fn sweep<L: Lattice, const TRACE: bool>(
+    lattice: &L,
+    merge: impl Merge<L::Value>,
+) -> Result<Option<GridPath<L::Value>>, Error> {
+    let sweep = Sweep::new(lattice, merge)?;
     if TRACE { sweep.best_path() } else { Ok(sweep.value()?.map(GridPath::untraced)) }
 }
 
