@@ -5,7 +5,7 @@ use super::lists::TwoWayLists;
 use super::ranked::marks::Marks;
 use super::ranked::yen;
 use super::ties::graph::TieGraph;
-use super::ties::search::TieSearch;
+use super::ties::search::{TieSearch, Uniform};
 use crate::encode::edge_values::ErasedGraph;
 use crate::encode::rung::Encoded;
 use crate::encode::{self, Encoding, Tuning, custom};
@@ -64,6 +64,7 @@ fn prepare_built_in(
 pub(super) struct SimpleGraph<C: RoutingCodec> {
     pub(super) codec: C,
     pub(super) lists: TwoWayLists<C::Lane>,
+    uniform: Option<Uniform<C::Lane>>,
     /// Reused, so that ranking routes between near nodes does not clear a buffer for every node.
     pub(super) spare_marks: Spares<Marks>,
 }
@@ -73,7 +74,16 @@ impl<C: RoutingCodec> SimpleGraph<C> {
         let (codec, _) = rung.codec.for_queries().ok_or(Stop::Unfit)?;
         let mut lists = rung.to_lists(&[], progress)?;
         lists.simplify(progress)?;
-        Ok(Box::new(Self { codec, lists: TwoWayLists::new(lists), spare_marks: Spares::new() }))
+        let uniform = match lists.common_value() {
+            Some(step) => Some((step.clone(), lists.edges.without_values()?)),
+            None => None,
+        };
+        Ok(Box::new(Self {
+            codec,
+            uniform,
+            lists: TwoWayLists::new(lists),
+            spare_marks: Spares::new(),
+        }))
     }
 }
 
@@ -83,7 +93,8 @@ impl<C: RoutingCodec> Alternatives for SimpleGraph<C> {
     }
 
     fn ties(&self, (source, target): Ends, progress: &Progress<'_>) -> Result<TieGraph, Error> {
-        self.codec.ties(TieSearch { lists: &self.lists.forward, source, target, progress })
+        let (lists, uniform) = (&self.lists.forward, self.uniform.as_ref());
+        self.codec.ties(TieSearch { lists, uniform, source, target, progress })
     }
 
     fn workers(&self) -> Result<usize, Error> {

@@ -82,6 +82,12 @@ impl<L: Lane> SearchLists<L> {
         self.edges.span(from as usize).start + place
     }
 
+    /// The value of all edges, if they have the same one.
+    pub(super) fn common_value(&self) -> Option<&L::Value> {
+        let ((_, first), others) = self.edges.entries().split_first()?;
+        others.iter().all(|(_, value)| L::ties(value, first)).then_some(first)
+    }
+
     /// The number of threads that are worth waking for searches from this many sources.
     pub(super) fn workers_for(&self, source_count: usize) -> usize {
         let sample = Sample::shallow(self.edges.size(), WeightClass::Any);

@@ -30,7 +30,9 @@ impl<L: Lane> Metric<L> {
         lane.ensure_room(2 * (graph.entry_count() + topology.arc_count))?;
         let new_values = || memory::filled(lane.none(), topology.arc_count + RUN);
         let mut edges = [new_values()?, new_values()?];
+        let mut ticker = progress.ticker();
         for from in 0..graph.len() {
+            ticker.tick(1)?;
             for (to, value) in graph.get(from) {
                 if let Some((way, _, arc)) = topology.arc_of_edge(id(from), *to) {
                     lane.keep_better(&mut edges[way][arc], value.clone());
@@ -41,7 +43,7 @@ impl<L: Lane> Metric<L> {
         let new_vias = || memory::filled(DIRECT, topology.arc_count);
         let (values, vias) = ([new_values()?, new_values()?], [new_vias()?, new_vias()?]);
         let mut metric = Self { lane, topology: Arc::clone(&topology), edges, values, vias };
-        let (mut frontier, mut ticker) = (Frontier::new(lane, topology.height)?, progress.ticker());
+        let mut frontier = Frontier::new(lane, topology.height)?;
         progress.expect(real(topology.arc_count));
         for (rank, node) in topology.nodes.iter().enumerate() {
             metric.customize(id(rank), &mut frontier);

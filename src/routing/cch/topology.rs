@@ -80,12 +80,12 @@ impl Topology {
         else {
             return Ok(None);
         };
-        let mut topology = Self::tree(&neighbours, &order)?;
+        let mut topology = Self::tree(&order, &parents(&neighbours, &order, progress)?)?;
         if !topology.add_arcs(&neighbours, Budget::new(items), progress)? {
             return Ok(None);
         }
         topology.below = topology.blocks_below()?;
-        Ok(Some(topology))
+        progress.advance(0.0).map(|()| Some(topology))
     }
 
     /// Whether an edge between these nodes of the graph would need no new arc.
@@ -120,8 +120,7 @@ impl Topology {
 
     /// The elimination tree, without arcs yet. Its ranks are a postorder, and so may differ from `order`. That
     /// gives the same arcs, because each node still comes before its parent.
-    fn tree(neighbours: &Lists<()>, order: &[u32]) -> Result<Self, Error> {
-        let parents = parents(neighbours, order)?;
+    fn tree(order: &[u32], parents: &[u32]) -> Result<Self, Error> {
         let mut sizes = memory::filled(1_u32, order.len())?;
         for &node in order.iter().filter(|&&node| parents[node as usize] != NO_PARENT) {
             sizes[parents[node as usize] as usize] += sizes[node as usize];
@@ -221,7 +220,9 @@ fn without_directions(edges: &Lists<()>, progress: &Progress<'_>) -> Result<List
     let reversed = edges.reversed(progress)?;
     let mut neighbours = Lists::with_capacity(edges.len(), 2 * edges.entry_count())?;
     let mut last_seen = memory::filled(usize::MAX, edges.len())?;
+    let mut ticker = progress.ticker();
     for node in 0..edges.len() {
+        ticker.tick(1)?;
         last_seen[node] = node;
         let both_ways = edges.get(node).iter().chain(reversed.get(node)).copied();
         neighbours.push(
@@ -232,11 +233,17 @@ fn without_directions(edges: &Lists<()>, progress: &Progress<'_>) -> Result<List
 }
 
 /// The parent of each node, by Liu's algorithm: a node adopts the trees of its lower neighbours.
-fn parents(neighbours: &Lists<()>, order: &[u32]) -> Result<Vec<u32>, Error> {
+fn parents(
+    neighbours: &Lists<()>,
+    order: &[u32],
+    progress: &Progress<'_>,
+) -> Result<Vec<u32>, Error> {
     let mut parents = memory::filled(NO_PARENT, order.len())?;
     // A shortcut from each node toward the root of its tree so far. A root points to itself.
     let mut above = memory::filled(NO_PARENT, order.len())?;
+    let mut ticker = progress.ticker();
     for &node in order {
+        ticker.tick(1)?;
         above[node as usize] = node;
         for &(mut lower, ()) in neighbours.get(node as usize) {
             while above[lower as usize] != NO_PARENT && above[lower as usize] != node {

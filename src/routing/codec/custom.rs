@@ -31,7 +31,7 @@ impl<W: Weight> RoutingCodec for Custom<W> {
     /// A positive weight is *swallowed* if adding it does not change the sum. Its edge would tie both ways,
     /// as if it were zero. So it ties only toward a node that takes more swallowed weights to reach.
     fn ties(&self, request: TieSearch<'_, '_, Self::Lane>) -> Result<TieGraph, Error> {
-        let (TieSearch { lists, source, target, progress }, lane) = (request, self.lane());
+        let (TieSearch { lists, source, target, progress, .. }, lane) = (request, self.lane());
         let wanted = target.map_or(Wanted::Within(None), |_| Wanted::Targets(target.as_slice()));
         // Nothing tells how far these sums may round, so the search cannot stop at the target.
         request.inexact(None, |search| {

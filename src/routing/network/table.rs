@@ -150,14 +150,13 @@ pub(crate) fn plan_batches<L: Lane>(
     is_last: &mut IsLast<'_, L::Value>,
     progress: &Progress<'_>,
 ) -> Result<Option<Traversal>, Error> {
-    let (lane, whole, all) = (LaneCosts::of::<L>(), lists.edges.size(), lists.edges.entries());
+    let (lane, whole) = (LaneCosts::of::<L>(), lists.edges.size());
     let best = |sample: Sample| {
         Some(Traversal::best(lane, sample, sources.len(), whole.nodes <= MOST_BATCHED_NODES))
             .filter(|best| best.method != Method::Search)
     };
-    let is_uniform = all.windows(2).all(|edges| L::ties(&edges[0].1, &edges[1].1));
     let weight_class = match lists.seem_light() {
-        _ if is_uniform && !all.is_empty() => WeightClass::Equal,
+        _ if lists.common_value().is_some() => WeightClass::Equal,
         true => WeightClass::Light,
         false => WeightClass::Any,
     };

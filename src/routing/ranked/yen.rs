@@ -23,7 +23,7 @@ use crate::support::progress::Progress;
 const FIRST_EFFORT: usize = 16;
 
 pub(in crate::routing) fn rank<C: RoutingCodec>(
-    SimpleGraph { codec, lists, spare_marks }: &SimpleGraph<C>,
+    SimpleGraph { codec, lists, spare_marks, .. }: &SimpleGraph<C>,
     from: usize,
     to: usize,
 ) -> Result<Box<Ranked<'_>>, Error> {

@@ -115,6 +115,7 @@ impl<W: Weight, N: Naming> Router<W, N> {
         let topology = match choice {
             TopologyChoice::On(topology) => Some(topology),
             TopologyChoice::IfCheap if !is_custom::<W>() => {
+                progress.advance(0.0)?;
                 progress.expect(1.0);
                 let heads = edges.lists.without_values()?;
                 Topology::new(&heads, &progress.part(ORDERING_SHARE))?.map(Arc::new)
