@@ -149,7 +149,8 @@ const fn is_short_integer<W: Weight>() -> bool {
     matches!(layout::built_in_family::<W>(), Family::Integer) && size_of::<W>() <= size_of::<u64>()
 }
 
-/// The variant of [`Encoding`] for a rung.
+/// The variant of [`Encoding`] for a rung. A task gets the rung as a `dyn Rung` too, because a `match` that
+/// made one from the variant would link every lane into every program.
 type Typed<'r, C> = fn(&'r Encoded<'r, C>) -> Encoding<'r>;
 
 /// Offers rungs to a task in turn. The methods for each kind of rung are in that rung's file.

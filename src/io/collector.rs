@@ -56,7 +56,6 @@ impl<'a> Collector<'a> {
             directions: [false; 2],
             first_zero: None,
             gaps: 0,
-
             has_sure_gap: options.no_edge.is_some(),
         }
     }
@@ -137,7 +136,7 @@ impl<'a> Collector<'a> {
     ///
     /// Among only zeros and ones they are no edges, from three nodes on. Among other weights they
     /// are edges if the matrix says "no edge" in another way, surely or at least as often.
-    /// A written table of distances is excepted, as its zeros are always edges.
+    /// In what may be a written table of distances they are edges too, or else in doubt if it has no gap.
     fn settle_zeros(&mut self, line: usize, node_count: usize) -> Result<(), Error> {
         let weights = || self.entries.iter().map(|(_, weight)| weight);
         let is_binary = weights().all(|weight| matches!(weight, "0" | "1" | ""))

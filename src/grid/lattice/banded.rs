@@ -49,7 +49,9 @@ impl<T: Clone> Banded<T> {
             (band.start, len - band.len()..len)
         };
         let rows = memory::collect(rows.map(place))?;
-        Ok(Self { first_row, rows, items: memory::filled(blank, len)? })
+        // Blank arrivals are zeros, so the cells that no path reaches take no pages.
+        let items = memory::zeroed(blank, len, || format!("a table of {len} cells"))?;
+        Ok(Self { first_row, rows, items })
     }
 
     pub(super) fn get(&self, (row, col): (usize, usize)) -> Option<&T> {

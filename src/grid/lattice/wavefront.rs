@@ -12,6 +12,10 @@ use crate::support::parallel;
 const MIN_STRIP_COLS: usize = 256;
 /// Large enough to hide the cost of a handover, small enough to fill the pipeline early.
 const TILE_CELLS: usize = 1 << 16;
+/// A block has at least one in so many of the rows, up to [`TALL_BLOCK_ROWS`]. Where paths reach few cells of
+/// a wide row, handing over shorter blocks would take far longer than computing them.
+const ENOUGH_BLOCKS: usize = 1024;
+const TALL_BLOCK_ROWS: usize = 256;
 /// Every strip looks at every row, which is waste where a band is far narrower than the lattice.
 const MAX_STRIPS_PER_THREAD: usize = 16;
 
@@ -29,8 +33,9 @@ impl Tiling {
         let is_small = width < 2 * MIN_STRIP_COLS || rows.saturating_mul(width) < 8 * TILE_CELLS;
         let threads = if is_small { 1 } else { parallel::thread_count() };
         let strip_cols = width.div_ceil(threads).max(MIN_STRIP_COLS);
+        let least_rows = (rows / ENOUGH_BLOCKS).clamp(1, TALL_BLOCK_ROWS);
         // An even number, as rows may be computed in pairs.
-        let block_rows = (TILE_CELLS / strip_cols).max(1).next_multiple_of(2);
+        let block_rows = (TILE_CELLS / strip_cols).max(least_rows).next_multiple_of(2);
         let is_shared = threads > 1 && cols / strip_cols <= MAX_STRIPS_PER_THREAD * threads;
         Self { block_rows, strip_cols: if is_shared { strip_cols } else { usize::MAX } }
     }

@@ -15,6 +15,10 @@ use crate::{Error, Grid, NamedPaths, Row, Weight};
 /// apostrophe, which [`read`](crate::io::read) removes again. If a name is not ASCII, a byte-order
 /// mark tells Excel the encoding. The output is buffered and flushed.
 ///
+/// To read any such table back, set [`zeros`](crate::io::ReadOptions::zeros) to `Zeros::Edge` and
+/// [`undirected`](crate::io::ReadOptions::undirected) to `false`. Without them, reading fails where the
+/// table could also be an adjacency matrix or a mileage chart, as the one below could.
+///
 /// ```
 /// use gridpaths::{NamedGraph, io};
 ///

@@ -36,7 +36,7 @@ impl TieGraph {
         target: Option<usize>,
     ) -> Result<Self, Error> {
         let turns = NodeIndex::of(settled, node_count)?;
-        // An edge to a node that was not settled is dropped, like one to the source.
+        // A node that was not settled counts as the source. So an edge to it is dropped, and as a target it keeps none.
         let turn = |node: usize| turns.get(node).map_or(0, id);
         let mut kept = 0;
         for at in 0..edges.len() {
@@ -154,6 +154,7 @@ impl<'a> Knot<'a> {
     ) -> Result<&'p [Step], Error> {
         memory::resize(places, self.ties.nodes.len(), 0)?;
         steps.clear();
+        pending.clear();
         memory::push(pending, (Step { node: entry, before: 0 }, 0))?;
         while let Some((step, place)) = pending.pop() {
             self.paths_left = self.paths_left.checked_sub(1).ok_or_else(|| self.refusal())?;
