@@ -1,6 +1,7 @@
 //! [`NodeIndex`], a map from nodes to positions, whose size follows the nodes in it and not the graph.
 
 use crate::Error;
+use crate::support::bits::HASH_SPREAD;
 use crate::support::lists::id;
 use crate::support::memory;
 
@@ -47,13 +48,11 @@ impl NodeIndex {
     /// The slot that has the node, or else would take it.
     #[inline]
     fn slot(&self, node: usize) -> usize {
-        /// 2⁶⁴ over the golden ratio, which spreads nodes of any stride.
-        const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
         if self.is_direct {
             return node;
         }
         let mask = self.slots.len() - 1;
-        let mut slot = ((node as u64).wrapping_mul(SPREAD) >> 32) as usize & mask;
+        let mut slot = ((node as u64).wrapping_mul(HASH_SPREAD) >> 32) as usize & mask;
         while self.slots[slot].0 != id(node) && self.slots[slot] != EMPTY {
             slot = (slot + 1) & mask;
         }

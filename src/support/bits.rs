@@ -3,6 +3,9 @@
 use super::memory;
 use crate::Error;
 
+/// 2⁶⁴ over the golden ratio. As the factor of a hash, it spreads numbers of any stride.
+pub(crate) const HASH_SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
+
 /// The words that hold `bits` bits.
 pub(crate) const fn words_for(bits: usize) -> usize {
     bits.div_ceil(64)

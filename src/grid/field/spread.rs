@@ -203,7 +203,7 @@ impl<T, W: Weight, F: Fn(Cell, Cell) -> Option<W>> FieldRequest<'_, T, W, F> {
     /// Whether any steps lead to a cell, whatever they cost.
     fn reaches(&self, goal: usize) -> Result<bool, Error> {
         let mut seen = Set::try_new(self.cells.len())?;
-        let mut stack = memory::collect(self.sources.iter().copied())?;
+        let mut stack = memory::copied(self.sources)?;
         while let Some(node) = stack.pop().filter(|_| !bits::contains(&seen, goal)) {
             if !bits::contains(&seen, node) {
                 bits::insert(&mut seen, node);

@@ -5,6 +5,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 
 use super::{Cell, MAX_CELLS};
 use crate::Error;
+use crate::support::bits::HASH_SPREAD;
 use crate::support::lists::id;
 use crate::support::memory;
 
@@ -77,9 +78,7 @@ impl Hasher for CornerHasher {
 
     #[inline]
     fn write_usize(&mut self, coordinate: usize) {
-        /// 2⁶⁴ over the golden ratio, which spreads numbers of any stride.
-        const SPREAD: u64 = 0x9E37_79B9_7F4A_7C15;
-        self.0 = (self.0 ^ coordinate as u64).wrapping_mul(SPREAD).rotate_left(26);
+        self.0 = (self.0 ^ coordinate as u64).wrapping_mul(HASH_SPREAD).rotate_left(26);
     }
 
     #[inline]

@@ -28,8 +28,8 @@ impl<V: Clone, const STATES: usize> Segment<V, STATES> {
 
     pub(super) fn try_clone(&self) -> Result<Self, Error> {
         Ok(Self {
-            is_reached: memory::collect(self.is_reached.iter().copied())?,
-            values: memory::collect(self.values[..self.len].iter().cloned())?,
+            is_reached: memory::copied(&self.is_reached)?,
+            values: memory::copied(&self.values[..self.len])?,
             width: self.len,
             ..*self
         })

@@ -94,7 +94,7 @@ impl Branches {
                 sources.push(above.copied().unwrap_or(node));
             }
         }
-        let (nodes, is_hidden) = (memory::collect(nodes.iter().copied())?, Vec::new());
+        let (nodes, is_hidden) = (memory::copied(nodes)?, Vec::new());
         Ok(Self { node_count, nodes, positions, parents, places, sources, is_hidden })
     }
 

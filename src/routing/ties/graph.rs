@@ -44,7 +44,7 @@ impl TieGraph {
             kept += usize::from(edges[kept].1 != 0);
         }
         edges.truncate(kept);
-        let nodes = memory::collect(settled.iter().copied())?;
+        let nodes = memory::copied(settled)?;
         let mut ties = Self { nodes, edges, knots: Vec::new() };
         target.map_or(Ok(()), |target| ties.keep_toward(turn(target)))?;
         ties.sort().map(|()| ties)
